@@ -1,0 +1,31 @@
+project('profsim', 'c',
+  version: '0.1.0',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
+
+cc = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', cc.get_supported_arguments(
+    '-Wshadow', '-Wconversion', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2',
+    '-Wundef', '-Wwrite-strings', '-Wvla'),
+  language: 'c')
+
+threads_dep = dependency('threads')
+rt_dep = cc.find_library('rt', required: false)
+cunit_dep = dependency('cunit', required: get_option('tests').disable_auto_if(meson.is_subproject()))
+suite_dep = declare_dependency(dependencies: cunit_dep,
+  include_directories: 'profiler/tests/support')
+
+subdir('profiler')
+
+if get_option('simulator').disable_auto_if(meson.is_subproject()).allowed()
+  # ThreadSanitizer watches the profiler under test and nothing else. The simulator's fibers share
+  # its state without locks, which is right for it and would be reported.
+  host_args = []
+  if get_option('b_sanitize').contains('thread')
+    host_args += ['-fno-sanitize=thread', '-DSIM_TSAN']
+  endif
+
+  subdir('sim')
+  subdir('reports')
+  subdir('harness')
+endif

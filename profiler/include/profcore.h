@@ -1,0 +1,446 @@
+/* libprofcore: a sampling CPU profiler for virtual machines, on Linux and x86-64.
+ *
+ * The VM creates an isolate for each code space, attaches the threads that run in it, and reports
+ * its code as it comes, moves and goes. While a profile runs, a processing thread sends SIGPROF to
+ * each attached thread. The handler copies return addresses into a ring, and the processing thread
+ * resolves them against the code as it was at that moment.
+ *
+ * Unless a function says otherwise, any thread may call it, it may block for a moment, it must not
+ * be called from a signal handler or from a callback of this library, and it copies what it needs
+ * from its arguments. A call that fails has changed nothing.
+ *
+ * Start every struct from zeros. Zero means the default for each field, and later versions take
+ * their new fields from `reserved`. Lists of constants grow at their end. */
+#ifndef PROFCORE_H
+#define PROFCORE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+struct prof_isolate;
+struct prof_thread;
+struct prof_profile;
+
+/* ---- Errors ---- */
+
+#define PROF_ERRORS(X)                                              \
+    X(PROF_OK, "no error")                                          \
+    X(PROF_INVALID, "invalid argument")                             \
+    X(PROF_NO_MEMORY, "out of memory")                              \
+    X(PROF_SYSTEM, "the system refused a thread, timer or handler") \
+    X(PROF_ALREADY_STARTED, "already started")                      \
+    X(PROF_NOT_STARTED, "not started")                              \
+    X(PROF_TOO_MANY, "too many profiles or threads")                \
+    X(PROF_BUSY, "a stack dump is already in progress")
+
+#define PROF_ENUMERATOR(name, ...) name,
+enum prof_error {
+    PROF_ERRORS(PROF_ENUMERATOR)
+};
+
+const char *prof_error_text(enum prof_error error);
+
+/* ---- Counters ----
+ *
+ * Once sampling has stopped, every run of the handler on an attached thread is accounted for:
+ *
+ *     signals = queued + lost_ring_full + lost_late
+ *     queued  = resolved + lost_unwalkable + lost_unresolved + lost_no_memory
+ *
+ * (With a tick log alone and no on_sample, nothing needs resolving and the second does not hold.)
+ */
+
+#define PROF_COUNTERS(X)                                                                           \
+    X(PROF_SENT_BY_PROCESSOR, "sent_by_processor") /* signals sent by the processing thread */     \
+    X(PROF_SENT_BY_SAMPLER, "sent_by_sampler")     /* signals sent by the log's sampling thread */ \
+    X(PROF_SIGNALS, "signals")                     /* runs of the handler */                       \
+    X(PROF_QUEUED, "queued")                       /* ticks put into a ring */                     \
+    X(PROF_RESOLVED, "resolved")                   /* ticks that became a sample */                \
+    X(PROF_LOGGED, "logged")                       /* ticks handed to the tick log */              \
+    X(PROF_LOST_MISSED, "lost_missed")             /* periods that the sender slept through */     \
+    X(PROF_LOST_UNANSWERED, "lost_unanswered")     /* signals merged, or overtaken by a stop */    \
+    X(PROF_LOST_RING_FULL, "lost_ring_full")       /* no room in the ring */                       \
+    X(PROF_LOST_LATE, "lost_late")                 /* the isolate was not being sampled */         \
+    X(PROF_LOST_STRAY, "lost_stray")               /* no attached thread; counted process-wide */  \
+    X(PROF_LOST_UNWALKABLE, "lost_unwalkable") /* not even the innermost frame could be told */    \
+    X(PROF_LOST_UNRESOLVED, "lost_unresolved") /* the innermost address is in no known code */     \
+    X(PROF_LOST_NO_MEMORY, "lost_no_memory")   /* the call tree could not grow */                  \
+    X(PROF_WALK_MANAGED, "walk_managed")       /* ticks walked from the registers */               \
+    X(PROF_WALK_EXIT, "walk_exit")             /* ... from the exit frame */                       \
+    X(PROF_WALK_ANCHOR, "walk_anchor")         /* ... from the anchor */                           \
+    X(PROF_WALK_NATIVE, "walk_native")         /* ... through C frames too */                      \
+    X(PROF_WALK_PC_ONLY, "walk_pc_only")       /* ... that kept only the pc */                     \
+    X(PROF_WALK_NONE, "walk_none")             /* ... that needed no walk: a state alone */        \
+    X(PROF_BAD_REGISTERS, "bad_registers")     /* sp or fp was no place to walk from */            \
+    X(PROF_CUT_DEPTH, "cut_depth")             /* ticks truncated at max_depth */                  \
+    X(PROF_CUT_FRAME, "cut_frame")             /* ... at a frame that cannot be trusted */         \
+    X(PROF_CUT_UNRESOLVED, "cut_unresolved")   /* ... at a caller in no known code */              \
+    X(PROF_CALLERS_RECOVERED, "callers_recovered") /* ticks whose leaf had no frame */             \
+    X(PROF_CODE_CREATED, "code_created")                                                           \
+    X(PROF_CODE_MOVED, "code_moved") /* moved or copied */                                         \
+    X(PROF_CODE_FREED, "code_freed")                                                               \
+    X(PROF_CODE_EVICTED, "code_evicted") /* overlapped by newer code without being freed */        \
+    X(PROF_DEOPTS, "deopts")                                                                       \
+    X(PROF_IDLE_IGNORED, "idle_ignored") /* idle notices given under a managed frame */            \
+    X(PROF_REQUESTS, "requests")         /* samples on demand */                                   \
+    X(PROF_ALLOCATIONS, "allocations")                                                             \
+    X(PROF_DUMPS, "dumps")                                                                         \
+    X(PROF_DUMPS_REFUSED, "dumps_refused")                                                         \
+    X(PROF_STARTS_REFUSED, "starts_refused")     /* a title that runs, or one profile too many */  \
+    X(PROF_SAMPLES_UNLISTED, "samples_unlisted") /* in a tree, but past its profile's cap */
+
+enum prof_counter {
+    PROF_COUNTERS(PROF_ENUMERATOR)
+};
+
+/* Returns NULL past the last counter. */
+const char *prof_counter_name(enum prof_counter counter);
+/* Signal-safe, and callable from callbacks. PROF_LOST_STRAY needs no isolate. */
+uint64_t prof_counter(const struct prof_isolate *isolate, enum prof_counter counter);
+
+/* ---- Functions and samples ---- */
+
+enum prof_kind {
+    PROF_FUNCTION,
+    PROF_BUILTIN,
+    PROF_STUB,
+    PROF_REGEXP,
+    PROF_CALLBACK,  /* a C function that managed code calls */
+    PROF_HIDDEN,    /* glue, such as entry and exit stubs, whose time belongs to its caller */
+    PROF_SYNTHETIC, /* (root), (program), (idle), (garbage collector) and (truncated) */
+};
+
+/* Two functions are the same if kind, name, script, line and column are, so that all tiers of a
+ * function share their nodes. Lines and columns count from 1; 0 is unknown. */
+struct prof_function {
+    const char *name;
+    const char *script; /* NULL is taken as "" */
+    enum prof_kind kind;
+    int32_t script_id, line, column;
+    const char *bailout; /* why it is never optimised, or NULL */
+    uintptr_t reserved[2];
+};
+
+struct prof_frame {
+    const struct prof_function *function;
+    int32_t line; /* being run, or of the call */
+    bool inlined; /* into the next frame */
+};
+
+enum prof_cause {
+    PROF_BY_TICK,
+    PROF_BY_START,
+    PROF_BY_DEOPT,
+    PROF_BY_REQUEST,
+    PROF_BY_ALLOCATION,
+    PROF_BY_DUMP
+};
+
+/* A resolved stack. It and all that it points to hold only during the callback. */
+struct prof_sample {
+    enum prof_cause cause;
+    void *thread_data;
+    uint64_t time_ns;                /* CLOCK_MONOTONIC */
+    const struct prof_frame *frames; /* innermost first; one synthetic frame for a state */
+    size_t depth;
+    bool truncated;            /* outer frames are missing */
+    enum prof_counter lost_to; /* the reason, if depth is 0 */
+    uint8_t state, tag;
+    uintptr_t reserved[4];
+};
+
+typedef void prof_sample_fn(void *data, const struct prof_sample *sample);
+
+/* ---- Isolates ---- */
+
+enum prof_walker {
+    PROF_WALKER_AUTO,    /* managed, exit-frame or anchor, as the thread's fields say */
+    PROF_WALKER_NATIVE,  /* C frames too, for profiling the VM itself; they need frame pointers */
+    PROF_WALKER_PC_ONLY, /* the innermost frame alone */
+};
+
+/* Where a frame keeps things, in bytes from its frame pointer.
+ *
+ * An entry frame is built where C calls managed code, and an exit frame where managed code calls C.
+ * Each entry frame saves the thread's entry_fp and exit_fp as they were, which lets the walker step
+ * over any C frames between the two. */
+struct prof_layout {
+    int32_t caller_fp;      /* any frame: 0 on x86-64 */
+    int32_t return_address; /* any frame: 8 on x86-64 */
+    int32_t exit_callee;    /* exit frame: the address of the C function, or 0 to name none */
+    int32_t saved_exit_fp;  /* entry frame */
+    int32_t saved_entry_fp; /* entry frame */
+    int32_t reserved[7];
+};
+
+struct prof_options {
+    struct prof_layout layout;
+    /* Bit N is set if a thread whose `state` is N... */
+    uint64_t gc_states; /* ...collects garbage: its ticks go to (garbage collector) */
+    uint64_t
+        unwalkable_states; /* ...may have a stack in pieces: only an anchor or the pc is used */
+
+    uint64_t interval_ns; /* default 1 ms */
+    bool cpu_time; /* tick on each thread's CPU clock, by a kernel timer, not on the wall's */
+    enum prof_walker walker;
+    uint32_t max_depth;  /* frames kept, after inlined ones are expanded; default 1024 */
+    uint32_t ring_ticks; /* ticks that may wait for each thread; default 64 */
+
+    /* Optional. Sees every sample, lost ones too, and each thread's ticks in order. It runs on
+     * whichever thread resolves the sample, with the isolate locked. */
+    prof_sample_fn *on_sample;
+    void *data;
+    uintptr_t reserved[8];
+};
+
+enum prof_error prof_isolate_create(const struct prof_options *options,
+                                    struct prof_isolate **isolate);
+/* Every thread must have detached. Stops the tick log and discards profiles that still run. */
+void prof_isolate_destroy(struct prof_isolate *isolate);
+
+/* Resolves, on the calling thread, the ticks that wait. */
+void prof_isolate_flush(struct prof_isolate *isolate);
+/* While deferred, the profiler's threads send signals but resolve nothing and allocate nothing, and
+ * so does a flush. Ticks wait in the rings, or are lost if those fill. A start, a stop, a detach or
+ * a sample that the VM takes itself still resolves them. */
+void prof_isolate_defer(struct prof_isolate *isolate, bool deferred);
+
+/* ---- Threads ---- */
+
+/* The words that a thread keeps current for its own signal handler. Only that thread writes them,
+ * each with one store. Any pointer may be NULL, which reads as 0. */
+struct prof_thread_fields {
+    const volatile uintptr_t *entry_fp; /* the newest entry frame; 0 outside managed code */
+    const volatile uintptr_t *exit_fp;  /* the newest exit frame; 0 while managed code runs */
+    /* Three words that stand in for the innermost frame while the registers cannot: a pc, that
+     * frame's return address, and its caller's frame pointer. They count while the first is not 0,
+     * so write it last. For C calls without an exit frame, and for frames being rebuilt. */
+    const volatile uintptr_t *anchor;
+    const volatile uintptr_t *state; /* the VM's own tag, below 64 */
+    const volatile uintptr_t *tag;   /* the program's tag, below 256 */
+    void *data;                      /* comes back as thread_data */
+    uintptr_t reserved[4];
+};
+
+/* Attaches the calling thread, which may belong to one isolate at a time. Every function that takes
+ * the handle must be called on that thread, and it must detach before it ends. */
+enum prof_error prof_thread_attach(struct prof_isolate *isolate,
+                                   const struct prof_thread_fields *fields,
+                                   struct prof_thread **thread);
+void prof_thread_detach(struct prof_thread *thread);
+
+/* The embedder's notice that it waits for work, which tells (idle) from (program). One that says
+ * idle under a managed frame is ignored. Never blocks. */
+void prof_thread_set_idle(struct prof_thread *thread, bool idle);
+
+/* ---- Code ----
+ *
+ * Report code before any thread runs it, and free it only once no frame does. Reports are needed
+ * whether or not a profile runs. Each table is sorted by offset; a row holds until the next. */
+
+/* How to find the caller from an instruction. */
+enum prof_frame_rule {
+    PROF_FRAME_BUILT,     /* fp is this code's frame. The default. */
+    PROF_FRAME_ABSENT,    /* fp is still the caller's, and the return address is at sp */
+    PROF_FRAME_PUSHED,    /* the same, but the return address is one word above sp */
+    PROF_FRAME_UNTRUSTED, /* fp may hold anything */
+};
+
+struct prof_frame_row {
+    uint32_t offset;
+    enum prof_frame_rule rule;
+};
+
+/* Inline ids count from 1, in the order of prof_code.inlined; 0 is the code's own function. */
+struct prof_line_row {
+    uint32_t offset;
+    int32_t line;
+    uint32_t inline_id;
+};
+
+struct prof_inlined {
+    struct prof_function function;
+    uint32_t caller_id; /* less than its own id */
+    int32_t call_line;
+};
+
+struct prof_position {
+    int32_t script_id;
+    int32_t position; /* in whatever unit the VM uses */
+};
+
+struct prof_deopt_point {
+    uint32_t id;
+    uint32_t depth;
+    const struct prof_position *frames; /* innermost first */
+};
+
+struct prof_code {
+    uintptr_t start;
+    size_t size;
+    struct prof_function function;
+    const struct prof_frame_row *frame_rows;
+    size_t frame_row_count;
+    const struct prof_line_row *line_rows;
+    size_t line_row_count;
+    const struct prof_inlined *inlined;
+    size_t inlined_count;
+    const struct prof_deopt_point *deopt_points; /* in any order */
+    size_t deopt_point_count;
+    uintptr_t reserved[4];
+};
+
+/* New code evicts whatever it overlaps. It does so even if this fails for want of memory, so that
+ * its ticks are unresolved and not misnamed. The same holds for a copy. */
+enum prof_error prof_code_created(struct prof_isolate *isolate, const struct prof_code *code);
+/* In these, an address is the start of some code; any other is ignored. */
+void prof_code_freed(struct prof_isolate *isolate, uintptr_t start);
+/* For a move during which no tick can walk the code's frames, as in a collection. */
+void prof_code_moved(struct prof_isolate *isolate, uintptr_t from, uintptr_t to);
+/* For any other move: copy, patch the frames one by one, then free the original. */
+enum prof_error prof_code_copied(struct prof_isolate *isolate, uintptr_t from, uintptr_t to);
+/* The code's function will never be optimised. */
+enum prof_error prof_code_bailed_out(struct prof_isolate *isolate, uintptr_t start,
+                                     const char *reason);
+
+/* ---- Samples that the VM takes itself ----
+ *
+ * These walk the calling thread's stack as a tick would. `registers` may be NULL if the thread has
+ * published an exit frame or an anchor, or is outside managed code. None adds a hit. */
+
+struct prof_registers {
+    uintptr_t pc, sp, fp;
+    uintptr_t reserved[3];
+};
+
+/* Adds the current stack to every running profile, and counts it in its node's `requests`. */
+enum prof_error prof_sample_now(struct prof_thread *thread, const struct prof_registers *registers);
+enum prof_error prof_sample_allocation(struct prof_thread *thread,
+                                       const struct prof_registers *registers,
+                                       const char *class_name, uint64_t bytes);
+/* Call it while the optimised frame still stands. The frames of that deopt point go to the node of
+ * the code's own function, in every running profile. */
+enum prof_error prof_code_deoptimized(struct prof_thread *thread,
+                                      const struct prof_registers *registers, uintptr_t start,
+                                      uint32_t deopt_id, const char *reason);
+/* Hands the current stack to `print`, whether or not a profile runs. A dump asked for from inside
+ * `print` is refused with PROF_BUSY. */
+enum prof_error prof_dump_stack(struct prof_thread *thread, const struct prof_registers *registers,
+                                enum prof_walker walker, prof_sample_fn *print, void *data);
+
+/* ---- The tick log ----
+ *
+ * Raw ticks, like those of V8's --prof. The log and the profiles share one train of ticks, whose
+ * phase is set by whichever starts first. */
+
+struct prof_raw_tick {
+    void *thread_data;
+    uint64_t time_ns;
+    const uintptr_t *addresses; /* the pc, then return addresses and exit frames' callees */
+    size_t count;
+    uint8_t state, tag;
+    uintptr_t reserved[4];
+};
+
+/* It runs as on_sample does. */
+typedef void prof_log_fn(void *data, const struct prof_raw_tick *tick);
+
+enum prof_error prof_log_start(struct prof_isolate *isolate, prof_log_fn *log, void *data);
+enum prof_error prof_log_stop(struct prof_isolate *isolate);
+
+/* ---- Profiles ---- */
+
+#define PROF_PROFILES_MAX 100
+#define PROF_ALL_SAMPLES UINT64_MAX
+
+struct prof_profile_options {
+    /* Rounded up to N times the isolate's: the profile gets every Nth tick of each thread. */
+    uint64_t interval_ns;
+    /* How many timestamped samples to list. The default lists none; the tree counts them all. */
+    uint64_t max_samples;
+    /* Give each line that calls a function a node of its own. */
+    bool caller_lines;
+    /* If the caller is attached and gives its handle, its stack is recorded, with no hit. */
+    struct prof_thread *thread;
+    const struct prof_registers *registers;
+    uintptr_t reserved[4];
+};
+
+/* `options` may be NULL. The first tick falls one interval after sampling begins. */
+enum prof_error prof_profile_start(struct prof_isolate *isolate, const char *title,
+                                   const struct prof_profile_options *options);
+/* Resolves every tick that waits, and hands over the profile. It needs no memory to do so. */
+enum prof_error prof_profile_stop(struct prof_isolate *isolate, const char *title,
+                                  struct prof_profile **profile);
+
+/* A finished profile never changes and may outlive its isolate. It owns all that it returns. */
+void prof_profile_free(struct prof_profile *profile);
+
+struct prof_profile_info {
+    const char *title;
+    uint64_t interval_ns, start_ns, end_ns;
+    uint32_t node_count;
+    uint64_t hit_count, listed_count;
+    uint64_t state_hits[64];
+    const uint64_t *tag_hits; /* 256 of them */
+    uintptr_t reserved[4];
+};
+
+const struct prof_profile_info *prof_profile_info(const struct prof_profile *profile);
+
+struct prof_line_hits {
+    int32_t line;
+    uint64_t hits;
+};
+
+struct prof_deopt {
+    const char *reason;
+    const struct prof_position *frames; /* innermost first */
+    uint32_t depth;
+    uint64_t count; /* of deopts with this reason and these frames */
+};
+
+struct prof_allocations {
+    const char *class_name;
+    uint64_t count, bytes;
+};
+
+struct prof_node {
+    uint32_t parent; /* less than the node's own id; the root, id 0, is its own */
+    const struct prof_function *function;
+    int32_t call_line; /* in the parent, with caller_lines; otherwise 0 */
+    bool inlined;      /* in at least one sample */
+    uint64_t hits, requests;
+    const struct prof_line_hits *lines;
+    const struct prof_deopt *deopts;
+    const struct prof_allocations *allocations;
+    uint32_t line_count, deopt_count, allocation_count;
+    uintptr_t reserved[2];
+};
+
+/* Fills in the node, for an id below node_count. Ids follow the order of creation. */
+void prof_profile_node(const struct prof_profile *profile, uint32_t id, struct prof_node *node);
+
+/* One listed sample, and a place in the list. Times never go backwards. */
+struct prof_cursor {
+    uint64_t time_ns;
+    uint32_t node;
+    uint8_t state, tag;
+    uint64_t place[4]; /* the library's own */
+};
+
+/* Moves a cursor, which starts as zeros, to the next sample. Returns false after the last. */
+bool prof_profile_next_sample(const struct prof_profile *profile, struct prof_cursor *cursor);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif

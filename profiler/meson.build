@@ -1,0 +1,1 @@
+profcore_include = include_directories('include')

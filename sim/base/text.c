@@ -1,0 +1,122 @@
+#include "sim/text.h"
+
+#include "sim/memory.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Lengthens the text and returns the new part, which the caller fills. */
+static char *extend(struct sim_text *text, size_t length)
+{
+    if (!text->items || text->count + length >= text->capacity)
+        text->items = sim_grow(text->items, &text->capacity, text->count + length + 1, 1);
+    text->count += length;
+    text->items[text->count] = '\0';
+    return text->items + text->count - length;
+}
+
+void sim_text_append(struct sim_text *text, const char *bytes, size_t length)
+{
+    if (length > 0)
+        memcpy(extend(text, length), bytes, length);
+}
+
+void sim_text_add(struct sim_text *text, const char *string)
+{
+    sim_text_append(text, string, strlen(string));
+}
+
+void sim_text_vprintf(struct sim_text *text, const char *format, va_list values)
+{
+    va_list again;
+
+    va_copy(again, values);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    if (length > 0)
+        vsnprintf(extend(text, (size_t)length), (size_t)length + 1, format, values);
+}
+
+void sim_text_printf(struct sim_text *text, const char *format, ...)
+{
+    va_list values;
+
+    va_start(values, format);
+    sim_text_vprintf(text, format, values);
+    va_end(values);
+}
+
+void sim_text_add_printable(struct sim_text *text, const char *string)
+{
+    for (const unsigned char *c = (const unsigned char *)string; *c; c++) {
+        if (*c == '\n')
+            sim_text_add(text, "\\n");
+        else if (*c < 0x20 || *c == 0x7f)
+            sim_text_printf(text, "\\x%02x", *c);
+        else if (c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0) /* the C1 controls, in UTF-8 */
+            sim_text_printf(text, "\\u%04x", *++c);
+        else
+            sim_text_append(text, (const char *)c, 1);
+    }
+}
+
+void sim_text_add_shell_word(struct sim_text *text, const char *string)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789_-+=.,/:@%";
+
+    if (*string && !string[strspn(string, plain)]) {
+        sim_text_add(text, string);
+        return;
+    }
+    sim_text_add(text, "'");
+    for (; *string; string++) {
+        if (*string == '\'')
+            sim_text_add(text, "'\\''");
+        else if ((unsigned char)*string < 0x20 || *string == 0x7f)
+            sim_text_printf(text, "'$'\\x%02x''", *string);
+        else
+            sim_text_append(text, string, 1);
+    }
+    sim_text_add(text, "'");
+}
+
+void sim_text_add_duration(struct sim_text *text, uint64_t ns)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    uint64_t unit_ns = 1;
+    int unit = 0;
+
+    for (; unit < 3 && ns >= unit_ns * 1000; unit++)
+        unit_ns *= 1000;
+    sim_text_printf(text, "%" PRIu64, ns / unit_ns);
+
+    uint64_t fraction = ns % unit_ns;
+    if (fraction) {
+        int digits = unit * 3;
+
+        for (; fraction % 10 == 0; digits--)
+            fraction /= 10;
+        sim_text_printf(text, ".%0*" PRIu64, digits, fraction);
+    }
+    sim_text_add(text, units[unit]);
+}
+
+const char *sim_text_string(const struct sim_text *text)
+{
+    return text->items ? text->items : "";
+}
+
+void sim_text_clear(struct sim_text *text)
+{
+    text->count = 0;
+    if (text->items)
+        text->items[0] = '\0';
+}
+
+void sim_text_free(struct sim_text *text)
+{
+    free(text->items);
+    *text = (struct sim_text){0};
+}

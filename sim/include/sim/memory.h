@@ -1,0 +1,41 @@
+/* Allocation for the simulator and the harness, which cannot go on without memory. */
+#ifndef SIM_MEMORY_H
+#define SIM_MEMORY_H
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#define SIM_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/* These never return NULL: they end the process with a message and status 2. */
+void *sim_alloc(size_t count, size_t size) __attribute__((returns_nonnull)); /* zeroed */
+void *sim_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+char *sim_copy_string(const char *text) __attribute__((returns_nonnull));
+
+/* A growing array. All zeros is an empty one; free(items) releases it. */
+#define SIM_ARRAY(type)         \
+    struct {                    \
+        type *items;            \
+        size_t count, capacity; \
+    }
+
+/* Returns items, moved if need be, with room for at least `needed`. */
+void *sim_grow(void *items, size_t *capacity, size_t needed, size_t size)
+    __attribute__((returns_nonnull));
+
+#define SIM_RESERVE(array, needed)                                                               \
+    ((needed) > (array).capacity                                                                 \
+         ? (void)((array).items =                                                                \
+                      sim_grow((array).items, &(array).capacity, needed, sizeof *(array).items)) \
+         : (void)0)
+
+/* Appends an item, which the caller must fill in, and returns its address. */
+#define SIM_PUSH(array) (SIM_RESERVE(array, (array).count + 1), &(array).items[(array).count++])
+
+#define SIM_LAST(array) (&(array).items[(array).count - 1])
+
+#define SIM_EACH(item, array)                            \
+    for (__typeof__((array).items) item = (array).items; \
+         (array).count > 0 && item < (array).items + (array).count; item++)
+
+#endif

@@ -1,0 +1,190 @@
+/* The simulated operating system: fibers, a virtual clock, a scheduler and signals.
+ *
+ * Two kinds of code run on its threads. *Guest* code is the profiler under test: its POSIX calls
+ * reach the stand-ins, and the sanitizers watch it. *Host* code is the VM and the harness: its
+ * POSIX calls are the real ones, and it loses the CPU only in the functions below that say so.
+ *
+ * The stand-ins have no context to be handed, so a process runs one simulation at a time. */
+#ifndef SIM_OS_H
+#define SIM_OS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct sim_thread;
+
+/* What a signal handler finds in its ucontext_t, and pthread_getattr_np reports. The stack is
+ * simulated memory, apart from the fiber's own. */
+struct sim_cpu {
+    uintptr_t pc, sp, fp;
+    uintptr_t stack_low, stack_high;
+};
+
+/* ---- Events ---- */
+
+#define SIM_OS_EVENTS(X)                                                                        \
+    X(SIM_THREAD_STARTED, "thread-started")                                                     \
+    X(SIM_THREAD_ENDED, "thread-ended")                                                         \
+    X(SIM_SIGNAL_RAISED, "signal-raised")       /* count: more than 1 if a timer overran */     \
+    X(SIM_SIGNAL_MERGED, "signal-merged")       /* count of those raised that add nothing */    \
+    X(SIM_SIGNAL_DISCARDED, "signal-discarded") /* ignored, or pending when its thread ended */ \
+    X(SIM_HANDLER_ENTERED, "handler-entered")                                                   \
+    X(SIM_HANDLER_LEFT, "handler-left")           /* count: 1 if errno has changed, else 0 */   \
+    X(SIM_HANDLER_LOCKED, "handler-locked")       /* text: a call that locks or may wait */     \
+    X(SIM_HANDLER_ALLOCATED, "handler-allocated") /* text: a call that allocates or frees */    \
+    X(SIM_DEAD_THREAD_SIGNALLED, "dead-thread")   /* thread: the sender; text: the target */    \
+    X(SIM_RESOURCE_REFUSED, "resource-refused")   /* text: the call that was made to fail */    \
+    /* The rest end the run. Each has a sentence as its text. */                                \
+    X(SIM_DEFAULT_ACTION, "default-action")                                                     \
+    X(SIM_DEADLOCK, "deadlock")                                                                 \
+    X(SIM_SPIN, "spin")                                                                         \
+    X(SIM_MISUSE, "misuse") /* undefined by POSIX, such as unlocking another thread's mutex */  \
+    X(SIM_UNMODELLED, "unmodelled")
+
+#define SIM_ENUMERATOR(name, ...) name,
+enum sim_os_event_kind {
+    SIM_OS_EVENTS(SIM_ENUMERATOR)
+};
+
+struct sim_os_event {
+    enum sim_os_event_kind kind;
+    struct sim_thread *thread; /* whom it befell; NULL for a signal that the process holds */
+    int signal;
+    uint64_t count;
+    const char *text; /* holds only during the callback */
+};
+
+/* ---- Choices ----
+ *
+ * Left alone, each thread runs until it blocks or spends time, threads run in the order in which
+ * they became ready, and the clock moves only when none is. A chooser may decide otherwise. */
+
+#define SIM_POINTS(X)                                             \
+    X(SIM_AT_STEP, "step")     /* between two steps of the VM */  \
+    X(SIM_AT_CALL, "call")     /* in a stand-in */                \
+    X(SIM_AT_ATOMIC, "atomic") /* before an atomic operation */   \
+    X(SIM_AT_BLOCK, "block")   /* at the head of a basic block */ \
+    X(SIM_AT_WAIT, "wait")     /* the thread waits, yields or has ended */
+
+enum sim_point {
+    SIM_POINTS(SIM_ENUMERATOR) SIM_POINT_COUNT
+};
+
+enum sim_move {
+    SIM_RUN,       /* run `thread`; it first takes any signal that is due */
+    SIM_CLOCK,     /* jump to the next timer and run whom it wakes, though others are ready */
+    SIM_DELAY,     /* go on, with the due signal held back until the thread next waits */
+    SIM_DELIVER,   /* take the signal that was held back, now */
+    SIM_SPURIOUS,  /* end this wait on a condition variable for no reason */
+    SIM_INTERRUPT, /* end this sleep or semaphore wait with EINTR */
+};
+
+struct sim_option {
+    enum sim_move move;
+    struct sim_thread *thread;
+    uint32_t thread_id;
+    bool preempts; /* false for the default, and for a pick among ready threads after a wait */
+};
+
+struct sim_choice {
+    enum sim_point point;
+    struct sim_thread *thread; /* the one that reached the point */
+    uint32_t thread_id;
+    const char *what; /* the call, operation or kind of step; a string that lives for ever */
+    const void *site; /* a return address in guest code, or NULL */
+    bool spinning;    /* it has yielded or run very long, so it is not among the options */
+    const struct sim_option *options; /* the first is the default; there may be only that */
+    size_t count;
+};
+
+/* ---- A run ---- */
+
+struct sim_os_config {
+    uint64_t seed;
+    uint64_t jitter_ns;      /* each timer and timed wait of a guest is late by 0 to this much */
+    uint64_t granularity_ns; /* and then waits for a multiple of this, if it is not 0 */
+    uint64_t latency_ns;     /* from raising a signal until it can be delivered */
+    bool signal_first;       /* a signal for the process goes to the oldest busy thread, not to a
+                                seeded pick among the busy ones */
+
+    /* Both run as host code, and must not wait. */
+    void (*on_event)(void *data, const struct sim_os_event *event);
+    size_t (*choose)(void *data, const struct sim_choice *choice); /* NULL takes every default */
+    void *data;
+    bool block_points;        /* offer choices at basic blocks, in guests built for it */
+    uint64_t refuse_resource; /* the guest's Nth allocation, thread or timer fails; 0 for none */
+};
+
+struct sim_os_result {
+    bool finished; /* main returned, and no event ended the run early */
+    uint64_t end_ns;
+    uint64_t resources; /* allocations, threads and timers that the guest asked for */
+
+    /* What the guest left behind. */
+    size_t threads_left; /* running, or ended but neither joined nor detached */
+    size_t timers_left;
+    size_t blocks_left, bytes_left;
+    const void *block_site; /* where the oldest of those blocks was allocated */
+    int signal_left;        /* one whose action is neither the original nor SIG_IGN, or 0 */
+    uint64_t signals_pending;
+};
+
+/* Runs main on a thread named "main", from time 0. When it returns, threads that are ready get to
+ * finish, and then the run is over. After one that did not finish, the guest's static state is in
+ * ruins and the process should not run it again. */
+void sim_os_run(const struct sim_os_config *config, void (*main)(void *), void *argument,
+                struct sim_os_result *result);
+
+uint64_t sim_now(void);
+/* Grows as long as a simulation gets anywhere, and is 0 while none runs. Signal-safe. */
+uint64_t sim_os_pulse(void);
+
+/* ---- For host code on a simulated thread ---- */
+
+/* The name is copied. stack_bytes sizes the simulated stack. Every such thread must be joined. */
+struct sim_thread *sim_thread_spawn(const char *name, size_t stack_bytes, void (*run)(void *),
+                                    void *argument);
+void sim_thread_join(struct sim_thread *thread); /* waits */
+
+/* A struct sim_thread stays valid until the run ends. */
+struct sim_thread *sim_thread_self(void); /* NULL outside a run */
+const char *sim_thread_name(const struct sim_thread *thread);
+uint32_t sim_thread_id(const struct sim_thread *thread); /* from 0, in order of creation */
+struct sim_cpu *sim_thread_cpu(struct sim_thread *thread);
+void **sim_thread_data(struct sim_thread *thread); /* a word for the spawner; NULL at first */
+bool sim_thread_in_handler(const struct sim_thread *thread);
+
+/* Each lets time pass, with the CPU busy or not, and takes signals meanwhile. Whatever else is due
+ * at the last instant happens first, so a tick that falls there lands inside. */
+void sim_spend(uint64_t ns);
+void sim_sleep(uint64_t ns);
+/* A point between two steps: a due signal is taken, and a chooser may switch threads. */
+void sim_step(const char *what);
+
+/* Raises a signal for a thread, with no latency. If that is the caller, it is taken before this
+ * returns, unless it is blocked. */
+void sim_signal_send(struct sim_thread *thread, int signal);
+/* While held, the caller takes no signal, whatever its mask. Letting go takes those that are due.
+ */
+void sim_signals_hold(bool held);
+
+/* Bracket a call from host code into the guest. */
+void sim_guest_enter(void);
+void sim_guest_leave(void);
+/* Bracket host code that the guest has called. The pair is harmless in host code too. */
+bool sim_host_enter(void);
+void sim_host_leave(bool was_guest);
+
+/* ---- Simulated memory ---- */
+
+/* Returns zeroed or junk-filled pages that last until the run ends. The same requests give the same
+ * addresses in every run. Pages cost nothing until they are touched. */
+void *sim_memory_map(size_t bytes);
+/* Tell AddressSanitizer, if it is there, what a guest has no right to read. */
+void sim_memory_poison(uintptr_t start, size_t bytes);
+void sim_memory_unpoison(uintptr_t start, size_t bytes);
+/* Writes a word in ThreadSanitizer's sight, as if guest code had. */
+void sim_memory_write_watched(uintptr_t *word, uintptr_t value);
+
+#endif

@@ -1,0 +1,268 @@
+/* A scenario, loaded and checked: whatever is in here can be run, and ends. */
+#ifndef SIM_SCENARIO_H
+#define SIM_SCENARIO_H
+
+#include "sim/arena.h"
+#include "sim/source.h"
+#include "sim/steps.h"
+
+#include <stdbool.h>
+
+/* Both ends belong to it. A single value has min == max. */
+struct sim_range {
+    uint64_t min, max;
+};
+
+/* ---- Actions ---- */
+
+enum sim_verb {
+    SIM_WORK,
+    SIM_CALL,
+    SIM_NATIVE,
+    SIM_GC,
+    SIM_START,
+    SIM_STOP,
+    SIM_COMPILE,
+    SIM_OPTIMIZE,
+    SIM_DEOPT,
+    SIM_BAILOUT,
+    SIM_MOVE,
+    SIM_FREE,
+    SIM_THROW,
+    SIM_ALLOCATE,
+    SIM_SAMPLE,
+    SIM_DUMP,
+    SIM_LOG,
+    SIM_DRAIN,
+    SIM_SIGNAL,
+    /* Each of these opens a block, which a SIM_END closes. */
+    SIM_REPEAT,
+    SIM_IDLE,
+    SIM_TRY,
+    SIM_TAG,
+    SIM_CORRUPT,
+    SIM_END,
+};
+
+enum sim_victim {
+    SIM_RETURN_ADDRESS, /* of the running frame */
+    SIM_SAVED_FP,       /* of the running frame */
+    SIM_FP_REGISTER,
+    SIM_SP_REGISTER,
+    SIM_EXIT_FP, /* the published field */
+};
+
+enum sim_damage {
+    SIM_WITH_JUNK, /* a value that points nowhere */
+    SIM_WITH_ZERO,
+    SIM_WITH_LOOP,  /* the running frame's own address */
+    SIM_WITH_STALE, /* an address in the dead part of the stack */
+    SIM_WITH_OUTER, /* the address of a true frame, further out than the right one */
+};
+
+enum sim_signal_time {
+    SIM_SIGNAL_NOW,
+    SIM_SIGNAL_AT_STEP, /* at each step of the thread's next unbroken run of steps of that kind */
+    SIM_SIGNAL_HELPER,  /* now, to the isolate's helper thread, which no profiler was told of */
+};
+
+struct sim_action {
+    enum sim_verb verb;
+    struct sim_place place; /* of the verb; a SIM_END has its opener's */
+    int32_t line;           /* in the function's script; 0 outside a function */
+    uint32_t partner;       /* the index of a block's other end */
+
+    /* call, native, compile, optimize, bailout, move, free; and deopt if it has `of` */
+    const struct sim_routine *routine;
+    /* start, stop: the title. deopt, bailout, throw: the reason. allocate: the class. */
+    const char *text;
+    /* work, gc, idle. An idle block waits at its end. */
+    struct sim_range duration_ns;
+
+    union {
+        uint64_t repeat_count; /* may be 0 */
+        struct {
+            uint32_t depth; /* 0 if none was given */
+            bool tail;
+        } call;
+        struct {
+            uint64_t interval_ns; /* 0 if none was given */
+            uint64_t max_samples; /* UINT64_MAX if none was given */
+        } start;
+        struct {
+            const struct sim_routine *const *inlined; /* sorted by index, without repeats */
+            uint32_t inlined_count;
+            bool osr;
+        } optimize;
+        bool deopt_walkable;
+        bool free_announced;
+        struct {
+            uint64_t bytes;
+            bool traced; /* profiler.allocations lists the class, or is not given */
+        } allocate;
+        struct {
+            bool native, reenter;
+        } dump;
+        bool on; /* log: on or off. drain: resume or pause. */
+        struct {
+            enum sim_signal_time time;
+            enum sim_step_kind kind;
+        } signal;
+        uint8_t tag; /* an index into the scenario's tags */
+        struct {
+            enum sim_victim victim;
+            enum sim_damage damage;
+        } corrupt;
+    };
+};
+
+/* ---- Routines: whatever has a body ---- */
+
+enum sim_routine_kind {
+    SIM_ROUTINE_FUNCTION, /* the only kind that is optimised or inlined */
+    SIM_ROUTINE_BUILTIN,
+    SIM_ROUTINE_REGEXP,
+    SIM_ROUTINE_STUB,     /* managed code with no frame */
+    SIM_ROUTINE_INTERNAL, /* a C function of the VM itself, which only a native walk can see */
+    SIM_ROUTINE_NATIVE,   /* the `do` of one native action */
+    SIM_ROUTINE_SCRIPT,   /* what a thread runs */
+};
+
+enum sim_exit {
+    SIM_EXIT_FRAME,
+    SIM_EXIT_FAST, /* no exit frame, but the call is published in the anchor */
+    SIM_EXIT_NONE, /* nothing is published */
+};
+
+struct sim_routine {
+    uint32_t index; /* in the scenario's routines */
+    enum sim_routine_kind kind;
+    const char *name;
+    struct sim_place place;
+    const char *script;   /* "" if none was given */
+    int32_t script_id;    /* from 1, in order of first mention; 0 for none */
+    int32_t line, column; /* 0 for a stub, an internal, a native or a script */
+    const char *bailout;  /* or NULL */
+    const struct sim_action *actions;
+    uint32_t action_count;
+
+    enum sim_exit exit; /* of a native */
+    bool junk_fp;       /* of a native */
+    bool recurses;      /* some call of it has a depth */
+    bool has_tail_call; /* as its last action */
+    bool throws;        /* it never returns: an exception always leaves it */
+};
+
+struct sim_thread_script {
+    const char *name;  /* an isolate's first thread has the isolate's; others are ISOLATE/NAME */
+    uint64_t after_ns; /* from the start of the isolate; 0 for its first thread */
+    const struct sim_routine *routine;
+    uint32_t depth_max; /* the most routines ever on its stack, the script included */
+};
+
+struct sim_isolate_script {
+    const char *name;
+    uint64_t after_ns;
+    const struct sim_thread_script *threads; /* at least one */
+    uint32_t thread_count;
+};
+
+/* ---- Expectations ---- */
+
+enum sim_subject {
+    SIM_EXPECT_SELF,        /* of `stack`, or of one `line` of its leaf */
+    SIM_EXPECT_TOTAL,       /* of `stack` */
+    SIM_EXPECT_NODES,       /* how many nodes spell `stack`; `absent: true` is 0 of them */
+    SIM_EXPECT_REQUESTS,    /* samples on demand at `stack` */
+    SIM_EXPECT_ALLOCATIONS, /* at `stack`, of the class `name`, or of any if that is NULL */
+    SIM_EXPECT_DEOPTS,      /* at `stack`, for the reason `name`, at `frames` if they are given */
+    SIM_EXPECT_BAILOUT,     /* the leaf of `stack` has the reason `name`; count is 1 */
+    SIM_EXPECT_SAMPLES,     /* listed with their time */
+    SIM_EXPECT_TAG,         /* hits under the tag `name` */
+    SIM_EXPECT_STATE,       /* hits in the VM state `name` */
+    SIM_EXPECT_COUNTER,     /* `name` is for the harness to check, as in the next two */
+    SIM_EXPECT_VERDICT,
+    SIM_EXPECT_CHECK, /* the check `name` fires */
+};
+
+/* One claim. An entry of `expect` that makes several, such as self and total, gives several. */
+struct sim_expectation {
+    enum sim_subject subject;
+    struct sim_place place, name_place;
+    const char *profile; /* a title that the scenario can give, or NULL */
+    const char *stack;   /* as in folded output, or NULL */
+    const char *name;
+    const char *frames; /* SCRIPT:LINE;SCRIPT:LINE, innermost first, or NULL */
+    int32_t line;       /* or 0 */
+    int32_t call_line;  /* only the leaf's nodes that were called from this line, or 0 */
+    struct sim_range count;
+};
+
+/* ---- The whole ---- */
+
+enum sim_walker {
+    SIM_WALKER_AUTO,
+    SIM_WALKER_NATIVE,
+    SIM_WALKER_PC_ONLY
+};
+
+struct sim_scenario {
+    struct sim_source source;
+    const char *about; /* "" if none was given */
+    uint64_t seed;
+
+    struct {
+        uint64_t interval_ns, jitter_ns, latency_ns, granularity_ns;
+        bool cpu_clock;    /* clock: wall or cpu */
+        bool signal_first; /* target: any or first */
+        bool safepoints;   /* delivery: anywhere or safepoint */
+    } sampler;
+    struct {
+        const char *name; /* or NULL */
+        struct sim_place name_place;
+        uint32_t max_depth, ring;
+        enum sim_walker walker;
+        bool caller_lines; /* lines: leaf or caller */
+    } profiler;
+    struct {
+        uint64_t price_ns[SIM_STEP_KIND_COUNT];
+        bool helper;
+    } vm;
+
+    const struct sim_routine *const *routines;
+    uint32_t routine_count;
+    const struct sim_isolate_script *isolates;
+    uint32_t isolate_count;
+    const char *const *tags; /* the first is "default" */
+    uint32_t tag_count;
+    bool has_start; /* some action, run or not, is a start */
+
+    const struct sim_expectation *expectations;
+    uint32_t expectation_count;
+
+    struct sim_arena arena;
+};
+
+struct sim_load_options {
+    /* KEY=VALUE, with a key such as sampler.interval; each overrides the file. */
+    const char *const *settings;
+    size_t setting_count;
+    /* 0 is the default limit. The flags are --max-steps and --max-ticks. */
+    uint64_t max_steps, max_ticks;
+};
+
+/* Each returns NULL, having added what is wrong to `errors`, unless the scenario is sound.
+ * `options` may be NULL. */
+struct sim_scenario *sim_scenario_load(const char *path, const struct sim_load_options *options,
+                                       struct sim_text *errors);
+struct sim_scenario *sim_scenario_parse(const char *path, const char *bytes, size_t size,
+                                        const struct sim_load_options *options,
+                                        struct sim_text *errors);
+void sim_scenario_free(struct sim_scenario *scenario);
+
+const char *sim_verb_name(enum sim_verb verb);
+
+/* Reads a duration as a scenario gives it. Returns NULL, or what is wrong with it. */
+const char *sim_parse_duration(const char *text, uint64_t *ns);
+
+#endif

@@ -1,0 +1,29 @@
+/* The text of an input file, and messages that point into it. */
+#ifndef SIM_SOURCE_H
+#define SIM_SOURCE_H
+
+#include "sim/text.h"
+
+/* Lines and columns count characters from 1. */
+struct sim_place {
+    uint32_t line, column, width;
+};
+
+struct sim_source {
+    const char *path;
+    const char *text; /* as UTF-8 without a byte-order mark, whatever the file had */
+    size_t size;
+};
+
+/* Adds "PATH:LINE:COLUMN: error: MESSAGE", the source line, and a mark under the place. Control
+ * characters in any of them are escaped. */
+void sim_source_error(struct sim_text *out, const struct sim_source *source, struct sim_place place,
+                      const char *format, ...) SIM_PRINTF(4, 5);
+
+/* Returns the candidate that `name` is most likely a slip for, or NULL if none is close. */
+const char *sim_nearest_name(const char *name, const char *const *candidates, size_t count);
+/* Adds "no KIND named 'NAME'", and then the nearest candidate or, if they are few, all of them. */
+void sim_text_add_unknown(struct sim_text *out, const char *kind, const char *name,
+                          const char *const *candidates, size_t count);
+
+#endif

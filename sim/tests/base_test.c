@@ -1,0 +1,68 @@
+#include "suite.h"
+
+#include "sim/map.h"
+#include "sim/random.h"
+#include "sim/text.h"
+
+static void a_map_agrees_with_an_array(void)
+{
+    struct sim_random random = sim_random_stream(1, SIM_FOR_JUNK, 0);
+    struct sim_map map = {0};
+    uint64_t model[200] = {0};
+    unsigned disagreements = 0;
+
+    for (uint64_t round = 1; round <= 20000; round++) {
+        uint64_t key = 1 + sim_random_below(&random, 199);
+        const uint64_t *found = sim_map_find(&map, key);
+
+        disagreements += (found ? *found : 0) != model[key];
+        if (sim_random_below(&random, 2)) {
+            *sim_map_at(&map, key) = model[key] = round;
+        } else {
+            disagreements += sim_map_remove(&map, key) != (model[key] != 0);
+            model[key] = 0;
+        }
+    }
+    CU_ASSERT_EQUAL(disagreements, 0);
+    sim_map_free(&map);
+}
+
+static void names_are_numbered_in_order(void)
+{
+    struct sim_names names = {0};
+
+    CU_ASSERT_EQUAL(sim_names_add(&names, "b"), 0);
+    CU_ASSERT_EQUAL(sim_names_add(&names, "a"), 1);
+    CU_ASSERT_EQUAL(sim_names_add(&names, "b"), 0);
+    CU_ASSERT_EQUAL(sim_names_find(&names, "a"), 1);
+    CU_ASSERT_EQUAL(sim_names_find(&names, "c"), SIM_NO_NAME);
+    sim_names_free(&names);
+}
+
+static void durations_print_exactly(void)
+{
+    struct sim_text text = {0};
+    const uint64_t durations[] = {0, 999, 1500, 1000001, 3000000000};
+
+    for (size_t i = 0; i < 5; i++) {
+        sim_text_add_duration(&text, durations[i]);
+        sim_text_add(&text, " ");
+    }
+    CU_ASSERT_STRING_EQUAL(sim_text_string(&text), "0ns 999ns 1.5us 1.000001ms 3s ");
+    sim_text_free(&text);
+}
+
+static void users_text_stays_text(void)
+{
+    struct sim_text text = {0};
+
+    sim_text_add_shell_word(&text, "it's $(a)\n");
+    CU_ASSERT_STRING_EQUAL(sim_text_string(&text), "'it'\\''s $(a)'$'\\x0a'''");
+    sim_text_clear(&text);
+    sim_text_add_printable(&text, "a\n\033[2J");
+    CU_ASSERT_STRING_EQUAL(sim_text_string(&text), "a\\n\\x1b[2J");
+    sim_text_free(&text);
+}
+
+SUITE(TEST(a_map_agrees_with_an_array), TEST(names_are_numbered_in_order),
+      TEST(durations_print_exactly), TEST(users_text_stays_text))
