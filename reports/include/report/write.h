@@ -1,0 +1,38 @@
+/* The writers. Each gives the same bytes for the same profile, whatever the locale, and returns
+ * false if the profile has failed, memory runs out or the stream has an error. None closes `out`.
+ *
+ * A `truth` is a profile whose `self` is in nanoseconds. It may be NULL. */
+#ifndef REPORT_WRITE_H
+#define REPORT_WRITE_H
+
+#include "report/profile.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+/* A line `root;...;leaf COUNT` for each stack with a count, sorted by the stack's bytes. */
+bool report_write_folded(FILE *out, const struct report_profile *profile);
+
+/* A heading with the title, then a call tree for people to read, heaviest first. */
+bool report_write_text(FILE *out, const struct report_profile *profile,
+                       const struct report_profile *truth);
+
+/* All that the profile counted, one fact to a line, for golden files. It has no heading, and no
+ * address, time or node id. */
+bool report_write_lines(FILE *out, const struct report_profile *profile);
+
+/* Returns a new object, or NULL on failure. Bytes that are not UTF-8 become U+FFFD, and numbers
+ * past INT64_MAX stop there. */
+json_t *report_json(const struct report_profile *profile, const struct report_profile *truth);
+/* Like json_string, but bytes that are not UTF-8 become U+FFFD. */
+json_t *report_json_string(const char *text);
+
+/* Writes the text between double quotes, on one line, and so that no other text gives the same. */
+void report_write_quoted(FILE *out, const char *text);
+
+/* Spells a deopt's frames, innermost first, as `a.js:3;b.js:7`. A frame whose script the profile
+ * has no name for is its position alone. Returns a string to free, or NULL if there is no memory.
+ */
+char *report_deopt_frames(const struct report_profile *profile, const struct prof_deopt *deopt);
+
+#endif
