@@ -24,7 +24,8 @@ struct report_node {
 /* It owns everything that it points to, but for the names of states and tags. */
 struct report_profile {
     char *title, *isolate;
-    uint64_t interval_ns, start_ns, end_ns;
+    uint64_t interval_ns; /* 0 if unknown, or if its parts had different ones */
+    uint64_t start_ns, end_ns;
 
     struct prof_function *functions;
     struct report_node *nodes;
@@ -43,12 +44,20 @@ struct report_profile {
 struct report_profile *report_profile_create(const char *title, const char *isolate);
 void report_profile_free(struct report_profile *profile);
 
-/* Finds or adds a child. Functions are the same as profcore.h has it. */
+/* Finds or adds a child. Functions are the same as profcore.h has it. Returns the root once the
+ * profile has failed. */
 uint32_t report_profile_child(struct report_profile *profile, uint32_t parent,
                               const struct prof_function *function, int32_t call_line);
 /* `line` may be 0 for none. */
 void report_profile_hit(struct report_profile *profile, uint32_t node, int32_t line,
                         uint64_t count);
+/* Adds the hits, lines, requests, deopts, allocations and `inlined` of `counts` to a node. */
+void report_profile_add(struct report_profile *profile, uint32_t node,
+                        const struct prof_node *counts);
+/* Returns a node as the core would give it. It holds until the profile changes. */
+struct prof_node report_profile_node(const struct report_profile *profile, uint32_t node);
+/* Returns the first name that a function gave to a script id, or NULL. Id 0 is no script. */
+const char *report_profile_script(const struct report_profile *profile, int32_t script_id);
 
 struct report_sample {
     uint64_t time_ns;
@@ -65,8 +74,7 @@ struct report_cursor {
     int64_t step_ns;
 };
 
-/* Moves a cursor, which starts as zeros, to the next listed sample. Returns false after the last.
- */
+/* Moves a cursor, which starts as zeros, to the next sample. Returns false after the last. */
 bool report_profile_next(const struct report_profile *profile, struct report_cursor *cursor);
 
 /* Adds all that a profile of the core holds, and widens the span of time to cover it. */

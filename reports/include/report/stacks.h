@@ -18,6 +18,7 @@ struct report_stack {
     const struct report_node *sums;
     const uint32_t *children; /* by total, then by true total, largest first; then by name */
     uint32_t child_count;
+    uint32_t next; /* the stack that a tree prints after this one; the root after the last */
 };
 
 struct report_stacks {

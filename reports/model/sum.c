@@ -1,0 +1,134 @@
+/* The sum of several profiles. */
+#include "model/merge.h"
+#include "model/storage.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct part {
+    const struct report_profile *profile;
+    uint32_t *ids; /* of its nodes, in the sum */
+    struct report_cursor cursor;
+};
+
+static void add_info(struct report_profile *sum, const struct report_profile *source)
+{
+    struct prof_profile_info info = {.interval_ns = source->interval_ns,
+                                     .start_ns = source->start_ns,
+                                     .end_ns = source->end_ns,
+                                     .tag_hits = source->tag_hits};
+
+    memcpy(info.state_hits, source->state_hits, sizeof info.state_hits);
+    report_merge_info(sum, &info);
+    if (source->storage->mixed_intervals) {
+        sum->storage->mixed_intervals = true;
+        sum->interval_ns = 0;
+    }
+    if (source->state_name_count > sum->state_name_count) {
+        sum->state_names = source->state_names;
+        sum->state_name_count = source->state_name_count;
+    }
+    if (source->tag_name_count > sum->tag_name_count) {
+        sum->tag_names = source->tag_names;
+        sum->tag_name_count = source->tag_name_count;
+    }
+}
+
+static bool add_tree(struct report_profile *sum, struct part *part, bool under_title)
+{
+    const struct report_profile *source = part->profile;
+    struct prof_function title = {.name = source->title, .kind = PROF_SYNTHETIC};
+
+    part->ids = calloc(source->node_count, sizeof *part->ids);
+    if (!part->ids || source->failed)
+        return false;
+    if (under_title)
+        part->ids[REPORT_ROOT] = report_profile_child(sum, REPORT_ROOT, &title, 0);
+    for (uint32_t id = 0; id < source->node_count; id++) {
+        struct prof_node node = report_profile_node(source, id);
+
+        report_merge_node(sum, part->ids, id, &node);
+    }
+    return true;
+}
+
+/* At equal times the part that was given first comes first. */
+static bool earlier(const struct part *a, const struct part *b)
+{
+    uint64_t a_ns = a->cursor.sample.time_ns, b_ns = b->cursor.sample.time_ns;
+
+    return a_ns != b_ns ? a_ns < b_ns : a < b;
+}
+
+static void sift_down(struct part **heap, size_t count, size_t at)
+{
+    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+        struct part *part = heap[at];
+
+        if (child + 1 < count && earlier(heap[child + 1], heap[child]))
+            child++;
+        if (earlier(part, heap[child]))
+            return;
+        heap[at] = heap[child];
+        heap[child] = part;
+    }
+}
+
+static bool merge_samples(struct report_profile *sum, struct part *parts, size_t count)
+{
+    struct part **heap = calloc(count + 1, sizeof *heap);
+    size_t live = 0;
+
+    if (!heap)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (report_profile_next(parts[i].profile, &parts[i].cursor))
+            heap[live++] = &parts[i];
+    for (size_t i = live / 2; i-- > 0;)
+        sift_down(heap, live, i);
+
+    while (live) {
+        struct part *first = heap[0];
+        struct report_sample sample = first->cursor.sample;
+
+        sample.node = first->ids[sample.node];
+        report_profile_list(sum, &sample);
+        if (!report_profile_next(first->profile, &first->cursor))
+            heap[0] = heap[--live];
+        sift_down(heap, live, 0);
+    }
+    free(heap);
+    return true;
+}
+
+static const char *common_isolate(const struct report_profile *const *profiles, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (strcmp(profiles[i]->isolate, profiles[0]->isolate) != 0)
+            return "";
+    return count ? profiles[0]->isolate : "";
+}
+
+struct report_profile *report_profile_sum(const char *title,
+                                          const struct report_profile *const *profiles,
+                                          size_t count, bool under_titles)
+{
+    struct report_profile *sum = report_profile_create(title, common_isolate(profiles, count));
+    struct part *parts = calloc(count + 1, sizeof *parts);
+    bool ok = sum && parts;
+
+    for (size_t i = 0; ok && i < count; i++) {
+        parts[i].profile = profiles[i];
+        add_info(sum, profiles[i]);
+        ok = add_tree(sum, &parts[i], under_titles);
+    }
+    ok = ok && merge_samples(sum, parts, count) && !sum->failed;
+
+    for (size_t i = 0; parts && i < count; i++)
+        free(parts[i].ids);
+    free(parts);
+    if (ok)
+        return sum;
+    report_profile_free(sum);
+    return NULL;
+}

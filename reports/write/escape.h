@@ -1,0 +1,13 @@
+/* Users' text, made safe to print. */
+#ifndef REPORT_ESCAPE_H
+#define REPORT_ESCAPE_H
+
+#include "report/write.h"
+
+/* Returns the bytes in the first character of a text that is not empty, or 0 if it is not UTF-8. */
+size_t report_utf8_length(const char *text);
+
+/* Escapes whatever could end a line or steer a terminal, and bytes that are not UTF-8. */
+void report_write_printable(FILE *out, const char *text);
+
+#endif
