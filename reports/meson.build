@@ -14,3 +14,7 @@ report_lib = static_library('profreport',
 report_dep = declare_dependency(link_with: report_lib,
   include_directories: [profcore_include, report_include],
   dependencies: jansson_dep)
+
+if cunit_dep.found()
+  subdir('tests')
+endif

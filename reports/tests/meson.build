@@ -1,0 +1,12 @@
+foreach name, link_args : {
+  'model': [],
+  'from_core': [],
+  'write': [],
+  'json': [],
+  'no_memory': ['-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc'],
+}
+  test(name,
+    executable(name + '_test', name + '_test.c',
+      c_args: host_args, link_args: link_args, dependencies: [suite_dep, report_dep]),
+    suite: 'reports')
+endforeach

@@ -1,0 +1,56 @@
+/* Fails the Nth allocation, for every N. A sanitizer build also shows that nothing leaks. */
+#include "fixture.h"
+
+static size_t allocations, refused_allocation;
+
+static bool refuse(void)
+{
+    return ++allocations == refused_allocation;
+}
+
+#define WRAP(name, parameters, arguments)                 \
+    void *__real_##name parameters;                       \
+    void *__wrap_##name parameters;                       \
+    void *__wrap_##name parameters                        \
+    {                                                     \
+        return refuse() ? NULL : __real_##name arguments; \
+    }
+
+WRAP(malloc, (size_t size), (size))
+WRAP(calloc, (size_t count, size_t size), (count, size))
+WRAP(realloc, (void *old, size_t size), (old, size))
+
+static bool sum_and_write(FILE *out, const struct report_profile *part)
+{
+    const struct report_profile *parts[] = {part, part};
+    struct report_profile *sum = report_profile_sum("all", parts, 2, true);
+    json_t *json = sum ? report_json(sum, part) : NULL;
+    bool ok = json && report_write_folded(out, sum) && report_write_text(out, sum, part) &&
+              report_write_lines(out, sum);
+
+    json_decref(json);
+    report_profile_free(sum);
+    return ok;
+}
+
+static void every_refused_allocation_is_reported(void)
+{
+    struct report_profile *part = rich_profile();
+    FILE *out = must(fopen("/dev/null", "w"));
+
+    report_profile_list(part, &(struct report_sample){.time_ns = 1, .node = 1});
+    allocations = 0;
+    CU_ASSERT_TRUE(sum_and_write(out, part));
+
+    size_t count = allocations;
+    CU_ASSERT(count > 100);
+    for (refused_allocation = 1; refused_allocation <= count; refused_allocation++) {
+        allocations = 0;
+        CU_ASSERT_FALSE(sum_and_write(out, part));
+    }
+    refused_allocation = 0;
+    fclose(out);
+    report_profile_free(part);
+}
+
+SUITE(TEST(every_refused_allocation_is_reported))
