@@ -1,1 +1,41 @@
 profcore_include = include_directories('include')
+
+profcore_sources = files(
+  'src/array.c',
+  'src/call_tree.c',
+  'src/clients.c',
+  'src/code_events.c',
+  'src/code_map.c',
+  'src/code_queue.c',
+  'src/code_space.c',
+  'src/code_tables.c',
+  'src/counters.c',
+  'src/drain.c',
+  'src/functions.c',
+  'src/handler.c',
+  'src/hash_table.c',
+  'src/isolate.c',
+  'src/names.c',
+  'src/own_samples.c',
+  'src/profile.c',
+  'src/reason.c',
+  'src/resolver.c',
+  'src/sample_list.c',
+  'src/sampler.c',
+  'src/sender.c',
+  'src/thread.c',
+  'src/thread_table.c',
+  'src/tick_ring.c',
+  'src/tree_node.c',
+  'src/walker.c',
+)
+
+profcore = library('profcore', profcore_sources,
+  include_directories: profcore_include,
+  dependencies: [threads_dep, rt_dep],
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version())
+
+profcore_dep = declare_dependency(link_with: profcore, include_directories: profcore_include,
+  dependencies: threads_dep)
+meson.override_dependency('profcore', profcore_dep)

@@ -1,0 +1,34 @@
+/* A profile's tree. While it grows it holds on to the isolate's functions, so that one which is
+ * freed and compiled again finds its nodes. Once sealed it needs the isolate no more. */
+#ifndef PROF_CALL_TREE_H
+#define PROF_CALL_TREE_H
+
+#include "tree_node.h"
+
+struct prof_call_tree {
+    struct prof_functions *functions; /* NULL once sealed */
+    bool caller_lines;
+    struct prof_array nodes;         /* of pointers, by id */
+    struct prof_hash_table children; /* every node but the root */
+    struct prof_hash_table copies;   /* of functions */
+    struct prof_function_copy *newest_copy;
+};
+
+/* Returns false without memory. The tree must be destroyed either way. */
+bool prof_call_tree_init(struct prof_call_tree *tree, struct prof_functions *functions,
+                         bool caller_lines);
+void prof_call_tree_seal(struct prof_call_tree *tree);
+/* Seals it first, so the isolate must be locked unless that has been done. */
+void prof_call_tree_destroy(struct prof_call_tree *tree);
+
+/* Returns the sample's leaf, after adding the nodes that are missing, or NULL without memory. */
+struct prof_tree_node *prof_call_tree_add_path(struct prof_call_tree *tree,
+                                               const struct prof_sample *sample);
+
+static inline struct prof_tree_node *prof_call_tree_node(const struct prof_call_tree *tree,
+                                                         size_t id)
+{
+    return ((struct prof_tree_node **)tree->nodes.items)[id];
+}
+
+#endif

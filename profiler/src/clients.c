@@ -1,0 +1,141 @@
+/* Starting and stopping the sampler's two kinds of client: profiles and the tick log. */
+#include "clock.h"
+#include "drain.h"
+#include "isolate.h"
+#include "own_samples.h"
+#include "thread.h"
+
+#include <string.h>
+
+/* The link that points to the profile with this title, or else the end of the list. */
+static struct prof_profile **link_to(struct prof_isolate *isolate, const char *title, size_t *index)
+{
+    struct prof_profile **link = &isolate->profiles;
+
+    for (*index = 0; *link && strcmp((*link)->title, title) != 0; ++*index)
+        link = &(*link)->next;
+    return link;
+}
+
+static enum prof_error launch(struct prof_isolate *isolate, struct prof_profile *profile,
+                              const struct prof_profile_options *options)
+{
+    struct prof_resolution start = {0};
+
+    profile->info.start_ns = prof_now_ns();
+    if (options->thread) {
+        prof_take_own_sample(options->thread, options->registers, PROF_BY_START, &start);
+        if (!prof_call_tree_add_path(&profile->tree, &start.sample))
+            return PROF_NO_MEMORY;
+    }
+    enum prof_error error = PROF_OK;
+    if (!isolate->profiles)
+        error = prof_sampler_add_client(isolate, PROF_FOR_PROFILES, profile->info.start_ns);
+    if (!error && options->thread)
+        prof_isolate_announce(isolate, &start.sample);
+    return error;
+}
+
+static enum prof_error start_profile(struct prof_isolate *isolate, const char *title,
+                                     const struct prof_profile_options *options)
+{
+    size_t index;
+    struct prof_profile **link = link_to(isolate, title, &index);
+
+    if (*link || index == PROF_PROFILES_MAX) {
+        prof_count(&isolate->counters, PROF_STARTS_REFUSED);
+        return *link ? PROF_ALREADY_STARTED : PROF_TOO_MANY;
+    }
+    /* The ticks that wait are from before its time. */
+    prof_drain(isolate);
+
+    struct prof_profile *profile =
+        prof_profile_create(&isolate->functions, title, isolate->options.interval_ns, options);
+    enum prof_error error = profile ? launch(isolate, profile, options) : PROF_NO_MEMORY;
+    if (error)
+        prof_profile_free(profile);
+    else
+        *link = profile;
+    return error;
+}
+
+enum prof_error prof_profile_start(struct prof_isolate *isolate, const char *title,
+                                   const struct prof_profile_options *options)
+{
+    static const struct prof_profile_options defaults;
+
+    if (!options)
+        options = &defaults;
+    if (!isolate || !title || options->interval_ns > PROF_INTERVAL_MAX_NS ||
+        (options->thread && options->thread->isolate != isolate))
+        return PROF_INVALID;
+
+    prof_isolate_take_control(isolate);
+    enum prof_error error = start_profile(isolate, title, options);
+    prof_isolate_yield_control(isolate);
+    return error;
+}
+
+static struct prof_profile *stop_profile(struct prof_isolate *isolate, const char *title)
+{
+    size_t index;
+    struct prof_profile **link = link_to(isolate, title, &index), *profile = *link;
+
+    if (!profile)
+        return NULL;
+    if (index == 0 && !profile->next)
+        prof_sampler_remove_client(isolate, PROF_FOR_PROFILES);
+    else
+        prof_drain(isolate);
+    *link = profile->next;
+    prof_profile_finish(profile, prof_now_ns());
+    return profile;
+}
+
+enum prof_error prof_profile_stop(struct prof_isolate *isolate, const char *title,
+                                  struct prof_profile **profile)
+{
+    if (!isolate || !title || !profile)
+        return PROF_INVALID;
+
+    prof_isolate_take_control(isolate);
+    struct prof_profile *stopped = stop_profile(isolate, title);
+    prof_isolate_yield_control(isolate);
+    if (!stopped)
+        return PROF_NOT_STARTED;
+    *profile = stopped;
+    return PROF_OK;
+}
+
+enum prof_error prof_log_start(struct prof_isolate *isolate, prof_log_fn *log, void *data)
+{
+    enum prof_error error = PROF_ALREADY_STARTED;
+
+    if (!isolate || !log)
+        return PROF_INVALID;
+    prof_isolate_take_control(isolate);
+    if (!isolate->log) {
+        prof_drain(isolate);
+        error = prof_sampler_add_client(isolate, PROF_FOR_LOG, prof_now_ns());
+    }
+    if (!error) {
+        isolate->log = log;
+        isolate->log_data = data;
+    }
+    prof_isolate_yield_control(isolate);
+    return error;
+}
+
+enum prof_error prof_log_stop(struct prof_isolate *isolate)
+{
+    if (!isolate)
+        return PROF_INVALID;
+
+    prof_isolate_take_control(isolate);
+    bool running = isolate->log != NULL;
+    if (running)
+        prof_sampler_remove_client(isolate, PROF_FOR_LOG);
+    isolate->log = NULL;
+    prof_isolate_yield_control(isolate);
+    return running ? PROF_OK : PROF_NOT_STARTED;
+}

@@ -1,0 +1,144 @@
+#include "isolate.h"
+
+#include "clock.h"
+#include "code_space.h"
+#include "cpu.h"
+#include "drain.h"
+#include "walker.h"
+
+#include <stdlib.h>
+
+#define DEFAULT_INTERVAL_NS 1000000
+#define DEFAULT_MAX_DEPTH 1024
+#define DEFAULT_RING_TICKS 64
+/* Of max_depth and ring_ticks, so that no size overflows. */
+#define COUNT_MAX (1u << 24)
+
+static bool options_are_valid(const struct prof_options *options)
+{
+    const struct prof_layout *layout = &options->layout;
+    int32_t offsets = layout->caller_fp | layout->return_address | layout->exit_callee |
+                      layout->saved_exit_fp | layout->saved_entry_fp;
+
+    return offsets % (int32_t)sizeof(uintptr_t) == 0 &&
+           options->interval_ns <= PROF_INTERVAL_MAX_NS &&
+           (unsigned)options->walker <= PROF_WALKER_PC_ONLY && options->max_depth <= COUNT_MAX &&
+           options->ring_ticks <= COUNT_MAX;
+}
+
+static struct prof_options with_defaults(struct prof_options options)
+{
+    if (options.layout.return_address == 0 && options.layout.caller_fp == 0)
+        options.layout.return_address = PROF_CPU_RETURN_ADDRESS;
+    if (options.interval_ns == 0)
+        options.interval_ns = DEFAULT_INTERVAL_NS;
+    if (options.max_depth == 0)
+        options.max_depth = DEFAULT_MAX_DEPTH;
+    if (options.ring_ticks == 0)
+        options.ring_ticks = DEFAULT_RING_TICKS;
+    return options;
+}
+
+/* Taken now, so that resolving never needs memory. A dump may ask for any walker. */
+static bool allocate_buffers(struct prof_isolate *isolate)
+{
+    uint32_t max_depth = isolate->options.max_depth;
+
+    isolate->resolver.map = &isolate->code_map;
+    isolate->resolver.functions = &isolate->functions;
+    isolate->resolver.max_depth = max_depth;
+    isolate->resolver.frames = malloc(max_depth * sizeof(struct prof_frame));
+    isolate->own_tick = malloc(prof_tick_bytes(prof_walk_capacity(max_depth, PROF_WALKER_NATIVE)));
+    return isolate->resolver.frames && isolate->own_tick;
+}
+
+static void free_memory(struct prof_isolate *isolate)
+{
+    free(isolate->resolver.frames);
+    free(isolate->own_tick);
+    free(isolate);
+}
+
+/* On Linux none of these can fail. */
+static void init_locks(struct prof_isolate *isolate)
+{
+    pthread_condattr_t attributes;
+
+    pthread_mutex_init(&isolate->control, NULL);
+    pthread_mutex_init(&isolate->lock, NULL);
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&isolate->sampler.changed, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+enum prof_error prof_isolate_create(const struct prof_options *options,
+                                    struct prof_isolate **isolate)
+{
+    if (!options || !isolate || !options_are_valid(options))
+        return PROF_INVALID;
+
+    struct prof_isolate *made = calloc(1, sizeof *made);
+    if (!made)
+        return PROF_NO_MEMORY;
+    made->options = with_defaults(*options);
+    if (!allocate_buffers(made)) {
+        free_memory(made);
+        return PROF_NO_MEMORY;
+    }
+    prof_functions_init(&made->functions);
+    init_locks(made);
+    *isolate = made;
+    return PROF_OK;
+}
+
+void prof_isolate_destroy(struct prof_isolate *isolate)
+{
+    if (!isolate)
+        return;
+    if (isolate->log)
+        prof_log_stop(isolate);
+    while (isolate->profiles) {
+        struct prof_profile *profile = NULL;
+
+        prof_profile_stop(isolate, isolate->profiles->title, &profile);
+        prof_profile_free(profile);
+    }
+    prof_code_space_clear(isolate);
+    prof_functions_destroy(&isolate->functions);
+    pthread_cond_destroy(&isolate->sampler.changed);
+    pthread_mutex_destroy(&isolate->lock);
+    pthread_mutex_destroy(&isolate->control);
+    free_memory(isolate);
+}
+
+void prof_isolate_take_control(struct prof_isolate *isolate)
+{
+    pthread_mutex_lock(&isolate->control);
+    pthread_mutex_lock(&isolate->lock);
+}
+
+void prof_isolate_yield_control(struct prof_isolate *isolate)
+{
+    pthread_mutex_unlock(&isolate->lock);
+    pthread_mutex_unlock(&isolate->control);
+}
+
+void prof_isolate_flush(struct prof_isolate *isolate)
+{
+    if (!isolate)
+        return;
+    pthread_mutex_lock(&isolate->lock);
+    if (!isolate->deferred)
+        prof_drain(isolate);
+    pthread_mutex_unlock(&isolate->lock);
+}
+
+void prof_isolate_defer(struct prof_isolate *isolate, bool deferred)
+{
+    if (!isolate)
+        return;
+    pthread_mutex_lock(&isolate->lock);
+    isolate->deferred = deferred;
+    pthread_mutex_unlock(&isolate->lock);
+}

@@ -1,0 +1,126 @@
+#include "profile.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct prof_profile *prof_profile_create(struct prof_functions *functions, const char *title,
+                                         uint64_t tick_interval_ns,
+                                         const struct prof_profile_options *options)
+{
+    size_t title_bytes = strlen(title) + 1;
+    struct prof_profile *profile = calloc(1, sizeof *profile + title_bytes);
+
+    if (!profile)
+        return NULL;
+    profile->every = options->interval_ns ? (options->interval_ns - 1) / tick_interval_ns + 1 : 1;
+    profile->max_samples = options->max_samples;
+    profile->info.title = memcpy(profile->title, title, title_bytes);
+    profile->info.interval_ns = profile->every * tick_interval_ns;
+    profile->info.tag_hits = profile->tag_hits;
+    if (prof_call_tree_init(&profile->tree, functions, options->caller_lines))
+        return profile;
+    prof_profile_free(profile);
+    return NULL;
+}
+
+void prof_profile_finish(struct prof_profile *profile, uint64_t end_ns)
+{
+    profile->info.end_ns = end_ns;
+    profile->info.node_count = (uint32_t)profile->tree.nodes.count;
+    prof_call_tree_seal(&profile->tree);
+}
+
+void prof_profile_free(struct prof_profile *profile)
+{
+    if (!profile)
+        return;
+    prof_call_tree_destroy(&profile->tree);
+    free(profile->samples.bytes.items);
+    free(profile);
+}
+
+/* ---- Hits ---- */
+
+static bool takes(const struct prof_profile *profile, uint64_t tick_number)
+{
+    return profile->every == 1 || tick_number % profile->every == 0;
+}
+
+static bool lists_more(const struct prof_profile *profile)
+{
+    return profile->info.listed_count < profile->max_samples;
+}
+
+static bool reserve_hit(struct prof_profile *profile, const struct prof_sample *sample)
+{
+    profile->reserved_leaf = prof_call_tree_add_path(&profile->tree, sample);
+    return profile->reserved_leaf &&
+           prof_tree_node_reserve_hit(profile->reserved_leaf, sample->frames[0].line) &&
+           (!lists_more(profile) || prof_sample_list_reserve(&profile->samples));
+}
+
+static void add_hit(struct prof_profile *profile, const struct prof_sample *sample,
+                    struct prof_counters *counters)
+{
+    struct prof_profile_info *info = &profile->info;
+
+    prof_tree_node_add_hit(profile->reserved_leaf, sample->frames[0].line);
+    info->hit_count++;
+    info->state_hits[sample->state]++;
+    profile->tag_hits[sample->tag]++;
+    if (lists_more(profile)) {
+        /* Another thread's handler may have read the clock just before the start. */
+        uint64_t time_ns = sample->time_ns > info->start_ns ? sample->time_ns : info->start_ns;
+
+        prof_sample_list_add(&profile->samples, time_ns, profile->reserved_leaf->id, sample->state,
+                             sample->tag);
+        info->listed_count++;
+    } else if (profile->max_samples > 0) {
+        prof_count(counters, PROF_SAMPLES_UNLISTED);
+    }
+}
+
+bool prof_profiles_add_hit(struct prof_profile *first, const struct prof_sample *sample,
+                           uint64_t tick_number, struct prof_counters *counters)
+{
+    for (struct prof_profile *profile = first; profile; profile = profile->next)
+        if (takes(profile, tick_number) && !reserve_hit(profile, sample))
+            return false;
+    for (struct prof_profile *profile = first; profile; profile = profile->next)
+        if (takes(profile, tick_number))
+            add_hit(profile, sample, counters);
+    return true;
+}
+
+/* ---- Reading a finished profile ---- */
+
+const struct prof_profile_info *prof_profile_info(const struct prof_profile *profile)
+{
+    return &profile->info;
+}
+
+void prof_profile_node(const struct prof_profile *profile, uint32_t id, struct prof_node *node)
+{
+    if (id >= profile->info.node_count) {
+        *node = (struct prof_node){0};
+        return;
+    }
+    const struct prof_tree_node *own = prof_call_tree_node(&profile->tree, id);
+    *node = (struct prof_node){.parent = own->parent->id,
+                               .function = own->function,
+                               .call_line = own->call_line,
+                               .inlined = own->inlined,
+                               .hits = own->hits,
+                               .requests = own->requests,
+                               .lines = own->lines.items,
+                               .deopts = own->deopts.items,
+                               .allocations = own->allocations.items,
+                               .line_count = (uint32_t)own->lines.count,
+                               .deopt_count = (uint32_t)own->deopts.count,
+                               .allocation_count = (uint32_t)own->allocations.count};
+}
+
+bool prof_profile_next_sample(const struct prof_profile *profile, struct prof_cursor *cursor)
+{
+    return prof_sample_list_next(&profile->samples, cursor);
+}

@@ -1,0 +1,158 @@
+#include "resolver.h"
+
+struct pass {
+    struct prof_resolver *resolver;
+    const struct prof_tick *tick;
+    const struct prof_code_tables *sought;
+    struct prof_resolution *resolution;
+    size_t depth;
+};
+
+/* Returns NULL for an address in no known code. The site holds until the next look-up. */
+static inline const struct prof_site *site_at(struct prof_resolver *resolver, uintptr_t address)
+{
+    struct prof_cached_site *cached =
+        &resolver->cache[prof_hash_mix(0, address) % PROF_SITE_CACHE_SIZE];
+    uint64_t epoch = resolver->map->removals + 1;
+
+    if (cached->address != address || cached->epoch != epoch) {
+        const struct prof_code_range *code = prof_code_map_overlapping(resolver->map, address, 1);
+        if (!code)
+            return NULL;
+        *cached = (struct prof_cached_site){
+            address, epoch, prof_code_tables_site(code->tables, address - code->start)};
+    }
+    return &cached->site;
+}
+
+/* A call may be the last instruction of its code or inlined range, so look inside the call. */
+static inline const struct prof_site *site_of(const struct pass *pass, uintptr_t address,
+                                              enum prof_role role)
+{
+    return site_at(pass->resolver, role == PROF_ROLE_RETURN ? address - 1 : address);
+}
+
+/* ---- Steps. Each returns false when the stack is cut, having said why. ---- */
+
+static bool cut(const struct pass *pass, enum prof_end end)
+{
+    pass->resolution->end = end;
+    return false;
+}
+
+static inline bool add_frames(struct pass *pass, const struct prof_site *site)
+{
+    int32_t line = site->line;
+
+    for (uint32_t id = site->inline_id;;) {
+        const struct prof_inlinee *inlinee = &site->tables->inlinees[id];
+        const struct prof_function *function = &inlinee->symbol->function;
+
+        if (function->kind != PROF_HIDDEN) {
+            if (pass->depth == pass->resolver->max_depth)
+                return cut(pass, PROF_END_DEPTH);
+            pass->resolver->frames[pass->depth++] = (struct prof_frame){function, line, id != 0};
+        }
+        if (id == 0)
+            break;
+        line = inlinee->call_line;
+        id = inlinee->caller_id;
+    }
+    if (site->tables == pass->sought && pass->resolution->sought_depth == 0)
+        pass->resolution->sought_depth = pass->depth;
+    return true;
+}
+
+/* The walker went on through this code's frame, so it had better have had one. */
+static inline bool add_caller(struct pass *pass, const struct prof_site *site)
+{
+    return add_frames(pass, site) && (site->rule == PROF_FRAME_BUILT || cut(pass, PROF_END_FRAME));
+}
+
+/* If the leaf had no frame, fp was its caller's, and the walker stepped over that caller. */
+static bool recover_caller(struct pass *pass, enum prof_frame_rule rule,
+                           const struct prof_code_tables **last)
+{
+    const struct prof_tick *tick = pass->tick;
+    size_t word = rule == PROF_FRAME_PUSHED ? 1 : 0;
+
+    if (rule == PROF_FRAME_BUILT)
+        return true;
+    if (rule == PROF_FRAME_UNTRUSTED || word >= tick->top_count)
+        return cut(pass, PROF_END_FRAME);
+    pass->resolution->caller_recovered = true;
+    if (tick->called_by_stub)
+        return true;
+
+    const struct prof_site *site = site_of(pass, tick->top[word], PROF_ROLE_RETURN);
+    if (!site)
+        return cut(pass, PROF_END_UNRESOLVED);
+    *last = site->tables;
+    return add_caller(pass, site);
+}
+
+/* `last` is the code of the frame before, if that may be a C frame. */
+static inline bool add_address(struct pass *pass, const struct prof_site *site, enum prof_role role,
+                               const struct prof_code_tables **last)
+{
+    bool repeated = site->tables == *last;
+
+    *last = role == PROF_ROLE_CALLEE ? NULL : site->tables;
+    if (role == PROF_ROLE_RETURN)
+        return add_caller(pass, site);
+    if (role == PROF_ROLE_PC)
+        return add_frames(pass, site) && recover_caller(pass, site->rule, last);
+    /* The native walker meets a callee twice: as a C frame, and in the exit frame. */
+    return (repeated && pass->tick->walk == PROF_WALK_NATIVE) || add_frames(pass, site);
+}
+
+/* Returns false if the innermost address is unknown. */
+static bool add_addresses(struct pass *pass)
+{
+    const struct prof_tick *tick = pass->tick;
+    const uint8_t *roles = prof_tick_roles(tick);
+    const struct prof_code_tables *last = NULL;
+
+    for (uint32_t i = 0; i < tick->count; i++) {
+        const struct prof_site *site = site_of(pass, tick->addresses[i], roles[i]);
+
+        if (!site) {
+            cut(pass, PROF_END_UNRESOLVED);
+            return i > 0;
+        }
+        if (!add_address(pass, site, roles[i], &last))
+            break;
+    }
+    return true;
+}
+
+static enum prof_synthetic state_of(const struct prof_tick *tick)
+{
+    if (tick->in_gc)
+        return PROF_GARBAGE_COLLECTOR;
+    return tick->idle ? PROF_IDLE : PROF_PROGRAM;
+}
+
+void prof_resolve(struct prof_resolver *resolver, const struct prof_tick *tick,
+                  const struct prof_code_tables *sought, struct prof_resolution *resolution)
+{
+    struct pass pass = {resolver, tick, sought, resolution, 0};
+
+    resolution->end = tick->end;
+    resolution->caller_recovered = false;
+    resolution->sought_depth = 0;
+    bool leaf_known = add_addresses(&pass);
+    bool complete = resolution->end == PROF_END_COMPLETE;
+
+    if (pass.depth == 0 && complete)
+        resolver->frames[pass.depth++] = (struct prof_frame){
+            .function = &resolver->functions->synthetic[state_of(tick)].function};
+    enum prof_counter loss = leaf_known ? PROF_LOST_UNWALKABLE : PROF_LOST_UNRESOLVED;
+    resolution->sample = (struct prof_sample){.time_ns = tick->time_ns,
+                                              .frames = resolver->frames,
+                                              .depth = pass.depth,
+                                              .truncated = pass.depth > 0 && !complete,
+                                              .lost_to = pass.depth > 0 ? PROF_RESOLVED : loss,
+                                              .state = tick->state,
+                                              .tag = tick->tag};
+}

@@ -1,0 +1,36 @@
+/* Turns a tick's addresses into frames, against the code map as it stands. */
+#ifndef PROF_RESOLVER_H
+#define PROF_RESOLVER_H
+
+#include "code_map.h"
+#include "code_tables.h"
+#include "tick.h"
+
+#define PROF_SITE_CACHE_SIZE 128
+
+/* Starts as zeros, with the first four fields set. */
+struct prof_resolver {
+    const struct prof_code_map *map;
+    const struct prof_functions *functions;
+    struct prof_frame *frames; /* room for max_depth */
+    size_t max_depth;
+
+    struct prof_cached_site {
+        uintptr_t address;
+        uint64_t epoch; /* one more than the map's removals, so that zeros never match */
+        struct prof_site site;
+    } cache[PROF_SITE_CACHE_SIZE];
+};
+
+struct prof_resolution {
+    struct prof_sample sample; /* all but cause and thread_data; it holds until the next resolve */
+    enum prof_end end;
+    bool caller_recovered;
+    size_t sought_depth; /* frames up to and including the sought code's own; 0 if it was not met */
+};
+
+/* `sought` may be NULL. */
+void prof_resolve(struct prof_resolver *resolver, const struct prof_tick *tick,
+                  const struct prof_code_tables *sought, struct prof_resolution *resolution);
+
+#endif

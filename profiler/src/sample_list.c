@@ -1,0 +1,77 @@
+#include "sample_list.h"
+
+#define SAMPLE_BYTES_MAX (10 + 5 + 2)
+#define MORE 0x80u
+
+bool prof_sample_list_reserve(struct prof_sample_list *list)
+{
+    return prof_array_reserve(&list->bytes, SAMPLE_BYTES_MAX, 1);
+}
+
+static uint8_t *put_varint(uint8_t *at, uint64_t value)
+{
+    for (; value >= MORE; value >>= 7)
+        *at++ = (uint8_t)(value | MORE);
+    *at++ = (uint8_t)value;
+    return at;
+}
+
+static uint64_t take_varint(const uint8_t **at)
+{
+    uint64_t value = 0;
+
+    for (unsigned shift = 0;; shift += 7) {
+        uint8_t byte = *(*at)++;
+
+        value |= (uint64_t)(byte & ~MORE) << shift;
+        if (byte < MORE)
+            return value;
+    }
+}
+
+void prof_sample_list_add(struct prof_sample_list *list, uint64_t time_ns, uint32_t node,
+                          uint8_t state, uint8_t tag)
+{
+    uint8_t *start = list->bytes.items, *at = start + list->bytes.count;
+    uint64_t delta_ns = time_ns > list->time_ns ? time_ns - list->time_ns : 0;
+    bool changed = state != list->state || tag != list->tag;
+
+    at = put_varint(at, delta_ns);
+    at = put_varint(at, (uint64_t)node << 1 | changed);
+    if (changed) {
+        *at++ = list->state = state;
+        *at++ = list->tag = tag;
+    }
+    list->time_ns += delta_ns;
+    list->bytes.count = (size_t)(at - start);
+}
+
+/* The cursor's place holds the offset, and its own copy of what the next sample builds on. */
+enum {
+    OFFSET,
+    TIME_NS,
+    STATE,
+    TAG
+};
+
+bool prof_sample_list_next(const struct prof_sample_list *list, struct prof_cursor *cursor)
+{
+    uint64_t *place = cursor->place;
+
+    if (place[OFFSET] >= list->bytes.count)
+        return false;
+
+    const uint8_t *start = list->bytes.items, *at = start + place[OFFSET];
+    place[TIME_NS] += take_varint(&at);
+    uint64_t word = take_varint(&at);
+    if (word & 1) {
+        place[STATE] = *at++;
+        place[TAG] = *at++;
+    }
+    place[OFFSET] = (uint64_t)(at - start);
+    cursor->time_ns = place[TIME_NS];
+    cursor->node = (uint32_t)(word >> 1);
+    cursor->state = (uint8_t)place[STATE];
+    cursor->tag = (uint8_t)place[TAG];
+    return true;
+}

@@ -1,0 +1,51 @@
+/* A thread that is attached to an isolate. */
+#ifndef PROF_THREAD_H
+#define PROF_THREAD_H
+
+#include "tick_ring.h"
+#include "walker.h"
+
+#include <pthread.h>
+#include <sys/types.h>
+#include <time.h>
+
+/* A thread's place in a drain. */
+struct prof_merge {
+    size_t waiting;
+    struct prof_thread *left, *right;
+};
+
+struct prof_thread {
+    /* Fixed while it is attached. */
+    struct prof_isolate *isolate;
+    pthread_t id;
+    pid_t kernel_id; /* only with cpu_time */
+    struct prof_stack stack;
+
+    /* Shared with its handler. */
+    atomic_bool in_handler;
+    atomic_bool requested; /* a signal has been sent, and no handler has run since */
+    struct prof_tick_ring ring;
+    uint64_t tick_count; /* the handler's own while the isolate is sampled */
+
+    bool dumping; /* the thread's own */
+
+    /* Under the isolate's lock. */
+    struct prof_thread *next;
+    struct prof_merge merge;
+    timer_t timer;
+    bool has_timer;
+};
+
+/* The isolate must be locked for these. */
+
+/* Gets what the thread needs to be sampled: a ring, and with cpu_time a timer. */
+enum prof_error prof_thread_open(struct prof_thread *thread);
+/* Sets its timer going, if it has one. */
+void prof_thread_arm(struct prof_thread *thread);
+/* Undoes an open, if there was one. The ring must be empty, and out of the handler's reach. */
+void prof_thread_close(struct prof_thread *thread);
+/* Returns whether a signal went out. */
+bool prof_thread_signal(struct prof_thread *thread);
+
+#endif

@@ -1,0 +1,15 @@
+/* The process's attached threads, where a signal handler can find its own without a lock. */
+#ifndef PROF_THREAD_TABLE_H
+#define PROF_THREAD_TABLE_H
+
+#include "profcore.h"
+
+#define PROF_THREADS_MAX 4096
+
+/* Each of these is about the calling thread. */
+enum prof_error prof_thread_table_add(struct prof_thread *thread);
+void prof_thread_table_remove(void);
+/* Returns NULL if it is not attached. Signal-safe. */
+struct prof_thread *prof_thread_table_find(void);
+
+#endif

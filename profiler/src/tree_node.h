@@ -1,0 +1,34 @@
+/* One node of a call tree, and what is counted in it. */
+#ifndef PROF_TREE_NODE_H
+#define PROF_TREE_NODE_H
+
+#include "array.h"
+#include "functions.h"
+
+struct prof_tree_node {
+    struct prof_link link;
+    struct prof_tree_node *parent;
+    const struct prof_symbol *symbol; /* a key, which means nothing once the tree is sealed */
+    int32_t call_line;
+    bool inlined;
+    struct prof_tree_node *last_child; /* the likeliest next, which spares a hash */
+
+    uint32_t id;
+    const struct prof_function *function; /* the tree's own copy */
+    uint64_t hits, requests;
+    struct prof_array lines;       /* of struct prof_line_hits, sorted by line */
+    struct prof_array deopts;      /* of struct prof_deopt */
+    struct prof_array allocations; /* of struct prof_allocations */
+};
+
+void prof_tree_node_free(struct prof_tree_node *node);
+
+/* Those that return false have found no memory, and have counted nothing. */
+bool prof_tree_node_reserve_hit(struct prof_tree_node *node, int32_t line);
+void prof_tree_node_add_hit(struct prof_tree_node *node, int32_t line);
+bool prof_tree_node_add_deopt(struct prof_tree_node *node, const char *reason,
+                              const struct prof_deopt_point *point);
+bool prof_tree_node_add_allocation(struct prof_tree_node *node, const char *class_name,
+                                   uint64_t bytes);
+
+#endif
