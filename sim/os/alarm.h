@@ -1,0 +1,38 @@
+/* Everything that is to happen at a later time: timeouts, timers and signals on their way. */
+#ifndef SIM_OS_ALARM_H
+#define SIM_OS_ALARM_H
+
+#include "sim/os.h"
+
+#define SIM_NEVER UINT64_MAX
+
+/* Alarms of one instant fire by class, and then in the order in which they were set. */
+enum sim_alarm_class {
+    SIM_EARLY,
+    SIM_LATE /* the end of a sim_spend or a sim_sleep */
+};
+
+struct sim_alarm {
+    void (*fire)(struct sim_alarm *alarm);
+    struct sim_thread *thread; /* whom it concerns, for a chooser to see */
+    size_t position;           /* in the heap, from 1; 0 while it is not set */
+};
+
+/* A time that has passed means now. */
+void sim_alarm_set(struct sim_alarm *alarm, uint64_t at_ns, enum sim_alarm_class alarm_class);
+void sim_alarm_cancel(struct sim_alarm *alarm); /* harmless if it is not set */
+struct sim_alarm *sim_alarm_next(void);         /* or NULL */
+/* Moves the clock to the next alarm, and fires it. */
+void sim_alarm_fire_next(void);
+void sim_alarms_reset(void);
+
+/* When a guest's timeout or timer that is due at `at_ns` really fires. The jitter is a function of
+ * the owner and the key alone, so it is the same however often anyone waits. */
+uint64_t sim_alarm_delayed(uint64_t at_ns, uint64_t owner, uint64_t key);
+
+static inline uint64_t sim_add_ns(uint64_t a, uint64_t b)
+{
+    return a > SIM_NEVER - b ? SIM_NEVER : a + b;
+}
+
+#endif

@@ -1,0 +1,173 @@
+#include "fiber.h"
+
+#include "cpu.h"
+#include "pages.h"
+#include "sanitizers.h"
+#include "sim/memory.h"
+
+#include <sys/mman.h>
+
+enum {
+    STACK_BYTES = 1 << 20, /* a sanitizer prints its report on this stack */
+    GUARD_BYTES = 17 << 12 /* an odd number of pages spreads the stacks over the TLB's sets */
+};
+
+struct sim_fiber {
+    void *sp;
+    char *stack;
+    size_t stack_bytes;
+    void (*entry)(void);
+    struct sim_fiber *next_free;
+    uint64_t last_run;
+    void *tsan_fiber, *asan_fake_stack;
+};
+
+static struct sim_fiber caller;
+static struct sim_fiber *running, *exited, *pool;
+static uint64_t run_number;
+
+/* ThreadSanitizer can only be told about the running fiber, so this poses as the other one. */
+static void retire_from_tsan(struct sim_fiber *fiber)
+{
+    (void)fiber;
+#ifdef SIM_TSAN
+    __tsan_switch_to_fiber(fiber->tsan_fiber, __tsan_switch_to_fiber_no_sync);
+    sim_tsan_watch();
+    __tsan_release(&caller);
+    __tsan_switch_to_fiber(running->tsan_fiber, __tsan_switch_to_fiber_no_sync);
+    __tsan_destroy_fiber(fiber->tsan_fiber);
+#endif
+}
+
+/* Likewise, AddressSanitizer frees a fake stack only on a switch away from its fiber. */
+SIM_UNSANITIZED static void retire_from_asan(struct sim_fiber *fiber)
+{
+    (void)fiber;
+#ifdef SIM_ASAN
+    void *own_fake_stack;
+
+    __sanitizer_start_switch_fiber(&own_fake_stack, fiber->stack, fiber->stack_bytes);
+    __sanitizer_finish_switch_fiber(fiber->asan_fake_stack, NULL, NULL);
+    __sanitizer_start_switch_fiber(NULL, running->stack, running->stack_bytes);
+    __sanitizer_finish_switch_fiber(own_fake_stack, NULL, NULL);
+    __asan_unpoison_memory_region(fiber->sp,
+                                  (size_t)(fiber->stack + STACK_BYTES - (char *)fiber->sp));
+#endif
+}
+
+void sim_fiber_discard(struct sim_fiber *fiber)
+{
+    retire_from_tsan(fiber);
+    retire_from_asan(fiber);
+    fiber->next_free = pool;
+    pool = fiber;
+}
+
+static void arrive(void)
+{
+#ifdef SIM_ASAN
+    const void *left;
+    size_t left_bytes;
+
+    __sanitizer_finish_switch_fiber(running->asan_fake_stack, &left, &left_bytes);
+    if (!caller.stack) {
+        caller.stack = (char *)left;
+        caller.stack_bytes = left_bytes;
+    }
+#endif
+    if (exited) {
+        sim_fiber_discard(exited);
+        exited = NULL;
+    }
+}
+
+static void start(void)
+{
+    arrive();
+    running->entry();
+}
+
+void sim_fiber_switch(struct sim_fiber *to)
+{
+    struct sim_fiber *from = running;
+
+    running = to;
+    SIM_IF_ASAN(__sanitizer_start_switch_fiber(&from->asan_fake_stack, to->stack, to->stack_bytes);)
+    SIM_IF_TSAN(__tsan_switch_to_fiber(to->tsan_fiber, __tsan_switch_to_fiber_no_sync);)
+    sim_cpu_switch(&from->sp, to->sp);
+    arrive();
+}
+
+void sim_fiber_exit(struct sim_fiber *to)
+{
+    exited = running;
+    sim_fiber_switch(to);
+}
+
+static void map_stack(char *stack)
+{
+    if (mmap(stack, STACK_BYTES, PROT_READ | PROT_WRITE,
+             MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1,
+             0) == MAP_FAILED)
+        sim_pages_exhausted();
+}
+
+static struct sim_fiber *allocate(void)
+{
+    char *guard =
+        mmap(NULL, GUARD_BYTES + STACK_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    struct sim_fiber *fiber = sim_alloc(1, sizeof *fiber);
+
+    if (guard == MAP_FAILED)
+        sim_pages_exhausted();
+    *fiber = (struct sim_fiber){.stack = guard + GUARD_BYTES, .stack_bytes = STACK_BYTES};
+    map_stack(fiber->stack);
+    return fiber;
+}
+
+static void introduce_to_tsan(struct sim_fiber *fiber)
+{
+    (void)fiber;
+#ifdef SIM_TSAN
+    /* Nothing orders two owners of a stack within a run. A new mapping has no history. */
+    if (fiber->last_run == run_number)
+        map_stack(fiber->stack);
+    fiber->tsan_fiber = __tsan_create_fiber(0);
+    __tsan_switch_to_fiber(fiber->tsan_fiber, __tsan_switch_to_fiber_no_sync);
+    sim_tsan_ignore();
+    __tsan_switch_to_fiber(running->tsan_fiber, __tsan_switch_to_fiber_no_sync);
+#endif
+}
+
+struct sim_fiber *sim_fiber_create(void (*entry)(void))
+{
+    struct sim_fiber *fiber = pool ? pool : allocate();
+
+    pool = fiber->next_free;
+    introduce_to_tsan(fiber);
+    fiber->last_run = run_number;
+    fiber->entry = entry;
+    fiber->asan_fake_stack = NULL;
+    fiber->sp = sim_cpu_prepare(fiber->stack + STACK_BYTES, start);
+    return fiber;
+}
+
+void sim_fiber_set_name(struct sim_fiber *fiber, const char *name)
+{
+    (void)fiber, (void)name;
+    SIM_IF_TSAN(__tsan_set_fiber_name(fiber->tsan_fiber, name);)
+}
+
+struct sim_fiber *sim_fibers_begin(void)
+{
+    run_number++;
+    caller = (struct sim_fiber){SIM_IF_TSAN(.tsan_fiber = __tsan_get_current_fiber(), ).sp = NULL};
+    sim_tsan_ignore();
+    return running = &caller;
+}
+
+void sim_fibers_end(void)
+{
+    SIM_ACQUIRE(&caller);
+    sim_tsan_watch();
+}

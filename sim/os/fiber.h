@@ -1,0 +1,20 @@
+/* Real stacks to run on, pooled across runs. Every switch is made from host code. */
+#ifndef SIM_OS_FIBER_H
+#define SIM_OS_FIBER_H
+
+struct sim_fiber;
+
+/* Bracket a run. In between, the calling context is the fiber that begin returns. */
+struct sim_fiber *sim_fibers_begin(void);
+void sim_fibers_end(void);
+
+/* The entry function must not return. */
+struct sim_fiber *sim_fiber_create(void (*entry)(void));
+void sim_fiber_set_name(struct sim_fiber *fiber, const char *name);
+void sim_fiber_switch(struct sim_fiber *to);
+/* The last switch of the running fiber, which goes back to the pool. */
+void sim_fiber_exit(struct sim_fiber *to);
+/* Takes back a fiber that is not running, wherever it had got to. */
+void sim_fiber_discard(struct sim_fiber *fiber);
+
+#endif

@@ -1,0 +1,41 @@
+/* The state of a run that the parts of the simulated OS share. */
+#ifndef SIM_OS_KERNEL_H
+#define SIM_OS_KERNEL_H
+
+#include "list.h"
+#include "sim/os.h"
+
+#include <stdatomic.h>
+
+struct sim_kernel {
+    struct sim_os_config config;
+    uint64_t now_ns;
+    struct sim_thread *current;
+    struct sim_link *ready;   /* of sim_thread.in_ready; the current thread is not among them */
+    struct sim_link *living;  /* of sim_thread.in_living, oldest first */
+    struct sim_fiber *caller; /* where sim_os_run waits */
+    bool main_ended;
+    bool stopped;     /* by an event */
+    bool in_callback; /* there are no points inside on_event and choose */
+    uint64_t resources;
+
+    /* Signs that the run gets nowhere. */
+    size_t passing_time;      /* threads inside sim_spend or sim_sleep */
+    uint64_t stalled_firings; /* alarms since there was one of those, or a step */
+    uint64_t stalled_waits;   /* waits since an alarm or a step */
+};
+
+extern struct sim_kernel sim_kernel;
+extern _Atomic uint64_t sim_pulse;
+
+static inline void sim_pulse_beat(void)
+{
+    /* There is one writer, and the readers want nothing but the number. */
+    atomic_store_explicit(&sim_pulse, atomic_load_explicit(&sim_pulse, memory_order_relaxed) + 1,
+                          memory_order_relaxed);
+}
+
+/* Returns from sim_os_run, from any depth of any thread. */
+_Noreturn void sim_run_leave(void);
+
+#endif

@@ -1,0 +1,141 @@
+#include "pages.h"
+
+#include "sanitizers.h"
+#include "sim/map.h"
+#include "sim/memory.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Just below where Linux loads a program, which both sanitizers count as the application's. */
+#define PREFERRED_BASE 0x550000000000u
+#define PREFERRED_BYTES ((size_t)256 << 30)
+
+enum {
+    PAGE_BYTES = 4096,
+    LEAST_STACK_BYTES = 16 << 10, /* pthread_attr_setstack takes no less */
+    FIRST_FRAME_BYTES = 256,
+    CHUNK_BYTES = 64 << 10
+};
+
+/* Mappings grow from the bottom and stacks from the top, so that the threads which a profiler
+ * starts move none of the VM's mappings. The first page is where idle threads have their pc. */
+static struct {
+    uintptr_t base;
+    size_t bytes, mapped_bytes, stack_bytes;
+} space;
+
+void sim_pages_exhausted(void)
+{
+    fputs("profsim: error: out of address space for the simulation\n", stderr);
+    _exit(2);
+}
+
+static void reserve(void)
+{
+    for (size_t bytes = PREFERRED_BYTES; bytes >= CHUNK_BYTES; bytes /= 2) {
+        void *base = mmap((void *)PREFERRED_BASE, bytes, PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+        if (base != MAP_FAILED) {
+            madvise(base, bytes, MADV_NOHUGEPAGE);
+            madvise(base, bytes, MADV_DONTDUMP);
+            space.base = (uintptr_t)base;
+            space.bytes = bytes;
+            return;
+        }
+    }
+    sim_pages_exhausted();
+}
+
+/* Rounds up to whole pages, and sees that there is room for them. */
+static size_t claim(size_t bytes)
+{
+    if (!space.base)
+        reserve();
+    if (bytes > space.bytes - PAGE_BYTES - space.mapped_bytes - space.stack_bytes)
+        sim_pages_exhausted();
+    return (bytes + PAGE_BYTES - 1) & ~(size_t)(PAGE_BYTES - 1);
+}
+
+void *sim_memory_map(size_t bytes)
+{
+    bytes = claim(bytes);
+    space.mapped_bytes += bytes;
+    return (void *)(space.base + PAGE_BYTES + space.mapped_bytes - bytes);
+}
+
+struct sim_cpu sim_pages_new_stack(size_t bytes)
+{
+    bytes = claim(bytes < LEAST_STACK_BYTES ? LEAST_STACK_BYTES : bytes);
+
+    uintptr_t high = space.base + space.bytes - space.stack_bytes;
+    struct sim_cpu cpu = {.pc = space.base + PAGE_BYTES / 2,
+                          .sp = high - FIRST_FRAME_BYTES,
+                          .stack_low = high - bytes,
+                          .stack_high = high};
+
+    space.stack_bytes += bytes;
+    memset((void *)cpu.sp, 0, FIRST_FRAME_BYTES);
+    return cpu;
+}
+
+#ifdef SIM_ASAN
+/* A run maps far more than it poisons, so only these chunks are cleaned after it. */
+static struct sim_map poisoned_chunks;
+
+static void poison(uintptr_t start, size_t bytes)
+{
+    for (uintptr_t at = start & ~(uintptr_t)(CHUNK_BYTES - 1); at < start + bytes;
+         at += CHUNK_BYTES)
+        if (at + CHUNK_BYTES > space.base && at < space.base + space.bytes)
+            sim_map_at(&poisoned_chunks, at);
+    __asan_poison_memory_region((void *)start, bytes);
+}
+
+static void unpoison_all(void)
+{
+    for (size_t i = 0; i < poisoned_chunks.capacity; i++)
+        if (poisoned_chunks.slots[i].key)
+            sim_memory_unpoison(poisoned_chunks.slots[i].key, CHUNK_BYTES);
+    sim_map_free(&poisoned_chunks);
+}
+#endif
+
+void sim_memory_poison(uintptr_t start, size_t bytes)
+{
+    (void)start, (void)bytes;
+#ifdef SIM_ASAN
+    bool was_guest = sim_host_enter();
+
+    poison(start, bytes);
+    sim_host_leave(was_guest);
+#endif
+}
+
+void sim_memory_unpoison(uintptr_t start, size_t bytes)
+{
+    (void)start, (void)bytes;
+    SIM_IF_ASAN(__asan_unpoison_memory_region((void *)start, bytes);)
+}
+
+void sim_memory_write_watched(uintptr_t *word, uintptr_t value)
+{
+#ifdef SIM_TSAN
+    if (sim_thread_self()) {
+        bool was_guest = sim_host_enter();
+
+        SIM_TSAN_TELL(__tsan_write8, word);
+        sim_host_leave(was_guest);
+    }
+#endif
+    *word = value;
+}
+
+void sim_pages_reset(void)
+{
+    SIM_IF_ASAN(unpoison_all();)
+    space.mapped_bytes = space.stack_bytes = 0;
+}

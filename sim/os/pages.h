@@ -1,0 +1,13 @@
+/* Simulated memory: one reservation, handed out afresh in each run. */
+#ifndef SIM_OS_PAGES_H
+#define SIM_OS_PAGES_H
+
+#include "sim/os.h"
+
+/* Returns the registers of a thread that has an empty stack, and stands in no code of the VM's. */
+struct sim_cpu sim_pages_new_stack(size_t bytes);
+void sim_pages_reset(void);
+/* Ends the process, as sim_alloc would. */
+_Noreturn void sim_pages_exhausted(void);
+
+#endif

@@ -1,0 +1,29 @@
+/* The points at which a running thread may take a signal or lose the CPU, and the count of them
+ * that tells a spin loop. */
+#ifndef SIM_OS_POINT_H
+#define SIM_OS_POINT_H
+
+#include "choice.h"
+
+enum {
+    SIM_ROUND_POINTS = 100000, /* in a row, after which a thread is taken to spin */
+    SIM_TURN_POINTS = 200      /* the same under a chooser, which may be starving the others */
+};
+
+void sim_point_pass(const struct sim_place *place);
+void sim_point_yield(const struct sim_place *place);
+/* For a thread that has the CPU back and a signal due: takes it, unless a chooser delays it. */
+void sim_point_resume(const struct sim_place *place);
+
+/* The thread has got somewhere. */
+static inline void sim_spin_reset(struct sim_thread *thread)
+{
+    thread->spin_points = thread->spin_rounds = 0;
+    thread->spin_limit = sim_kernel.config.choose ? SIM_TURN_POINTS : SIM_ROUND_POINTS;
+}
+
+/* What instrumented guests call. */
+void profsim_atomic_point(const char *operation);
+void __sanitizer_cov_trace_pc(void);
+
+#endif

@@ -1,0 +1,62 @@
+/* How a POSIX call is taken over. The linker sends every call of NAME to __wrap_NAME, which passes
+ * it on to __real_NAME unless a guest made it. */
+#ifndef SIM_OS_STAND_IN_H
+#define SIM_OS_STAND_IN_H
+
+#include "event.h"
+#include "mode.h"
+#include "thread.h"
+
+#include <errno.h>
+
+enum sim_call_kind {
+    SIM_PLAIN,
+    SIM_LOCKS,     /* or may wait: reported if a handler calls it */
+    SIM_ALLOCATES, /* or frees: likewise */
+    SIM_YIELDS
+};
+
+/* Goes over to host code and passes a point. Returns the call that a handler has interrupted. */
+struct sim_call sim_call_begin(const char *name, const void *site, enum sim_call_kind kind);
+void sim_call_end(struct sim_call outer);
+
+#define SIM_WRAPPER(type, name, parameters) \
+    type __real_##name parameters;          \
+    type __wrap_##name parameters;          \
+    SIM_UNSANITIZED type __wrap_##name parameters
+
+/* Heads the function that stands in for a call. It runs as host code, after a point. */
+#define SIM_STAND_IN(kind, type, name, parameters, arguments)                             \
+    static type simulated_##name parameters;                                              \
+    SIM_WRAPPER(type, name, parameters)                                                   \
+    {                                                                                     \
+        if (sim_mode != SIM_GUEST)                                                        \
+            return __real_##name arguments;                                               \
+        struct sim_call outer = sim_call_begin(#name, __builtin_return_address(0), kind); \
+        type returned = simulated_##name arguments;                                       \
+        sim_call_end(outer);                                                              \
+        return returned;                                                                  \
+    }                                                                                     \
+    static type simulated_##name parameters
+
+/* For the calls that report through errno: turns 0 or an error number into 0 or -1. */
+static inline int sim_errno_result(int error)
+{
+    if (error)
+        sim_kernel.current->guest_errno = error;
+    return error ? -1 : 0;
+}
+
+/* Thread handles look like addresses, since guests hash them and reserve the small values. */
+#define SIM_FIRST_HANDLE ((pthread_t)0x7e0000000000)
+#define SIM_HANDLE_STRIDE ((pthread_t)0x1040)
+
+static inline pthread_t sim_handle_of(const struct sim_thread *thread)
+{
+    return SIM_FIRST_HANDLE + thread->id * SIM_HANDLE_STRIDE;
+}
+
+/* Ends the run if the handle is not from this run. */
+struct sim_thread *sim_thread_of(pthread_t handle);
+
+#endif

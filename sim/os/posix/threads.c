@@ -1,0 +1,145 @@
+#include "signals.h"
+#include "stand_in.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* These four only say who is asking, so they are not points. */
+
+SIM_WRAPPER(int *, __errno_location, (void))
+{
+    return sim_mode == SIM_GUEST ? &sim_kernel.current->guest_errno : __real___errno_location();
+}
+
+SIM_WRAPPER(pthread_t, pthread_self, (void))
+{
+    return sim_mode == SIM_GUEST ? sim_handle_of(sim_kernel.current) : __real_pthread_self();
+}
+
+SIM_WRAPPER(pid_t, gettid, (void))
+{
+    return sim_mode == SIM_GUEST ? sim_kernel.current->tid : __real_gettid();
+}
+
+SIM_WRAPPER(pid_t, getpid, (void))
+{
+    return sim_mode == SIM_GUEST ? SIM_PID : __real_getpid();
+}
+
+SIM_STAND_IN(SIM_YIELDS, int, sched_yield, (void), ())
+{
+    return 0;
+}
+
+static void apply_attributes(struct sim_thread *thread, const pthread_attr_t *attributes)
+{
+    int state;
+    sigset_t mask;
+
+    pthread_attr_getdetachstate(attributes, &state);
+    thread->detached = state == PTHREAD_CREATE_DETACHED;
+    if (pthread_attr_getsigmask_np(attributes, &mask) == 0)
+        sim_pending_set_mask(thread, sim_sigset_word(&mask));
+}
+
+SIM_STAND_IN(SIM_ALLOCATES, int, pthread_create,
+             (pthread_t * handle, const pthread_attr_t *attributes, void *(*run)(void *),
+              void *argument),
+             (handle, attributes, run, argument))
+{
+    if (sim_resource_refused())
+        return EAGAIN;
+
+    struct sim_thread *thread = sim_thread_create_guest(run, argument);
+    if (attributes)
+        apply_attributes(thread, attributes);
+    *handle = sim_handle_of(thread);
+    return 0;
+}
+
+/* Returns NULL if the thread is detached or has a joiner, and its handle still holds. */
+static struct sim_thread *joinable(pthread_t handle)
+{
+    struct sim_thread *thread = sim_thread_of(handle);
+
+    if (thread->run_host)
+        sim_stop_call(SIM_MISUSE, "on '%s', which is the VM's thread", thread->name);
+    if (thread->joined)
+        sim_stop_call(SIM_MISUSE, "on '%s', which was joined already", thread->name);
+    if (thread->detached && thread->state == SIM_ENDED)
+        sim_stop_call(SIM_MISUSE, "on '%s', which was detached and has ended", thread->name);
+    return thread->detached || thread->joiners ? NULL : thread;
+}
+
+SIM_STAND_IN(SIM_LOCKS, int, pthread_join, (pthread_t handle, void **result), (handle, result))
+{
+    if (sim_thread_of(handle) == sim_kernel.current)
+        return EDEADLK;
+
+    struct sim_thread *thread = joinable(handle);
+    if (!thread)
+        return EINVAL;
+    sim_thread_await(thread, sim_kernel.current->call);
+    if (result)
+        *result = thread->result;
+    return 0;
+}
+
+SIM_STAND_IN(SIM_PLAIN, int, pthread_detach, (pthread_t handle), (handle))
+{
+    struct sim_thread *thread = joinable(handle);
+
+    if (!thread)
+        return EINVAL;
+    thread->detached = true;
+    return 0;
+}
+
+SIM_WRAPPER(void, pthread_exit, (void *result))
+{
+    if (sim_mode != SIM_GUEST) {
+        __real_pthread_exit(result);
+        return;
+    }
+    sim_call_begin("pthread_exit", __builtin_return_address(0), SIM_PLAIN);
+    if (sim_kernel.current->run_host)
+        sim_stop_call(SIM_UNMODELLED, "on a thread of the VM's");
+    if (sim_kernel.current->handler_depth)
+        sim_stop_call(SIM_UNMODELLED, "inside a signal handler");
+    sim_kernel.current->result = result;
+    sim_thread_end();
+}
+
+SIM_STAND_IN(SIM_PLAIN, int, pthread_setname_np, (pthread_t handle, const char *name),
+             (handle, name))
+{
+    if (strlen(name) >= SIM_SHORT_NAME_BYTES)
+        return ERANGE;
+    sim_thread_rename(sim_thread_of(handle), name);
+    return 0;
+}
+
+SIM_STAND_IN(SIM_PLAIN, int, pthread_getname_np, (pthread_t handle, char *name, size_t size),
+             (handle, name, size))
+{
+    const struct sim_thread *thread = sim_thread_of(handle);
+
+    if (size < SIM_SHORT_NAME_BYTES)
+        return ERANGE;
+    snprintf(name, size, "%.*s", SIM_SHORT_NAME_BYTES - 1,
+             *thread->short_name ? thread->short_name : thread->name);
+    return 0;
+}
+
+/* The result is a real attributes object, which the real functions read and destroy. */
+SIM_STAND_IN(SIM_ALLOCATES, int, pthread_getattr_np, (pthread_t handle, pthread_attr_t *attributes),
+             (handle, attributes))
+{
+    const struct sim_thread *thread = sim_thread_of(handle);
+
+    pthread_attr_init(attributes);
+    pthread_attr_setdetachstate(attributes, thread->detached ? PTHREAD_CREATE_DETACHED
+                                                             : PTHREAD_CREATE_JOINABLE);
+    return pthread_attr_setstack(attributes, (void *)thread->cpu.stack_low,
+                                 thread->cpu.stack_high - thread->cpu.stack_low);
+}

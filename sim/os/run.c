@@ -1,0 +1,75 @@
+#include "alarm.h"
+#include "fiber.h"
+#include "heap.h"
+#include "kernel.h"
+#include "mode.h"
+#include "pages.h"
+#include "posix/keys.h"
+#include "posix/once.h"
+#include "scheduler.h"
+#include "signals.h"
+#include "timer.h"
+
+#include <assert.h>
+
+enum {
+    MAIN_STACK_BYTES = 64 << 10
+};
+
+struct sim_kernel sim_kernel;
+_Atomic uint64_t sim_pulse; /* never reset, so that two runs are not taken for one that hangs */
+static atomic_bool running;
+
+uint64_t sim_now(void)
+{
+    return sim_kernel.now_ns;
+}
+
+uint64_t sim_os_pulse(void)
+{
+    return atomic_load_explicit(&running, memory_order_relaxed)
+               ? atomic_load_explicit(&sim_pulse, memory_order_relaxed)
+               : 0;
+}
+
+void sim_run_leave(void)
+{
+    sim_fiber_switch(sim_kernel.caller);
+    abort();
+}
+
+/* Each part counts what the guest left with it, and makes itself ready for the next run. */
+static void finish(struct sim_os_result *result)
+{
+    *result = (struct sim_os_result){.finished = !sim_kernel.stopped,
+                                     .end_ns = sim_kernel.now_ns,
+                                     .resources = sim_kernel.resources};
+    sim_alarms_reset();
+    sim_pending_finish(result);
+    sim_signals_finish(result);
+    sim_timers_finish(result);
+    sim_threads_finish(result);
+    sim_heap_finish(result);
+    sim_clocks_reset();
+    sim_keys_reset();
+    sim_once_reset();
+    sim_pages_reset();
+}
+
+void sim_os_run(const struct sim_os_config *config, void (*main)(void *), void *argument,
+                struct sim_os_result *result)
+{
+    assert(sim_mode == SIM_OUTSIDE);
+    sim_kernel = (struct sim_kernel){.config = *config, .caller = sim_fibers_begin()};
+    sim_mode = SIM_HOST;
+    sim_pulse_beat();
+    atomic_store_explicit(&running, true, memory_order_relaxed);
+
+    sim_scheduler_start(sim_thread_spawn("main", MAIN_STACK_BYTES, main, argument));
+
+    atomic_store_explicit(&running, false, memory_order_relaxed);
+    sim_mode = SIM_OUTSIDE;
+    sim_kernel.current = NULL;
+    finish(result);
+    sim_fibers_end();
+}

@@ -1,0 +1,46 @@
+/* Signal actions, and delivery. */
+#ifndef SIM_OS_SIGNALS_H
+#define SIM_OS_SIGNALS_H
+
+#include "thread.h"
+
+#include <signal.h>
+
+/* The kinds of handler that may have run. */
+enum {
+    SIM_RESTARTING_HANDLER = 1,
+    SIM_INTERRUPTING_HANDLER = 2,
+    SIM_ANY_HANDLER = 3
+};
+
+const struct sigaction *sim_signal_action(int signal);
+void sim_signal_set_action(int signal, const struct sigaction *action);
+bool sim_signal_is_ignored(int signal);
+
+/* Those that the thread could take now, if a chooser had delayed none. */
+static inline uint64_t sim_signals_open(const struct sim_thread *thread)
+{
+    return (thread->pending.arrived | thread->offered) & ~(thread->blocked | thread->held);
+}
+
+static inline uint64_t sim_signals_due(const struct sim_thread *thread)
+{
+    return sim_signals_open(thread) & ~thread->delayed;
+}
+
+/* The current thread takes every signal that is due. Returns the kinds of handler that ran. */
+unsigned sim_signals_take(void);
+void sim_signals_finish(struct sim_os_result *result);
+
+/* A sigset_t begins with the kernel's word. */
+static inline uint64_t sim_sigset_word(const sigset_t *set)
+{
+    return set->__val[0];
+}
+
+static inline sigset_t sim_sigset_of(uint64_t word)
+{
+    return (sigset_t){{word}};
+}
+
+#endif

@@ -1,0 +1,193 @@
+#include "thread.h"
+
+#include "event.h"
+#include "fiber.h"
+#include "mode.h"
+#include "pages.h"
+#include "point.h"
+#include "posix/keys.h"
+#include "scheduler.h"
+#include "signals.h"
+#include "wait.h"
+
+#include <string.h>
+
+enum {
+    GUEST_STACK_BYTES = 16 << 10
+};
+
+/* By id. The structures are kept for later runs. */
+static SIM_ARRAY(struct sim_thread *) threads;
+static uint32_t thread_count;
+
+static void run_thread(void)
+{
+    struct sim_thread *self = sim_kernel.current;
+
+    SIM_ACQUIRE(&self->argument);
+    sim_emit_text(SIM_THREAD_STARTED, NULL);
+    if (self->run_host) {
+        self->run_host(self->argument);
+    } else {
+        sim_signals_take();
+        sim_to_guest();
+        self->result = self->run_guest(self->argument);
+        sim_to_host();
+    }
+    sim_thread_end();
+}
+
+static struct sim_thread *allocate(void)
+{
+    if (thread_count == threads.count)
+        *SIM_PUSH(threads) = sim_alloc(1, sizeof(struct sim_thread));
+
+    struct sim_thread *thread = threads.items[thread_count];
+    memset(thread, 0, offsetof(struct sim_thread, pending.signals));
+    sim_text_clear(&thread->first_name);
+    thread->keys.count = 0;
+    thread->id = thread_count++;
+    thread->tid = SIM_PID + (pid_t)thread->id;
+    return thread;
+}
+
+static struct sim_thread *launch(struct sim_thread *thread, size_t stack_bytes, void *argument)
+{
+    thread->name = sim_text_string(&thread->first_name);
+    thread->argument = argument;
+    thread->cpu = sim_pages_new_stack(stack_bytes);
+    thread->fiber = sim_fiber_create(run_thread);
+    sim_fiber_set_name(thread->fiber, thread->name);
+    sim_spin_reset(thread);
+    SIM_RELEASE(&thread->argument);
+    sim_list_append(&sim_kernel.living, &thread->in_living);
+    sim_make_ready(thread);
+    sim_pending_set_mask(thread, sim_kernel.current ? sim_kernel.current->blocked : 0);
+    return thread;
+}
+
+struct sim_thread *sim_thread_spawn(const char *name, size_t stack_bytes, void (*run)(void *),
+                                    void *argument)
+{
+    bool was_guest = sim_host_enter();
+    struct sim_thread *thread = allocate();
+
+    sim_text_add(&thread->first_name, name);
+    thread->run_host = run;
+    launch(thread, stack_bytes, argument);
+    sim_host_leave(was_guest);
+    return thread;
+}
+
+struct sim_thread *sim_thread_create_guest(void *(*run)(void *), void *argument)
+{
+    struct sim_thread *creator = sim_kernel.current, *thread = allocate();
+
+    sim_text_printf(&thread->first_name, "%s/thread-%u", creator->name, ++creator->children);
+    thread->run_guest = run;
+    return launch(thread, GUEST_STACK_BYTES, argument);
+}
+
+void sim_thread_rename(struct sim_thread *thread, const char *short_name)
+{
+    memmove(thread->short_name, short_name, strlen(short_name) + 1);
+    /* The host's threads keep the names by which the host knows them. */
+    if (thread->run_guest) {
+        thread->name = thread->short_name;
+        if (thread->fiber)
+            sim_fiber_set_name(thread->fiber, thread->name);
+    }
+}
+
+void sim_thread_end(void)
+{
+    struct sim_thread *self = sim_kernel.current;
+
+    sim_keys_destroy_values(self);
+    self->state = SIM_ENDED;
+    sim_list_remove(&sim_kernel.living, &self->in_living);
+    sim_pending_discard_thread(self);
+    sim_emit_text(SIM_THREAD_ENDED, NULL);
+    SIM_RELEASE(&self->result);
+    sim_wake_all(&self->joiners);
+    sim_kernel.main_ended |= self->id == 0;
+    sim_scheduler_exit();
+}
+
+void sim_thread_await(struct sim_thread *thread, struct sim_call call)
+{
+    if (thread->state != SIM_ENDED)
+        sim_wait(
+            &(struct sim_wait){.call = call, .queue = &thread->joiners, .holder = &thread->tid});
+    SIM_ACQUIRE(&thread->result);
+    thread->joined = true;
+}
+
+void sim_thread_join(struct sim_thread *thread)
+{
+    bool was_guest = sim_host_enter();
+
+    sim_thread_await(thread, (struct sim_call){"sim_thread_join", NULL});
+    sim_host_leave(was_guest);
+}
+
+struct sim_thread *sim_thread_by_id(uint64_t id)
+{
+    return id < thread_count ? threads.items[id] : NULL;
+}
+
+struct sim_thread *sim_thread_by_tid(pid_t tid)
+{
+    return sim_thread_by_id((uint64_t)tid - SIM_PID);
+}
+
+struct sim_thread *sim_living_after(const struct sim_thread *thread)
+{
+    struct sim_link *link =
+        thread ? sim_list_next(sim_kernel.living, &thread->in_living) : sim_kernel.living;
+
+    return link ? SIM_OWNER(link, struct sim_thread, in_living) : NULL;
+}
+
+void sim_threads_finish(struct sim_os_result *result)
+{
+    for (uint32_t id = 0; id < thread_count; id++) {
+        struct sim_thread *thread = threads.items[id];
+        bool gone = thread->state == SIM_ENDED && (thread->joined || thread->detached);
+
+        result->threads_left += thread->run_guest && !gone;
+        if (thread->fiber)
+            sim_fiber_discard(thread->fiber);
+    }
+    thread_count = 0;
+}
+
+struct sim_thread *sim_thread_self(void)
+{
+    return sim_mode == SIM_OUTSIDE ? NULL : sim_kernel.current;
+}
+
+const char *sim_thread_name(const struct sim_thread *thread)
+{
+    return thread->name;
+}
+
+uint32_t sim_thread_id(const struct sim_thread *thread)
+{
+    return thread->id;
+}
+
+struct sim_cpu *sim_thread_cpu(struct sim_thread *thread)
+{
+    return &thread->cpu;
+}
+
+void **sim_thread_data(struct sim_thread *thread)
+{
+    return &thread->data;
+}
+
+bool sim_thread_in_handler(const struct sim_thread *thread)
+{
+    return thread->handler_depth > 0;
+}

@@ -1,0 +1,87 @@
+/* Simulated threads, from creation to join. */
+#ifndef SIM_OS_THREAD_H
+#define SIM_OS_THREAD_H
+
+#include "clock.h"
+#include "pending.h"
+#include "sim/memory.h"
+#include "sim/text.h"
+
+#include <pthread.h>
+
+enum {
+    /* Above any real pid, so that an id which escapes the simulator names no real process. The
+     * tids count up from here. */
+    SIM_PID = 5000000,
+    SIM_SHORT_NAME_BYTES = 16
+};
+
+enum sim_thread_state {
+    SIM_WAITING,
+    SIM_READY,
+    SIM_RUNNING,
+    SIM_ENDED
+};
+
+/* A call to a stand-in, or to one of the host's functions that wait. */
+struct sim_call {
+    const char *name;
+    const void *site;
+};
+
+struct sim_thread {
+    uint32_t id;
+    pid_t tid;
+    const char *name;
+    char short_name[SIM_SHORT_NAME_BYTES]; /* from pthread_setname_np */
+    uint32_t children;
+
+    enum sim_thread_state state;
+    struct sim_fiber *fiber; /* NULL once it has ended */
+    struct sim_link in_ready, in_living;
+    struct sim_call call;
+    struct sim_wait *wait; /* the innermost, since a handler may wait too */
+    uint32_t spin_points, spin_limit, spin_rounds;
+
+    void (*run_host)(void *); /* one of these two is NULL */
+    void *(*run_guest)(void *);
+    void *argument, *result, *data;
+    bool detached, joined;
+    struct sim_link *joiners;
+
+    struct sim_cpu cpu;
+    struct sim_clock clock;
+    size_t busy_index;
+    int guest_errno;
+
+    /* Sets of signals. */
+    uint64_t blocked; /* by its mask */
+    uint64_t held;    /* by sim_signals_hold */
+    uint64_t delayed; /* by a chooser */
+    uint64_t offered; /* by the process */
+    unsigned handler_depth;
+
+    /* From here on it is not zeroed for a new thread: these are large, or own storage. */
+    struct sim_pending pending;
+    struct sim_text first_name;
+    SIM_ARRAY(struct sim_key_value {
+        pthread_key_t key;
+        void *value;
+    })
+    keys;
+};
+
+struct sim_thread *sim_thread_create_guest(void *(*run)(void *), void *argument);
+void sim_thread_rename(struct sim_thread *thread, const char *short_name);
+_Noreturn void sim_thread_end(void);
+void sim_thread_await(struct sim_thread *thread, struct sim_call call);
+
+/* These return NULL if there never was such a thread in this run. */
+struct sim_thread *sim_thread_by_id(uint64_t id);
+struct sim_thread *sim_thread_by_tid(pid_t tid);
+/* Walks the threads that have not ended, oldest first, from NULL to NULL. */
+struct sim_thread *sim_living_after(const struct sim_thread *thread);
+
+void sim_threads_finish(struct sim_os_result *result);
+
+#endif

@@ -1,0 +1,134 @@
+#include "timer.h"
+
+#include "pending.h"
+#include "sim/memory.h"
+#include "thread.h"
+
+/* By id. The structures are kept for later runs. */
+static SIM_ARRAY(struct sim_timer *) timers;
+static size_t timer_count;
+
+/* Sets the alarm for when the clock will reach the expiry, if it keeps its rate. */
+static void aim(struct sim_timer *timer)
+{
+    uint64_t reading_ns = sim_clock_read(timer->clock), rate = timer->clock->rate;
+    uint64_t at_ns = sim_kernel.now_ns;
+
+    if (!timer->signal)
+        return;
+    if (timer->expiry_ns > reading_ns)
+        at_ns = rate && timer->expiry_ns != SIM_NEVER
+                    ? sim_add_ns(at_ns, (timer->expiry_ns - reading_ns - 1) / rate + 1)
+                    : SIM_NEVER;
+    /* The complement keeps a timer's jitter apart from that of the thread with its id. */
+    sim_alarm_set(&timer->alarm, sim_alarm_delayed(at_ns, ~timer->id, timer->expiry_ns), SIM_EARLY);
+}
+
+static void fire(struct sim_alarm *alarm)
+{
+    struct sim_timer *timer = SIM_OWNER(alarm, struct sim_timer, alarm);
+    struct sim_origin origin = {.sender = alarm->thread,
+                                .timer = timer,
+                                .count = 1,
+                                .code = timer->id < SIM_ITIMER_COUNT ? SI_KERNEL : SI_TIMER};
+
+    if (timer->interval_ns && !(timer->target && timer->target->state == SIM_ENDED)) {
+        origin.count += (sim_clock_read(timer->clock) - timer->expiry_ns) / timer->interval_ns;
+        timer->expiry_ns = sim_add_ns(timer->expiry_ns, origin.count * timer->interval_ns);
+        aim(timer);
+    } else {
+        sim_timer_disarm(timer);
+    }
+    sim_raise(timer->target, timer->signal, &origin, sim_kernel.config.latency_ns);
+}
+
+static struct sim_timer *add(struct sim_clock *clock, int signal, struct sim_thread *target)
+{
+    if (timer_count == timers.count)
+        *SIM_PUSH(timers) = sim_alloc(1, sizeof(struct sim_timer));
+
+    struct sim_timer *timer = timers.items[timer_count];
+    *timer = (struct sim_timer){.id = timer_count++,
+                                .exists = true,
+                                .clock = clock,
+                                .alarm = {fire, sim_kernel.current},
+                                .signal = signal,
+                                .target = target};
+    return timer;
+}
+
+static void add_itimers(void)
+{
+    if (timer_count)
+        return;
+    add(&sim_monotonic_clock, SIGALRM, NULL);
+    add(&sim_process_clock, SIGVTALRM, NULL);
+    add(&sim_process_clock, SIGPROF, NULL);
+}
+
+struct sim_timer *sim_timer_create(struct sim_clock *clock, int signal, struct sim_thread *target)
+{
+    add_itimers();
+    return add(clock, signal, target);
+}
+
+struct sim_timer *sim_timer_find(size_t id)
+{
+    add_itimers();
+    return id < timer_count && timers.items[id]->exists ? timers.items[id] : NULL;
+}
+
+void sim_timer_arm(struct sim_timer *timer, uint64_t expiry_ns, uint64_t interval_ns)
+{
+    sim_timer_disarm(timer);
+    timer->armed = true;
+    timer->expiry_ns = expiry_ns;
+    timer->interval_ns = interval_ns;
+    timer->overrun = 0;
+    sim_list_append(&timer->clock->timers, &timer->in_clock);
+    aim(timer);
+}
+
+void sim_timer_disarm(struct sim_timer *timer)
+{
+    if (!timer->armed)
+        return;
+    timer->armed = false;
+    timer->interval_ns = 0;
+    sim_list_remove(&timer->clock->timers, &timer->in_clock);
+    sim_alarm_cancel(&timer->alarm);
+}
+
+uint64_t sim_timer_remaining_ns(const struct sim_timer *timer)
+{
+    uint64_t reading_ns = sim_clock_read(timer->clock);
+
+    if (!timer->armed)
+        return 0;
+    if (timer->expiry_ns > reading_ns)
+        return timer->expiry_ns - reading_ns;
+    if (timer->signal)
+        return 1; /* it is late, and 0 would say that it has fired */
+    return timer->interval_ns
+               ? timer->interval_ns - (reading_ns - timer->expiry_ns) % timer->interval_ns
+               : 0;
+}
+
+void sim_timers_follow(struct sim_clock *clock)
+{
+    for (struct sim_link *link = clock->timers; link; link = sim_list_next(clock->timers, link)) {
+        struct sim_timer *timer = SIM_OWNER(link, struct sim_timer, in_clock);
+
+        /* One that has expired and is only late keeps its alarm. */
+        if (timer->expiry_ns > sim_clock_read(clock))
+            aim(timer);
+    }
+}
+
+void sim_timers_finish(struct sim_os_result *result)
+{
+    for (size_t id = 0; id < timer_count; id++)
+        result->timers_left +=
+            id < SIM_ITIMER_COUNT ? timers.items[id]->armed : timers.items[id]->exists;
+    timer_count = 0;
+}

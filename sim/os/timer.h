@@ -1,0 +1,39 @@
+/* Timers that raise a signal, on any clock. Both setitimer and timer_create come down to these. */
+#ifndef SIM_OS_TIMER_H
+#define SIM_OS_TIMER_H
+
+#include "alarm.h"
+#include "clock.h"
+
+#include <signal.h>
+
+/* The first ids belong to ITIMER_REAL, ITIMER_VIRTUAL and ITIMER_PROF. */
+enum {
+    SIM_ITIMER_COUNT = 3
+};
+
+struct sim_timer {
+    size_t id;
+    bool exists, armed;
+    struct sim_clock *clock;
+    struct sim_link in_clock;
+    uint64_t expiry_ns, interval_ns; /* by its clock */
+    struct sim_alarm alarm;
+
+    int signal;                /* 0 for none */
+    struct sim_thread *target; /* NULL for the process */
+    union sigval value;
+    int overrun; /* of the signal that was last delivered */
+};
+
+struct sim_timer *sim_timer_create(struct sim_clock *clock, int signal, struct sim_thread *target);
+struct sim_timer *sim_timer_find(size_t id); /* NULL if it does not exist */
+void sim_timer_arm(struct sim_timer *timer, uint64_t expiry_ns, uint64_t interval_ns);
+void sim_timer_disarm(struct sim_timer *timer);
+uint64_t sim_timer_remaining_ns(const struct sim_timer *timer); /* 0 if it is not armed */
+
+/* Aims the clock's timers afresh, after its rate has changed. */
+void sim_timers_follow(struct sim_clock *clock);
+void sim_timers_finish(struct sim_os_result *result);
+
+#endif
