@@ -4,7 +4,8 @@
 
 #include "sim/text.h"
 
-/* Lines and columns count characters from 1. */
+/* Lines and columns count characters from 1. Line 0 is outside the text: there column 0 is the file
+ * as a whole, and column N is the source's Nth setting. */
 struct sim_place {
     uint32_t line, column, width;
 };
@@ -13,12 +14,17 @@ struct sim_source {
     const char *path;
     const char *text; /* as UTF-8 without a byte-order mark, whatever the file had */
     size_t size;
+    const char *const *settings; /* each KEY=VALUE that overrides the text */
 };
 
 /* Adds "PATH:LINE:COLUMN: error: MESSAGE", the source line, and a mark under the place. Control
  * characters in any of them are escaped. */
 void sim_source_error(struct sim_text *out, const struct sim_source *source, struct sim_place place,
                       const char *format, ...) SIM_PRINTF(4, 5);
+
+/* Convert between places and byte offsets, in time that grows with the text. */
+size_t sim_source_offset(const struct sim_source *source, struct sim_place place);
+struct sim_place sim_source_place(const struct sim_source *source, size_t offset);
 
 /* Returns the candidate that `name` is most likely a slip for, or NULL if none is close. */
 const char *sim_nearest_name(const char *name, const char *const *candidates, size_t count);

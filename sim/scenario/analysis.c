@@ -1,0 +1,192 @@
+/* Follows each routine's body once, as it would run. With no conditionals, a routine does the same
+ * at every call, so one summary serves them all, and a call to an unfinished routine never ends.
+ * The walk keeps its own stack, since a chain of calls may be as long as the file. */
+#include "cost.h"
+
+#include <inttypes.h>
+
+enum {
+    CYCLE_NAMES_SHOWN = 8
+};
+
+enum progress {
+    UNSEEN,
+    OPEN,
+    FINISHED
+};
+
+struct summary {
+    enum progress progress;
+    const struct sim_action *escape; /* the throw that leaves the routine, or NULL */
+};
+
+/* A body, or a block within one, that the walk is inside. */
+struct scope {
+    struct sim_routine *routine;
+    const struct sim_action *opener; /* NULL for the body */
+    uint32_t next;                   /* the action to follow */
+    struct sim_cost cost;            /* so far, and of one round */
+};
+
+struct walk {
+    struct sim_loader *loader;
+    struct summary *summaries; /* these two by routine index */
+    struct sim_cost *costs;
+    SIM_ARRAY(struct scope) scopes;
+    bool reachable; /* from a thread; limits and endless recursion matter only then */
+    bool over_limit;
+};
+
+static void spend(struct walk *walk, struct sim_cost cost, struct sim_place place)
+{
+    struct sim_cost *total = &SIM_LAST(walk->scopes)->cost;
+
+    sim_cost_add(total, cost);
+    /* All that holds this place is over the limit too, so one fault is enough. */
+    if (walk->reachable && !walk->over_limit)
+        walk->over_limit = !sim_check_cost(walk->loader, total, place);
+}
+
+static void open_body(struct walk *walk, uint32_t index)
+{
+    walk->summaries[index].progress = OPEN;
+    *SIM_PUSH(walk->scopes) = (struct scope){.routine = walk->loader->routines.items[index]};
+}
+
+static void close_body(struct walk *walk, const struct sim_action *escape)
+{
+    struct scope body = walk->scopes.items[--walk->scopes.count];
+
+    walk->summaries[body.routine->index] = (struct summary){FINISHED, escape};
+    walk->costs[body.routine->index] = body.cost;
+    body.routine->throws = escape != NULL;
+    if (escape && body.routine->kind == SIM_ROUTINE_SCRIPT)
+        sim_fault(walk->loader, escape->place, "no try catches this throw when '%s' runs it",
+                  body.routine->name);
+}
+
+static void close_block(struct walk *walk, uint64_t rounds)
+{
+    struct scope block = walk->scopes.items[--walk->scopes.count];
+
+    sim_cost_repeat(&block.cost, rounds);
+    spend(walk, block.cost, block.opener->place);
+}
+
+static void open_block(struct walk *walk, const struct sim_action *opener)
+{
+    struct scope *outer = SIM_LAST(walk->scopes);
+    struct scope block = {.routine = outer->routine, .opener = opener, .next = outer->next};
+
+    outer->next = opener->partner + 1;
+    if (opener->verb != SIM_REPEAT || opener->repeat_count > 0)
+        *SIM_PUSH(walk->scopes) = block;
+}
+
+/* Leaves blocks, each in its first round, as far as the nearest try or the end of the body. */
+static void unwind(struct walk *walk, const struct sim_action *thrown)
+{
+    for (const struct sim_action *opener; (opener = SIM_LAST(walk->scopes)->opener);) {
+        if (opener->verb == SIM_IDLE)
+            sim_fault(walk->loader, thrown->place,
+                      "this throw would leave the idle block on line %" PRIu32
+                      "; catch it inside that block",
+                      opener->place.line);
+        close_block(walk, 1);
+        if (opener->verb == SIM_TRY)
+            return;
+    }
+    close_body(walk, thrown);
+}
+
+static void fault_cycle(struct walk *walk, const struct sim_action *call)
+{
+    struct sim_text cycle = {0};
+    size_t at = walk->scopes.count - 1, shown = 0;
+
+    while (walk->scopes.items[at].routine != call->routine || walk->scopes.items[at].opener)
+        at--;
+    for (; at < walk->scopes.count && shown <= CYCLE_NAMES_SHOWN; at++) {
+        const struct scope *scope = &walk->scopes.items[at];
+
+        if (!scope->opener)
+            sim_text_printf(&cycle, "%s -> ",
+                            shown++ < CYCLE_NAMES_SHOWN ? scope->routine->name : "...");
+    }
+    sim_fault(walk->loader, call->place,
+              "this recursion never ends: %s%s; to recurse N deep, call it once with 'depth: N'",
+              sim_text_string(&cycle), call->routine->name);
+    sim_text_free(&cycle);
+}
+
+static void follow_call(struct walk *walk, const struct sim_action *call)
+{
+    uint32_t callee = call->routine->index;
+    const struct summary *summary = &walk->summaries[callee];
+
+    if (summary->progress == UNSEEN) {
+        SIM_LAST(walk->scopes)->next--; /* come back when the callee is known */
+        open_body(walk, callee);
+    } else if (summary->progress == FINISHED) {
+        spend(walk, sim_cost_of(walk->loader->scenario, call, &walk->costs[callee]), call->place);
+        if (summary->escape)
+            unwind(walk, summary->escape);
+    } else if (walk->reachable) {
+        fault_cycle(walk, call);
+        /* What follows the call cannot run, and need not be blamed. */
+        walk->reachable = false;
+    }
+}
+
+static void follow_action(struct walk *walk, const struct sim_action *action)
+{
+    const struct sim_action *opener = SIM_LAST(walk->scopes)->opener;
+
+    if (action->verb == SIM_CALL || action->verb == SIM_NATIVE) {
+        follow_call(walk, action);
+        return;
+    }
+    spend(walk, sim_cost_of(walk->loader->scenario, action, NULL), action->place);
+    if (action->verb == SIM_THROW)
+        unwind(walk, action);
+    else if (action->verb == SIM_END && opener)
+        close_block(walk, opener->verb == SIM_REPEAT ? opener->repeat_count : 1);
+    else if (action->verb >= SIM_REPEAT)
+        open_block(walk, action);
+}
+
+static void follow_routine(struct walk *walk, uint32_t index, bool reachable)
+{
+    walk->reachable = reachable;
+    open_body(walk, index);
+    while (walk->scopes.count > 0) {
+        struct scope *scope = SIM_LAST(walk->scopes);
+
+        if (scope->next == scope->routine->action_count)
+            close_body(walk, NULL);
+        else
+            follow_action(walk, &scope->routine->actions[scope->next++]);
+    }
+}
+
+void sim_analyse(struct sim_loader *loader)
+{
+    struct walk walk = {.loader = loader,
+                        .summaries = sim_alloc(loader->routines.count, sizeof *walk.summaries),
+                        .costs = sim_alloc(loader->routines.count, sizeof *walk.costs)};
+
+    SIM_EACH (thread, loader->threads) {
+        uint32_t script = (*thread)->routine->index;
+
+        follow_routine(&walk, script, true);
+        (*thread)->depth_max = (uint32_t)walk.costs[script].depth + 1;
+    }
+    for (uint32_t i = 0; i < loader->routines.count; i++)
+        if (walk.summaries[i].progress == UNSEEN)
+            follow_routine(&walk, i, false);
+    if (loader->fault_count == 0)
+        sim_check_run(loader, walk.costs);
+    free(walk.scopes.items);
+    free(walk.costs);
+    free(walk.summaries);
+}

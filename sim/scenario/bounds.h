@@ -1,0 +1,39 @@
+/* Every limit on a scenario. docs/scenarios.md states them for users. */
+#ifndef SIM_BOUNDS_H
+#define SIM_BOUNDS_H
+
+#include <stdint.h>
+
+/* Together, the limits on a file keep the memory that it takes to refuse it under 200 MB. */
+enum {
+    SIM_MAX_FILE_MIB = 64,
+    SIM_MAX_TEXT_MIB = 16, /* in all scalars, with aliases expanded */
+    SIM_MAX_GAP_MIB = 4,   /* read without finding the end of a value */
+    SIM_MAX_SCALAR_BYTES = 65536,
+    SIM_MAX_NODES = 1500000, /* with aliases expanded */
+    SIM_MAX_NESTING = 200,
+    SIM_MAX_ANCHORS = 100000,
+    SIM_MAX_ROUTINES = 200000,
+    SIM_MAX_FAULTS = 20,
+};
+
+enum {
+    SIM_MAX_LINE = 1000000000,
+    SIM_MAX_TAGS = 255, /* besides "default" */
+    SIM_MAX_SAMPLE_DEPTH = 100000,
+    SIM_MAX_RING = 65536,
+    SIM_MAX_RING_FRAMES = 1 << 24,
+};
+
+enum {
+    SIM_MAX_CALL_DEPTH = 1000000,
+    SIM_MAX_THREADS = 4000,
+    SIM_MAX_FRAMES = 1 << 27, /* 16 GiB of stacks, at 128 bytes a frame */
+    SIM_MAX_STACKS = 10000000,
+    SIM_DEFAULT_MAX_STEPS = 2000000000,
+    SIM_DEFAULT_MAX_TICKS = 200000000,
+};
+
+#define SIM_CENTURY_NS UINT64_C(3155760000000000000)
+
+#endif

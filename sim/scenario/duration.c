@@ -1,0 +1,71 @@
+/* Durations, in exact decimal arithmetic. */
+#include "loader.h"
+
+#include <string.h>
+
+static const char digits[] = "0123456789";
+
+/* Returns the unit's length in nanoseconds, or 0. */
+static uint64_t find_unit(const char *name)
+{
+    static const struct {
+        const char *name;
+        uint64_t ns;
+    } units[] = {
+        {"ns", 1},           {"us", 1000},      {"\xc2\xb5s", 1000}, /* the micro sign */
+        {"\xce\xbcs", 1000},                                         /* the Greek letter */
+        {"ms", 1000000},     {"s", 1000000000},
+    };
+
+    for (size_t i = 0; i < SIM_COUNT(units); i++)
+        if (strcmp(units[i].name, name) == 0)
+            return units[i].ns;
+    return 0;
+}
+
+static const char *scale(const char *number, uint64_t unit_ns, uint64_t *ns)
+{
+    uint64_t whole = 0;
+
+    for (; *number >= '0' && *number <= '9'; number++) {
+        if (whole <= SIM_CENTURY_NS / 10)
+            whole = whole * 10 + (uint64_t)(*number - '0');
+        else
+            whole = SIM_CENTURY_NS;
+    }
+    if (whole >= SIM_CENTURY_NS / unit_ns)
+        return "it reaches the limit of 100 years";
+
+    uint64_t total_ns = whole * unit_ns;
+    for (number += *number == '.'; *number >= '0' && *number <= '9'; number++) {
+        unit_ns /= 10;
+        if (unit_ns == 0 && *number != '0')
+            return "it is not a whole number of nanoseconds";
+        total_ns += unit_ns * (uint64_t)(*number - '0');
+    }
+    *ns = total_ns;
+    return NULL;
+}
+
+const char *sim_parse_duration(const char *text, uint64_t *ns)
+{
+    const char *end = text + strspn(text, digits);
+
+    if (*text == '-')
+        return "it cannot be negative";
+    if (strstr(text, ".."))
+        return "only work, gc and idle take a range, and it has two ends";
+    if (*end == '.' && strspn(end + 1, digits) > 0)
+        end += 1 + strspn(end + 1, digits);
+    if (end == text)
+        return "write a number and a unit, such as 1.5ms";
+    if (*end == ',')
+        return "write a decimal point, not a decimal comma";
+
+    const char *unit = end + strspn(end, " ");
+    if (!*unit)
+        return "it has no unit; add ns, us, ms or s";
+
+    uint64_t unit_ns = find_unit(unit);
+    return unit_ns ? scale(text, unit_ns, ns) : "its unit must be ns, us, ms or s";
+}

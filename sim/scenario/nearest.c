@@ -1,0 +1,89 @@
+/* Suggestions for a misspelt name. */
+#include "sim/source.h"
+
+#include <string.h>
+
+enum {
+    LONGEST_COMPARED = 100,
+    MOST_SLIPS = 3,
+    MOST_LISTED = 10,
+};
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static int fold(char c)
+{
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+/* Counts the letters to add, drop, change or swap to make one name the other, whatever their case.
+ * Any result above `limit` only means "too many". */
+static size_t count_slips(const char *a, size_t a_length, const char *b, size_t limit)
+{
+    size_t b_length = strnlen(b, LONGEST_COMPARED + 1);
+    size_t rows[3][LONGEST_COMPARED + 1];
+
+    if (b_length > LONGEST_COMPARED || a_length > b_length + limit || b_length > a_length + limit)
+        return limit + 1;
+    for (size_t j = 0; j <= b_length; j++)
+        rows[0][j] = j;
+    for (size_t i = 1; i <= a_length; i++) {
+        size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+        size_t best = row[0] = i;
+
+        for (size_t j = 1; j <= b_length; j++) {
+            row[j] = least(least(above[j], row[j - 1]) + 1,
+                           above[j - 1] + (fold(a[i - 1]) != fold(b[j - 1])));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = least(row[j], two_above[j - 2] + 1);
+            best = least(best, row[j]);
+        }
+        if (best > limit)
+            return best;
+    }
+    return rows[a_length % 3][b_length];
+}
+
+const char *sim_nearest_name(const char *name, const char *const *candidates, size_t count)
+{
+    size_t length = strlen(name);
+    size_t limit = least((length + 1) / 3, MOST_SLIPS);
+    const char *nearest = NULL;
+
+    for (size_t i = 0; i < count; i++) {
+        size_t slips = count_slips(name, length, candidates[i], limit);
+
+        if (slips > limit)
+            continue;
+        nearest = candidates[i];
+        if (slips == 0)
+            break;
+        limit = slips - 1;
+    }
+    return nearest;
+}
+
+void sim_text_add_unknown(struct sim_text *out, const char *kind, const char *name,
+                          const char *const *candidates, size_t count)
+{
+    const char *nearest = sim_nearest_name(name, candidates, count);
+
+    if (nearest) {
+        candidates = &nearest;
+        count = 1;
+    }
+    sim_text_printf(out, "no %s named '", kind);
+    sim_text_add_printable(out, name);
+    sim_text_add(out, "'");
+    if (count == 0 || count > MOST_LISTED)
+        return;
+    sim_text_add(out, nearest ? "; did you mean '" : "; expected '");
+    for (size_t i = 0; i < count; i++) {
+        sim_text_add(out, i == 0 ? "" : i + 1 < count ? "', '" : "' or '");
+        sim_text_add_printable(out, candidates[i]);
+    }
+    sim_text_add(out, nearest ? "'?" : "'");
+}

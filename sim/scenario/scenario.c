@@ -1,0 +1,164 @@
+/* From a file to a scenario: the order of the stages. */
+#include "encoding.h"
+#include "values.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    LANGUAGE_VERSION = 1,
+    MAX_FILE_BYTES = SIM_MAX_FILE_MIB << 20,
+};
+
+static const struct sim_place whole_file;
+
+/* A newer file is not read further: its other faults would only be noise. */
+static bool check_version(struct sim_loader *loader, const struct sim_node *node)
+{
+    uint64_t version = sim_read_number(loader, node, 1, UINT64_MAX, LANGUAGE_VERSION);
+
+    if (node && version > LANGUAGE_VERSION)
+        sim_fault(loader, node->place,
+                  "version %" PRIu64 " needs a newer profsim; this one reads version %d", version,
+                  LANGUAGE_VERSION);
+    return version == LANGUAGE_VERSION;
+}
+
+static void read_sections(struct sim_loader *loader, const struct sim_node *root)
+{
+    struct sim_scenario *scenario = loader->scenario;
+    const struct sim_node *about = sim_node_find(root, "about");
+
+    if (!check_version(loader, sim_node_find(root, "version")))
+        return;
+    sim_check_keys(loader, root,
+                   SIM_WORDS("version", "about", "seed", "sampler", "profiler", "vm", "functions",
+                             "isolates", "expect"));
+    scenario->about =
+        about && !sim_node_is_blank(about) ? sim_read_text(loader, about, "text") : "";
+    scenario->seed = sim_read_number(loader, sim_node_find(root, "seed"), 0, UINT64_MAX, 1);
+    sim_read_machine(loader, root);
+    sim_read_routines(loader, root);
+    sim_read_expectations(loader, sim_node_find(root, "expect"));
+}
+
+static void free_loader(struct sim_loader *loader)
+{
+    free(loader->routines.items);
+    free(loader->threads.items);
+    free(loader->actions.items);
+    sim_names_free(&loader->functions);
+    sim_names_free(&loader->scripts);
+    sim_names_free(&loader->tags);
+    sim_names_free(&loader->titles);
+    sim_names_free(&loader->traced_classes);
+}
+
+static void keep_settings(struct sim_scenario *scenario, const struct sim_load_options *options)
+{
+    const char **settings =
+        sim_arena_alloc(&scenario->arena, options->setting_count * sizeof *settings);
+
+    for (size_t i = 0; i < options->setting_count; i++)
+        settings[i] = sim_arena_string(&scenario->arena, options->settings[i]);
+    scenario->source.settings = settings;
+}
+
+static bool build(struct sim_scenario *scenario, const struct sim_load_options *options,
+                  struct sim_text *errors)
+{
+    struct sim_loader loader = {
+        .scenario = scenario,
+        .max_steps = options->max_steps ? options->max_steps : SIM_DEFAULT_MAX_STEPS,
+        .max_ticks = options->max_ticks ? options->max_ticks : SIM_DEFAULT_MAX_TICKS};
+    struct sim_document document;
+    bool is_yaml = sim_document_read(&document, &scenario->source, errors);
+
+    if (is_yaml) {
+        keep_settings(scenario, options);
+        sim_apply_settings(&loader, &document, options->setting_count);
+        read_sections(&loader, &document.root);
+    }
+    sim_document_free(&document);
+    if (is_yaml && loader.fault_count == 0)
+        sim_analyse(&loader);
+    sim_report_faults(&loader, errors);
+    free_loader(&loader);
+    return is_yaml && loader.fault_count == 0;
+}
+
+/* Returns a scenario that has only its source, or NULL. */
+static struct sim_scenario *begin(const char *path, const char *bytes, size_t size,
+                                  struct sim_text *errors)
+{
+    if (size > MAX_FILE_BYTES) {
+        sim_source_error(errors, &(struct sim_source){.path = path}, whole_file,
+                         "the file is larger than the limit of %d MiB", SIM_MAX_FILE_MIB);
+        return NULL;
+    }
+
+    struct sim_scenario *scenario = sim_alloc(1, sizeof *scenario);
+    scenario->source.path = sim_arena_string(&scenario->arena, path);
+    sim_decode(&scenario->source, &scenario->arena, bytes, size);
+    return scenario;
+}
+
+static struct sim_scenario *finish(struct sim_scenario *scenario,
+                                   const struct sim_load_options *options, struct sim_text *errors)
+{
+    static const struct sim_load_options defaults;
+
+    if (scenario && build(scenario, options ? options : &defaults, errors))
+        return scenario;
+    sim_scenario_free(scenario);
+    return NULL;
+}
+
+struct sim_scenario *sim_scenario_parse(const char *path, const char *bytes, size_t size,
+                                        const struct sim_load_options *options,
+                                        struct sim_text *errors)
+{
+    return finish(begin(path, bytes, size, errors), options, errors);
+}
+
+/* Stops just past the limit, since the path may name an endless stream. Returns an errno. */
+static int read_file(const char *path, struct sim_text *bytes)
+{
+    FILE *file = fopen(path, "rbe");
+    char block[1 << 14];
+
+    if (!file)
+        return errno;
+    while (bytes->count <= MAX_FILE_BYTES && !feof(file) && !ferror(file))
+        sim_text_append(bytes, block, fread(block, 1, sizeof block, file));
+
+    int error = ferror(file) ? errno : 0;
+    fclose(file);
+    return error;
+}
+
+struct sim_scenario *sim_scenario_load(const char *path, const struct sim_load_options *options,
+                                       struct sim_text *errors)
+{
+    struct sim_scenario *scenario = NULL;
+    struct sim_text bytes = {0};
+    int error = read_file(path, &bytes);
+
+    if (error)
+        sim_source_error(errors, &(struct sim_source){.path = path}, whole_file,
+                         "cannot read it: %s", strerror(error));
+    else
+        scenario = begin(path, sim_text_string(&bytes), bytes.count, errors);
+    sim_text_free(&bytes);
+    return finish(scenario, options, errors);
+}
+
+void sim_scenario_free(struct sim_scenario *scenario)
+{
+    if (!scenario)
+        return;
+    sim_arena_free(&scenario->arena);
+    free(scenario);
+}

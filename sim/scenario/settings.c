@@ -1,0 +1,131 @@
+/* --set KEY=VALUE, applied to the tree before anything is read from it. */
+#include "loader.h"
+
+#include <string.h>
+
+/* Returns the key's value, which is blank if the key is new. */
+static struct sim_node *entry_for(struct sim_arena *arena, struct sim_node *mapping,
+                                  const char *key, struct sim_place place)
+{
+    struct sim_node *value = sim_node_find(mapping, key);
+
+    if (value)
+        return value;
+
+    struct sim_entry *entries = sim_arena_alloc(arena, (mapping->count + 1) * sizeof *entries);
+    if (mapping->count > 0)
+        memcpy(entries, mapping->entries, mapping->count * sizeof *entries);
+    entries[mapping->count] =
+        (struct sim_entry){{.place = place, .text = key}, {.place = place, .text = ""}};
+    mapping->entries = entries;
+    return &entries[mapping->count++].value;
+}
+
+/* Some mappings have a short form: a profiler's name alone, or a body alone. Returns the key that
+ * such a value would have at this path, or NULL. */
+static const char *short_form_key(const char *section, int depth, const struct sim_node *value)
+{
+    if (value->kind == SIM_NODE_SCALAR)
+        return depth == 1 && strcmp(section, "profiler") == 0 ? "name" : NULL;
+
+    bool has_bodies = strcmp(section, "functions") == 0 || strcmp(section, "isolates") == 0;
+    return value->kind == SIM_NODE_LIST && has_bodies && depth % 2 == 0 ? "body" : NULL;
+}
+
+static bool make_mapping(struct sim_arena *arena, struct sim_node *node, const char *short_key)
+{
+    struct sim_node old = *node;
+
+    if (old.kind == SIM_NODE_MAPPING)
+        return true;
+    if (!sim_node_is_blank(&old) && !short_key)
+        return false;
+    *node = (struct sim_node){.kind = SIM_NODE_MAPPING, .place = old.place};
+    if (!sim_node_is_blank(&old))
+        *entry_for(arena, node, short_key, old.place) = old;
+    return true;
+}
+
+/* Copies a value into the arena, as if all of it stood at one place. */
+static void adopt(struct sim_arena *arena, struct sim_node *node, struct sim_place place)
+{
+    node->place = place;
+    if (node->kind == SIM_NODE_SCALAR) {
+        node->text = sim_arena_string(arena, node->text);
+    } else if (node->kind == SIM_NODE_LIST) {
+        node->items = sim_arena_copy(arena, node->items, node->count * sizeof *node->items);
+        for (uint32_t i = 0; i < node->count; i++)
+            adopt(arena, &node->items[i], place);
+    } else {
+        node->entries = sim_arena_copy(arena, node->entries, node->count * sizeof *node->entries);
+        for (uint32_t i = 0; i < node->count; i++) {
+            adopt(arena, &node->entries[i].key, place);
+            adopt(arena, &node->entries[i].value, place);
+        }
+    }
+}
+
+/* A value that opens with a bracket is YAML in flow style. Any other is text as it stands. */
+static bool parse_value(struct sim_arena *arena, struct sim_node *value)
+{
+    if (*value->text != '[' && *value->text != '{')
+        return true;
+
+    struct sim_source source = {.path = "", .text = value->text, .size = strlen(value->text)};
+    struct sim_document document;
+    struct sim_text ignored = {0};
+    bool sound = sim_document_read(&document, &source, &ignored);
+
+    if (sound) {
+        adopt(arena, &document.root, value->place);
+        *value = document.root;
+    }
+    sim_document_free(&document);
+    sim_text_free(&ignored);
+    return sound;
+}
+
+/* Returns NULL, or what is wrong with the setting, which it splits in place. */
+static const char *apply(struct sim_document *document, char *setting, struct sim_place place)
+{
+    struct sim_arena *arena = &document->arena;
+    char *equals = strchr(setting, '=');
+
+    if (!equals)
+        return "expected KEY=VALUE, such as sampler.interval=2ms";
+    *equals = '\0';
+
+    struct sim_node value = {.place = place, .text = equals + 1};
+    if (!parse_value(arena, &value))
+        return "the value opens with a bracket, but is not a YAML list or mapping";
+
+    struct sim_node *node = &document->root;
+    int depth = 0;
+    for (char *rest = setting; rest; depth++) {
+        const char *key = strsep(&rest, ".");
+
+        if (!*key)
+            return "a part of the key is empty";
+        if (!make_mapping(arena, node, short_form_key(setting, depth, node)))
+            return "the key leads into a value that is not a mapping";
+        node = entry_for(arena, node, key, place);
+    }
+
+    const char *short_key = short_form_key(setting, depth, &value);
+    if (short_key && node->kind == SIM_NODE_MAPPING)
+        node = entry_for(arena, node, short_key, place);
+    *node = value;
+    return NULL;
+}
+
+void sim_apply_settings(struct sim_loader *loader, struct sim_document *document, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct sim_place place = {.column = (uint32_t)i + 1};
+        char *setting = sim_arena_string(&document->arena, loader->scenario->source.settings[i]);
+        const char *problem = apply(document, setting, place);
+
+        if (problem)
+            sim_fault(loader, place, "%s", problem);
+    }
+}

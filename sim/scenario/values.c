@@ -1,0 +1,218 @@
+#include "values.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+
+size_t sim_words_find(struct sim_words words, const char *word)
+{
+    for (size_t i = 0; i < words.count; i++)
+        if (strcmp(words.items[i], word) == 0)
+            return i;
+    return SIM_NO_NAME;
+}
+
+static void fault_expected(struct sim_loader *loader, const struct sim_node *node, const char *what)
+{
+    if (node->kind != SIM_NODE_SCALAR)
+        sim_fault(loader, node->place, "expected %s, not a %s", what,
+                  node->kind == SIM_NODE_LIST ? "list" : "mapping");
+    else if (sim_node_is_blank(node))
+        sim_fault(loader, node->place, "expected %s, but the value is empty", what);
+    else
+        sim_fault(loader, node->place, "expected %s, not '%s'", what, node->text);
+}
+
+static uint32_t count_children(struct sim_loader *loader, const struct sim_node *node,
+                               enum sim_node_kind kind, const char *what)
+{
+    if (!node || sim_node_is_blank(node))
+        return 0;
+    if (node->kind == kind)
+        return node->count;
+    fault_expected(loader, node, what);
+    return 0;
+}
+
+uint32_t sim_read_list(struct sim_loader *loader, const struct sim_node *node, const char *what)
+{
+    return count_children(loader, node, SIM_NODE_LIST, what);
+}
+
+uint32_t sim_read_mapping(struct sim_loader *loader, const struct sim_node *node, const char *what)
+{
+    return count_children(loader, node, SIM_NODE_MAPPING, what);
+}
+
+void sim_check_keys(struct sim_loader *loader, const struct sim_node *node, struct sim_words keys)
+{
+    uint32_t count = sim_read_mapping(loader, node, "a mapping");
+
+    for (uint32_t i = 0; i < count; i++)
+        sim_read_name(loader, &node->entries[i].key, "key", keys);
+}
+
+const char *sim_peek_text(struct sim_loader *loader, const struct sim_node *node, const char *what)
+{
+    if (!node)
+        return NULL;
+    if (node->kind == SIM_NODE_SCALAR && *node->text)
+        return node->text;
+    fault_expected(loader, node, what);
+    return NULL;
+}
+
+const char *sim_read_text(struct sim_loader *loader, const struct sim_node *node, const char *what)
+{
+    const char *text = sim_peek_text(loader, node, what);
+
+    return text ? sim_arena_string(&loader->scenario->arena, text) : NULL;
+}
+
+size_t sim_read_name(struct sim_loader *loader, const struct sim_node *node, const char *kind,
+                     struct sim_words names)
+{
+    const char *text = sim_peek_text(loader, node, "a name");
+    size_t index = text ? sim_words_find(names, text) : SIM_NO_NAME;
+
+    if (text && index == SIM_NO_NAME)
+        sim_fault_unknown(loader, node->place, kind, text, names.items, names.count);
+    return index;
+}
+
+unsigned sim_read_choice(struct sim_loader *loader, const struct sim_node *node, const char *kind,
+                         struct sim_words choices)
+{
+    size_t index = sim_read_name(loader, node, kind, choices);
+
+    return index == SIM_NO_NAME ? 0 : (unsigned)index;
+}
+
+bool sim_read_bool(struct sim_loader *loader, const struct sim_node *node, bool fallback)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
+
+    if (!sim_peek_text(loader, node, "true or false"))
+        return fallback;
+    for (size_t i = 0; i < SIM_COUNT(words); i++)
+        if (strcasecmp(node->text, words[i]) == 0)
+            return i % 2;
+    fault_expected(loader, node, "true or false");
+    return fallback;
+}
+
+/* Each parser returns NULL, or what is wrong with the text. */
+typedef const char *parser(const char *text, uint64_t *value);
+
+static const char *parse_number(const char *text, uint64_t *number)
+{
+    if (!*text || text[strspn(text, "0123456789")])
+        return "write a whole number in plain digits";
+    for (*number = 0; *text; text++)
+        if (__builtin_mul_overflow(*number, 10, number) ||
+            __builtin_add_overflow(*number, *text - '0', number))
+            return "it does not fit in 64 bits";
+    return NULL;
+}
+
+static bool accept_value(struct sim_loader *loader, const struct sim_node *node, const char *what,
+                         const char *problem)
+{
+    if (problem)
+        sim_fault(loader, node->place, "'%s' is not %s: %s", node->text, what, problem);
+    return !problem;
+}
+
+static bool read_value(struct sim_loader *loader, const struct sim_node *node, const char *what,
+                       parser *parse, uint64_t *value)
+{
+    return sim_peek_text(loader, node, what) &&
+           accept_value(loader, node, what, parse(node->text, value));
+}
+
+uint64_t sim_read_number(struct sim_loader *loader, const struct sim_node *node, uint64_t min,
+                         uint64_t max, uint64_t fallback)
+{
+    uint64_t number = 0;
+
+    if (!read_value(loader, node, "a number", parse_number, &number))
+        return fallback;
+    if (number >= min && number <= max)
+        return number;
+    sim_fault(loader, node->place, "expected a number from %" PRIu64 " to %" PRIu64 ", not %s", min,
+              max, node->text);
+    return fallback;
+}
+
+int32_t sim_read_position(struct sim_loader *loader, const struct sim_node *node, int32_t fallback)
+{
+    return (int32_t)sim_read_number(loader, node, 1, SIM_MAX_LINE, (uint64_t)fallback);
+}
+
+uint64_t sim_read_duration(struct sim_loader *loader, const struct sim_node *node,
+                           uint64_t fallback_ns)
+{
+    uint64_t ns = 0;
+
+    return read_value(loader, node, "a duration", sim_parse_duration, &ns) ? ns : fallback_ns;
+}
+
+uint64_t sim_read_interval(struct sim_loader *loader, const struct sim_node *node,
+                           uint64_t fallback_ns)
+{
+    uint64_t ns = sim_read_duration(loader, node, fallback_ns);
+
+    if (!node || ns > 0)
+        return ns;
+    sim_fault(loader, node->place, "an interval must be longer than 0");
+    return fallback_ns;
+}
+
+static const char *trim(char *text)
+{
+    for (size_t length = strlen(text); length > 0 && text[length - 1] == ' ';)
+        text[--length] = '\0';
+    return text + strspn(text, " ");
+}
+
+/* Splits the text in place. If the range may be open, an end that is left out keeps its value. */
+static const char *parse_range(char *text, parser *parse, bool open, struct sim_range *range)
+{
+    char *dots = strstr(text, "..");
+
+    if (dots)
+        *dots = '\0';
+
+    const char *low = trim(text), *high = dots ? trim(dots + 2) : low;
+    if (open ? !*low && !*high : !*low || !*high)
+        return open ? "a range needs at least one end" : "a range needs both ends";
+
+    const char *problem = *low ? parse(low, &range->min) : NULL;
+    if (!problem && *high)
+        problem = parse(high, &range->max);
+    return !problem && range->min > range->max ? "the range ends before it begins" : problem;
+}
+
+static struct sim_range read_range(struct sim_loader *loader, const struct sim_node *node,
+                                   const char *what, parser *parse, bool open)
+{
+    struct sim_range range = {0, UINT64_MAX};
+
+    if (!sim_peek_text(loader, node, what))
+        return (struct sim_range){0};
+
+    char *text = sim_copy_string(node->text);
+    bool sound = accept_value(loader, node, what, parse_range(text, parse, open, &range));
+    free(text);
+    return sound ? range : (struct sim_range){0};
+}
+
+struct sim_range sim_read_duration_range(struct sim_loader *loader, const struct sim_node *node)
+{
+    return read_range(loader, node, "a duration", sim_parse_duration, false);
+}
+
+struct sim_range sim_read_count(struct sim_loader *loader, const struct sim_node *node)
+{
+    return read_range(loader, node, "a count", parse_number, true);
+}
