@@ -1,0 +1,19 @@
+/* Checks every scenario under some paths, and reports on each in turn. */
+#ifndef HARNESS_CHECK_H
+#define HARNESS_CHECK_H
+
+#include "cli/subject.h"
+
+struct check_options {
+    const word_list *paths, *filters;
+    const struct subject_options *subject;
+    bool update;
+    size_t jobs;            /* 0 is one for each CPU */
+    uint64_t timeout_ns;    /* 0 is none */
+    const char *junit_path; /* or NULL */
+    bool tap, color;
+};
+
+enum status check_scenarios(const struct check_options *options);
+
+#endif

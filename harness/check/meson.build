@@ -1,0 +1,15 @@
+harness_sources += files(
+  'check.c',
+  'console.c',
+  'diff.c',
+  'discover.c',
+  'escape.c',
+  'examine.c',
+  'expect.c',
+  'golden.c',
+  'junit.c',
+  'measure.c',
+  'outcome.c',
+  'tap.c',
+  'trail.c',
+)

@@ -1,0 +1,46 @@
+#include "cli/formats.h"
+#include "cli/titles.h"
+#include "report/write.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void write_verdicts(FILE *out, const struct run_result *result)
+{
+    fputs("verdicts:", out);
+    for (size_t i = 0; i < VERDICT_COUNT; i++)
+        fprintf(out, "%s %" PRIu64 " %s", i ? "," : "", result->verdicts[i], verdict_names[i]);
+    fputs("\n", out);
+}
+
+static void write_counters(FILE *out, const struct run_result *result)
+{
+    int width = 0;
+
+    SIM_EACH (counter, result->counters)
+        if (counter->count && (int)strlen(counter->name) > width)
+            width = (int)strlen(counter->name);
+    if (width > 0)
+        fputs("counters:\n", out);
+    SIM_EACH (counter, result->counters)
+        if (counter->count)
+            fprintf(out, "  %-*s  %" PRIu64 "\n", width, counter->name, counter->count);
+}
+
+bool format_text(FILE *out, const struct run_report *report)
+{
+    bool written = true;
+
+    if (report->title_count == 0)
+        fputs("No profile was started.\n\n", out);
+    for (size_t i = 0; written && i < report->title_count; i++) {
+        struct run_profile sum = titles_sum(report->result, report->titles[i], false);
+
+        written = report_write_text(out, sum.sampled, sum.truth);
+        fputs("\n", out);
+        titles_free_sum(&sum);
+    }
+    write_verdicts(out, report->result);
+    write_counters(out, report->result);
+    return written;
+}

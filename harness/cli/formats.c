@@ -1,0 +1,56 @@
+#include "cli/formats.h"
+
+#include "cli/output.h"
+#include "cli/titles.h"
+#include "report/write.h"
+
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+static bool format_folded(FILE *out, const struct run_report *report)
+{
+    const char *only = report->title_count == 1 ? report->titles[0] : NULL;
+    struct run_profile sum = titles_sum(report->result, only, !only);
+    bool written = report_write_folded(out, sum.sampled);
+
+    titles_free_sum(&sum);
+    return written;
+}
+
+/* The first is the default. */
+static const struct format formats[] = {
+    {"text", {".txt"}, .write = format_text},
+    {"folded", {".folded", ".collapsed"}, .write = format_folded},
+    {"json", {".json"}, .write = format_json},
+};
+
+const char *format_name(size_t index)
+{
+    return index < SIM_COUNT(formats) ? formats[index].name : NULL;
+}
+
+/* The longest extension wins, so that one such as .trace.json can stand beside .json. */
+static const struct format *format_of_path(const char *path)
+{
+    for (const char *dot = strchr(path, '.'); dot; dot = strchr(dot + 1, '.'))
+        for (size_t i = 0; i < SIM_COUNT(formats); i++)
+            for (size_t e = 0; e < SIM_COUNT(formats[i].extensions); e++)
+                if (formats[i].extensions[e] && strcasecmp(dot, formats[i].extensions[e]) == 0)
+                    return &formats[i];
+    return &formats[0];
+}
+
+const struct format *format_choose(const char *name, const char *output_path)
+{
+    const struct format *format = format_of_path(output_path ? output_path : "");
+
+    for (size_t i = 0; name && i < SIM_COUNT(formats); i++)
+        if (strcmp(name, formats[i].name) == 0)
+            format = &formats[i];
+    if (format->binary && output_is_stdout(output_path) && isatty(STDOUT_FILENO)) {
+        program_error("%s is binary, and is not written to a terminal; use -o FILE", format->name);
+        return NULL;
+    }
+    return format;
+}

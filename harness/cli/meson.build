@@ -1,0 +1,18 @@
+harness_sources += files(
+  'check_command.c',
+  'command.c',
+  'format_json.c',
+  'format_text.c',
+  'formats.c',
+  'options.c',
+  'output.c',
+  'program.c',
+  'run_command.c',
+  'subject.c',
+  'titles.c',
+  'violation.c',
+)
+
+version_header = configuration_data()
+version_header.set_quoted('PROFSIM_VERSION', meson.project_version())
+configure_file(output: 'version.h', configuration: version_header)

@@ -1,0 +1,56 @@
+/* A command's options: one table, from which both the parsing and the help derive. */
+#ifndef HARNESS_OPTIONS_H
+#define HARNESS_OPTIONS_H
+
+#include "sim/memory.h"
+#include "sim/text.h"
+
+#include <stdbool.h>
+
+/* Borrowed strings; free(items) releases the list. */
+typedef SIM_ARRAY(const char *) word_list;
+
+struct option_number {
+    bool given;
+    uint64_t value;
+};
+
+/* Each names the type of the field that it fills. */
+enum option_kind {
+    OPTION_FLAG,     /* bool */
+    OPTION_TEXT,     /* const char *; the last one given counts */
+    OPTION_LIST,     /* word_list */
+    OPTION_NUMBER,   /* struct option_number */
+    OPTION_DURATION, /* struct option_number, in nanoseconds; a bare number is seconds */
+};
+
+/* Lists names by index, and returns NULL after the last. */
+typedef const char *name_list_fn(size_t index);
+
+struct option_spec {
+    const char *name; /* without its dashes; NULL ends a table */
+    char letter;      /* or 0 */
+    enum option_kind kind;
+    size_t offset;          /* of its field in the command's arguments */
+    const char *value_name; /* as the help shows it; NULL for a flag */
+    const char *help;
+    name_list_fn *choices; /* the values that a text may have, or NULL for any */
+    uint64_t min;          /* of a number */
+};
+
+/* Fills `arguments`, which start as zeros, and lists the words that are not options. Returns false
+ * at the first fault, having described it in `error`. */
+bool options_parse(const struct option_spec *options, int count, char *const *words,
+                   void *arguments, word_list *operands, struct sim_text *error);
+/* Says whether -h or --help stands before any `--`. */
+bool options_ask_for_help(int count, char *const *words);
+void options_free(const struct option_spec *options, void *arguments);
+
+/* Adds a line for each option. */
+void options_describe(const struct option_spec *options, struct sim_text *out);
+
+/* Returns the name's index, or SIZE_MAX, having said in `error` what comes nearest. */
+size_t options_choose(name_list_fn *choices, const char *kind, const char *name,
+                      struct sim_text *error);
+
+#endif

@@ -1,0 +1,32 @@
+/* Where a result goes: standard output, or a file that changes all at once or not at all.
+ * Each of these prints what went wrong before it returns false. */
+#ifndef HARNESS_OUTPUT_H
+#define HARNESS_OUTPUT_H
+
+#include "sim/text.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+struct output {
+    FILE *file;
+    const char *path;
+    char *target;              /* the path, with its symbolic links followed */
+    struct sim_text temporary; /* empty when the target is written directly */
+};
+
+/* NULL and "-" are. */
+bool output_is_stdout(const char *path);
+/* Returns false if writing to `path` would overwrite `input`. */
+bool output_spares(const char *path, const char *input);
+
+/* One file may be open at a time. Devices and pipes are written directly. */
+bool output_open(struct output *output, const char *path);
+/* Puts the file in place if every write worked. `error` is an errno for one that did not, or 0. */
+bool output_close(struct output *output, int error);
+bool output_write(const char *path, const struct sim_text *text);
+
+/* Says whether all that was ever printed has been written. It complains only once. */
+bool output_flush_stdout(void);
+
+#endif

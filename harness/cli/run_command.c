@@ -1,0 +1,110 @@
+#include "cli/command.h"
+#include "cli/formats.h"
+#include "cli/output.h"
+#include "cli/titles.h"
+#include "cli/violation.h"
+
+#include <errno.h>
+
+struct arguments {
+    struct subject_options subject;
+    const char *title, *format, *output;
+};
+
+static const struct option_spec options[] = {
+    {"format", 0, OPTION_TEXT, offsetof(struct arguments, format), "NAME",
+     .help = "what to write, if not what -o's extension says", .choices = format_name},
+    {"output", 'o', OPTION_TEXT, offsetof(struct arguments, output), "FILE",
+     .help = "write there, not to standard output"},
+    {"profile", 0, OPTION_TEXT, offsetof(struct arguments, title), "TITLE",
+     .help = "show only the profiles with this title"},
+    SUBJECT_OVERRIDES(struct arguments),
+    SUBJECT_OPTIONS(struct arguments),
+    {0},
+};
+
+static enum status write_report(const struct run_report *report, const struct format *format,
+                                const char *path)
+{
+    struct output output;
+
+    if (!output_open(&output, path))
+        return STATUS_BAD;
+    errno = ENOMEM; /* the cause, unless a write gives another */
+    int error = format->write(output.file, report) ? 0 : errno;
+    return output_close(&output, error) ? STATUS_OK : STATUS_BAD;
+}
+
+static enum status write_profiles(const struct arguments *arguments, const struct format *format,
+                                  const struct subject *subject, const struct run_result *result)
+{
+    struct sim_names titles = titles_of(result);
+    struct run_report report = {subject, result, titles.items, titles.count};
+    struct sim_text error = {0};
+    enum status status;
+
+    if (arguments->title) {
+        report.titles = &arguments->title;
+        report.title_count = 1;
+    }
+    if (arguments->title && sim_names_find(&titles, arguments->title) == SIM_NO_NAME) {
+        sim_text_add_unknown(&error, "profile", arguments->title, titles.items, titles.count);
+        status = program_error("%s", sim_text_string(&error));
+    } else {
+        status = write_report(&report, format, arguments->output);
+    }
+    sim_text_free(&error);
+    sim_names_free(&titles);
+    return status;
+}
+
+static enum status run_subject(const struct arguments *arguments, const struct format *format,
+                               const struct subject *subject, struct sim_text *errors)
+{
+    struct run_request request = {.list_samples = format->lists_samples};
+    struct sim_text command = {0};
+    struct run_result result;
+
+    subject_add_command(&command, "run", subject->path, subject->options);
+    subject_run(subject, request, sim_text_string(&command), &result);
+    for (enum check check = 0; check < CHECK_COUNT; check++)
+        violation_describe(errors, subject, check, &result.violations[check],
+                           sim_text_string(&command));
+
+    enum status status = status_worse(write_profiles(arguments, format, subject, &result),
+                                      run_failed(&result) ? STATUS_FAILED : STATUS_OK);
+    run_result_free(&result);
+    sim_text_free(&command);
+    return status;
+}
+
+static enum status run_main(const void *data, const word_list *operands)
+{
+    const struct arguments *arguments = data;
+    const struct format *format = format_choose(arguments->format, arguments->output);
+    const char *path = operands->items[0];
+    enum status status = STATUS_BAD;
+    struct sim_text errors = {0};
+    struct subject subject;
+
+    if (format && output_spares(arguments->output, path) &&
+        subject_load(&subject, path, &arguments->subject, &errors)) {
+        status = run_subject(arguments, format, &subject, &errors);
+        subject_free(&subject);
+    }
+    program_print_errors(&errors);
+    sim_text_free(&errors);
+    return status;
+}
+
+const struct command run_command = {
+    .name = "run",
+    .operands = "FILE",
+    .operands_min = 1,
+    .operands_max = 1,
+    .summary = "Run one scenario with all checks, and print its profile.",
+    .example = "calls.yaml --seed 7 -o calls.folded",
+    .options = options,
+    .arguments_size = sizeof(struct arguments),
+    .main = run_main,
+};

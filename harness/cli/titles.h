@@ -1,0 +1,17 @@
+/* A run's profiles as they are shown: those with one title are summed. */
+#ifndef HARNESS_TITLES_H
+#define HARNESS_TITLES_H
+
+#include "run/run.h"
+#include "sim/map.h"
+
+/* Lists the titles in order of first start. They belong to the result. */
+struct sim_names titles_of(const struct run_result *result);
+
+/* Sums the profiles that have the title, or all of them if it is NULL. With `under_titles`, each
+ * stack begins with its title. */
+struct run_profile titles_sum(const struct run_result *result, const char *title,
+                              bool under_titles);
+void titles_free_sum(struct run_profile *sum);
+
+#endif

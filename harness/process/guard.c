@@ -1,0 +1,180 @@
+#include "process/guard.h"
+
+#include "run/run.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    HANG_SECONDS = 10,
+    /* No profiler samples with it, and a debugger passes it on without stopping. */
+    WATCHDOG_SIGNAL = SIGURG,
+};
+
+static const struct {
+    int number;
+    const char *name;
+} crashes[] = {
+    {SIGSEGV, "SIGSEGV"}, {SIGBUS, "SIGBUS"},   {SIGILL, "SIGILL"},
+    {SIGFPE, "SIGFPE"},   {SIGABRT, "SIGABRT"},
+};
+
+/* Null unless a sanitizer is linked. */
+void __sanitizer_set_death_callback(void (*callback)(void)) __attribute__((weak));
+
+static struct {
+    const char *path, *command;
+    struct sigaction crash_actions[SIM_COUNT(crashes)], watchdog_action;
+    stack_t stack;
+    timer_t timer;
+    bool has_timer;
+    uint64_t pulse;
+    unsigned still_seconds;
+} guard;
+
+/* ---- Signal-safe ---- */
+
+static void say(const char *text)
+{
+    if (write(STDERR_FILENO, text, strlen(text)) < 0)
+        return; /* there is nowhere else to say it */
+}
+
+static void say_number(const char *before, uint64_t number)
+{
+    char digits[21] = "";
+    char *first = &digits[sizeof digits - 1];
+
+    do
+        *--first = (char)('0' + number % 10);
+    while (number /= 10);
+    say(before);
+    say(first);
+}
+
+static void report(const char *what, const char *cause)
+{
+    /* The signal may have landed in the profiler, whose calls would reach the stand-ins. */
+    sim_host_enter();
+
+    struct sim_place place = run_current_place();
+    say(guard.path);
+    if (place.line) {
+        say_number(":", place.line);
+        say_number(":", place.column);
+    }
+    say(": error: ");
+    say(what);
+    say_number(" at ", sim_now());
+    say("ns: ");
+    say(cause);
+    say("\n  to repeat: ");
+    say(guard.command);
+    say("\n");
+}
+
+static void on_crash(int signal)
+{
+    for (size_t i = 0; i < SIM_COUNT(crashes); i++)
+        if (crashes[i].number == signal)
+            report("crash", crashes[i].name);
+    _exit(1);
+}
+
+static void on_sanitizer_death(void)
+{
+    report("crash", "a sanitizer stopped the run");
+}
+
+static void on_second(int signal)
+{
+    uint64_t pulse = sim_os_pulse();
+
+    (void)signal;
+    guard.still_seconds = pulse != 0 && pulse == guard.pulse ? guard.still_seconds + 1 : 0;
+    guard.pulse = pulse;
+    if (guard.still_seconds == HANG_SECONDS) {
+        report("hang", "a thread loops or blocks outside the simulator's sight");
+        _exit(1);
+    }
+}
+
+/* ---- Setting up ---- */
+
+static void handle(int signal, void (*handler)(int), struct sigaction *before)
+{
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_ONSTACK | SA_RESTART};
+
+    sigfillset(&action.sa_mask);
+    sigaction(signal, &action, before);
+}
+
+static void catch_crashes(void)
+{
+    static char stack[64 * 1024];
+
+    sigaltstack(NULL, &guard.stack);
+    if (guard.stack.ss_flags & SS_DISABLE)
+        sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+
+    for (size_t i = 0; i < SIM_COUNT(crashes); i++) {
+        sigaction(crashes[i].number, NULL, &guard.crash_actions[i]);
+        /* A sanitizer has more to say about the signals that it has taken. */
+        if (!__sanitizer_set_death_callback || guard.crash_actions[i].sa_handler == SIG_DFL)
+            handle(crashes[i].number, on_crash, NULL);
+    }
+    if (__sanitizer_set_death_callback)
+        __sanitizer_set_death_callback(on_sanitizer_death);
+}
+
+static bool under_debugger(void)
+{
+    FILE *status = fopen("/proc/self/status", "r");
+    bool traced = false;
+    char line[128];
+
+    if (!status)
+        return false;
+    while (fgets(line, sizeof line, status))
+        if (strncmp(line, "TracerPid:", 10) == 0)
+            traced = strtol(line + 10, NULL, 10) != 0;
+    fclose(status);
+    return traced;
+}
+
+static void start_watchdog(void)
+{
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = WATCHDOG_SIGNAL};
+    struct itimerspec each_second = {.it_interval = {.tv_sec = 1}, .it_value = {.tv_sec = 1}};
+
+    guard.pulse = 0;
+    handle(WATCHDOG_SIGNAL, on_second, &guard.watchdog_action);
+    guard.has_timer = !under_debugger() && timer_create(CLOCK_MONOTONIC, &event, &guard.timer) == 0;
+    if (guard.has_timer)
+        timer_settime(guard.timer, 0, &each_second, NULL);
+}
+
+void guard_start(const char *scenario_path, const char *repeat_command)
+{
+    guard.path = scenario_path;
+    guard.command = repeat_command;
+    catch_crashes();
+    start_watchdog();
+}
+
+void guard_stop(void)
+{
+    if (guard.has_timer)
+        timer_delete(guard.timer);
+    sigaction(WATCHDOG_SIGNAL, &guard.watchdog_action, NULL);
+
+    if (__sanitizer_set_death_callback)
+        __sanitizer_set_death_callback(NULL);
+    for (size_t i = 0; i < SIM_COUNT(crashes); i++)
+        sigaction(crashes[i].number, &guard.crash_actions[i], NULL);
+    if (guard.stack.ss_flags & SS_DISABLE)
+        sigaltstack(&guard.stack, NULL);
+}

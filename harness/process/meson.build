@@ -1,0 +1,1 @@
+harness_sources += files('guard.c', 'pool.c')

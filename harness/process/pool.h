@@ -1,0 +1,44 @@
+/* Runs jobs in forked workers, so that a crash or a hang fails only its own. Workers die with the
+ * process that forked them. A job may run a pool of its own. */
+#ifndef HARNESS_POOL_H
+#define HARNESS_POOL_H
+
+#include "sim/text.h"
+
+#include <stdbool.h>
+
+enum pool_end {
+    POOL_DONE,      /* `work` returned, and no sanitizer objected */
+    POOL_EXITED,    /* with the status `code` */
+    POOL_KILLED,    /* by the signal `code` */
+    POOL_TIMED_OUT, /* and was killed */
+    POOL_NOT_RUN,   /* for the errno `code` */
+};
+
+struct pool_result {
+    enum pool_end end;
+    int code;
+    struct sim_text reply; /* what `work` gave; whole only after POOL_DONE */
+    struct sim_text log;   /* the first megabyte of its standard output and error */
+};
+
+struct pool {
+    size_t job_count;
+    size_t worker_count; /* at a time; 0 is one for each CPU */
+    uint64_t timeout_ns; /* for each job; 0 is none */
+    bool share_output;   /* jobs print where this process does, and have no log */
+
+    /* Runs in a fresh fork for each job, and adds any bytes to `reply`. */
+    void (*work)(void *data, size_t job, struct sim_text *reply);
+    /* Runs in this process, in order of job. Returning false drops the jobs that are left. */
+    bool (*collect)(void *data, size_t job, const struct pool_result *result);
+    void *data;
+};
+
+void pool_run(const struct pool *pool);
+
+/* Adds how a job ended, such as "was killed by signal 9 (Killed)". */
+void pool_describe_end(struct sim_text *out, const struct pool *pool,
+                       const struct pool_result *result);
+
+#endif
