@@ -34,8 +34,8 @@ void *sim_grow(void *items, size_t *capacity, size_t needed, size_t size)
 
 #define SIM_LAST(array) (&(array).items[(array).count - 1])
 
-#define SIM_EACH(item, array)                            \
-    for (__typeof__((array).items) item = (array).items; \
+#define SIM_EACH(item, array)                              \
+    for (__typeof__(&*(array).items) item = (array).items; \
          (array).count > 0 && item < (array).items + (array).count; item++)
 
 #endif
