@@ -143,8 +143,6 @@ static bool evaluate(const struct subject *subject, struct gauge *gauge,
     subject_add_error(failures, subject, claim->place,
                       found.stack_missing ? "this expectation fails: the run has no such stack"
                                           : "this expectation fails");
-    if (found.stack_missing)
-        gauge_suggest_stack(gauge, claim, failures);
     add_claim(&expected, claim, claim->count);
     add_claim(&actual, claim, (struct sim_range){found.count, found.count});
     diff_unified(failures, NULL, expected.items, actual.items);

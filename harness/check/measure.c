@@ -1,15 +1,9 @@
 #include "check/measure.h"
 
-#include "cli/options.h"
 #include "cli/titles.h"
-#include "report/stacks.h"
 #include "report/write.h"
 
 #include <string.h>
-
-enum {
-    SUGGESTION_STACKS_MAX = 1000
-};
 
 void gauge_init(struct gauge *gauge, const struct run_result *result)
 {
@@ -149,33 +143,6 @@ static struct measurement measure_stack(const struct report_profile *profile,
         found.count = found.count > 0;
     free(matches);
     return found;
-}
-
-void gauge_suggest_stack(struct gauge *gauge, const struct sim_expectation *claim,
-                         struct sim_text *out)
-{
-    struct report_stacks *stacks = report_stacks_create(sum_for(gauge, claim), NULL);
-    word_list paths = {0};
-
-    if (!stacks)
-        return;
-    for (uint32_t i = REPORT_ROOT + 1; i < stacks->count && i < SUGGESTION_STACKS_MAX; i++) {
-        char *path = report_stacks_path(stacks, &stacks->items[i]);
-
-        if (path)
-            *SIM_PUSH(paths) = path;
-    }
-
-    const char *nearest = sim_nearest_name(claim->stack, paths.items, paths.count);
-    if (nearest) {
-        sim_text_add(out, "  Did you mean '");
-        sim_text_add_printable(out, nearest);
-        sim_text_add(out, "'?\n");
-    }
-    SIM_EACH (path, paths)
-        free((char *)*path);
-    free(paths.items);
-    report_stacks_free(stacks);
 }
 
 /* ---- The rest ---- */

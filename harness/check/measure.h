@@ -23,8 +23,5 @@ void gauge_init(struct gauge *gauge, const struct run_result *result);
 void gauge_free(struct gauge *gauge);
 
 struct measurement gauge_measure(struct gauge *gauge, const struct sim_expectation *claim);
-/* Adds a line that offers a stack which is spelt nearly like the claim's, if there is one. */
-void gauge_suggest_stack(struct gauge *gauge, const struct sim_expectation *claim,
-                         struct sim_text *out);
 
 #endif
