@@ -53,7 +53,7 @@ static void pass_time(const char *name, uint64_t ns, bool busily)
 {
     bool was_guest = sim_host_enter();
     struct sim_thread *self = sim_kernel.current;
-    struct sim_wait wait = {.call = {name}, .timeout = {end_sleep, self}};
+    struct sim_wait wait = {.call.name = name, .timeout = {.fire = end_sleep, .thread = self}};
     uint64_t end_ns = sim_add_ns(sim_kernel.now_ns, ns);
 
     /* A thread that spends inside a handler may be busy already. */

@@ -51,7 +51,7 @@ static struct sim_timer *add(struct sim_clock *clock, int signal, struct sim_thr
     *timer = (struct sim_timer){.id = timer_count++,
                                 .exists = true,
                                 .clock = clock,
-                                .alarm = {fire, sim_kernel.current},
+                                .alarm = {.fire = fire, .thread = sim_kernel.current},
                                 .signal = signal,
                                 .target = target};
     return timer;
