@@ -1,0 +1,25 @@
+os_rig = static_library('osrig', 'rig.c',
+  c_args: host_args, include_directories: sim_include, dependencies: suite_dep)
+
+foreach name : ['choice', 'ending', 'leftover', 'signal', 'time']
+  test('os-' + name, executable(name + '_test', name + '_test.c', c_args: host_args + guest_args,
+      link_with: os_rig, dependencies: [suite_dep, sim_os_dep]),
+    suite: 'sim')
+endforeach
+
+# These are guests throughout, so ThreadSanitizer watches them.
+conformance = ['posix_threads', 'posix_signals', 'posix_time']
+foreach name : conformance + ['points', 'sanitizer']
+  test('os-' + name, executable(name + '_test', name + '_test.c', c_args: guest_args,
+      link_with: os_rig, dependencies: [suite_dep, sim_os_dep]),
+    suite: 'sim')
+endforeach
+
+# ThreadSanitizer puts off real signals, so under it the real calls are no reference.
+if not get_option('b_sanitize').contains('thread')
+  foreach name : conformance
+    test('os-' + name + '-real', executable(name + '_real_test', name + '_test.c',
+        c_args: '-DREAL_CALLS', dependencies: [suite_dep, threads_dep, rt_dep]),
+      suite: 'sim')
+  endforeach
+endif

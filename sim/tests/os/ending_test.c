@@ -1,0 +1,187 @@
+/* The events that end a run, and their sentences. */
+#include "rig.h"
+#include "suite.h"
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+static pthread_mutex_t mutex;
+static pthread_t thread;
+static sem_t ping, pong;
+
+static void assert_ends(void (*guest)(void), enum sim_os_event_kind kind, const char *sentence)
+{
+    mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    rig_run_guest((struct sim_os_config){0}, guest);
+    CU_ASSERT(!rig.result.finished && rig.counts[kind] == 1);
+    CU_ASSERT_STRING_EQUAL(rig.texts[kind], sentence);
+}
+
+static void *lock(void *unused)
+{
+    pthread_mutex_lock(&mutex);
+    return unused;
+}
+
+static void join_under_the_lock(void)
+{
+    lock(NULL);
+    pthread_create(&thread, NULL, lock, NULL);
+    pthread_join(thread, NULL);
+}
+
+static void lock_in_handler(int signal)
+{
+    (void)signal;
+    lock(NULL);
+}
+
+static void be_signalled_under_the_lock(void)
+{
+    signal(SIGPROF, lock_in_handler);
+    lock(NULL);
+    raise(SIGPROF);
+}
+
+static void hang_beside_a_timer(void)
+{
+    signal(SIGALRM, SIG_IGN);
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, 1}, {0, 1}}, NULL);
+    sem_init(&ping, 0, 0);
+    sem_wait(&ping);
+}
+
+static void a_deadlock_says_who_waits_for_whom(void)
+{
+    assert_ends(join_under_the_lock, SIM_DEADLOCK,
+                "no thread can go on: 'main' waits in pthread_join for 'main/thread-1'; "
+                "'main/thread-1' waits in pthread_mutex_lock for 'main'");
+    assert_ends(be_signalled_under_the_lock, SIM_DEADLOCK,
+                "no thread can go on: 'main' waits in pthread_mutex_lock for itself, inside a "
+                "signal handler");
+    assert_ends(hang_beside_a_timer, SIM_DEADLOCK,
+                "timers keep firing, but the program gets nowhere: 'main' waits in sem_wait");
+    CU_ASSERT_EQUAL(rig.result.end_ns, 100000 * US);
+}
+
+static void yield_for_ever(void)
+{
+    for (;;)
+        sched_yield();
+}
+
+static void *answer(void *unused)
+{
+    while (sem_wait(&ping) == 0)
+        sem_post(&pong);
+    return unused;
+}
+
+static void rally_for_ever(void)
+{
+    sem_init(&ping, 0, 0);
+    sem_init(&pong, 0, 0);
+    pthread_create(&thread, NULL, answer, NULL);
+    while (sem_post(&ping) == 0)
+        sem_wait(&pong);
+}
+
+static void an_endless_spin_ends_the_run(void)
+{
+    assert_ends(yield_for_ever, SIM_SPIN,
+                "'main' spins at sched_yield, and nothing that can happen ends it");
+    rig_run_guest((struct sim_os_config){0}, rally_for_ever);
+    CU_ASSERT(rig.counts[SIM_SPIN] == 1 && strstr(rig.texts[SIM_SPIN], "keep waking each other"));
+}
+
+static void unlock_for_another(void)
+{
+    pthread_create(&thread, NULL, lock, NULL);
+    pthread_join(thread, NULL);
+    pthread_mutex_unlock(&mutex);
+}
+
+static void lock_after_destroying(void)
+{
+    pthread_mutex_destroy(&mutex);
+    lock(NULL);
+}
+
+static void destroy_under_the_lock(void)
+{
+    lock(NULL);
+    pthread_mutex_destroy(&mutex);
+}
+
+static void join_twice(void)
+{
+    pthread_create(&thread, NULL, lock, NULL);
+    pthread_join(thread, NULL);
+    pthread_join(thread, NULL);
+}
+
+static void signal_nobody(void)
+{
+    pthread_kill(0, SIGPROF);
+}
+
+static void undefined_uses_are_named(void)
+{
+    assert_ends(unlock_for_another, SIM_MISUSE,
+                "'main' called pthread_mutex_unlock on a mutex that it does not hold");
+    assert_ends(
+        lock_after_destroying, SIM_MISUSE,
+        "'main' called pthread_mutex_lock on a mutex that was destroyed or never initialised");
+    assert_ends(destroy_under_the_lock, SIM_MISUSE,
+                "'main' called pthread_mutex_destroy on a mutex that is in use");
+    assert_ends(join_twice, SIM_MISUSE,
+                "'main' called pthread_join on 'main/thread-1', which was joined already");
+    assert_ends(signal_nobody, SIM_MISUSE,
+                "'main' called pthread_kill on a pthread_t that names no thread of this run");
+}
+
+static void lock_for_reading(void)
+{
+    pthread_rwlock_t rwlock = PTHREAD_RWLOCK_INITIALIZER;
+
+    CU_ASSERT(pthread_rwlock_rdlock(&rwlock) == 0 && pthread_rwlock_unlock(&rwlock) == 0);
+}
+
+static void read_an_odd_clock(void)
+{
+    clock_gettime(CLOCK_TAI, &(struct timespec){0});
+}
+
+static void ask_for_a_timer_thread(void)
+{
+    timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_THREAD}, &(timer_t){0});
+}
+
+static void share_a_semaphore(void)
+{
+    sem_init(&ping, 1, 0);
+}
+
+static void ignore_a_realtime_signal(void)
+{
+    signal(40, SIG_IGN);
+}
+
+#define ASSERT_UNMODELLED(guest, use) \
+    assert_ends(guest, SIM_UNMODELLED, "'main' called " use ", which the simulator does not model")
+
+static void what_is_not_modelled_is_named(void)
+{
+    lock_for_reading(); /* outside a run it is the real call */
+    ASSERT_UNMODELLED(lock_for_reading, "pthread_rwlock_rdlock");
+    ASSERT_UNMODELLED(read_an_odd_clock, "clock_gettime on clock 11");
+    ASSERT_UNMODELLED(ask_for_a_timer_thread, "timer_create with SIGEV_THREAD");
+    ASSERT_UNMODELLED(share_a_semaphore, "sem_init for a process-shared semaphore");
+    ASSERT_UNMODELLED(ignore_a_realtime_signal, "signal with the realtime signal 40");
+}
+
+SUITE(TEST(a_deadlock_says_who_waits_for_whom), TEST(an_endless_spin_ends_the_run),
+      TEST(undefined_uses_are_named), TEST(what_is_not_modelled_is_named))

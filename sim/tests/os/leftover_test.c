@@ -1,0 +1,152 @@
+/* What a guest asks for, is refused, and leaves behind; and what a run leaves to the next. */
+#include "rig.h"
+#include "suite.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+static const struct sim_os_config plain;
+static void *volatile blocks[3];
+
+static void *rest(void *seconds)
+{
+    sleep((unsigned)(uintptr_t)seconds);
+    return NULL;
+}
+
+static void leave_threads(void)
+{
+    pthread_t unjoined, asleep, detached;
+
+    pthread_create(&unjoined, NULL, rest, NULL);
+    pthread_create(&asleep, NULL, rest, (void *)5);
+    pthread_create(&detached, NULL, rest, NULL);
+    CU_ASSERT_EQUAL(pthread_detach(detached), 0);
+    CU_ASSERT_EQUAL(pthread_detach(asleep), 0);
+}
+
+static void ready_threads_finish_after_main_and_the_rest_are_counted(void)
+{
+    rig_run_guest(plain, leave_threads);
+    CU_ASSERT(rig.result.finished && rig.result.end_ns == 0);
+    CU_ASSERT(rig.result.threads_left == 2 && rig.counts[SIM_THREAD_ENDED] == 3);
+}
+
+static void leave_timers_and_a_handler(void)
+{
+    timer_t kept, deleted;
+
+    rig_handle(NULL);
+    GUEST(timer_create(CLOCK_MONOTONIC, NULL, &kept); timer_create(CLOCK_MONOTONIC, NULL, &deleted);
+          timer_delete(deleted);
+          setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value = {1, 0}}, NULL));
+}
+
+static void restore_the_actions(void)
+{
+    rig_handle(NULL);
+    GUEST(signal(SIGPROF, SIG_DFL); signal(SIGALRM, SIG_IGN));
+}
+
+static void timers_and_handlers_are_counted(void)
+{
+    rig_run(plain, leave_timers_and_a_handler);
+    CU_ASSERT(rig.result.timers_left == 2 && rig.result.signal_left == SIGPROF);
+    rig_run(plain, restore_the_actions);
+    CU_ASSERT(rig.result.timers_left == 0 && rig.result.signal_left == 0);
+}
+
+static const void *calloc_site;
+
+static size_t note_calloc(void *data, const struct sim_choice *choice)
+{
+    (void)data;
+    if (strcmp(choice->what, "calloc") == 0)
+        calloc_site = choice->site;
+    return 0;
+}
+
+static void leak(void)
+{
+    void *volatile from_host = malloc(1000);
+
+    GUEST(blocks[0] = malloc(100); blocks[1] = calloc(2, 10); blocks[2] = malloc(1);
+          blocks[2] = realloc(blocks[2], 3); free(from_host));
+    free(blocks[0]);
+    blocks[0] = blocks[1] = blocks[2] = NULL;
+}
+
+static void blocks_are_counted_whoever_frees_them(void)
+{
+    rig_run((struct sim_os_config){.choose = note_calloc}, leak);
+    CU_ASSERT(rig.result.blocks_left == 2 && rig.result.bytes_left == 23);
+    CU_ASSERT(calloc_site && rig.result.block_site == calloc_site);
+}
+
+static int errors[4];
+
+static void ask_for_four_things(void)
+{
+    pthread_t thread;
+    timer_t timer;
+
+    errors[0] = (blocks[0] = malloc(1)) ? 0 : errno;
+    errors[1] = (blocks[1] = realloc(blocks[0], 64)) ? 0 : errno;
+    free(blocks[1] ? blocks[1] : blocks[0]);
+    if (!(errors[2] = pthread_create(&thread, NULL, rest, NULL)))
+        pthread_join(thread, NULL);
+    if (!(errors[3] = timer_create(CLOCK_MONOTONIC, NULL, &timer) ? errno : 0))
+        timer_delete(timer);
+}
+
+static void each_resource_can_be_refused(void)
+{
+    static const char *const calls[] = {"malloc", "realloc", "pthread_create", "timer_create"};
+
+    for (size_t refused = 0; refused < 4; refused++) {
+        rig_run_guest((struct sim_os_config){.refuse_resource = refused + 1}, ask_for_four_things);
+        for (size_t i = 0; i < 4; i++)
+            CU_ASSERT_EQUAL(errors[i], i != refused ? 0 : i < 2 ? ENOMEM : EAGAIN);
+        CU_ASSERT_STRING_EQUAL(rig.texts[SIM_RESOURCE_REFUSED], calls[refused]);
+        CU_ASSERT(rig.result.resources == 4 && rig.result.blocks_left == 0);
+    }
+}
+
+static struct ids {
+    pthread_t thread;
+    timer_t timer;
+    void *memory;
+    uintptr_t stack, key;
+} ids;
+
+static void note_ids(void)
+{
+    pthread_key_t key;
+
+    GUEST(pthread_create(&ids.thread, NULL, rest, NULL);
+          timer_create(CLOCK_MONOTONIC, NULL, &ids.timer); pthread_key_create(&key, NULL));
+    ids.key = key;
+    ids.memory = sim_memory_map(1);
+    ids.stack = sim_thread_cpu(sim_thread_self())->stack_low;
+    CU_ASSERT_PTR_EQUAL(sim_memory_map(1 << 30), (char *)ids.memory + 4096);
+    sim_memory_write_watched(ids.memory, 5);
+    CU_ASSERT_EQUAL(*(uintptr_t *)ids.memory, 5);
+    sim_memory_poison((uintptr_t)ids.memory, 4096);
+}
+
+static void ids_and_addresses_repeat_in_every_run(void)
+{
+    rig_run(plain, note_ids);
+
+    struct ids first = ids;
+    rig_run(plain, note_ids);
+    CU_ASSERT_EQUAL(memcmp(&first, &ids, sizeof ids), 0);
+}
+
+SUITE(TEST(ready_threads_finish_after_main_and_the_rest_are_counted),
+      TEST(timers_and_handlers_are_counted), TEST(blocks_are_counted_whoever_frees_them),
+      TEST(each_resource_can_be_refused), TEST(ids_and_addresses_repeat_in_every_run))

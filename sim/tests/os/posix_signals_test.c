@@ -1,0 +1,185 @@
+#include "conformance.h"
+
+static atomic_int calls, code, depth, deepest;
+static _Atomic pthread_t taker;
+
+static void note(int signal, siginfo_t *info, void *context)
+{
+    code = info->si_signo == signal && context && info->si_pid == getpid() ? info->si_code : 99;
+    taker = pthread_self();
+    calls++;
+}
+
+static void begin(unsigned flags)
+{
+    calls = deepest = 0;
+    install(SIGUSR1, note, flags);
+}
+
+CONFORMANCE(a_signal_to_oneself_is_taken_before_the_call_returns)
+{
+    begin(0);
+    CU_ASSERT(raise(SIGUSR1) == 0 && calls == 1 && code == SI_TKILL);
+    CU_ASSERT(pthread_kill(pthread_self(), SIGUSR1) == 0 && calls == 2 && code == SI_TKILL);
+    CU_ASSERT(kill(getpid(), SIGUSR1) == 0 && calls == 3 && code == SI_USER);
+    CU_ASSERT(pthread_kill(pthread_self(), 0) == 0 && calls == 3);
+}
+
+CONFORMANCE(bad_arguments_are_refused)
+{
+    struct sigaction action = {.sa_handler = SIG_IGN};
+    sigset_t set;
+
+    sigfillset(&set);
+    ASSERT_FAILS(sigaction(SIGKILL, &action, NULL), EINVAL);
+    ASSERT_FAILS(sigaction(0, &action, NULL), EINVAL);
+    ASSERT_FAILS(sigprocmask(77, &set, NULL), EINVAL);
+    CU_ASSERT_EQUAL(pthread_sigmask(77, &set, NULL), EINVAL);
+    CU_ASSERT_EQUAL(pthread_kill(pthread_self(), 1000), EINVAL);
+    CU_ASSERT(signal(SIGSTOP, SIG_IGN) == SIG_ERR);
+}
+
+CONFORMANCE(the_thread_and_the_process_each_hold_one_blocked_signal)
+{
+    begin(0);
+    mask(SIG_BLOCK, SIGUSR1);
+    for (int i = 0; i < 3; i++) {
+        raise(SIGUSR1);
+        kill(getpid(), SIGUSR1);
+    }
+    CU_ASSERT(is_pending(SIGUSR1) && calls == 0);
+    mask(SIG_UNBLOCK, SIGUSR1);
+    CU_ASSERT(calls == 2 && !is_pending(SIGUSR1));
+}
+
+CONFORMANCE(ignoring_discards_what_is_pending_but_not_what_comes_blocked)
+{
+    begin(0);
+    mask(SIG_BLOCK, SIGUSR1);
+    raise(SIGUSR1);
+    signal(SIGUSR1, SIG_IGN);
+    CU_ASSERT_FALSE(is_pending(SIGUSR1));
+    raise(SIGUSR1);
+    begin(0);
+    mask(SIG_UNBLOCK, SIGUSR1);
+    CU_ASSERT_EQUAL(calls, 1);
+    CU_ASSERT_EQUAL(raise(SIGWINCH), 0);
+}
+
+static void raise_again(int signal, siginfo_t *info, void *context)
+{
+    (void)signal, (void)info, (void)context;
+    if (++depth > deepest)
+        deepest = depth;
+    if (++calls == 1)
+        raise(SIGUSR1);
+    depth--;
+}
+
+static int nesting_after(int signal)
+{
+    calls = deepest = 0;
+    raise(signal);
+    return calls == 2 ? deepest : -1;
+}
+
+CONFORMANCE(a_handler_runs_with_its_signal_and_its_mask_blocked)
+{
+    struct sigaction masking = {.sa_sigaction = raise_again, .sa_flags = SA_SIGINFO};
+
+    install(SIGUSR1, raise_again, 0);
+    CU_ASSERT_EQUAL(nesting_after(SIGUSR1), 1);
+    install(SIGUSR1, raise_again, SA_NODEFER);
+    CU_ASSERT_EQUAL(nesting_after(SIGUSR1), 2);
+    install(SIGUSR2, raise_again, 0);
+    CU_ASSERT_EQUAL(nesting_after(SIGUSR2), 2);
+    sigaddset(&masking.sa_mask, SIGUSR1);
+    sigaction(SIGUSR2, &masking, NULL);
+    CU_ASSERT_EQUAL(nesting_after(SIGUSR2), 1);
+}
+
+CONFORMANCE(a_one_shot_handler_resets)
+{
+    begin(SA_RESETHAND);
+    raise(SIGUSR1);
+    CU_ASSERT(calls == 1 && signal(SIGUSR1, SIG_IGN) == SIG_DFL);
+}
+
+static void *accept_a_signal(void *unused)
+{
+    bool inherited = is_pending(SIGUSR1) && calls == 0;
+
+    (void)unused;
+    mask(SIG_UNBLOCK, SIGUSR1);
+    return (void *)(intptr_t)(inherited && calls == 1 && taker == pthread_self());
+}
+
+CONFORMANCE(a_process_signal_waits_for_a_thread_that_accepts_it)
+{
+    begin(0);
+    mask(SIG_BLOCK, SIGUSR1);
+    kill(getpid(), SIGUSR1);
+    CU_ASSERT_EQUAL(finish(start(accept_a_signal, NULL)), true);
+    mask(SIG_UNBLOCK, SIGUSR1);
+}
+
+static sem_t semaphore, may_end;
+static atomic_bool returned;
+
+static void *report(int error)
+{
+    returned = true;
+    while (sem_wait(&may_end))
+        continue;
+    return (void *)(intptr_t)error;
+}
+
+static void *wait_for_semaphore(void *timed)
+{
+    struct timespec deadline = {time(NULL) + 1000, 0};
+
+    return report((timed ? sem_timedwait(&semaphore, &deadline) : sem_wait(&semaphore)) ? errno
+                                                                                        : 0);
+}
+
+static void *sleep_long(void *unused)
+{
+    struct timespec left = {0};
+
+    (void)unused;
+    return report(nanosleep(&(struct timespec){1000, 0}, &left) && left.tv_sec > 900 ? errno : 0);
+}
+
+/* Signals a thread until its wait ends, or a number of times. Returns the wait's error. */
+static intptr_t pester(void *(*wait)(void *), void *argument, unsigned flags, int most)
+{
+    begin(flags);
+    returned = false;
+    sem_init(&semaphore, 0, 0);
+    sem_init(&may_end, 0, 0);
+
+    pthread_t thread = start(wait, argument);
+    while (!returned && calls < most) {
+        pthread_kill(thread, SIGUSR1);
+        usleep(200);
+    }
+    CU_ASSERT(pthread_equal(taker, thread));
+    sem_post(&semaphore);
+    sem_post(&may_end);
+    return finish(thread);
+}
+
+CONFORMANCE(handlers_interrupt_waits_as_sa_restart_says)
+{
+    CU_ASSERT_EQUAL(pester(wait_for_semaphore, NULL, 0, INT32_MAX), EINTR);
+    CU_ASSERT_EQUAL(pester(wait_for_semaphore, NULL, SA_RESTART, 5), 0);
+    CU_ASSERT_EQUAL(pester(wait_for_semaphore, (void *)true, SA_RESTART, INT32_MAX), EINTR);
+    CU_ASSERT_EQUAL(pester(sleep_long, NULL, SA_RESTART, INT32_MAX), EINTR);
+}
+
+SUITE(TEST(a_signal_to_oneself_is_taken_before_the_call_returns), TEST(bad_arguments_are_refused),
+      TEST(the_thread_and_the_process_each_hold_one_blocked_signal),
+      TEST(ignoring_discards_what_is_pending_but_not_what_comes_blocked),
+      TEST(a_handler_runs_with_its_signal_and_its_mask_blocked), TEST(a_one_shot_handler_resets),
+      TEST(a_process_signal_waits_for_a_thread_that_accepts_it),
+      TEST(handlers_interrupt_waits_as_sa_restart_says))
