@@ -48,7 +48,9 @@ sim_os_lib = static_library('simos',
   'posix/allocation.c', 'posix/clocks.c', 'posix/condition.c', 'posix/keys.c', 'posix/mutex.c',
   'posix/once.c', 'posix/semaphores.c', 'posix/signalling.c', 'posix/sleep.c', 'posix/stand_in.c',
   'posix/threads.c', 'posix/timers.c', 'posix/unmodelled.c',
-  c_args: host_args, include_directories: sim_include, gnu_symbol_visibility: 'hidden')
+  # The string instruction that gcc puts in place of memset would be a third of a tick's cost.
+  c_args: host_args + '-fno-builtin-memset',
+  include_directories: sim_include, gnu_symbol_visibility: 'hidden')
 
 # Whole, because an archive later on the command line may be the first to call a stand-in.
 sim_os_dep = declare_dependency(link_whole: sim_os_lib, link_args: wrap_args,

@@ -114,17 +114,23 @@ void sim_step(const char *what)
     }
 }
 
+/* Not inlined, so that an uneventful point needs no stack frame. */
+__attribute__((noinline)) static void pass_as_host(enum sim_point point, const char *what,
+                                                   const void *site)
+{
+    sim_to_host();
+    sim_point_pass(&(struct sim_place){point, what, site});
+    sim_to_guest();
+}
+
 static inline void pass_from_guest(enum sim_point point, const char *what, const void *site)
 {
     struct sim_thread *self = sim_kernel.current;
 
-    if (!is_eventful(self) && self->spin_points + 1 < self->spin_limit) {
+    if (is_eventful(self) || self->spin_points + 1 >= self->spin_limit)
+        pass_as_host(point, what, site);
+    else
         self->spin_points++;
-        return;
-    }
-    sim_to_host();
-    sim_point_pass(&(struct sim_place){point, what, site});
-    sim_to_guest();
 }
 
 void profsim_atomic_point(const char *operation)

@@ -55,7 +55,9 @@ bool sim_signal_is_ignored(int signal)
 
 static void fill_info(siginfo_t *info, int signal, const struct sim_origin *origin)
 {
-    *info = (siginfo_t){.si_signo = signal, .si_code = origin->code};
+    memset(info, 0, sizeof *info);
+    info->si_signo = signal;
+    info->si_code = origin->code;
     if (origin->code == SI_TIMER) {
         origin->timer->overrun = origin->count > INT_MAX ? INT_MAX : (int)origin->count - 1;
         info->si_overrun = origin->timer->overrun;

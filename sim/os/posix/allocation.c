@@ -9,16 +9,16 @@
 enum {
     FRESH_JUNK = 0xa5,
     FREED_JUNK = 0xdd,
-#ifdef SIM_ASAN
-    MOST_JUNK_BYTES = 0
-#else
     MOST_JUNK_BYTES = 4096
-#endif
 };
 
 static void fill(void *start, int junk, size_t bytes)
 {
+#ifdef SIM_ASAN
+    (void)start, (void)junk, (void)bytes; /* it has junk of its own */
+#else
     memset(start, junk, bytes < MOST_JUNK_BYTES ? bytes : MOST_JUNK_BYTES);
+#endif
 }
 
 /* Takes on a block that the real allocator has given, or not. Its first bytes are to be kept. */
