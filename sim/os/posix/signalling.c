@@ -95,7 +95,8 @@ SIM_STAND_IN(SIM_PLAIN, int, sigpending, (sigset_t * set), (set))
 static int send_signal(struct sim_thread *target, int signal)
 {
     struct sim_thread *self = sim_kernel.current;
-    bool to_self = target ? target == self : self->in_living.next == &self->in_living;
+    bool alone = self->in_living.next == &self->in_living;
+    bool to_self = target ? target == self : alone;
 
     if (!signal)
         return 0;

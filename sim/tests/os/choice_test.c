@@ -112,7 +112,7 @@ static void a_signal_can_land_inside_malloc_or_be_put_off(void)
 
 static void tell_error(int error)
 {
-    tell(error == ETIMEDOUT ? 't' : error == EINTR ? 'i' : '0');
+    tell((char)(error == ETIMEDOUT ? 't' : error == EINTR ? 'i' : '0'));
 }
 
 static void wait_twice(void)

@@ -41,7 +41,7 @@ static void lock_in_handler(int signal)
 
 static void be_signalled_under_the_lock(void)
 {
-    signal(SIGPROF, lock_in_handler);
+    sigaction(SIGPROF, &(struct sigaction){.sa_handler = lock_in_handler}, NULL);
     lock(NULL);
     raise(SIGPROF);
 }
