@@ -2,6 +2,7 @@
 
 #include "sim/memory.h"
 
+#include <assert.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -177,6 +178,7 @@ static void add_hunk(struct sim_text *out, const struct side *was, const struct 
         } else if (changed_at(now, at.now)) {
             add_line(out, "+", &now->items[at.now++]);
         } else {
+            assert(at.was < was->count); /* the sides have as many common lines as each other */
             add_line(out, " ", &was->items[at.was]);
             at = skip_common(was, now, at, 1);
         }

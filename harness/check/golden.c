@@ -128,7 +128,7 @@ enum golden_state golden_parse(const char *path, const char *bytes, size_t size,
 {
     normalize(bytes, size, text);
 
-    struct sim_source source = {path, sim_text_string(text), text->count};
+    struct sim_source source = {.path = path, .text = sim_text_string(text), .size = text->count};
     bool has_header = strncmp(source.text, HEADER, strlen(HEADER)) == 0;
     const char *number = has_header ? source.text + strlen(HEADER) : "";
     size_t digits = strspn(number, "0123456789");

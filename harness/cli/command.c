@@ -121,7 +121,7 @@ static void fill_standard_descriptors(void)
 int profsim_main(int argc, char **argv, const struct profsim_adapter *adapter)
 {
     if (!adapter || !adapter->name || !*adapter->name || strchr(adapter->name, '/'))
-        return program_error("the adapter needs a name that can be part of a file's name");
+        return (int)program_error("the adapter needs a name that can be part of a file's name");
     program_init(argc > 0 ? argv[0] : NULL, adapter);
     fill_standard_descriptors();
     /* A write that fails is reported like any other error. */

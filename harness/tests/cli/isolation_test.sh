@@ -1,0 +1,110 @@
+#!/usr/bin/env bash
+# A profiler that crashes, hangs or varies. The command here is unruly.c.
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/lib.sh"
+
+# habit NAME [LINE]...
+habit() {
+    printf '%s\n' "isolates: {$1: [{work: 1ms}]}" "${@:2}" >"$1.yaml"
+}
+
+test_a_death_fails_only_its_scenario() {
+    for name in abort calm crash quit; do
+        habit "$name"
+    done
+    exits 1 check . --update -j2
+    has_line "$out" 'FAIL ./crash.yaml (did not finish)'
+    has_line "$out" '1 passed, 3 failed'
+    has "$err" 'error: crash at 0ns: SIGABRT'
+    same "$(echo ./*.golden)" ./calm.unruly.golden
+}
+
+test_run_reports_a_crash() {
+    habit crash
+    exits 1 run crash.yaml --seed 4
+    has "$err" 'error: crash at 0ns: '
+    has "$err" 'run crash.yaml --seed 4'
+}
+
+test_a_hang_is_timed_out() {
+    habit hang
+    exits 1 check . --update --timeout 200ms
+    has_line "$out" 'FAIL ./hang.yaml (timed out)'
+    has "$out" 'took longer than the --timeout of 200ms'
+}
+
+test_the_watchdog_finds_a_hang() {
+    habit hang
+    habit later
+    exits 1 check . --update -j1 --timeout 0
+    has "$err" 'error: hang at 0ns: '
+    has_line "$out" '1 passed, 1 failed'
+}
+
+test_workers_die_with_the_command() {
+    habit hang
+    mkdir tmp
+    TMPDIR=$PWD/tmp "$profsim" check . --update --junit out.xml >"$out" 2>"$err" &
+    until [[ -s hanging.pid ]]; do sleep 0.02; done
+    kill $!
+    wait $!
+    for _ in {1..250}; do
+        grep -qs '^State:.[^Z]' "/proc/$(<hanging.pid)/status" || break
+        sleep 0.02
+    done
+    lacks <(cat "/proc/$(<hanging.pid)/status" 2>&1) 'R (running)'
+    same "$(find . -type f | LC_ALL=C sort | paste -sd ' ')" './hang.yaml ./hanging.pid'
+}
+
+test_what_a_profiler_prints_goes_to_standard_error() {
+    habit chatter
+    exits 0 check . --update
+    has_line "$err" 'chatter from the profiler'
+    lacks "$out" 'from the profiler'
+}
+
+test_the_first_differing_event_is_named() {
+    habit dawdle
+    exits 1 check . --update
+    has "$out" 'error: two runs differ, first at event '
+    has "$out" '  first run:  1us '
+    has "$out" '  second run: 2us '
+    same "$(echo ./*.golden)" './*.golden'
+}
+
+test_a_differing_result_is_shown() {
+    habit miscount
+    exits 1 check . --update
+    has_line "$out" '-  quirks 1'
+    has_line "$out" '+  quirks 2'
+}
+
+test_runs_share_a_process_only_by_claim() {
+    habit remember
+    exits 0 check . --update
+    UNRULY_CLAIMS_NO_STATE=1 exits 1 check .
+    has_line "$out" 'FAIL ./remember.yaml (runs differ)'
+}
+
+test_exactly_the_expected_checks_must_fire() {
+    habit fail
+    exits 1 check . --update
+    has "$out" 'error: profiler-error at 0ns: '
+    exits 1 run fail.yaml --format json
+    has "$out" '"check": "profiler-error"'
+    habit fail 'expect: [{check: profiler-error}, {check: spin}]'
+    exits 1 check . --update
+    habit fail 'expect: [{check: profiler-error}]'
+    exits 0 check . --update
+    has_line fail.unruly.golden '  profiler-error 1'
+}
+
+test_the_built_in_profilers_are_there_too() {
+    scenario a.yaml 'profiler: {name: naive}'
+    exits 0 run a.yaml --format json
+    has "$out" '"profiler": "naive"'
+    exits 0 run a.yaml --format json --profiler core
+    has "$out" '"profiler": "core"'
+}
+
+run_tests

@@ -1,0 +1,90 @@
+/* A profsim whose default profiler takes no samples, and misbehaves as each isolate's name says. */
+#include "profsim.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+static int runs_in_this_process;
+
+/* A folder, since nothing in memory outlives a fork. */
+static bool ran_before(void)
+{
+    return mkdir("ran-before", 0777) != 0;
+}
+
+static void crash(void)
+{
+    int *volatile nowhere = (int *)sizeof(int);
+
+    *nowhere = 1;
+}
+
+static void hang(void)
+{
+    FILE *file = fopen("hanging.pid", "w");
+
+    if (file) {
+        fprintf(file, "%d\n", (int)getpid());
+        fclose(file);
+    }
+    for (volatile bool stuck = true; stuck;)
+        continue;
+}
+
+static void quit(void)
+{
+    _exit(0);
+}
+
+static void chatter(void)
+{
+    puts("chatter from the profiler");
+}
+
+static void dawdle(void)
+{
+    nanosleep(&(struct timespec){.tv_nsec = ran_before() ? 2000 : 1000}, NULL);
+}
+
+static void miscount(void)
+{
+    profsim_report_counter("quirks", ran_before() ? 2 : 1);
+}
+
+static void remember(void)
+{
+    profsim_report_counter("quirks", (uint64_t)++runs_in_this_process);
+}
+
+static const struct {
+    const char *name;
+    void (*act)(void);
+} habits[] = {
+    {"crash", crash},     {"abort", abort},   {"hang", hang},         {"quit", quit},
+    {"chatter", chatter}, {"dawdle", dawdle}, {"miscount", miscount}, {"remember", remember},
+};
+
+static int isolate_created(struct profsim_isolate *isolate)
+{
+    for (size_t i = 0; i < sizeof habits / sizeof habits[0]; i++)
+        if (strcmp(isolate->name, habits[i].name) == 0)
+            habits[i].act();
+    return strcmp(isolate->name, "fail") == 0;
+}
+
+int main(int argc, char **argv)
+{
+    static const char *const counters[] = {"quirks", NULL};
+    struct profsim_adapter adapter = {
+        .name = "unruly",
+        .claims = getenv("UNRULY_CLAIMS_NO_STATE") ? PROFSIM_NO_STATIC_STATE : 0,
+        .counters = counters,
+        .isolate_created = isolate_created,
+    };
+
+    return profsim_main(argc, argv, &adapter);
+}
