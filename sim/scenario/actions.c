@@ -1,280 +1,25 @@
-/* The verbs. Each is one row of the table and one function that reads its value and options. */
-#include "routines.h"
+/* From a list of mappings to the flat actions of a routine. */
+#include "verbs.h"
 
 #include <string.h>
-
-enum {
-    DEFAULT_ALLOCATION_BYTES = 16,
-    MOST_OPTIONS = 3,
-};
-
-/* One action as the file gives it. */
-struct phrase {
-    struct sim_loader *loader;
-    const struct sim_body *body;
-    const struct sim_node *mapping;
-    const struct sim_node *value; /* of the verb */
-};
-
-static const struct sim_node *option(const struct phrase *in, const char *key)
-{
-    return sim_node_find(in->mapping, key);
-}
-
-static bool flag(const struct phrase *in, const char *key, bool fallback)
-{
-    return sim_read_bool(in->loader, option(in, key), fallback);
-}
-
-static void read_duration(const struct phrase *in, struct sim_action *action)
-{
-    action->duration_ns = sim_read_duration_range(in->loader, in->value);
-}
-
-static void read_target(const struct phrase *in, struct sim_action *action)
-{
-    action->routine = sim_read_function(in->loader, in->value);
-}
-
-static void read_reason(const struct phrase *in, struct sim_action *action)
-{
-    action->text = sim_read_text(in->loader, in->value, "a reason");
-}
-
-static void read_title(const struct phrase *in, struct sim_action *action)
-{
-    action->text = sim_read_text(in->loader, in->value, "a title");
-}
-
-static void read_call(const struct phrase *in, struct sim_action *action)
-{
-    struct sim_routine *callee = sim_read_function(in->loader, in->value);
-
-    action->routine = callee;
-    action->call.depth =
-        (uint32_t)sim_read_number(in->loader, option(in, "depth"), 1, SIM_MAX_CALL_DEPTH, 0);
-    action->call.tail = flag(in, "tail", false);
-    if (callee && action->call.depth > 0)
-        callee->recurses = true;
-    if (action->call.tail)
-        in->body->routine->has_tail_call = true;
-}
-
-static void read_native(const struct phrase *in, struct sim_action *action)
-{
-    const char *name = sim_read_text(in->loader, in->value, "a native's name");
-    struct sim_routine *native =
-        sim_add_routine(in->loader, SIM_ROUTINE_NATIVE, name, in->value->place);
-
-    native->exit =
-        sim_read_choice(in->loader, option(in, "exit"), "exit", SIM_WORDS("frame", "fast", "none"));
-    native->junk_fp = sim_read_choice(in->loader, option(in, "frame_pointer"), "frame_pointer",
-                                      SIM_WORDS("kept", "junk"));
-    sim_read_body(in->loader, native, in->body->owner, option(in, "do"));
-    action->routine = native;
-}
-
-static void read_start(const struct phrase *in, struct sim_action *action)
-{
-    read_title(in, action);
-    action->start.interval_ns = sim_read_interval(in->loader, option(in, "interval"), 0);
-    action->start.max_samples =
-        sim_read_number(in->loader, option(in, "max_samples"), 0, UINT64_MAX, UINT64_MAX);
-    in->loader->scenario->has_start = true;
-    if (action->text)
-        sim_names_add(&in->loader->titles, action->text);
-}
-
-static int compare_indexes(const void *left, const void *right)
-{
-    uint32_t a = (*(const struct sim_routine *const *)left)->index;
-    uint32_t b = (*(const struct sim_routine *const *)right)->index;
-
-    return (a > b) - (a < b);
-}
-
-static void read_optimize(const struct phrase *in, struct sim_action *action)
-{
-    const struct sim_node *list = option(in, "inline");
-    uint32_t listed = sim_read_list(in->loader, list, "a list of functions"), known = 0;
-    const struct sim_routine **inlined =
-        sim_arena_alloc(&in->loader->scenario->arena, listed * sizeof *inlined);
-
-    read_target(in, action);
-    action->optimize.osr = flag(in, "osr", false);
-    action->optimize.inlined = inlined;
-    for (uint32_t i = 0; i < listed; i++) {
-        inlined[known] = sim_read_function(in->loader, &list->items[i]);
-        known += inlined[known] != NULL;
-    }
-    qsort(inlined, known, sizeof *inlined, compare_indexes);
-    for (uint32_t i = 0; i < known; i++)
-        if (i == 0 || inlined[i] != inlined[i - 1])
-            inlined[action->optimize.inlined_count++] = inlined[i];
-}
-
-static void read_reason_and_subject(const struct phrase *in, struct sim_action *action)
-{
-    read_reason(in, action);
-    action->routine = sim_read_function(in->loader, option(in, "of"));
-    if (!option(in, "of") && in->body->owner->kind != SIM_ROUTINE_FUNCTION)
-        sim_fault(in->loader, action->place, "outside a function, '%s' needs 'of: FUNCTION'",
-                  sim_verb_name(action->verb));
-}
-
-static void read_deopt(const struct phrase *in, struct sim_action *action)
-{
-    read_reason_and_subject(in, action);
-    action->deopt_walkable = flag(in, "walkable", true);
-}
-
-static void read_bailout(const struct phrase *in, struct sim_action *action)
-{
-    read_reason_and_subject(in, action);
-    if (!option(in, "of"))
-        action->routine = in->body->owner;
-}
-
-static void read_free(const struct phrase *in, struct sim_action *action)
-{
-    read_target(in, action);
-    action->free_announced = flag(in, "announce", true);
-}
-
-static void read_allocate(const struct phrase *in, struct sim_action *action)
-{
-    struct sim_loader *loader = in->loader;
-
-    action->text = sim_read_text(loader, in->value, "a class");
-    action->allocate.bytes =
-        sim_read_number(loader, option(in, "bytes"), 0, UINT32_MAX, DEFAULT_ALLOCATION_BYTES);
-    action->allocate.traced =
-        loader->traces_all_classes ||
-        (action->text && sim_names_find(&loader->traced_classes, action->text) != SIM_NO_NAME);
-}
-
-static void read_sample(const struct phrase *in, struct sim_action *action)
-{
-    (void)action;
-    sim_read_choice(in->loader, in->value, "time to sample", SIM_WORDS("now"));
-}
-
-static void read_dump(const struct phrase *in, struct sim_action *action)
-{
-    action->dump.native =
-        sim_read_choice(in->loader, in->value, "dump", SIM_WORDS("managed", "native"));
-    action->dump.reenter = flag(in, "reenter", false);
-}
-
-static void read_log(const struct phrase *in, struct sim_action *action)
-{
-    action->on = sim_read_bool(in->loader, in->value, false);
-}
-
-static void read_drain(const struct phrase *in, struct sim_action *action)
-{
-    action->on =
-        sim_read_choice(in->loader, in->value, "drain command", SIM_WORDS("pause", "resume"));
-}
-
-static void read_signal(const struct phrase *in, struct sim_action *action)
-{
-    static const char *const times[] = {"now", "helper", SIM_STEP_KINDS(SIM_STEP_NAME)};
-    unsigned index = sim_read_choice(in->loader, in->value, "step kind", SIM_WORDS_OF(times));
-
-    if (index >= 2) {
-        action->signal.time = SIM_SIGNAL_AT_STEP;
-        action->signal.kind = index - 2;
-    } else if (index == 1) {
-        action->signal.time = SIM_SIGNAL_HELPER;
-        if (!in->loader->scenario->vm.helper)
-            sim_fault(in->loader, in->value->place, "'signal: helper' needs 'vm: {helper: true}'");
-    }
-}
-
-static void read_repeat(const struct phrase *in, struct sim_action *action)
-{
-    action->repeat_count = sim_read_number(in->loader, in->value, 0, UINT64_MAX, 0);
-}
-
-static void read_tag(const struct phrase *in, struct sim_action *action)
-{
-    const char *name = sim_read_text(in->loader, in->value, "a tag");
-    size_t index = name ? sim_names_add(&in->loader->tags, name) : 0;
-
-    if (index == SIM_MAX_TAGS + 1)
-        sim_fault(in->loader, in->value->place, "this exceeds the limit of %d tags", SIM_MAX_TAGS);
-    action->tag = (uint8_t)index;
-}
-
-static void read_corrupt(const struct phrase *in, struct sim_action *action)
-{
-    size_t victim = sim_read_name(in->loader, in->value, "word to corrupt",
-                                  SIM_WORDS("return-address", "saved-fp", "fp", "sp", "exit-fp"));
-
-    /* After a slip, assume one that suits the place, so as not to blame the place too. */
-    if (victim == SIM_NO_NAME)
-        victim = in->body->routine->kind == SIM_ROUTINE_NATIVE ? SIM_EXIT_FP : SIM_FP_REGISTER;
-    action->corrupt.victim = (enum sim_victim)victim;
-    action->corrupt.damage = sim_read_choice(in->loader, option(in, "with"), "damage",
-                                             SIM_WORDS("junk", "zero", "loop", "stale", "outer"));
-}
-
-enum block {
-    NO_BLOCK,
-    OPTIONAL_DO,
-    REQUIRED_DO,
-    BLOCK_IS_VALUE
-};
-
-static const struct verb {
-    const char *name;
-    void (*read)(const struct phrase *in, struct sim_action *action);
-    enum block block;
-    const char *options[MOST_OPTIONS]; /* besides `line`, which every verb takes */
-} verbs[] = {
-    [SIM_WORK] = {"work", read_duration, NO_BLOCK, {0}},
-    [SIM_CALL] = {"call", read_call, NO_BLOCK, {"depth", "tail"}},
-    [SIM_NATIVE] = {"native", read_native, NO_BLOCK, {"do", "exit", "frame_pointer"}},
-    [SIM_GC] = {"gc", read_duration, NO_BLOCK, {0}},
-    [SIM_START] = {"start", read_start, NO_BLOCK, {"interval", "max_samples"}},
-    [SIM_STOP] = {"stop", read_title, NO_BLOCK, {0}},
-    [SIM_COMPILE] = {"compile", read_target, NO_BLOCK, {0}},
-    [SIM_OPTIMIZE] = {"optimize", read_optimize, NO_BLOCK, {"inline", "osr"}},
-    [SIM_DEOPT] = {"deopt", read_deopt, NO_BLOCK, {"of", "walkable"}},
-    [SIM_BAILOUT] = {"bailout", read_bailout, NO_BLOCK, {"of"}},
-    [SIM_MOVE] = {"move", read_target, NO_BLOCK, {0}},
-    [SIM_FREE] = {"free", read_free, NO_BLOCK, {"announce"}},
-    [SIM_THROW] = {"throw", read_reason, NO_BLOCK, {0}},
-    [SIM_ALLOCATE] = {"allocate", read_allocate, NO_BLOCK, {"bytes"}},
-    [SIM_SAMPLE] = {"sample", read_sample, NO_BLOCK, {0}},
-    [SIM_DUMP] = {"dump", read_dump, NO_BLOCK, {"reenter"}},
-    [SIM_LOG] = {"log", read_log, NO_BLOCK, {0}},
-    [SIM_DRAIN] = {"drain", read_drain, NO_BLOCK, {0}},
-    [SIM_SIGNAL] = {"signal", read_signal, NO_BLOCK, {0}},
-    [SIM_REPEAT] = {"repeat", read_repeat, REQUIRED_DO, {"do"}},
-    [SIM_IDLE] = {"idle", read_duration, OPTIONAL_DO, {"do"}},
-    [SIM_TRY] = {"try", NULL, BLOCK_IS_VALUE, {0}},
-    [SIM_TAG] = {"tag", read_tag, REQUIRED_DO, {"do"}},
-    [SIM_CORRUPT] = {"corrupt", read_corrupt, REQUIRED_DO, {"with", "do"}},
-    [SIM_END] = {"end", NULL, NO_BLOCK, {0}},
-};
-
-const char *sim_verb_name(enum sim_verb verb)
-{
-    return verbs[verb].name;
-}
-
-/* ---- From a mapping to an action ---- */
 
 /* Returns SIM_END if the key is no verb. */
 static enum sim_verb verb_named(const char *key)
 {
     enum sim_verb verb = 0;
 
-    while (verb < SIM_END && strcmp(verbs[verb].name, key) != 0)
+    while (verb < SIM_END && strcmp(sim_verbs[verb].name, key) != 0)
         verb++;
     return verb;
+}
+
+static bool is_option(const char *key)
+{
+    for (size_t verb = 0; verb < SIM_END; verb++)
+        for (size_t i = 0; i < SIM_MOST_OPTIONS && sim_verbs[verb].options[i]; i++)
+            if (strcmp(sim_verbs[verb].options[i], key) == 0)
+                return true;
+    return false;
 }
 
 static void fault_no_verb(struct sim_loader *loader, const struct sim_node *mapping)
@@ -283,11 +28,11 @@ static void fault_no_verb(struct sim_loader *loader, const struct sim_node *mapp
     struct sim_text keys = {0};
 
     for (size_t verb = 0; verb < SIM_END; verb++)
-        names[verb] = verbs[verb].name;
+        names[verb] = sim_verbs[verb].name;
     for (uint32_t i = 0; i < mapping->count; i++) {
         const struct sim_node *key = &mapping->entries[i].key;
 
-        if (sim_nearest_name(key->text, names, SIM_END)) {
+        if (!is_option(key->text) && sim_nearest_name(key->text, names, SIM_END)) {
             sim_fault_unknown(loader, key->place, "verb", key->text, names, SIM_END);
             sim_text_free(&keys);
             return;
@@ -323,12 +68,12 @@ static const struct sim_entry *find_verb(struct sim_loader *loader, const struct
     return found;
 }
 
-static void check_options(const struct phrase *in, const struct verb *verb)
+static void check_options(const struct sim_phrase *in, const struct sim_verb_rule *verb)
 {
-    const char *keys[MOST_OPTIONS + 1];
+    const char *keys[SIM_MOST_OPTIONS + 1];
     size_t count = 0;
 
-    for (; count < MOST_OPTIONS && verb->options[count]; count++)
+    for (; count < SIM_MOST_OPTIONS && verb->options[count]; count++)
         keys[count] = verb->options[count];
     keys[count++] = "line";
     for (uint32_t i = 0; i < in->mapping->count; i++)
@@ -378,25 +123,26 @@ static void read_action(struct sim_body *body, const struct sim_node *mapping)
     if (!entry)
         return;
 
-    struct phrase in = {body->loader, body, mapping, &entry->value};
+    struct sim_phrase in = {body->loader, body, mapping, &entry->value};
     struct sim_action action;
     memset(&action, 0, sizeof action); /* an initialiser would clear only part of the union */
     action.verb = verb_named(entry->key.text);
     action.place = entry->key.place;
-    action.line = next_line(body, option(&in, "line"));
+    action.line = next_line(body, sim_node_find(mapping, "line"));
 
-    const struct verb *verb = &verbs[action.verb];
+    const struct sim_verb_rule *verb = &sim_verbs[action.verb];
     check_options(&in, verb);
     if (verb->read)
         verb->read(&in, &action);
     sim_check_placement(body, &action);
-    if (verb->block == REQUIRED_DO && !option(&in, "do"))
+    if (verb->block == SIM_REQUIRED_DO && !sim_node_find(mapping, "do"))
         sim_fault(body->loader, action.place, "'%s' needs 'do', with a list of actions",
                   verb->name);
-    if (verb->block == NO_BLOCK)
+    if (verb->block == SIM_NO_BLOCK)
         emit(body, &action);
     else
-        read_block(body, &action, verb->block == BLOCK_IS_VALUE ? in.value : option(&in, "do"));
+        read_block(body, &action,
+                   verb->block == SIM_BLOCK_IS_VALUE ? in.value : sim_node_find(mapping, "do"));
 }
 
 static bool should_go_on(const struct sim_loader *loader)

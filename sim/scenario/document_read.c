@@ -2,18 +2,16 @@
 #include "sim/document.h"
 
 #include "bounds.h"
+#include "mapping.h"
 #include "sim/map.h"
 #include "sim/memory.h"
 
 #include <assert.h>
-#include <ctype.h>
-#include <inttypes.h>
 #include <string.h>
 #include <yaml.h>
 
 enum {
     TEXT_BLOCK_BYTES = 4096,
-    FEW_KEYS = 8, /* which are quicker to compare than to hash */
 };
 
 /* Only a plain `<<` merges, so it is told from a quoted one by this address. */
@@ -44,7 +42,7 @@ struct reader {
     size_t spare_bytes;
 };
 
-#define FAIL(reader, ...) (sim_source_error((reader)->errors, (reader)->source, __VA_ARGS__), false)
+#define FAIL(reader, ...) SIM_REFUSE((reader)->errors, (reader)->source, __VA_ARGS__)
 
 /* ---- Events ---- */
 
@@ -148,7 +146,7 @@ static bool refuse_tag_directives(struct reader *reader)
     const char *text = reader->source->text;
 
     for (const char *at = text; (at = strstr(at, "%TAG")); at++)
-        if (at == text || strchr("\r\n\x85\xa8\xa9", at[-1]))
+        if (sim_source_begins_line(reader->source, (size_t)(at - text)))
             return FAIL(reader, sim_source_place(reader->source, (size_t)(at - text)),
                         "%%TAG directives are not supported");
     return true;
@@ -156,109 +154,37 @@ static bool refuse_tag_directives(struct reader *reader)
 
 /* ---- Mappings ---- */
 
-/* The entries of a mapping that have been taken so far. */
-struct key_set {
-    struct sim_entry *entries;
-    uint32_t count;
-    struct sim_names names; /* filled once they are more than a few */
-};
-
-/* Adds the entry, or returns the one that already has its key. */
-static const struct sim_entry *take_entry(struct key_set *set, const struct sim_entry *entry)
-{
-    if (set->count < FEW_KEYS) {
-        for (uint32_t i = 0; i < set->count; i++)
-            if (strcmp(set->entries[i].key.text, entry->key.text) == 0)
-                return &set->entries[i];
-    } else {
-        while (set->names.count < set->count)
-            sim_names_add(&set->names, set->entries[set->names.count].key.text);
-
-        size_t index = sim_names_add(&set->names, entry->key.text);
-        if (index < set->count)
-            return &set->entries[index];
-    }
-    set->entries[set->count++] = *entry;
-    return NULL;
-}
-
-/* In flow style, {work: 1,5ms} is the two entries "work: 1" and "5ms". */
-static bool split_by_comma(const struct sim_entry *before, const struct sim_entry *entry)
-{
-    const struct sim_node *number = &before->value;
-
-    return number->kind == SIM_NODE_SCALAR && isdigit((unsigned char)*number->text) &&
-           isdigit((unsigned char)*entry->key.text) && sim_node_is_blank(&entry->value) &&
-           entry->key.place.line == number->place.line &&
-           entry->key.place.column == number->place.column + number->place.width + 1;
-}
-
-static bool take_own_entries(struct reader *reader, struct key_set *set, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        const struct sim_entry *entry = &set->entries[i];
-
-        if (entry->key.kind != SIM_NODE_SCALAR)
-            return FAIL(reader, entry->key.place, "a key must be text, not a list or a mapping");
-        if (i > 0 && split_by_comma(entry - 1, entry))
-            return FAIL(
-                reader, entry[-1].value.place,
-                "the comma splits '%s,%s' in two; write a decimal point, not a decimal comma",
-                entry[-1].value.text, entry->key.text);
-
-        const struct sim_entry *first = take_entry(set, entry);
-        if (first)
-            return FAIL(reader, entry->key.place,
-                        "the key '%s' is repeated; it first stands on line %" PRIu32,
-                        entry->key.text, first->key.place.line);
-    }
-    return true;
-}
-
-/* Puts what the entry at `index` merges after the mapping's own entries, which win, as do earlier
- * sources over later ones. */
+/* Replaces the entry at `index` with what it merges. */
 static bool merge(struct reader *reader, struct sim_node *mapping, uint32_t index)
 {
     struct sim_node value = mapping->entries[index].value;
-    const struct sim_node *sources = value.kind == SIM_NODE_LIST ? value.items : &value;
-    uint32_t source_count = value.kind == SIM_NODE_LIST ? value.count : 1;
-    size_t most = mapping->count;
+    const struct sim_node *others = value.kind == SIM_NODE_LIST ? value.items : &value;
+    uint32_t count = value.kind == SIM_NODE_LIST ? value.count : 1;
+    size_t added = 0;
 
-    for (uint32_t i = 0; i < source_count; i++) {
-        if (sources[i].kind != SIM_NODE_MAPPING)
+    for (uint32_t i = 0; i < count; i++) {
+        if (others[i].kind != SIM_NODE_MAPPING)
             return FAIL(reader, mapping->entries[index].key.place,
                         "'<<' merges a mapping or a list of mappings");
-        most += sources[i].count;
+        added += others[i].count;
     }
     /* Merged entries are held twice, so they count twice. */
-    reader->node_count += 2 * (most - mapping->count);
+    reader->node_count += 2 * added;
     if (!admit(reader, 0, 0))
         return false;
     sim_node_remove(mapping, index);
-
-    struct key_set set = {.entries = sim_arena_alloc(reader->arena, most * sizeof *set.entries)};
-    for (uint32_t i = 0; i <= source_count; i++) {
-        const struct sim_node *from = i == 0 ? mapping : &sources[i - 1];
-
-        for (uint32_t j = 0; j < from->count; j++)
-            take_entry(&set, &from->entries[j]);
-    }
-    mapping->entries = set.entries;
-    mapping->count = set.count;
-    sim_names_free(&set.names);
+    sim_mapping_merge(mapping, others, count, added, reader->arena);
     return true;
 }
 
 static bool finish_mapping(struct reader *reader, struct sim_node *mapping)
 {
-    struct key_set set = {.entries = mapping->entries};
-    bool sound = take_own_entries(reader, &set, mapping->count);
-
-    sim_names_free(&set.names);
-    for (uint32_t i = 0; sound && i < mapping->count; i++)
+    if (!sim_mapping_check(mapping, reader->source, reader->errors))
+        return false;
+    for (uint32_t i = 0; i < mapping->count; i++)
         if (mapping->entries[i].key.text == merge_key)
             return merge(reader, mapping, i);
-    return sound;
+    return true;
 }
 
 /* ---- Nodes ---- */

@@ -3,13 +3,13 @@
 #include "encoding.h"
 
 #include <inttypes.h>
-#include <stdbool.h>
 #include <string.h>
 
 enum {
     SHOWN_CHARACTERS = 120, /* of a source line */
     SHOWN_BEFORE = 80,      /* how many of them may precede the place */
     MESSAGE_CHARACTERS = 600,
+    LONGEST_BREAK = 3,
 };
 
 /* Returns the length of the line break that begins the text, or 0. These are the breaks that
@@ -42,6 +42,14 @@ static size_t character_length(const char *text)
 static bool ends_line(const struct sim_source *source, size_t offset)
 {
     return offset >= source->size || break_length(source->text + offset);
+}
+
+bool sim_source_begins_line(const struct sim_source *source, size_t offset)
+{
+    for (size_t length = 1; length <= LONGEST_BREAK && length <= offset; length++)
+        if (break_length(source->text + offset - length) == length)
+            return true;
+    return offset == 0;
 }
 
 size_t sim_source_offset(const struct sim_source *source, struct sim_place place)

@@ -4,6 +4,8 @@
 
 #include "sim/text.h"
 
+#include <stdbool.h>
+
 /* Lines and columns count characters from 1. Line 0 is outside the text: there column 0 is the file
  * as a whole, and column N is the source's Nth setting. */
 struct sim_place {
@@ -25,6 +27,7 @@ void sim_source_error(struct sim_text *out, const struct sim_source *source, str
 /* Convert between places and byte offsets, in time that grows with the text. */
 size_t sim_source_offset(const struct sim_source *source, struct sim_place place);
 struct sim_place sim_source_place(const struct sim_source *source, size_t offset);
+bool sim_source_begins_line(const struct sim_source *source, size_t offset);
 
 /* Returns the candidate that `name` is most likely a slip for, or NULL if none is close. */
 const char *sim_nearest_name(const char *name, const char *const *candidates, size_t count);

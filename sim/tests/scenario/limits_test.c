@@ -1,0 +1,152 @@
+/* Each limit refuses at its place, and what is within it loads. */
+#include "loading.h"
+
+#define PAST " error: this takes the run past the limit of "
+
+static void assert_text_refused(struct sim_text *text, const char *error)
+{
+    assert_refused(text->items, text->count, NULL, error);
+    sim_text_free(text);
+}
+
+static void limits_on_a_run(void)
+{
+    static const struct refusal refusals[] = {
+        {IN_FUNCTION("{repeat: 1000000000000000, do: []}"),
+         "s:2:3:" PAST "2000000000 steps; --max-steps raises it"},
+        {IN_SCRIPT("{repeat: 9223372036854775808, do: [work: 0s]}"),
+         "s:2:3:" PAST "2000000000 steps; --max-steps raises it"},
+        {IN_SCRIPT("work: 1s..200001s"), "s:2:2:" PAST "200000000 ticks; --max-ticks raises it"},
+        {"isolates: {a: [work: 150000s],\nb: {after: 150000s}}",
+         "s:2:1:" PAST "200000000 ticks; --max-ticks raises it"},
+        {IN_SCRIPT("call: parse") "vm: {prices: {call: 100000s}}",
+         "s:2:2:" PAST "200000000 ticks; --max-ticks raises it"},
+        {IN_SCRIPT("{repeat: 4, do: [work: 1000000000s]}") "sampler: {interval: 1000s}",
+         "s:2:3:" PAST "100 years"},
+        {IN_FUNCTION("{call: parse, depth: 1000000}"), "s:3:19:" PAST "1000000 calls deep"},
+    };
+
+    assert_each_refused(refusals, SIM_COUNT(refusals));
+    sim_scenario_free(load(IN_SCRIPT("{call: parse, depth: 1000000}, work: 200000s"), NULL));
+}
+
+static void flags_move_the_limits(void)
+{
+    static const char text[] = IN_SCRIPT("{repeat: 3000000000, do: [work: 1ms]}");
+    struct sim_load_options options = {.max_steps = 7000000000, .max_ticks = 3000000000};
+
+    sim_scenario_free(load(text, &options));
+    options.max_ticks--;
+    assert_refused(text, strlen(text), &options,
+                   "s:2:3:" PAST "2999999999 ticks; --max-ticks raises it");
+}
+
+static void calls_that_double_have_too_many_stacks(void)
+{
+    struct sim_text text = {0};
+
+    /* The body of fN has 2^(N+1) - 2 paths, so f23 is the first with over ten million. */
+    sim_text_add(&text, "functions:\n f0:\n");
+    for (int i = 1; i < 70; i++)
+        sim_text_printf(&text, " f%d: [call: f%d, call: f%d]\n", i, i - 1, i - 1);
+    sim_text_add(&text, "isolates: {app: [call: f69]}");
+    assert_text_refused(&text, "s:25:19:" PAST "10000000 distinct stacks");
+}
+
+static void add_numbered(struct sim_text *text, const char *before, const char *after, int count)
+{
+    for (int i = 0; i < count; i++)
+        sim_text_printf(text, "%s%d%s\n", before, i, after);
+}
+
+static void limits_on_things_of_a_kind(void)
+{
+    struct sim_text text = {0};
+
+    sim_text_add(&text, "isolates:\n");
+    add_numbered(&text, " i", ":", 4001);
+    assert_text_refused(&text, "s:4002:2: error: this exceeds the limit of 4000 threads");
+
+    sim_text_add(&text, "functions: {f: }\nisolates:\n deep: [{call: f, depth: 1000000}]\n");
+    add_numbered(&text, " i", ":", 200);
+    assert_text_refused(&text, "s:137:2:" PAST "134217728 frames (threads x the deepest stack)");
+
+    sim_text_add(&text, "isolates:\n app:\n");
+    add_numbered(&text, " - {tag: t", ", do: }", 300);
+    assert_text_refused(&text, "s:258:10: error: this exceeds the limit of 255 tags");
+
+    sim_text_add(&text, "isolates: {app: }\nfunctions:\n");
+    add_numbered(&text, " f", ":", 200001);
+    assert_text_refused(
+        &text,
+        "s:200003:2: error: this exceeds the limit of 200000 functions, natives and threads");
+
+    add_numbered(&text, "- &a", " x", 100001);
+    assert_text_refused(&text, "s:100001:3: error: the file exceeds the limit of 100000 anchors");
+}
+
+static void limits_on_a_file(void)
+{
+    struct sim_text text = {0};
+
+    add_times(&text, "[", 100000);
+    assert_text_refused(&text,
+                        "s:1:201: error: the file exceeds the limit of 200 levels of nesting");
+
+    add_times(&text, "a", 65537);
+    assert_text_refused(&text, "s:1:1: error: this value is longer than the limit of 65536 bytes");
+
+    sim_text_printf(&text, "a: b%*sc", 5 << 20, "");
+    assert_text_refused(
+        &text, "s:1:1: error: the value or comment after this is longer than the limit of 4 MiB");
+
+    size_t size = (64 << 20) + 1;
+    char *bytes = sim_alloc(size, 1);
+    assert_refused(bytes, size, NULL, "s: error: the file is larger than the limit of 64 MiB");
+    free(bytes);
+}
+
+static void limits_on_aliases(void)
+{
+    struct sim_text text = {0};
+
+    /* aN has 2^(N+1) - 1 nodes, so the first alias of a19 takes the sum past the limit. */
+    sim_text_add(&text, "- &a0 x\n");
+    for (int i = 1; i < 60; i++)
+        sim_text_printf(&text, "- &a%d [*a%d, *a%d]\n", i, i - 1, i - 1);
+    assert_text_refused(
+        &text,
+        "s:20:9: error: this alias expands the file past the limit of 1500000 keys and values");
+
+    sim_text_add(&text, "- &a0 x\n");
+    for (int i = 1; i < 300; i++)
+        sim_text_printf(&text, "- &a%d [*a%d]\n", i, i - 1);
+    assert_text_refused(
+        &text,
+        "s:200:10: error: this alias expands the file past the limit of 200 levels of nesting");
+
+    /* 256 copies are 16 MiB, and the anchor's name is one byte more. */
+    sim_text_printf(&text, "- &a '%65536s'\n", "");
+    add_times(&text, "- *a\n", 300);
+    assert_text_refused(
+        &text,
+        "s:256:3: error: this alias expands the file past the limit of 16 MiB of keys and values");
+}
+
+static void a_chain_of_many_functions_loads(void)
+{
+    struct sim_text text = {0};
+
+    sim_text_add(&text, "isolates: {app: [call: f1]}\nfunctions:\n f100000:\n");
+    for (int i = 1; i < 100000; i++)
+        sim_text_printf(&text, " f%d: [call: f%d]\n", i, i + 1);
+
+    struct sim_scenario *scenario = load(text.items, NULL);
+    CU_ASSERT_EQUAL(scenario->isolates[0].threads[0].depth_max, 100001);
+    sim_scenario_free(scenario);
+    sim_text_free(&text);
+}
+
+SUITE(TEST(limits_on_a_run), TEST(flags_move_the_limits),
+      TEST(calls_that_double_have_too_many_stacks), TEST(limits_on_things_of_a_kind),
+      TEST(limits_on_a_file), TEST(limits_on_aliases), TEST(a_chain_of_many_functions_loads))
