@@ -39,3 +39,10 @@ profcore = library('profcore', profcore_sources,
 profcore_dep = declare_dependency(link_with: profcore, include_directories: profcore_include,
   dependencies: threads_dep)
 meson.override_dependency('profcore', profcore_dep)
+
+if not meson.is_subproject()
+  subdir('example')
+endif
+if cunit_dep.found()
+  subdir('tests')
+endif

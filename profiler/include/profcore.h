@@ -7,7 +7,8 @@
  *
  * Unless a function says otherwise, any thread may call it, it may block for a moment, it must not
  * be called from a signal handler or from a callback of this library, and it copies what it needs
- * from its arguments. A call that fails has changed nothing.
+ * from its arguments. A call that fails has changed nothing, except that a sample which runs out of
+ * memory may have reached some profiles, or added nodes to them.
  *
  * Start every struct from zeros. Zero means the default for each field, and later versions take
  * their new fields from `reserved`. Lists of constants grow at their end. */
@@ -175,7 +176,7 @@ struct prof_layout {
     int32_t return_address; /* any frame: 8 on x86-64 */
     int32_t exit_callee;    /* exit frame: the address of the C function, or 0 to name none */
     int32_t saved_exit_fp;  /* entry frame */
-    int32_t saved_entry_fp; /* entry frame */
+    int32_t saved_entry_fp; /* entry frame; 0 for a VM that is never re-entered */
     int32_t reserved[7];
 };
 
@@ -192,8 +193,8 @@ struct prof_options {
     uint32_t max_depth;  /* frames kept, after inlined ones are expanded; default 1024 */
     uint32_t ring_ticks; /* ticks that may wait for each thread; default 64 */
 
-    /* Optional. Sees every sample, lost ones too, and each thread's ticks in order. It runs on
-     * whichever thread resolves the sample, with the isolate locked. */
+    /* Optional. Sees every sample but dumps, lost ones too, and each thread's ticks in order. It
+     * runs on whichever thread resolves the sample, with the isolate locked. */
     prof_sample_fn *on_sample;
     void *data;
     uintptr_t reserved[8];
@@ -325,7 +326,8 @@ enum prof_error prof_sample_allocation(struct prof_thread *thread,
                                        const struct prof_registers *registers,
                                        const char *class_name, uint64_t bytes);
 /* Call it while the optimised frame still stands. The frames of that deopt point go to the node of
- * the code's own function, in every running profile. */
+ * the code's own function, in every running profile; if the walk does not reach it, that node hangs
+ * under (truncated). Unknown code or an unknown id is PROF_INVALID. */
 enum prof_error prof_code_deoptimized(struct prof_thread *thread,
                                       const struct prof_registers *registers, uintptr_t start,
                                       uint32_t deopt_id, const char *reason);
@@ -360,9 +362,11 @@ enum prof_error prof_log_stop(struct prof_isolate *isolate);
 #define PROF_ALL_SAMPLES UINT64_MAX
 
 struct prof_profile_options {
-    /* Rounded up to N times the isolate's: the profile gets every Nth tick of each thread. */
+    /* Rounded up to N times the isolate's: the profile gets every Nth tick of each thread. Each run
+     * of the handler since sampling began is a tick, whether or not it is then lost. */
     uint64_t interval_ns;
-    /* How many timestamped samples to list. The default lists none; the tree counts them all. */
+    /* How many timestamped samples to list. The default lists none; the tree counts them all. Only
+     * a cap above 0 raises samples_unlisted. */
     uint64_t max_samples;
     /* Give each line that calls a function a node of its own. */
     bool caller_lines;
