@@ -58,7 +58,7 @@ static inline bool add_frames(struct pass *pass, const struct prof_site *site)
         line = inlinee->call_line;
         id = inlinee->caller_id;
     }
-    if (site->tables == pass->sought && pass->resolution->sought_depth == 0)
+    if (pass->sought && site->tables == pass->sought && pass->resolution->sought_depth == 0)
         pass->resolution->sought_depth = pass->depth;
     return true;
 }
@@ -95,7 +95,7 @@ static bool recover_caller(struct pass *pass, enum prof_frame_rule rule,
 static inline bool add_address(struct pass *pass, const struct prof_site *site, enum prof_role role,
                                const struct prof_code_tables **last)
 {
-    bool repeated = site->tables == *last;
+    bool repeated = *last && site->tables == *last;
 
     *last = role == PROF_ROLE_CALLEE ? NULL : site->tables;
     if (role == PROF_ROLE_RETURN)
