@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* Together, the limits on a file keep the memory that it takes to refuse it under 200 MB. */
+/* These are set so that reading a file as far as any of them takes under 200 MB. */
 enum {
     SIM_MAX_FILE_MIB = 64,
     SIM_MAX_TEXT_MIB = 16, /* in all scalars, with aliases expanded */

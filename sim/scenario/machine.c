@@ -35,7 +35,7 @@ static void read_traced_classes(struct sim_loader *loader, const struct sim_node
     uint32_t count = sim_read_list(loader, list, "a list of classes");
 
     loader->traces_all_classes = !list;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; list && i < count; i++)
         if (sim_peek_text(loader, &list->items[i], "a class"))
             sim_names_add(&loader->traced_classes, list->items[i].text);
 }

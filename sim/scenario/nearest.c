@@ -23,6 +23,10 @@ static int fold(char c)
  * Any result above `limit` only means "too many". */
 static size_t count_slips(const char *a, size_t a_length, const char *b, size_t limit)
 {
+    /* Generated names share long beginnings, which cannot change the count. */
+    for (; *a && *a == *b; a++, b++)
+        a_length--;
+
     size_t b_length = strnlen(b, LONGEST_COMPARED + 1);
     size_t rows[3][LONGEST_COMPARED + 1];
 
@@ -53,7 +57,7 @@ const char *sim_nearest_name(const char *name, const char *const *candidates, si
     size_t limit = least((length + 1) / 3, MOST_SLIPS);
     const char *nearest = NULL;
 
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && length <= LONGEST_COMPARED; i++) {
         size_t slips = count_slips(name, length, candidates[i], limit);
 
         if (slips > limit)

@@ -44,7 +44,9 @@ static void assert_same_as_clean(const char *bytes, size_t size)
 
     assert_text(sim_text_string(&errors), "");
     sim_text_free(&errors);
-    CU_ASSERT_PTR_NOT_NULL_FATAL(scenario);
+    CU_ASSERT_PTR_NOT_NULL(scenario);
+    if (!scenario)
+        return;
     assert_text(scenario->isolates[0].name, "é𝄞");
     CU_ASSERT(read_text(&document, scenario->source.text));
     assert_written(&document.root, clean);
