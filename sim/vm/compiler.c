@@ -1,0 +1,327 @@
+/* Routines to instructions. A call is followed at once by whatever comes next, with no padding, so
+ * its return address may belong to another line, another inlined function or no code at all. */
+#include "layout.h"
+
+enum {
+    BASELINE_FRAME_BYTES = 16,
+    OPTIMIZED_FRAME_BYTES = 48,
+    /* Past these a listed call stays a call, which changes no stack. */
+    INLINE_DEPTH_MAX = 64,
+    INLINE_INSTRUCTIONS_MAX = 1 << 16,
+};
+
+struct sim_compiler {
+    struct sim_arena arena;
+    struct vm_layout **baseline; /* by routine */
+    struct sim_map optimized;    /* by the address of the action */
+    struct vm_layout *entry_stub, *exit_stub;
+};
+
+struct builder {
+    struct sim_arena *arena;
+    struct vm_layout layout;
+    const struct sim_action *optimize; /* NULL for baseline code */
+    uint32_t instance;
+    int32_t line;
+};
+
+static uint32_t next_index(const struct builder *builder)
+{
+    return (uint32_t)builder->layout.instructions.count;
+}
+
+/* The result holds until the next instruction is emitted. */
+static struct vm_instruction *emit(struct builder *builder, enum vm_op op, enum sim_step_kind step)
+{
+    struct vm_instruction *instruction = SIM_PUSH(builder->layout.instructions);
+
+    *instruction = (struct vm_instruction){
+        .op = op, .step = step, .line = builder->line, .instance = builder->instance};
+    return instruction;
+}
+
+static bool is_managed(const struct sim_routine *routine)
+{
+    return routine->kind <= SIM_ROUTINE_STUB;
+}
+
+static enum sim_step_kind step_in_body(const struct sim_routine *routine)
+{
+    if (routine->kind == SIM_ROUTINE_STUB)
+        return SIM_STEP_STUB;
+    return is_managed(routine) ? SIM_STEP_BODY : SIM_STEP_NATIVE;
+}
+
+/* Only managed code's frames count as prologues and epilogues. */
+static enum sim_step_kind step_in_frame(const struct builder *builder, enum sim_step_kind step)
+{
+    return is_managed(builder->layout.routine) ? step : SIM_STEP_NATIVE;
+}
+
+static void emit_prologue(struct builder *builder)
+{
+    const struct sim_routine *routine = builder->layout.routine;
+    enum sim_step_kind step = step_in_frame(builder, SIM_STEP_PROLOGUE);
+
+    emit(builder, OP_PUSH_FP, step);
+    emit(builder, OP_SET_FP, step);
+    emit(builder, OP_PUSH_CONTEXT, step);
+    emit(builder, OP_RESERVE, step)->safepoint = is_managed(routine);
+    if (routine->junk_fp)
+        emit(builder, OP_SPOIL_FP, step);
+}
+
+static void emit_teardown(struct builder *builder)
+{
+    emit(builder, OP_RELEASE, step_in_frame(builder, SIM_STEP_EPILOGUE));
+    emit(builder, OP_POP_FP, step_in_frame(builder, SIM_STEP_EPILOGUE));
+}
+
+static int by_routine_index(const void *wanted, const void *listed)
+{
+    uint32_t a = ((const struct sim_routine *)wanted)->index;
+    uint32_t b = (*(const struct sim_routine *const *)listed)->index;
+
+    return (a > b) - (a < b);
+}
+
+static bool inlines(const struct builder *builder, const struct sim_action *call)
+{
+    const struct sim_action *optimize = builder->optimize;
+
+    /* A tail call takes a frame off the stack, so both its ends need one. */
+    if (!optimize || !optimize->optimize.inlined_count || call->verb != SIM_CALL ||
+        call->call.depth || call->call.tail || call->routine->has_tail_call)
+        return false;
+    if (builder->layout.instances.items[builder->instance].depth >= INLINE_DEPTH_MAX ||
+        next_index(builder) >= INLINE_INSTRUCTIONS_MAX)
+        return false;
+    return bsearch(call->routine, optimize->optimize.inlined, optimize->optimize.inlined_count,
+                   sizeof(struct sim_routine *), by_routine_index) != NULL;
+}
+
+static void add_instance(struct builder *builder, const struct sim_routine *routine,
+                         const struct sim_action *call)
+{
+    struct vm_instance instance = {
+        .routine = routine,
+        .caller = builder->instance,
+        .depth = call ? builder->layout.instances.items[builder->instance].depth + 1 : 0,
+        .call = call,
+        .sites = sim_arena_alloc(builder->arena, routine->action_count * sizeof(uint32_t)),
+    };
+
+    builder->instance = (uint32_t)builder->layout.instances.count;
+    builder->line = routine->line;
+    *SIM_PUSH(builder->layout.instances) = instance;
+}
+
+static void emit_body(struct builder *builder);
+
+static void emit_inlined(struct builder *builder, const struct sim_action *call)
+{
+    uint32_t caller = builder->instance;
+
+    add_instance(builder, call->routine, call);
+    emit(builder, OP_NOP, SIM_STEP_INLINE);
+    emit_body(builder);
+    builder->instance = caller;
+    builder->line = call->line;
+}
+
+static void emit_action(struct builder *builder, const struct vm_instance *body,
+                        const struct sim_action *action)
+{
+    struct vm_instruction *instruction;
+
+    if (action->verb == SIM_CALL && action->call.tail) {
+        emit_teardown(builder);
+        instruction = emit(builder, OP_TAIL_JUMP, SIM_STEP_CALL);
+    } else if (action->verb == SIM_CALL || action->verb == SIM_NATIVE) {
+        instruction = emit(builder, OP_CALL, SIM_STEP_CALL);
+    } else {
+        instruction = emit(builder, OP_ACT, step_in_body(body->routine));
+    }
+    instruction->action = action;
+
+    if (action->verb == SIM_END) { /* Link the two ends of the block. */
+        uint32_t opener = body->sites[action->partner];
+
+        instruction->target = opener;
+        instruction->safepoint = body->routine->actions[action->partner].verb == SIM_REPEAT &&
+                                 instruction->step == SIM_STEP_BODY;
+        builder->layout.instructions.items[opener].target = next_index(builder) - 1;
+    }
+}
+
+static void emit_body(struct builder *builder)
+{
+    struct vm_instance body = builder->layout.instances.items[builder->instance];
+
+    for (uint32_t i = 0; i < body.routine->action_count; i++) {
+        const struct sim_action *action = &body.routine->actions[i];
+
+        builder->line = action->line;
+        body.sites[i] = next_index(builder);
+        if (inlines(builder, action))
+            emit_inlined(builder, action);
+        else
+            emit_action(builder, &body, action);
+    }
+}
+
+/* Each call gets an exit, to which a lazy deopt can point its return address. The nop keeps the
+ * byte before that address in the same place in the source. */
+static void emit_lazy_exits(struct builder *builder)
+{
+    for (uint32_t i = 0, count = next_index(builder); i < count; i++) {
+        struct vm_instruction call = builder->layout.instructions.items[i];
+
+        if (call.op != OP_CALL && call.op != OP_RECURSE)
+            continue;
+        builder->instance = call.instance;
+        builder->line = call.line;
+        emit(builder, OP_NOP, SIM_STEP_DEOPT);
+        builder->layout.instructions.items[i].target = next_index(builder);
+        emit(builder, OP_LAZY_DEOPT, SIM_STEP_DEOPT)->action = call.action;
+    }
+}
+
+static void emit_framed(struct builder *builder)
+{
+    const struct sim_routine *routine = builder->layout.routine;
+
+    emit_prologue(builder);
+    if (routine->recurses) {
+        builder->layout.recursion = next_index(builder);
+        emit(builder, OP_RECURSE, SIM_STEP_CALL);
+        emit(builder, OP_JUMP, SIM_STEP_BODY);
+    }
+    emit_body(builder);
+
+    /* What never returns needs no epilogue, so its last call is its last instruction. */
+    if (routine->throws || routine->has_tail_call)
+        return;
+    if (routine->recurses)
+        builder->layout.instructions.items[builder->layout.recursion + 1].target =
+            next_index(builder);
+    emit_teardown(builder);
+    emit(builder, OP_RETURN, step_in_frame(builder, SIM_STEP_EPILOGUE));
+}
+
+#define MOVE_TO_ARENA(arena, array)                                                           \
+    do {                                                                                      \
+        void *copy = sim_arena_copy(arena, (array).items, (array).count * sizeof *(array).items); \
+        free((array).items);                                                                  \
+        (array).items = copy;                                                                 \
+    } while (0)
+
+static struct vm_layout *finish(struct builder *builder)
+{
+    struct vm_layout *layout = &builder->layout;
+
+    MOVE_TO_ARENA(builder->arena, layout->instructions);
+    MOVE_TO_ARENA(builder->arena, layout->instances);
+    vm_encode(layout, builder->arena);
+    vm_describe(layout, builder->arena);
+    return sim_arena_copy(builder->arena, layout, sizeof *layout);
+}
+
+static struct vm_layout *build(struct sim_compiler *compiler, const struct sim_routine *routine,
+                               const struct sim_action *optimize)
+{
+    struct builder builder = {.arena = &compiler->arena, .optimize = optimize};
+
+    builder.layout.routine = routine;
+    builder.layout.frame_bytes = optimize ? OPTIMIZED_FRAME_BYTES : BASELINE_FRAME_BYTES;
+    builder.layout.info.function = sim_function_of(routine);
+    builder.layout.info.optimized = optimize != NULL;
+    add_instance(&builder, routine, NULL);
+
+    if (routine->kind == SIM_ROUTINE_STUB) {
+        emit_body(&builder);
+        emit(&builder, OP_RETURN, SIM_STEP_STUB);
+    } else {
+        emit_framed(&builder);
+    }
+    if (optimize)
+        emit_lazy_exits(&builder);
+    return finish(&builder);
+}
+
+const struct vm_layout *vm_compile(struct sim_compiler *compiler, const struct sim_routine *routine)
+{
+    struct vm_layout **layout = &compiler->baseline[routine->index];
+
+    return *layout ? *layout : (*layout = build(compiler, routine, NULL));
+}
+
+const struct vm_layout *vm_compile_optimized(struct sim_compiler *compiler,
+                                             const struct sim_action *optimize)
+{
+    uint64_t *layout = sim_map_at(&compiler->optimized, (uintptr_t)optimize);
+
+    if (!*layout)
+        *layout = (uintptr_t)build(compiler, optimize->routine, optimize);
+    return (const struct vm_layout *)*layout;
+}
+
+static struct vm_layout *build_stub(struct sim_compiler *compiler, const char *name,
+                                    enum sim_step_kind step, enum sim_state state,
+                                    const enum vm_op *ops)
+{
+    struct builder builder = {.arena = &compiler->arena};
+
+    builder.layout.frame_bytes = BASELINE_FRAME_BYTES;
+    builder.layout.info.function =
+        (struct sim_function){.name = name, .script = "", .kind = SIM_CODE_HIDDEN};
+    *SIM_PUSH(builder.layout.instances) = (struct vm_instance){0};
+    do
+        emit(&builder, *ops, step)->target = *ops == OP_SWITCH_STATE ? state : 0;
+    while (*ops++ != OP_RETURN);
+    return finish(&builder);
+}
+
+const struct vm_layout *vm_entry_stub(struct sim_compiler *compiler)
+{
+    static const enum vm_op ops[] = {
+        OP_PUSH_FP,          OP_SET_FP,           OP_SAVE_EXIT_FP, OP_SAVE_ENTRY_FP,
+        OP_PUBLISH_ENTRY_FP, OP_CLEAR_EXIT_FP,    OP_SWITCH_STATE, OP_INVOKE,
+        OP_RESTORE_STATE,    OP_RESTORE_EXIT_FP,  OP_RESTORE_ENTRY_FP, OP_RELEASE,
+        OP_POP_FP,           OP_RETURN};
+
+    if (!compiler->entry_stub)
+        compiler->entry_stub =
+            build_stub(compiler, "(entry stub)", SIM_STEP_ENTRY_FRAME, SIM_STATE_MANAGED, ops);
+    return compiler->entry_stub;
+}
+
+const struct vm_layout *vm_exit_stub(struct sim_compiler *compiler)
+{
+    static const enum vm_op ops[] = {
+        OP_PUSH_FP, OP_SET_FP,        OP_PUSH_CALLEE,      OP_RESERVE, OP_PUBLISH_EXIT_FP, OP_SWITCH_STATE,
+        OP_CALL_C,  OP_RESTORE_STATE, OP_WITHDRAW_EXIT_FP, OP_RELEASE, OP_POP_FP,          OP_RETURN};
+
+    if (!compiler->exit_stub)
+        compiler->exit_stub =
+            build_stub(compiler, "(exit stub)", SIM_STEP_EXIT_FRAME, SIM_STATE_NATIVE, ops);
+    return compiler->exit_stub;
+}
+
+struct sim_compiler *sim_compiler_create(const struct sim_scenario *scenario)
+{
+    struct sim_compiler *compiler = sim_alloc(1, sizeof *compiler);
+
+    compiler->baseline = sim_alloc(scenario->routine_count, sizeof *compiler->baseline);
+    return compiler;
+}
+
+void sim_compiler_free(struct sim_compiler *compiler)
+{
+    if (!compiler)
+        return;
+    sim_arena_free(&compiler->arena);
+    sim_map_free(&compiler->optimized);
+    free(compiler->baseline);
+    free(compiler);
+}

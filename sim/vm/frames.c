@@ -1,0 +1,89 @@
+/* Moving the pc, and the truth with it. */
+#include "machine.h"
+
+void vm_truth_changed(struct vm_thread *thread)
+{
+    if (thread->vm->config.hooks.truth_changed)
+        thread->vm->config.hooks.truth_changed(&thread->shown);
+}
+
+void vm_truth_push(struct vm_thread *thread, const struct sim_routine *routine, bool inlined)
+{
+    struct sim_truth *truth = &thread->shown.truth;
+
+    truth->stack = sim_stacks_extend(&thread->vm->stacks, truth->stack, routine, inlined);
+    truth->line = routine->line;
+    vm_truth_changed(thread);
+}
+
+void vm_truth_pop(struct vm_thread *thread)
+{
+    struct sim_truth *truth = &thread->shown.truth;
+
+    truth->stack = thread->vm->stacks.items[truth->stack].caller;
+    truth->line = 0;
+    vm_truth_changed(thread);
+}
+
+/* An inlined body is entered only at its first instruction, so the pc goes in one level at a time.
+ * It may leave several at once. */
+static void change_instance(struct vm_thread *thread, struct vm_frame *frame, uint32_t to)
+{
+    const struct vm_instance *instances = frame->code->layout->instances.items;
+
+    while (frame->instance != to && frame->instance != instances[to].caller) {
+        vm_truth_pop(thread);
+        frame->instance = instances[frame->instance].caller;
+    }
+    if (frame->instance != to)
+        vm_truth_push(thread, instances[to].routine, true);
+    frame->instance = to;
+}
+
+void vm_go_to(struct vm_thread *thread, uint32_t index)
+{
+    struct vm_frame *frame = vm_top(thread);
+    const struct vm_layout *layout = frame->code->layout;
+    const struct vm_instruction *instruction = &layout->instructions.items[index];
+
+    frame->index = index;
+    thread->shown.cpu->pc = frame->code->start + instruction->offset;
+    if (instruction->action)
+        thread->shown.action = instruction->action;
+    if (instruction->instance != frame->instance)
+        change_instance(thread, frame, instruction->instance);
+    if (layout->routine) /* In a hidden stub, the line is still that of the call. */
+        thread->shown.truth.line = instruction->line;
+}
+
+void vm_advance(struct vm_thread *thread)
+{
+    vm_go_to(thread, vm_top(thread)->index + 1);
+}
+
+uintptr_t vm_return_address(const struct vm_frame *frame)
+{
+    const struct vm_layout *layout = frame->code->layout;
+
+    if (frame->deopt)
+        return frame->code->start +
+               layout->instructions.items[vm_instruction_of(frame)->target].offset;
+    return frame->code->start + vm_offset_after(layout, frame->index);
+}
+
+void vm_enter(struct vm_thread *thread, struct vm_code *code, const struct sim_action *call)
+{
+    uint32_t level = 0;
+
+    if (thread->frames.count == 0) {
+        vm_push(thread, 0);
+    } else {
+        const struct vm_frame *caller = vm_top(thread);
+
+        level = caller->level + caller->code->layout->instances.items[caller->instance].depth + 1;
+        vm_push(thread, vm_return_address(caller));
+    }
+    *SIM_PUSH(thread->frames) = (struct vm_frame){
+        .code = code, .level = level, .return_slot = thread->shown.cpu->sp, .call = call};
+    vm_go_to(thread, 0);
+}

@@ -1,0 +1,186 @@
+/* Which code each function has: compiling, optimising, moving and freeing.
+ *
+ * Another thread of the isolate may run during any step or event here. So code is installed only
+ * after it has been announced, and whoever works on some code holds it meanwhile. */
+#include "machine.h"
+
+struct vm_function *vm_function_of(struct vm_thread *thread, const struct sim_routine *routine)
+{
+    uint64_t *function = sim_map_at(&thread->isolate->functions, (uint64_t)routine->index + 1);
+
+    if (!*function)
+        *function = (uintptr_t)sim_arena_alloc(&thread->vm->arena, sizeof(struct vm_function));
+    return (struct vm_function *)*function;
+}
+
+static void install(struct vm_thread *thread, struct vm_code **place, struct vm_code *code)
+{
+    struct vm_code *old = *place;
+
+    *place = code ? vm_code_hold(code) : NULL;
+    if (old)
+        vm_code_release(thread, old);
+}
+
+void vm_discard(struct vm_thread *thread, struct vm_code **place)
+{
+    install(thread, place, NULL);
+}
+
+static struct vm_code *compile(struct vm_thread *thread, const struct vm_layout *layout)
+{
+    uintptr_t *state = &thread->shown.published.state;
+    uintptr_t before = *state;
+
+    if (layout->info.function.kind == SIM_CODE_NATIVE) /* It only has to be announced. */
+        return vm_code_create(thread, layout);
+
+    vm_store(thread, state, SIM_STATE_COMPILER, SIM_STEP_COMPILE);
+    struct vm_code *code = vm_code_create(thread, layout);
+    vm_store(thread, state, before, SIM_STEP_STATE);
+    return code;
+}
+
+static struct vm_code *baseline_code(struct vm_thread *thread, struct vm_function *function,
+                                     const struct sim_routine *routine)
+{
+    if (function->baseline)
+        return vm_code_hold(function->baseline);
+
+    struct vm_code *code = compile(thread, vm_compile(thread->vm->config.compiler, routine));
+    if (!function->baseline)
+        install(thread, &function->baseline, code);
+    else if (code->layout->info.function.kind == SIM_CODE_NATIVE)
+        vm_code_hold(code); /* An exit frame names it without holding it, so C code never goes. */
+    return code;
+}
+
+struct vm_code *vm_baseline_code(struct vm_thread *thread, const struct sim_routine *routine)
+{
+    return baseline_code(thread, vm_function_of(thread, routine), routine);
+}
+
+struct vm_code *vm_current_code(struct vm_thread *thread, const struct sim_routine *routine)
+{
+    struct vm_function *function = vm_function_of(thread, routine);
+    const struct sim_action *optimize = function->optimize;
+
+    if (!optimize)
+        return baseline_code(thread, function, routine);
+    if (function->optimized)
+        return vm_code_hold(function->optimized);
+
+    struct vm_code *code =
+        compile(thread, vm_compile_optimized(thread->vm->config.compiler, optimize));
+    if (function->optimize == optimize)
+        install(thread, &function->optimized, code);
+    return code;
+}
+
+void vm_do_compile(struct vm_thread *thread, const struct sim_action *action)
+{
+    vm_code_release(thread, vm_current_code(thread, action->routine));
+}
+
+/* The frame stays where it is, and grows. Both tiers have an instruction for this action. */
+static void replace_on_stack(struct vm_thread *thread, struct vm_code *code,
+                             const struct sim_action *action)
+{
+    struct vm_frame *frame = vm_top(thread);
+    struct vm_code *old = frame->code;
+
+    vm_store(thread, &thread->shown.cpu->sp, vm_fp_of(frame) - code->layout->frame_bytes,
+             SIM_STEP_OSR);
+    frame->code = vm_code_hold(code);
+    vm_go_to(thread, vm_site_of(code->layout, 0, action));
+    vm_step(thread, SIM_STEP_OSR);
+    vm_code_release(thread, old);
+}
+
+void vm_do_optimize(struct vm_thread *thread, const struct sim_action *action)
+{
+    struct vm_function *function = vm_function_of(thread, action->routine);
+
+    if (function->bailed_out || action->routine->bailout)
+        return;
+    if (function->optimize != action) {
+        function->optimize = action;
+        vm_discard(thread, &function->optimized);
+    }
+
+    struct vm_code *code = vm_current_code(thread, action->routine);
+    const struct vm_layout *running = vm_top(thread)->code->layout;
+    if (action->optimize.osr && running->routine == action->routine && !running->info.optimized)
+        replace_on_stack(thread, code, action);
+    vm_code_release(thread, code);
+}
+
+void vm_do_bailout(struct vm_thread *thread, const struct sim_action *action)
+{
+    struct vm_function *function = vm_function_of(thread, action->routine);
+    struct vm_code *code = vm_baseline_code(thread, action->routine);
+
+    function->bailed_out = true;
+    function->optimize = NULL;
+    vm_discard(thread, &function->optimized);
+    vm_code_announce(
+        thread, code,
+        (struct sim_code_event){.change = SIM_CODE_BAILED_OUT, .reason = action->text});
+    vm_code_release(thread, code);
+}
+
+/* Frames of other threads go on in the old copy, which lasts until they have left it. */
+static void patch_frames(struct vm_thread *thread, struct vm_code *from, struct vm_code *to)
+{
+    for (size_t i = thread->frames.count; i-- > 0 && from->holders > 1;) {
+        struct vm_frame *frame = &thread->frames.items[i];
+
+        if (frame->code != from)
+            continue;
+        frame->code = vm_code_hold(to);
+        from->holders--;
+        if (frame == vm_top(thread))
+            vm_go_to(thread, frame->index);
+        else
+            *(uintptr_t *)frame[1].return_slot = vm_return_address(frame);
+        vm_step(thread, SIM_STEP_MOVE);
+    }
+}
+
+static void move_code(struct vm_thread *thread, struct vm_code **place)
+{
+    if (!*place)
+        return;
+
+    struct vm_code *from = vm_code_hold(*place);
+    struct vm_code *to = vm_code_place(thread, from->layout);
+
+    vm_code_announce(thread, to,
+                     (struct sim_code_event){.change = SIM_CODE_MOVED, .from = from->start});
+    if (*place == from)
+        install(thread, place, to);
+    vm_step(thread, SIM_STEP_MOVE);
+    patch_frames(thread, from, to);
+    vm_code_release(thread, from);
+    vm_code_release(thread, to);
+}
+
+void vm_do_move(struct vm_thread *thread, const struct sim_action *action)
+{
+    struct vm_function *function = vm_function_of(thread, action->routine);
+
+    move_code(thread, &function->baseline);
+    move_code(thread, &function->optimized);
+}
+
+void vm_do_free(struct vm_thread *thread, const struct sim_action *action)
+{
+    struct vm_function *function = vm_function_of(thread, action->routine);
+    struct vm_code **places[] = {&function->baseline, &function->optimized};
+
+    for (size_t i = 0; i < SIM_COUNT(places); i++) {
+        if (*places[i])
+            (*places[i])->dies_silently = !action->free_announced;
+        vm_discard(thread, places[i]);
+    }
+}

@@ -1,0 +1,185 @@
+/* The life of the VM, its isolates and their threads. */
+#include "machine.h"
+
+enum {
+    /* An optimised frame, or a native's, with the stubs that may stand before it. */
+    STACK_BYTES_PER_ROUTINE = 128,
+    STACK_SPARE_BYTES = 512,
+    RUNTIME_BYTES = 64,
+};
+
+static void prepare_stack(struct vm_thread *thread)
+{
+    struct sim_cpu *cpu = thread->shown.cpu;
+    uintptr_t used = (uintptr_t)thread->shown.script->depth_max * STACK_BYTES_PER_ROUTINE;
+
+    for (uintptr_t at = cpu->stack_high - used - STACK_SPARE_BYTES; at < cpu->stack_high;
+         at += sizeof(uintptr_t))
+        *(uintptr_t *)at = VM_JUNK;
+    cpu->pc = thread->vm->runtime;
+    cpu->sp = cpu->stack_high - 8 * sizeof(uintptr_t);
+    cpu->fp = 0;
+}
+
+static struct sim_thread *spawn(struct vm_thread *thread, void (*run)(void *))
+{
+    const struct sim_thread_script *script = thread->shown.script;
+    size_t stack_bytes = (size_t)script->depth_max * STACK_BYTES_PER_ROUTINE + STACK_SPARE_BYTES;
+
+    thread->shown.os = sim_thread_spawn(script->name, stack_bytes, run, thread);
+    thread->shown.cpu = sim_thread_cpu(thread->shown.os);
+    *sim_thread_data(thread->shown.os) = &thread->shown;
+    prepare_stack(thread);
+    return thread->shown.os;
+}
+
+static void run_script(struct vm_thread *thread)
+{
+    const struct sim_vm_hooks *hooks = &thread->vm->config.hooks;
+
+    vm_interpret(thread);
+    if (--thread->isolate->scripts_running == 0)
+        hooks->scripts_end(&thread->shown);
+    hooks->thread_ends(&thread->shown);
+}
+
+static void wait_until_due(uint64_t after_ns)
+{
+    if (after_ns > 0)
+        sim_sleep(after_ns);
+}
+
+static void run_further_thread(void *argument)
+{
+    struct vm_thread *thread = argument;
+
+    wait_until_due(thread->shown.script->after_ns);
+    thread->vm->config.hooks.thread_begins(&thread->shown);
+    run_script(thread);
+}
+
+static void run_first_thread(void *argument)
+{
+    struct vm_thread *thread = argument;
+    struct vm_isolate *isolate = thread->isolate;
+    const struct sim_isolate_script *script = isolate->shown.script;
+    const struct sim_vm_config *config = &thread->vm->config;
+
+    wait_until_due(script->after_ns);
+    config->hooks.isolate_begins(&thread->shown);
+    config->hooks.thread_begins(&thread->shown);
+    isolate->entry_stub = vm_code_create(thread, vm_entry_stub(config->compiler));
+    isolate->exit_stub = vm_code_create(thread, vm_exit_stub(config->compiler));
+    if (!config->scenario->has_start)
+        config->hooks.start(&thread->shown, &(struct sim_action){.verb = SIM_START,
+                                                                 .text = script->name,
+                                                                 .start.max_samples = UINT64_MAX});
+
+    for (uint32_t i = 1; i < script->thread_count; i++)
+        spawn(&isolate->threads[i], run_further_thread);
+    run_script(thread);
+    for (uint32_t i = 1; i < script->thread_count; i++)
+        sim_thread_join(isolate->threads[i].shown.os);
+    config->hooks.isolate_ends(&thread->shown);
+}
+
+/* Stands for a concurrent marker. Nothing orders its writes with the isolate's threads, so a walker
+ * that follows a frame's pointer into the heap races with it. */
+static void run_helper(void *argument)
+{
+    struct vm_isolate *isolate = argument;
+    struct sim_thread *first = spawn(&isolate->threads[0], run_first_thread);
+
+    for (size_t i = 0; i < VM_HEAP_WORDS; i++)
+        sim_memory_write_watched(&isolate->heap[i], (uintptr_t)isolate->heap);
+    sim_thread_join(first);
+}
+
+static void launch(struct sim_vm *vm, struct vm_isolate *isolate)
+{
+    isolate->heap = sim_memory_map(VM_HEAP_WORDS * sizeof *isolate->heap);
+    if (vm->config.scenario->vm.helper) {
+        struct sim_text name = {0};
+
+        sim_text_printf(&name, "%s/helper", isolate->shown.script->name);
+        isolate->os = isolate->helper =
+            sim_thread_spawn(sim_text_string(&name), STACK_SPARE_BYTES, run_helper, isolate);
+        sim_text_free(&name);
+    } else {
+        isolate->os = spawn(&isolate->threads[0], run_first_thread);
+    }
+}
+
+void sim_vm_run(struct sim_vm *vm)
+{
+    uint32_t count = vm->config.scenario->isolate_count;
+
+    vm->runtime = (uintptr_t)sim_memory_map(RUNTIME_BYTES);
+    vm_fill_with_traps(vm->runtime, RUNTIME_BYTES);
+    for (uint32_t i = 0; i < count; i++)
+        launch(vm, &vm->isolates[i]);
+    for (uint32_t i = 0; i < count; i++)
+        sim_thread_join(vm->isolates[i].os);
+}
+
+static void init_isolate(struct sim_vm *vm, struct vm_isolate *isolate,
+                         const struct sim_isolate_script *script)
+{
+    isolate->shown.script = script;
+    isolate->scripts_running = script->thread_count;
+    isolate->threads = sim_arena_alloc(&vm->arena, script->thread_count * sizeof *isolate->threads);
+    for (uint32_t i = 0; i < script->thread_count; i++) {
+        struct vm_thread *thread = &isolate->threads[i];
+
+        thread->shown.script = &script->threads[i];
+        thread->shown.isolate = &isolate->shown;
+        thread->shown.step = SIM_STEP_NATIVE;
+        thread->vm = vm;
+        thread->isolate = isolate;
+        /* By name, so that adding a thread leaves the durations of the others as they were. */
+        thread->durations = sim_random_stream(vm->config.seed, SIM_FOR_DURATIONS,
+                                              sim_hash_string(script->threads[i].name));
+    }
+}
+
+struct sim_vm *sim_vm_create(const struct sim_vm_config *config)
+{
+    const struct sim_scenario *scenario = config->scenario;
+    struct sim_vm *vm = sim_alloc(1, sizeof *vm);
+
+    vm->config = *config;
+    vm->plain_steps = !config->hooks.step;
+    for (size_t kind = 0; kind < SIM_STEP_KIND_COUNT; kind++)
+        vm->plain_steps &= scenario->vm.price_ns[kind] == 0;
+    sim_stacks_init(&vm->stacks);
+    vm->isolates = sim_arena_alloc(&vm->arena, scenario->isolate_count * sizeof *vm->isolates);
+    for (uint32_t i = 0; i < scenario->isolate_count; i++)
+        init_isolate(vm, &vm->isolates[i], &scenario->isolates[i]);
+    return vm;
+}
+
+void sim_vm_free(struct sim_vm *vm)
+{
+    for (uint32_t i = 0; i < vm->config.scenario->isolate_count; i++) {
+        struct vm_isolate *isolate = &vm->isolates[i];
+
+        for (uint32_t t = 0; t < isolate->shown.script->thread_count; t++) {
+            free(isolate->threads[t].frames.items);
+            free(isolate->threads[t].blocks.items);
+        }
+        sim_map_free(&isolate->functions);
+    }
+    sim_stacks_free(&vm->stacks);
+    sim_arena_free(&vm->arena);
+    free(vm);
+}
+
+const struct sim_stacks *sim_vm_stacks(const struct sim_vm *vm)
+{
+    return &vm->stacks;
+}
+
+uint64_t sim_vm_steps(const struct sim_vm *vm)
+{
+    return vm->steps;
+}

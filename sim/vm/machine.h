@@ -1,0 +1,218 @@
+/* The state of a running VM, and what its files ask of each other.
+ *
+ * Control follows `frames`, never stack memory. So a scenario may damage that memory and go on. */
+#ifndef SIM_VM_MACHINE_H
+#define SIM_VM_MACHINE_H
+
+#include "layout.h"
+#include "sim/random.h"
+
+enum {
+    VM_SIZE_CLASSES = 32,
+    VM_HEAP_WORDS = 8,
+};
+
+/* Neither a stack address nor a code address. */
+#define VM_JUNK ((uintptr_t)0x0badf00d0badf00du)
+
+/* A block of code space, and the code that is in it. */
+struct vm_code {
+    const struct vm_layout *layout;
+    uintptr_t start;
+    uint32_t size_class;
+    uint32_t holders;   /* its function, the frames that run it, and whoever is working on it */
+    bool dies_silently; /* no event will tell that it was freed */
+    struct vm_code *next_free;
+};
+
+/* What one isolate has made of one routine. */
+struct vm_function {
+    struct vm_code *baseline, *optimized;
+    const struct sim_action *optimize; /* how later calls are to be optimised, or NULL */
+    bool bailed_out;
+};
+
+struct vm_frame {
+    struct vm_code *code;
+    uint32_t index;    /* of its instruction: for all but the innermost frame, a call */
+    uint32_t instance; /* the inlined body that it is in */
+    uint32_t level;    /* how many frames are below it, if inlined ones are counted too */
+    uint32_t recursions_left;
+    uintptr_t return_slot; /* the address of its return address; its fp is the word below */
+    const struct sim_action *call; /* the call or native that it serves, or NULL */
+    uintptr_t saved_state;         /* of a stub */
+    const struct sim_action *deopt; /* if set, it is rebuilt when it is next returned to */
+};
+
+/* A block of actions that has begun. */
+struct vm_block {
+    const struct sim_action *opener;
+    union {
+        uint64_t rounds_left;
+        struct {
+            uintptr_t *word, value;
+        } saved; /* what a tag or a corruption has overwritten */
+        struct {
+            uint32_t level, truth_depth;
+            uintptr_t entry_fp, exit_fp, state;
+        } handler;
+    };
+};
+
+struct vm_thread {
+    struct sim_vm_thread shown; /* first, so that the two convert */
+    struct sim_vm *vm;
+    struct vm_isolate *isolate;
+    SIM_ARRAY(struct vm_frame) frames;
+    SIM_ARRAY(struct vm_block) blocks;
+    struct sim_random durations;
+
+    bool spending, on_cpu;
+    uint64_t spending_since_ns;
+    const struct sim_action *armed_signal; /* waits for its kind of step */
+    bool armed_signal_fired;
+};
+
+struct vm_isolate {
+    struct sim_vm_isolate shown; /* first, so that the two convert */
+    struct vm_thread *threads;
+    uint32_t scripts_running;
+    struct sim_thread *os, *helper;
+
+    struct sim_map functions; /* a routine's index + 1 to its struct vm_function */
+    struct vm_code *entry_stub, *exit_stub;
+    struct vm_code *free_code[VM_SIZE_CLASSES];
+    uintptr_t unused_code, unused_code_end;
+    uintptr_t *heap;
+};
+
+struct sim_vm {
+    struct sim_vm_config config;
+    struct sim_arena arena;
+    struct sim_stacks stacks;
+    struct vm_isolate *isolates;
+    uintptr_t runtime; /* C code of the VM's own, of which no profiler is told */
+    uint64_t steps;
+    bool plain_steps; /* none has a price or a hook */
+};
+
+/* ---- step.c: standing between two steps, and time ---- */
+
+/* The thread has just made one change, of which `kind` says where that leaves it. */
+void vm_step(struct vm_thread *thread, enum sim_step_kind kind);
+/* Makes one change, and then stands. */
+void vm_store(struct vm_thread *thread, uintptr_t *word, uintptr_t value, enum sim_step_kind kind);
+void vm_spend(struct vm_thread *thread, uint64_t ns, bool on_cpu);
+uint64_t vm_draw_duration(struct vm_thread *thread, const struct sim_action *action);
+
+/* ---- frames.c: the stack in memory, the frames that mirror it, and the truth ---- */
+
+static inline struct vm_frame *vm_top(struct vm_thread *thread)
+{
+    return SIM_LAST(thread->frames);
+}
+
+static inline const struct vm_instruction *vm_instruction_of(const struct vm_frame *frame)
+{
+    return &frame->code->layout->instructions.items[frame->index];
+}
+
+static inline uintptr_t vm_fp_of(const struct vm_frame *frame)
+{
+    return frame->return_slot - SIM_SLOT_RETURN_ADDRESS;
+}
+
+static inline uintptr_t *vm_slot(uintptr_t fp, enum sim_frame_slot slot)
+{
+    return (uintptr_t *)(fp + (uintptr_t)(intptr_t)slot);
+}
+
+static inline void vm_push(struct vm_thread *thread, uintptr_t value)
+{
+    thread->shown.cpu->sp -= sizeof value;
+    *(uintptr_t *)thread->shown.cpu->sp = value;
+}
+
+static inline uintptr_t vm_pop(struct vm_thread *thread)
+{
+    uintptr_t *slot = (uintptr_t *)thread->shown.cpu->sp;
+    uintptr_t value = *slot;
+
+    *slot = VM_JUNK;
+    thread->shown.cpu->sp += sizeof value;
+    return value;
+}
+
+void vm_truth_push(struct vm_thread *thread, const struct sim_routine *routine, bool inlined);
+void vm_truth_pop(struct vm_thread *thread);
+void vm_truth_changed(struct vm_thread *thread);
+
+/* Puts the pc at an instruction of the innermost frame, and the truth where that is. */
+void vm_go_to(struct vm_thread *thread, uint32_t index);
+void vm_advance(struct vm_thread *thread);
+/* Where a frame that has made a call will go on. */
+uintptr_t vm_return_address(const struct vm_frame *frame);
+/* Calls code that the caller holds; the new frame takes over that hold. The truth is left alone. */
+void vm_enter(struct vm_thread *thread, struct vm_code *code, const struct sim_action *call);
+
+/* ---- calls.c ---- */
+
+void vm_call(struct vm_thread *thread, const struct vm_instruction *instruction);
+void vm_invoke(struct vm_thread *thread, const struct vm_instruction *instruction);
+void vm_call_c(struct vm_thread *thread, const struct vm_instruction *instruction);
+void vm_recurse(struct vm_thread *thread, const struct vm_instruction *instruction);
+void vm_tail_jump(struct vm_thread *thread, const struct vm_instruction *instruction);
+void vm_return(struct vm_thread *thread, const struct vm_instruction *instruction);
+
+/* ---- code_space.c ---- */
+
+/* Gives a layout an address, and the caller a hold on it. Tells no one. */
+struct vm_code *vm_code_place(struct vm_thread *thread, const struct vm_layout *layout);
+/* Tells the profiler; `event` needs all but its code. */
+void vm_code_announce(struct vm_thread *thread, const struct vm_code *code,
+                      struct sim_code_event event);
+/* Places and announces. */
+struct vm_code *vm_code_create(struct vm_thread *thread, const struct vm_layout *layout);
+/* Gives up a hold. The last one frees the code. */
+void vm_code_release(struct vm_thread *thread, struct vm_code *code);
+
+static inline struct vm_code *vm_code_hold(struct vm_code *code)
+{
+    code->holders++;
+    return code;
+}
+
+/* ---- functions.c: which code a function has ---- */
+
+struct vm_function *vm_function_of(struct vm_thread *thread, const struct sim_routine *routine);
+/* Each compiles if need be, and gives the caller a hold on the code. */
+struct vm_code *vm_baseline_code(struct vm_thread *thread, const struct sim_routine *routine);
+struct vm_code *vm_current_code(struct vm_thread *thread, const struct sim_routine *routine);
+/* Empties one of a function's two places for code. */
+void vm_discard(struct vm_thread *thread, struct vm_code **place);
+
+/* Each of these does an action, and leaves the thread at that action's instruction. */
+typedef void vm_action_fn(struct vm_thread *thread, const struct sim_action *action);
+vm_action_fn vm_do_compile, vm_do_optimize, vm_do_bailout, vm_do_move, vm_do_free;
+
+/* ---- deopt.c ---- */
+
+vm_action_fn vm_do_deopt;
+/* Rebuilds the innermost frame as baseline frames, the last of them at the same action. */
+void vm_rebuild(struct vm_thread *thread);
+
+/* ---- blocks.c ---- */
+
+vm_action_fn vm_do_repeat, vm_do_idle, vm_do_try, vm_do_tag, vm_do_corrupt, vm_do_end;
+
+/* ---- unwind.c ---- */
+
+/* Leaves the thread at the end of the try that catches it. */
+vm_action_fn vm_do_throw;
+
+/* ---- actions.c, interpreter.c ---- */
+
+void vm_act(struct vm_thread *thread, const struct sim_action *action);
+void vm_interpret(struct vm_thread *thread);
+
+#endif

@@ -1,0 +1,132 @@
+/* What a profiler is told of some code: its frame rules, lines, inlined functions and deopts. */
+#include "layout.h"
+
+struct sim_function sim_function_of(const struct sim_routine *routine)
+{
+    static const enum sim_code_kind kinds[] = {
+        [SIM_ROUTINE_FUNCTION] = SIM_CODE_FUNCTION, [SIM_ROUTINE_BUILTIN] = SIM_CODE_BUILTIN,
+        [SIM_ROUTINE_REGEXP] = SIM_CODE_REGEXP,     [SIM_ROUTINE_STUB] = SIM_CODE_STUB,
+        [SIM_ROUTINE_INTERNAL] = SIM_CODE_NATIVE,   [SIM_ROUTINE_NATIVE] = SIM_CODE_NATIVE,
+        [SIM_ROUTINE_SCRIPT] = SIM_CODE_HIDDEN,
+    };
+
+    return (struct sim_function){.name = routine->name,
+                                 .script = routine->script,
+                                 .kind = kinds[routine->kind],
+                                 .script_id = routine->script_id,
+                                 .line = routine->line,
+                                 .column = routine->column,
+                                 .bailout = routine->bailout};
+}
+
+static enum sim_frame_rule rule_after(enum vm_op op, enum sim_frame_rule before)
+{
+    switch (op) {
+    case OP_PUSH_FP:
+        return SIM_FRAME_PUSHED;
+    case OP_SPOIL_FP:
+        return SIM_FRAME_UNTRUSTED;
+    case OP_POP_FP:
+        return SIM_FRAME_ABSENT;
+    case OP_SET_FP:
+    case OP_RETURN: /* What follows these two is reached from the body. */
+    case OP_TAIL_JUMP:
+        return SIM_FRAME_BUILT;
+    default:
+        return before;
+    }
+}
+
+static void describe_frame(struct vm_layout *layout, struct sim_arena *arena)
+{
+    struct sim_frame_row rows[6]; /* a prologue, a spoilt fp, an epilogue and what follows it */
+    enum sim_frame_rule rule = SIM_FRAME_ABSENT;
+    size_t count = 0;
+
+    SIM_EACH (instruction, layout->instructions) {
+        if (count == 0 || rows[count - 1].rule != rule)
+            rows[count++] = (struct sim_frame_row){instruction->offset, rule};
+        rule = rule_after(instruction->op, rule);
+    }
+    layout->info.frame_rows = sim_arena_copy(arena, rows, count * sizeof *rows);
+    layout->info.frame_row_count = count;
+}
+
+static void describe_lines(struct vm_layout *layout, struct sim_arena *arena)
+{
+    struct sim_line_row *rows = sim_arena_alloc(arena, layout->instructions.count * sizeof *rows);
+    struct sim_line_row last = {0};
+    size_t count = 0;
+
+    SIM_EACH (instruction, layout->instructions)
+        if (instruction->line != last.line || instruction->instance != last.inline_id)
+            rows[count++] = last = (struct sim_line_row){instruction->offset, instruction->line,
+                                                         instruction->instance};
+    layout->info.line_rows = rows;
+    layout->info.line_row_count = count;
+}
+
+static void describe_inlining(struct vm_layout *layout, struct sim_arena *arena)
+{
+    size_t count = layout->instances.count - 1;
+    struct sim_inlined *inlined = sim_arena_alloc(arena, count * sizeof *inlined);
+
+    for (size_t i = 0; i < count; i++) {
+        const struct vm_instance *instance = &layout->instances.items[i + 1];
+
+        inlined[i] = (struct sim_inlined){sim_function_of(instance->routine), instance->caller,
+                                          instance->call->line};
+    }
+    layout->info.inlined = inlined;
+    layout->info.inlined_count = count;
+}
+
+static bool may_deoptimize(const struct vm_layout *layout, const struct vm_instruction *instruction)
+{
+    if (instruction->op != OP_ACT)
+        return instruction->op == OP_LAZY_DEOPT;
+    if (instruction->action->verb == SIM_END) /* An exception may land in a frame marked lazy. */
+        return layout->instructions.items[instruction->target].action->verb == SIM_TRY;
+    return instruction->action->verb == SIM_DEOPT;
+}
+
+static struct sim_deopt_point deopt_point_at(const struct vm_layout *layout, uint32_t index,
+                                             struct sim_arena *arena)
+{
+    const struct vm_instruction *instruction = &layout->instructions.items[index];
+    const struct vm_instance *instance = &layout->instances.items[instruction->instance];
+    uint32_t depth = instance->depth + 1;
+    struct sim_position *frames = sim_arena_alloc(arena, depth * sizeof *frames);
+
+    frames[0] = (struct sim_position){instance->routine->script_id, instruction->line};
+    for (uint32_t i = 1; i < depth; i++) {
+        int32_t line = instance->call->line;
+
+        instance = &layout->instances.items[instance->caller];
+        frames[i] = (struct sim_position){instance->routine->script_id, line};
+    }
+    return (struct sim_deopt_point){index, depth, frames};
+}
+
+static void describe_deopts(struct vm_layout *layout, struct sim_arena *arena)
+{
+    SIM_ARRAY(struct sim_deopt_point) points = {0};
+
+    for (uint32_t i = 0; i < layout->instructions.count; i++)
+        if (may_deoptimize(layout, &layout->instructions.items[i]))
+            *SIM_PUSH(points) = deopt_point_at(layout, i, arena);
+    layout->info.deopt_points =
+        sim_arena_copy(arena, points.items, points.count * sizeof *points.items);
+    layout->info.deopt_point_count = points.count;
+    free(points.items);
+}
+
+void vm_describe(struct vm_layout *layout, struct sim_arena *arena)
+{
+    describe_frame(layout, arena);
+    describe_lines(layout, arena);
+    if (layout->info.optimized) {
+        describe_inlining(layout, arena);
+        describe_deopts(layout, arena);
+    }
+}
