@@ -28,4 +28,10 @@ if get_option('simulator').disable_auto_if(meson.is_subproject()).allowed()
   subdir('sim')
   subdir('reports')
   subdir('harness')
+
+  profsim_exe = executable('profsim', 'harness/cli/main.c', c_args: host_args,
+    dependencies: harness_dep)
+  if cunit_dep.found()
+    subdir('harness/tests')
+  endif
 endif

@@ -49,6 +49,9 @@ struct profsim_thread {
     uintptr_t reserved[4];
 };
 
+/* No more profiles than this run at once on an isolate. */
+#define PROFSIM_PROFILES_MAX 100
+
 struct profsim_start {
     const char *title;    /* holds until the run ends */
     uint64_t interval_ns; /* this profile's own, or 0 */
@@ -88,7 +91,7 @@ struct profsim_adapter {
     int (*isolate_created)(struct profsim_isolate *isolate);
     void (*isolate_destroyed)(struct profsim_isolate *isolate);
 
-    /* These run on the thread itself. */
+    /* These run on the thread itself. If the first fails, all but the second are still called. */
     int (*thread_started)(struct profsim_thread *thread);
     void (*thread_ending)(struct profsim_thread *thread);
     int (*code_event)(struct profsim_thread *thread, const struct sim_code_event *event);

@@ -5,8 +5,7 @@
 #include "profsim.h"
 #include "report/profile.h"
 #include "sim/memory.h"
-#include "sim/os.h"
-#include "sim/scenario.h"
+#include "sim/vm.h"
 
 #define RUN_VERDICTS(X)             \
     X(VERDICT_EXACT, "exact")       \
@@ -57,7 +56,8 @@ struct run_request {
     const struct sim_scenario *scenario;
     const struct profsim_adapter *adapter;
     uint64_t seed;
-    bool list_samples; /* the output needs each sample with its time */
+    struct sim_compiler *compiler; /* optional: one for this scenario, shared between runs */
+    bool list_samples;             /* the output needs each sample with its time */
 
     bool sweep;          /* send the signal at every step while a profile runs */
     uint64_t sweep_step; /* or only at this one of those steps, counting from 1 */
@@ -92,7 +92,7 @@ struct run_counter {
 
 struct run_result {
     bool finished; /* if not, this process must not run that profiler again */
-    uint64_t end_ns, steps, resources;
+    uint64_t end_ns, steps, sweep_steps, resources;
 
     SIM_ARRAY(struct run_profile) profiles; /* in order of first start */
     uint64_t verdicts[VERDICT_COUNT];

@@ -105,6 +105,10 @@ const char *prof_counter_name(enum prof_counter counter);
 /* Signal-safe, and callable from callbacks. PROF_LOST_STRAY needs no isolate. */
 uint64_t prof_counter(const struct prof_isolate *isolate, enum prof_counter counter);
 
+/* Says what became of the signal that the calling thread has just taken: PROF_QUEUED, or the
+ * counter of its loss. For a handler that wraps this library's. Signal-safe. */
+enum prof_counter prof_last_signal(void);
+
 /* ---- Functions and samples ---- */
 
 enum prof_kind {

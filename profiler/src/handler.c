@@ -57,7 +57,8 @@ static void answer(struct prof_thread *thread, const siginfo_t *info, const ucon
     prof_count(counters, PROF_SIGNALS);
     if (info->si_code == SI_TIMER && info->si_overrun > 0)
         prof_count_many(counters, PROF_LOST_MISSED, (uint64_t)info->si_overrun);
-    prof_count(counters, take_tick(thread, context));
+    thread->last_signal = (sig_atomic_t)take_tick(thread, context);
+    prof_count(counters, (enum prof_counter)thread->last_signal);
     /* Release: this run is done with the ring, which a stop may now free. */
     atomic_store_explicit(&thread->in_handler, false, memory_order_release);
 }
@@ -74,6 +75,13 @@ static void on_sigprof(int signal, siginfo_t *info, void *context)
     else
         prof_count_stray();
     errno = saved_errno;
+}
+
+enum prof_counter prof_last_signal(void)
+{
+    const struct prof_thread *thread = prof_thread_table_find();
+
+    return thread ? (enum prof_counter)thread->last_signal : PROF_LOST_STRAY;
 }
 
 void prof_handler_wait_out(struct prof_thread *thread)

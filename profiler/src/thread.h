@@ -6,6 +6,7 @@
 #include "walker.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <sys/types.h>
 #include <time.h>
 
@@ -28,7 +29,8 @@ struct prof_thread {
     struct prof_tick_ring ring;
     uint64_t tick_count; /* the handler's own while the isolate is sampled */
 
-    bool dumping; /* the thread's own */
+    volatile sig_atomic_t last_signal; /* the counter that its latest signal went to */
+    bool dumping;                      /* the thread's own */
 
     /* Under the isolate's lock. */
     struct prof_thread *next;

@@ -4,12 +4,16 @@
 #include <string.h>
 #include <unistd.h>
 
+void sim_out_of_memory(void)
+{
+    fputs("profsim: error: out of memory\n", stderr);
+    _exit(2);
+}
+
 static void *or_exit(void *block)
 {
-    if (!block) {
-        fputs("profsim: error: out of memory\n", stderr);
-        _exit(2);
-    }
+    if (!block)
+        sim_out_of_memory();
     return block;
 }
 

@@ -209,11 +209,11 @@ static void emit_framed(struct builder *builder)
     emit(builder, OP_RETURN, step_in_frame(builder, SIM_STEP_EPILOGUE));
 }
 
-#define MOVE_TO_ARENA(arena, array)                                                           \
-    do {                                                                                      \
+#define MOVE_TO_ARENA(arena, array)                                                               \
+    do {                                                                                          \
         void *copy = sim_arena_copy(arena, (array).items, (array).count * sizeof *(array).items); \
-        free((array).items);                                                                  \
-        (array).items = copy;                                                                 \
+        free((array).items);                                                                      \
+        (array).items = copy;                                                                     \
     } while (0)
 
 static struct vm_layout *finish(struct builder *builder)
@@ -285,9 +285,9 @@ static struct vm_layout *build_stub(struct sim_compiler *compiler, const char *n
 const struct vm_layout *vm_entry_stub(struct sim_compiler *compiler)
 {
     static const enum vm_op ops[] = {
-        OP_PUSH_FP,          OP_SET_FP,           OP_SAVE_EXIT_FP, OP_SAVE_ENTRY_FP,
-        OP_PUBLISH_ENTRY_FP, OP_CLEAR_EXIT_FP,    OP_SWITCH_STATE, OP_INVOKE,
-        OP_RESTORE_STATE,    OP_RESTORE_EXIT_FP,  OP_RESTORE_ENTRY_FP, OP_RELEASE,
+        OP_PUSH_FP,          OP_SET_FP,          OP_SAVE_EXIT_FP,     OP_SAVE_ENTRY_FP,
+        OP_PUBLISH_ENTRY_FP, OP_CLEAR_EXIT_FP,   OP_SWITCH_STATE,     OP_INVOKE,
+        OP_RESTORE_STATE,    OP_RESTORE_EXIT_FP, OP_RESTORE_ENTRY_FP, OP_RELEASE,
         OP_POP_FP,           OP_RETURN};
 
     if (!compiler->entry_stub)
@@ -298,9 +298,10 @@ const struct vm_layout *vm_entry_stub(struct sim_compiler *compiler)
 
 const struct vm_layout *vm_exit_stub(struct sim_compiler *compiler)
 {
-    static const enum vm_op ops[] = {
-        OP_PUSH_FP, OP_SET_FP,        OP_PUSH_CALLEE,      OP_RESERVE, OP_PUBLISH_EXIT_FP, OP_SWITCH_STATE,
-        OP_CALL_C,  OP_RESTORE_STATE, OP_WITHDRAW_EXIT_FP, OP_RELEASE, OP_POP_FP,          OP_RETURN};
+    static const enum vm_op ops[] = {OP_PUSH_FP, OP_SET_FP,          OP_PUSH_CALLEE,
+                                     OP_RESERVE, OP_PUBLISH_EXIT_FP, OP_SWITCH_STATE,
+                                     OP_CALL_C,  OP_RESTORE_STATE,   OP_WITHDRAW_EXIT_FP,
+                                     OP_RELEASE, OP_POP_FP,          OP_RETURN};
 
     if (!compiler->exit_stub)
         compiler->exit_stub =

@@ -1,5 +1,5 @@
-/* Deoptimisation. The innermost frame is rebuilt at once. Any other frame that runs the code has its
- * return address patched, and is rebuilt when it is returned to. */
+/* Deoptimisation. The innermost frame is rebuilt at once. Any other frame that runs the code has
+ * its return address patched, and is rebuilt when it is returned to. */
 #include "machine.h"
 
 static void rewrite(struct vm_thread *thread, uintptr_t *word, uintptr_t value)
@@ -7,8 +7,8 @@ static void rewrite(struct vm_thread *thread, uintptr_t *word, uintptr_t value)
     vm_store(thread, word, value, SIM_STEP_DEOPT);
 }
 
-/* Appends a baseline frame for each body that the optimised one is in, outermost first. They are not
- * counted among the thread's frames yet. Returns how many there are. */
+/* Appends a baseline frame for each body that the optimised one is in, outermost first. They are
+ * not counted among the thread's frames yet. Returns how many there are. */
 static uint32_t plan_frames(struct vm_thread *thread, const struct vm_frame *old)
 {
     const struct vm_instance *instances = old->code->layout->instances.items;

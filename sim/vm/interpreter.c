@@ -108,8 +108,8 @@ static void jump(struct vm_thread *thread, const struct vm_instruction *instruct
 
 /* The instructions that set the pc themselves. */
 static void (*const transfers[OP_COUNT])(struct vm_thread *, const struct vm_instruction *) = {
-    [OP_JUMP] = jump,          [OP_CALL] = vm_call,           [OP_INVOKE] = vm_invoke,
-    [OP_CALL_C] = vm_call_c,   [OP_RECURSE] = vm_recurse,     [OP_TAIL_JUMP] = vm_tail_jump,
+    [OP_JUMP] = jump,        [OP_CALL] = vm_call,       [OP_INVOKE] = vm_invoke,
+    [OP_CALL_C] = vm_call_c, [OP_RECURSE] = vm_recurse, [OP_TAIL_JUMP] = vm_tail_jump,
     [OP_RETURN] = vm_return,
 };
 

@@ -76,7 +76,8 @@ struct vm_layout {
 };
 
 /* compiler.c */
-const struct vm_layout *vm_compile(struct sim_compiler *compiler, const struct sim_routine *routine);
+const struct vm_layout *vm_compile(struct sim_compiler *compiler,
+                                   const struct sim_routine *routine);
 const struct vm_layout *vm_compile_optimized(struct sim_compiler *compiler,
                                              const struct sim_action *optimize);
 const struct vm_layout *vm_entry_stub(struct sim_compiler *compiler);
@@ -87,7 +88,8 @@ void vm_encode(struct vm_layout *layout, struct sim_arena *arena);
 /* Fills code space with what traps if it is run. */
 void vm_fill_with_traps(uintptr_t start, size_t size);
 
-/* tables.c: derives the tables that a profiler is given. A deopt's id is its instruction's index. */
+/* tables.c: derives the tables that a profiler is given. A deopt's id is its instruction's index.
+ */
 void vm_describe(struct vm_layout *layout, struct sim_arena *arena);
 
 /* Returns the instruction of that action in that instance. */

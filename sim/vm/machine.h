@@ -38,7 +38,7 @@ struct vm_frame {
     uint32_t instance; /* the inlined body that it is in */
     uint32_t level;    /* how many frames are below it, if inlined ones are counted too */
     uint32_t recursions_left;
-    uintptr_t return_slot; /* the address of its return address; its fp is the word below */
+    uintptr_t return_slot;         /* the address of its return address; its fp is the word below */
     const struct sim_action *call; /* the call or native that it serves, or NULL */
     uintptr_t saved_state;         /* of a stub */
     const struct sim_action *deopt; /* if set, it is rebuilt when it is next returned to */

@@ -20,8 +20,8 @@ static struct vm_block close_blocks(struct vm_thread *thread)
     }
 }
 
-/* Makes `frame` the innermost, at the end of its try. A deopt may have changed which frame and which
- * inlined body that is since the try began, but not its level. */
+/* Makes `frame` the innermost, at the end of its try. A deopt may have changed which frame and
+ * which inlined body that is since the try began, but not its level. */
 static void land(struct vm_thread *thread, struct vm_frame *frame, const struct vm_block *block)
 {
     const struct vm_layout *layout = frame->code->layout;

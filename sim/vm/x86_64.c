@@ -20,34 +20,34 @@ struct encoding {
 
 /* r13 holds the address of the published fields. */
 static const struct encoding encodings[OP_COUNT] = {
-    [OP_NOP] = {BYTES("\x90"), NO_OPERAND},                          /* nop */
-    [OP_JUMP] = {BYTES("\xe9\0\0\0\0"), NO_OPERAND},                 /* jmp */
-    [OP_ACT] = {BYTES("\x48\x0f\xaf\xc1"), NO_OPERAND},              /* imul rax, rcx */
-    [OP_PUSH_FP] = {BYTES("\x55"), NO_OPERAND},                      /* push rbp */
-    [OP_SET_FP] = {BYTES("\x48\x89\xe5"), NO_OPERAND},               /* mov rbp, rsp */
-    [OP_PUSH_CONTEXT] = {BYTES("\x56"), NO_OPERAND},                 /* push rsi */
-    [OP_RESERVE] = {BYTES("\x48\x83\xec\0"), LOCALS_BYTES},          /* sub rsp, N */
-    [OP_SPOIL_FP] = {BYTES("\x48\x89\xfd"), NO_OPERAND},             /* mov rbp, rdi */
-    [OP_RELEASE] = {BYTES("\x48\x83\xc4\0"), FRAME_BYTES},           /* add rsp, N */
-    [OP_POP_FP] = {BYTES("\x5d"), NO_OPERAND},                       /* pop rbp */
-    [OP_RETURN] = {BYTES("\xc3"), NO_OPERAND},                       /* ret */
-    [OP_CALL] = {BYTES("\xff\xd1"), NO_OPERAND},                     /* call rcx */
-    [OP_RECURSE] = {BYTES("\x74\x07\xff\xd1"), NO_OPERAND},          /* je +7; call rcx */
-    [OP_TAIL_JUMP] = {BYTES("\xff\xe1"), NO_OPERAND},                /* jmp rcx */
-    [OP_LAZY_DEOPT] = {BYTES("\x41\xff\x55\x40"), NO_OPERAND},       /* call [r13+64] */
-    [OP_SAVE_EXIT_FP] = {BYTES("\x41\xff\x75\x08"), NO_OPERAND},     /* push [r13+8] */
-    [OP_SAVE_ENTRY_FP] = {BYTES("\x41\xff\x75\0"), NO_OPERAND},      /* push [r13] */
-    [OP_PUBLISH_ENTRY_FP] = {BYTES("\x49\x89\x6d\0"), NO_OPERAND},   /* mov [r13], rbp */
-    [OP_CLEAR_EXIT_FP] = {BYTES("\x49\x83\x65\x08\0"), NO_OPERAND},  /* and [r13+8], 0 */
-    [OP_INVOKE] = {BYTES("\xff\xd1"), NO_OPERAND},                   /* call rcx */
-    [OP_RESTORE_EXIT_FP] = {BYTES("\x49\x89\x5d\x08"), NO_OPERAND},  /* mov [r13+8], rbx */
-    [OP_RESTORE_ENTRY_FP] = {BYTES("\x4d\x89\x65\0"), NO_OPERAND},   /* mov [r13], r12 */
-    [OP_PUSH_CALLEE] = {BYTES("\x53"), NO_OPERAND},                  /* push rbx */
-    [OP_PUBLISH_EXIT_FP] = {BYTES("\x49\x89\x6d\x08"), NO_OPERAND},  /* mov [r13+8], rbp */
-    [OP_CALL_C] = {BYTES("\xff\xd3"), NO_OPERAND},                   /* call rbx */
+    [OP_NOP] = {BYTES("\x90"), NO_OPERAND},                            /* nop */
+    [OP_JUMP] = {BYTES("\xe9\0\0\0\0"), NO_OPERAND},                   /* jmp */
+    [OP_ACT] = {BYTES("\x48\x0f\xaf\xc1"), NO_OPERAND},                /* imul rax, rcx */
+    [OP_PUSH_FP] = {BYTES("\x55"), NO_OPERAND},                        /* push rbp */
+    [OP_SET_FP] = {BYTES("\x48\x89\xe5"), NO_OPERAND},                 /* mov rbp, rsp */
+    [OP_PUSH_CONTEXT] = {BYTES("\x56"), NO_OPERAND},                   /* push rsi */
+    [OP_RESERVE] = {BYTES("\x48\x83\xec\0"), LOCALS_BYTES},            /* sub rsp, N */
+    [OP_SPOIL_FP] = {BYTES("\x48\x89\xfd"), NO_OPERAND},               /* mov rbp, rdi */
+    [OP_RELEASE] = {BYTES("\x48\x83\xc4\0"), FRAME_BYTES},             /* add rsp, N */
+    [OP_POP_FP] = {BYTES("\x5d"), NO_OPERAND},                         /* pop rbp */
+    [OP_RETURN] = {BYTES("\xc3"), NO_OPERAND},                         /* ret */
+    [OP_CALL] = {BYTES("\xff\xd1"), NO_OPERAND},                       /* call rcx */
+    [OP_RECURSE] = {BYTES("\x74\x07\xff\xd1"), NO_OPERAND},            /* je +7; call rcx */
+    [OP_TAIL_JUMP] = {BYTES("\xff\xe1"), NO_OPERAND},                  /* jmp rcx */
+    [OP_LAZY_DEOPT] = {BYTES("\x41\xff\x55\x40"), NO_OPERAND},         /* call [r13+64] */
+    [OP_SAVE_EXIT_FP] = {BYTES("\x41\xff\x75\x08"), NO_OPERAND},       /* push [r13+8] */
+    [OP_SAVE_ENTRY_FP] = {BYTES("\x41\xff\x75\0"), NO_OPERAND},        /* push [r13] */
+    [OP_PUBLISH_ENTRY_FP] = {BYTES("\x49\x89\x6d\0"), NO_OPERAND},     /* mov [r13], rbp */
+    [OP_CLEAR_EXIT_FP] = {BYTES("\x49\x83\x65\x08\0"), NO_OPERAND},    /* and [r13+8], 0 */
+    [OP_INVOKE] = {BYTES("\xff\xd1"), NO_OPERAND},                     /* call rcx */
+    [OP_RESTORE_EXIT_FP] = {BYTES("\x49\x89\x5d\x08"), NO_OPERAND},    /* mov [r13+8], rbx */
+    [OP_RESTORE_ENTRY_FP] = {BYTES("\x4d\x89\x65\0"), NO_OPERAND},     /* mov [r13], r12 */
+    [OP_PUSH_CALLEE] = {BYTES("\x53"), NO_OPERAND},                    /* push rbx */
+    [OP_PUBLISH_EXIT_FP] = {BYTES("\x49\x89\x6d\x08"), NO_OPERAND},    /* mov [r13+8], rbp */
+    [OP_CALL_C] = {BYTES("\xff\xd3"), NO_OPERAND},                     /* call rbx */
     [OP_WITHDRAW_EXIT_FP] = {BYTES("\x49\x83\x65\x08\0"), NO_OPERAND}, /* and [r13+8], 0 */
-    [OP_SWITCH_STATE] = {BYTES("\x4d\x87\x75\x28"), NO_OPERAND},     /* xchg [r13+40], r14 */
-    [OP_RESTORE_STATE] = {BYTES("\x4d\x89\x75\x28"), NO_OPERAND},    /* mov [r13+40], r14 */
+    [OP_SWITCH_STATE] = {BYTES("\x4d\x87\x75\x28"), NO_OPERAND},       /* xchg [r13+40], r14 */
+    [OP_RESTORE_STATE] = {BYTES("\x4d\x89\x75\x28"), NO_OPERAND},      /* mov [r13+40], r14 */
 };
 
 static void encode(const struct vm_layout *layout, const struct vm_instruction *instruction,

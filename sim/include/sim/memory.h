@@ -7,7 +7,10 @@
 
 #define SIM_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-/* These never return NULL: they end the process with a message and status 2. */
+/* Ends the process with a message and status 2. */
+_Noreturn void sim_out_of_memory(void);
+
+/* These call that rather than return NULL. */
 void *sim_alloc(size_t count, size_t size) __attribute__((returns_nonnull)); /* zeroed */
 void *sim_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 char *sim_copy_string(const char *text) __attribute__((returns_nonnull));

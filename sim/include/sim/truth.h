@@ -9,7 +9,9 @@
 #include "sim/memory.h"
 #include "sim/scenario.h"
 
-enum { SIM_EMPTY_STACK = 0 };
+enum {
+    SIM_EMPTY_STACK = 0
+};
 
 struct sim_stack {
     const struct sim_routine *routine; /* the innermost; NULL for the empty stack */

@@ -1,0 +1,317 @@
+/* libprofcore under test. This is all that an embedder has to write, plus the reports. */
+#include "adapters/adapters.h"
+#include "run/own_profiles.h"
+
+#include <stdlib.h>
+
+/* The VM describes code in the same terms as the core, so its tables are passed on as they are. */
+#define SAME(sim, prof, field)                                                      \
+    _Static_assert(sizeof(struct sim) == sizeof(struct prof) &&                     \
+                       offsetof(struct sim, field) == offsetof(struct prof, field), \
+                   #sim " must match " #prof)
+SAME(sim_function, prof_function, bailout);
+SAME(sim_frame_row, prof_frame_row, rule);
+SAME(sim_line_row, prof_line_row, inline_id);
+SAME(sim_inlined, prof_inlined, call_line);
+SAME(sim_deopt_point, prof_deopt_point, frames);
+_Static_assert((int)SIM_CODE_HIDDEN == PROF_HIDDEN &&
+                   (int)SIM_FRAME_UNTRUSTED == PROF_FRAME_UNTRUSTED,
+               "the VM's constants must match the core's");
+
+#define NAME_OF(constant, name) name,
+static const char *const counters[] = {PROF_COUNTERS(NAME_OF) NULL};
+
+struct isolate {
+    struct prof_isolate *core;
+    struct profsim_frame frames[]; /* guarded by the core's lock on the isolate */
+};
+
+static uint64_t strays_before;
+
+static struct prof_isolate *core_of(const struct profsim_isolate *isolate)
+{
+    return ((struct isolate *)isolate->data)->core;
+}
+
+static struct prof_registers registers_of(const struct profsim_thread *thread)
+{
+    return (struct prof_registers){
+        .pc = thread->registers.pc, .sp = thread->registers.sp, .fp = thread->registers.fp};
+}
+
+static void report(struct isolate *isolate, const struct prof_sample *sample)
+{
+    struct profsim_sample stack = {
+        .frames = isolate->frames, .depth = sample->depth, .incomplete = sample->truncated};
+
+    for (size_t i = 0; i < sample->depth; i++) {
+        isolate->frames[i].name = sample->frames[i].function->name;
+        isolate->frames[i].line = sample->frames[i].line;
+    }
+    if (sample->cause != PROF_BY_TICK && sample->depth > 0)
+        profsim_report_stack(sample->thread_data, &stack);
+    else if (sample->depth > 0)
+        profsim_report_sample(sample->thread_data, &stack);
+    else if (sample->cause == PROF_BY_TICK)
+        profsim_report_loss(sample->thread_data, counters[sample->lost_to]);
+}
+
+static void on_sample(void *isolate, const struct prof_sample *sample)
+{
+    if (sample->cause != PROF_BY_DUMP)
+        report(isolate, sample);
+}
+
+static void after_signal(struct profsim_thread *thread)
+{
+    enum prof_counter fate = prof_last_signal();
+
+    if (fate != PROF_QUEUED)
+        profsim_report_loss(thread, counters[fate]);
+}
+
+static int setup(const struct profsim_settings *settings)
+{
+    (void)settings;
+    strays_before = prof_counter(NULL, PROF_LOST_STRAY);
+    return 0;
+}
+
+static void teardown(void)
+{
+    profsim_report_counter(counters[PROF_LOST_STRAY],
+                           prof_counter(NULL, PROF_LOST_STRAY) - strays_before);
+}
+
+static int isolate_created(struct profsim_isolate *shown)
+{
+    static const enum prof_walker walkers[] = {[PROFSIM_WALKER_AUTO] = PROF_WALKER_AUTO,
+                                               [PROFSIM_WALKER_NATIVE] = PROF_WALKER_NATIVE,
+                                               [PROFSIM_WALKER_PC_ONLY] = PROF_WALKER_PC_ONLY};
+    const struct profsim_settings *settings = shown->settings;
+    struct isolate *isolate =
+        malloc(sizeof *isolate + settings->max_depth * sizeof *isolate->frames);
+
+    if (!isolate)
+        return PROF_NO_MEMORY;
+
+    struct prof_options options = {
+        .layout = {.caller_fp = SIM_SLOT_CALLER_FP,
+                   .return_address = SIM_SLOT_RETURN_ADDRESS,
+                   .exit_callee = SIM_SLOT_EXIT_CALLEE,
+                   .saved_exit_fp = SIM_SLOT_SAVED_EXIT_FP,
+                   .saved_entry_fp = SIM_SLOT_SAVED_ENTRY_FP},
+        .gc_states = 1u << SIM_STATE_GC,
+        .unwalkable_states = 1u << SIM_STATE_DEOPT | 1u << SIM_STATE_UNWINDING,
+        .interval_ns = settings->interval_ns,
+        .cpu_time = settings->cpu_time,
+        .walker = walkers[settings->walker],
+        .max_depth = settings->max_depth,
+        .ring_ticks = settings->ring_ticks,
+        .on_sample = on_sample,
+        .data = isolate,
+    };
+    enum prof_error error = prof_isolate_create(&options, &isolate->core);
+    if (error)
+        free(isolate);
+    else
+        shown->data = isolate;
+    return (int)error;
+}
+
+static void isolate_destroyed(struct profsim_isolate *isolate)
+{
+    prof_log_stop(core_of(isolate));
+    for (enum prof_counter counter = 0; counters[counter]; counter++)
+        if (counter != PROF_LOST_STRAY)
+            profsim_report_counter(counters[counter], prof_counter(core_of(isolate), counter));
+    prof_isolate_destroy(core_of(isolate));
+    free(isolate->data);
+}
+
+static int thread_started(struct profsim_thread *thread)
+{
+    const struct sim_published *published = thread->published;
+    struct prof_thread_fields fields = {.entry_fp = &published->entry_fp,
+                                        .exit_fp = &published->exit_fp,
+                                        .anchor = published->anchor,
+                                        .state = &published->state,
+                                        .tag = &published->tag,
+                                        .data = thread};
+    struct prof_thread *attached = NULL;
+    enum prof_error error = prof_thread_attach(core_of(thread->isolate), &fields, &attached);
+
+    thread->data = error ? NULL : attached;
+    return (int)error;
+}
+
+static void thread_ending(struct profsim_thread *thread)
+{
+    prof_thread_detach(thread->data);
+}
+
+static enum prof_error code_created(struct prof_isolate *core, const struct sim_code *code)
+{
+    const struct sim_function *function = &code->function;
+
+    return prof_code_created(
+        core, &(struct prof_code){
+                  .start = code->start,
+                  .size = code->size,
+                  .function = {.name = function->name,
+                               .script = function->script,
+                               .kind = (enum prof_kind)function->kind,
+                               .script_id = function->script_id,
+                               .line = function->line,
+                               .column = function->column,
+                               .bailout = function->bailout},
+                  .frame_rows = (const struct prof_frame_row *)code->frame_rows,
+                  .frame_row_count = code->frame_row_count,
+                  .line_rows = (const struct prof_line_row *)code->line_rows,
+                  .line_row_count = code->line_row_count,
+                  .inlined = (const struct prof_inlined *)code->inlined,
+                  .inlined_count = code->inlined_count,
+                  .deopt_points = (const struct prof_deopt_point *)code->deopt_points,
+                  .deopt_point_count = code->deopt_point_count,
+              });
+}
+
+static int code_event(struct profsim_thread *thread, const struct sim_code_event *event)
+{
+    struct prof_isolate *core = core_of(thread->isolate);
+    struct prof_registers registers = registers_of(thread);
+    uintptr_t start = event->code->start;
+
+    switch (event->change) {
+    case SIM_CODE_CREATED:
+        return (int)code_created(core, event->code);
+    case SIM_CODE_MOVED:
+        return (int)prof_code_copied(core, event->from, start);
+    case SIM_CODE_FREED:
+        prof_code_freed(core, start);
+        return 0;
+    case SIM_CODE_DEOPTIMIZED:
+        return thread->data ? (int)prof_code_deoptimized(thread->data, &registers, start,
+                                                         event->deopt_id, event->reason)
+                            : 0;
+    case SIM_CODE_BAILED_OUT:
+        return (int)prof_code_bailed_out(core, start, event->reason);
+    }
+    return 0;
+}
+
+struct dump {
+    struct profsim_thread *thread;
+    enum prof_walker walker;
+    bool reenter, reentered;
+};
+
+static void print_dump(void *data, const struct prof_sample *sample)
+{
+    struct dump *dump = data;
+    struct prof_registers registers = registers_of(dump->thread);
+
+    report(dump->thread->isolate->data, sample);
+    if (dump->reenter) {
+        dump->reenter = false;
+        dump->reentered = prof_dump_stack(dump->thread->data, &registers, dump->walker, print_dump,
+                                          dump) != PROF_BUSY;
+    }
+}
+
+static int dump_stack(struct profsim_thread *thread, const struct sim_notice *notice)
+{
+    struct prof_registers registers = registers_of(thread);
+    struct dump dump = {thread, notice->on ? PROF_WALKER_NATIVE : PROF_WALKER_AUTO, notice->reenter,
+                        false};
+    enum prof_error error =
+        prof_dump_stack(thread->data, &registers, dump.walker, print_dump, &dump);
+
+    return error ? (int)error : dump.reentered;
+}
+
+/* The core counts what it logs, and on_sample sees the same ticks. */
+static void ignore_raw_tick(void *data, const struct prof_raw_tick *tick)
+{
+    (void)data;
+    (void)tick;
+}
+
+/* A scenario may start what runs, or stop what does not. */
+static int unless_refusal(enum prof_error error)
+{
+    bool refusal =
+        error == PROF_ALREADY_STARTED || error == PROF_NOT_STARTED || error == PROF_TOO_MANY;
+
+    return refusal ? 0 : (int)error;
+}
+
+static int notice(struct profsim_thread *thread, const struct sim_notice *notice)
+{
+    struct prof_isolate *core = core_of(thread->isolate);
+    struct prof_registers registers = registers_of(thread);
+
+    if (notice->kind == SIM_NOTICE_LOG)
+        return unless_refusal(notice->on ? prof_log_start(core, ignore_raw_tick, NULL)
+                                         : prof_log_stop(core));
+    if (notice->kind == SIM_NOTICE_DRAIN)
+        prof_isolate_defer(core, !notice->on);
+    if (!thread->data)
+        return 0;
+    if (notice->kind == SIM_NOTICE_IDLE)
+        prof_thread_set_idle(thread->data, notice->on);
+    if (notice->kind == SIM_NOTICE_SAMPLE)
+        return (int)prof_sample_now(thread->data, &registers);
+    if (notice->kind == SIM_NOTICE_ALLOCATION)
+        return (int)prof_sample_allocation(thread->data, &registers, notice->name, notice->bytes);
+    return notice->kind == SIM_NOTICE_DUMP ? dump_stack(thread, notice) : 0;
+}
+
+static int start(struct profsim_thread *thread, const struct profsim_start *start)
+{
+    struct prof_registers registers = registers_of(thread);
+    struct prof_profile_options options = {.interval_ns = start->interval_ns,
+                                           .max_samples = start->max_samples,
+                                           .caller_lines = thread->isolate->settings->caller_lines,
+                                           .thread = thread->data,
+                                           .registers = &registers};
+
+    return unless_refusal(prof_profile_start(core_of(thread->isolate), start->title, &options));
+}
+
+static int stop(struct profsim_isolate *isolate, const char *title)
+{
+    struct prof_profile *profile;
+    enum prof_error error = prof_profile_stop(core_of(isolate), title, &profile);
+
+    if (!error) {
+        profsim_report_profile(isolate, profile);
+        prof_profile_free(profile);
+    }
+    return unless_refusal(error);
+}
+
+static void drain(struct profsim_thread *thread)
+{
+    prof_isolate_flush(core_of(thread->isolate));
+}
+
+const struct profsim_adapter core_adapter = {
+    .name = "core",
+    .claims = PROFSIM_INLINING | PROFSIM_LINES | PROFSIM_NATIVES | PROFSIM_STATES |
+              PROFSIM_VM_FRAMES | PROFSIM_NO_STATIC_STATE | PROFSIM_REFUSES_MISUSE |
+              PROFSIM_OWN_PROFILES,
+    .counters = counters,
+    .setup = setup,
+    .teardown = teardown,
+    .isolate_created = isolate_created,
+    .isolate_destroyed = isolate_destroyed,
+    .thread_started = thread_started,
+    .thread_ending = thread_ending,
+    .code_event = code_event,
+    .notice = notice,
+    .start = start,
+    .stop = stop,
+    .after_signal = after_signal,
+    .drain = drain,
+};

@@ -1,0 +1,99 @@
+/* A sample against the truth. */
+#include "run/session.h"
+
+#include <string.h>
+
+static bool claims(const struct session *session, enum profsim_claim claim)
+{
+    return session->adapter->claims & claim;
+}
+
+static bool is_claimed(const struct session *session, const struct sim_stack *frame)
+{
+    if (frame->inlined)
+        return claims(session, PROFSIM_INLINING);
+    if (frame->routine->kind == SIM_ROUTINE_NATIVE)
+        return claims(session, PROFSIM_NATIVES);
+    if (frame->routine->kind == SIM_ROUTINE_INTERNAL)
+        return claims(session, PROFSIM_VM_FRAMES) &&
+               session->settings.walker == PROFSIM_WALKER_NATIVE;
+    return true;
+}
+
+static uint32_t skip_unclaimed(const struct session *session, const struct sim_stack *stacks,
+                               uint32_t stack)
+{
+    while (stack != SIM_EMPTY_STACK && !is_claimed(session, &stacks[stack]))
+        stack = stacks[stack].caller;
+    return stack;
+}
+
+uint32_t judge_skip_unclaimed(const struct session *session, uint32_t stack)
+{
+    return skip_unclaimed(session, sim_vm_stacks(session->vm)->items, stack);
+}
+
+static bool is_only(const struct profsim_sample *sample, const char *name)
+{
+    return sample->depth == 1 && strcmp(sample->frames[0].name, name) == 0;
+}
+
+/* Says whether the sample names a state and no function, and that state is true. */
+static bool is_true_state(const struct session *session, const struct sim_truth *truth,
+                          const struct profsim_sample *sample)
+{
+    bool outside = judge_skip_unclaimed(session, truth->stack) == SIM_EMPTY_STACK;
+
+    if (is_only(sample, "(garbage collector)"))
+        return truth->collecting;
+    if (is_only(sample, "(idle)"))
+        return outside && !truth->collecting && truth->idleness != SIM_BUSY;
+    if (sample->depth > 0 && !is_only(sample, "(program)"))
+        return false;
+    if (!claims(session, PROFSIM_STATES))
+        return outside || truth->collecting;
+    return outside && !truth->collecting && truth->idleness != SIM_IDLING;
+}
+
+static enum verdict judge_frames(const struct session *session, const struct sim_truth *truth,
+                                 const struct profsim_sample *sample)
+{
+    const struct sim_stack *stacks = sim_vm_stacks(session->vm)->items;
+    uint32_t stack = skip_unclaimed(session, stacks, truth->stack);
+
+    if (sample->depth == 0)
+        return VERDICT_WRONG;
+    if (claims(session, PROFSIM_LINES) && stack == truth->stack &&
+        sample->frames[0].line != truth->line)
+        return VERDICT_WRONG;
+    for (size_t i = 0; i < sample->depth; i++) {
+        if (stack == SIM_EMPTY_STACK ||
+            strcmp(sample->frames[i].name, stacks[stack].routine->name) != 0)
+            return VERDICT_WRONG;
+        stack = skip_unclaimed(session, stacks, stacks[stack].caller);
+    }
+    if (sample->incomplete)
+        return VERDICT_PARTIAL;
+    return stack == SIM_EMPTY_STACK ? VERDICT_EXACT : VERDICT_WRONG;
+}
+
+enum verdict judge(const struct session *session, const struct sim_truth *truth,
+                   const struct profsim_sample *sample)
+{
+    if (sample->depth == 0 && sample->incomplete)
+        return VERDICT_DECLINED;
+
+    enum verdict verdict = judge_frames(session, truth, sample);
+    if (verdict == VERDICT_WRONG && is_true_state(session, truth, sample))
+        return sample->incomplete ? VERDICT_PARTIAL : VERDICT_EXACT;
+    return verdict;
+}
+
+bool judge_is_limited(const struct session *session, const struct tick *tick, const char *reason)
+{
+    const struct sim_stack *stack = &sim_vm_stacks(session->vm)->items[tick->truth.stack];
+
+    return stack->depth > session->settings.max_depth || tick->corrupted ||
+           session->settings.walker == PROFSIM_WALKER_PC_ONLY ||
+           (reason && strcmp(reason, "lost_ring_full") == 0);
+}

@@ -1,0 +1,175 @@
+/* A run in progress, and what the files that make it up ask of each other. */
+#ifndef HARNESS_SESSION_H
+#define HARNESS_SESSION_H
+
+#include "run/run.h"
+#include "sim/vm.h"
+
+#include <pthread.h>
+
+enum {
+    EVIDENCE_WORDS = 12
+};
+
+/* Moments order what happens within one instant of virtual time. */
+#define NOT_YET UINT64_MAX
+
+/* One delivery of the signal to a thread of the VM, and what was true then. */
+struct tick {
+    uint64_t number; /* from 1, over all threads; 0 for a stack that a thread took of itself */
+    uint64_t time_ns, sweep_step;
+    uint64_t entered, left; /* moments */
+    struct sim_truth truth;
+    enum sim_step_kind step;
+    struct sim_place place;
+    uint8_t state, tag;
+    bool corrupted, reported;
+
+    /* What the profiler had to go on. */
+    struct sim_registers registers;
+    uintptr_t words[EVIDENCE_WORDS]; /* from sp upwards */
+    uint32_t word_count;
+};
+
+struct session_thread {
+    struct profsim_thread shown; /* first, so that the two convert */
+    struct sim_vm_thread *vm;
+    struct session_isolate *isolate;
+    bool attached; /* the adapter has accepted it */
+    /* Ticks that wait for their report, from `oldest` on. */
+    SIM_ARRAY(struct tick) ticks;
+    size_t oldest;
+};
+
+/* All that one isolate records under one title. */
+struct title {
+    size_t profile;         /* its index in the result */
+    struct sim_map true_ns; /* by stack and state */
+    struct recording *running;
+};
+
+/* One profile, from its start until no tick of its time waits any more. */
+struct recording {
+    struct title *title;
+    uint64_t start_called, start_returned, stop_called, stop_returned; /* moments */
+    uint64_t every;       /* it takes one tick in this many */
+    uint64_t listed_left; /* of its cap on listed samples */
+    /* Samples taken wholly between its start and stop, and those that overlap either too. */
+    uint64_t certain, possible;
+    uint64_t hits; /* in the profile that the profiler handed over, if it does that */
+    struct sim_place stop_place;
+};
+
+struct session_isolate {
+    struct profsim_isolate shown; /* first, so that the two convert */
+    struct sim_vm_isolate *vm;
+    bool accepted; /* by the adapter */
+    struct sim_names title_names;
+    SIM_ARRAY(struct title *) titles;
+    SIM_ARRAY(struct recording *) recordings;
+    size_t running_count;
+    size_t ticks_waiting;
+    struct recording *stopping;
+    pthread_mutex_t control; /* a simulated one, which keeps starts and stops apart */
+};
+
+/* A handler that is running on some thread, of the VM or not. */
+struct delivery {
+    bool active, reported;
+};
+
+struct session {
+    const struct run_request *request;
+    const struct sim_scenario *scenario;
+    const struct profsim_adapter *adapter;
+    struct run_result *result;
+    struct profsim_settings settings;
+    int signal;
+
+    struct sim_vm *vm;
+    struct sim_arena arena;
+    SIM_ARRAY(struct session_isolate *) isolates;
+    SIM_ARRAY(struct session_thread *) threads;
+    SIM_ARRAY(struct delivery) deliveries; /* by thread id */
+    struct sim_names routine_names;        /* filled when first needed */
+    SIM_ARRAY(const struct sim_routine *) named_routines;
+    SIM_ARRAY(uint64_t) losses; /* by counter: reports that gave it as their reason */
+
+    uint64_t moment, current_sweep_step;
+    bool set_up, sampling_began, resource_refused;
+};
+
+/* The adapter's reports have no context to be handed, and a process has one run at a time. */
+extern struct session *current_session;
+
+enum os_counter {
+    OS_RAISED,
+    OS_MERGED,
+    OS_DISCARDED,
+    OS_DELIVERED,
+    OS_COUNTER_COUNT
+};
+
+/* ---- run.c ---- */
+
+/* Returns an index into the result's counters, or SIM_NO_NAME. */
+size_t session_counter(const struct session *session, const char *name);
+/* Where a thread stands in the scenario; for one that runs no script, nowhere. */
+struct sim_place session_place(struct sim_thread *thread);
+
+/* ---- driver.c: passes what the VM does on to the adapter ---- */
+
+struct sim_vm_hooks driver_hooks(const struct run_request *request);
+void driver_main(void *session);
+
+/* ---- ticks.c ---- */
+
+void ticks_on_os_event(struct session *session, const struct sim_os_event *event);
+
+/* ---- judge.c ---- */
+
+/* Returns the innermost part of a true stack that begins with a frame that the profiler claims. */
+uint32_t judge_skip_unclaimed(const struct session *session, uint32_t stack);
+enum verdict judge(const struct session *session, const struct sim_truth *truth,
+                   const struct profsim_sample *sample);
+/* Says whether the scenario itself keeps this tick from being exact. `reason` may be NULL. */
+bool judge_is_limited(const struct session *session, const struct tick *tick, const char *reason);
+
+/* ---- recordings.c ---- */
+
+struct recording *recording_find(struct session_isolate *isolate, const char *title);
+struct recording *recording_begin(struct session *session, struct session_isolate *isolate,
+                                  const struct profsim_start *start);
+/* Each is called when the adapter has returned. */
+void recording_started(struct session *session, struct session_isolate *isolate,
+                       struct recording *recording, bool succeeded);
+void recording_stopped(struct session *session, struct session_isolate *isolate,
+                       struct recording *recording);
+void recordings_add_sample(struct session *session, struct session_isolate *isolate,
+                           const struct tick *tick, const struct profsim_sample *sample);
+/* Closes those that have stopped, if no tick waits or the run is over. */
+void recordings_retire(struct session *session, struct session_isolate *isolate, bool run_over);
+void recordings_free(struct session_isolate *isolate);
+
+/* ---- true_time.c ---- */
+
+void true_time_add(struct session_isolate *isolate, const struct sim_truth *truth, uint64_t ns);
+void true_time_to_profile(const struct session *session, const struct title *title,
+                          struct report_profile *profile);
+struct prof_function report_function_of(const struct sim_routine *routine);
+uint32_t report_synthetic_child(struct report_profile *profile, const char *name);
+
+/* ---- events.c ---- */
+
+void event_emit(const struct session *session, struct sim_thread *thread, const char *kind,
+                const char *format, ...) SIM_PRINTF(4, 5);
+void events_on_os_event(struct session *session, const struct sim_os_event *event);
+void events_on_truth(struct sim_vm_thread *thread);
+void events_on_code(const struct session *session, struct sim_vm_thread *thread,
+                    const struct sim_code_event *event);
+
+/* Building an event's text costs more than most events do. */
+#define EVENT(session, ...) \
+    ((session)->request->on_event ? event_emit(session, __VA_ARGS__) : (void)0)
+
+#endif
