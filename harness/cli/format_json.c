@@ -1,49 +1,35 @@
+#include "cli/format_json.h"
+
 #include "cli/formats.h"
 #include "cli/titles.h"
 #include "report/write.h"
 
 #include <inttypes.h>
 
-/* Jansson's functions take NULL, and fail in turn, so `whole` is all that needs watching. */
-struct builder {
-    bool whole;
-};
-
-static void put(struct builder *builder, json_t *object, const char *key, json_t *value)
-{
-    builder->whole &= json_object_set_new(object, key, value) == 0;
-}
-
-static void append(struct builder *builder, json_t *array, json_t *value)
-{
-    builder->whole &= json_array_append_new(array, value) == 0;
-}
-
-/* One that Jansson cannot hold, as a seed may be, is a string of its digits. */
-static json_t *number(uint64_t value)
+json_t *format_json_number(uint64_t value)
 {
     return value <= INT64_MAX ? json_integer((json_int_t)value) : json_sprintf("%" PRIu64, value);
 }
 
-static json_t *verdicts(struct builder *builder, const struct run_result *result)
+json_t *format_json_verdicts(const uint64_t verdicts[VERDICT_COUNT])
 {
     json_t *object = json_object();
 
     for (size_t i = 0; i < VERDICT_COUNT; i++)
-        put(builder, object, verdict_names[i], number(result->verdicts[i]));
+        json_object_set_new(object, verdict_names[i], format_json_number(verdicts[i]));
     return object;
 }
 
-static json_t *counters(struct builder *builder, const struct run_result *result)
+static json_t *counters(const struct run_result *result)
 {
     json_t *object = json_object();
 
     SIM_EACH (counter, result->counters)
-        put(builder, object, counter->name, number(counter->count));
+        json_object_set_new(object, counter->name, format_json_number(counter->count));
     return object;
 }
 
-static json_t *violations(struct builder *builder, const struct run_result *result)
+static json_t *violations(const struct run_result *result)
 {
     json_t *array = json_array();
 
@@ -53,46 +39,75 @@ static json_t *violations(struct builder *builder, const struct run_result *resu
         if (violation->count == 0)
             continue;
         json_t *object = json_object();
-        put(builder, object, "check", json_string(check_names[i]));
-        put(builder, object, "count", number(violation->count));
-        put(builder, object, "time_ns", number(violation->time_ns));
-        put(builder, object, "line", number(violation->place.line));
-        put(builder, object, "column", number(violation->place.column));
-        put(builder, object, "message", report_json_string(sim_text_string(&violation->message)));
-        put(builder, object, "detail", report_json_string(sim_text_string(&violation->detail)));
-        append(builder, array, object);
+        json_object_set_new(object, "check", json_string(check_names[i]));
+        json_object_set_new(object, "count", format_json_number(violation->count));
+        json_object_set_new(object, "time_ns", format_json_number(violation->time_ns));
+        json_object_set_new(object, "line", format_json_number(violation->place.line));
+        json_object_set_new(object, "column", format_json_number(violation->place.column));
+        json_object_set_new(object, "message",
+                            report_json_string(sim_text_string(&violation->message)));
+        json_object_set_new(object, "detail",
+                            report_json_string(sim_text_string(&violation->detail)));
+        json_array_append_new(array, object);
     }
     return array;
 }
 
-static json_t *profiles(struct builder *builder, const struct run_report *report)
+static json_t *profiles(const struct run_report *report)
 {
     json_t *array = json_array();
 
     for (size_t i = 0; i < report->title_count; i++) {
         struct run_profile sum = titles_sum(report->result, report->titles[i], false);
 
-        append(builder, array, report_json(sum.sampled, sum.truth));
+        if (json_array_append_new(array, report_json(sum.sampled, sum.truth)) != 0)
+            sim_out_of_memory();
         titles_free_sum(&sum);
     }
     return array;
 }
 
+static void *allocate(size_t size)
+{
+    return sim_resize(NULL, size, 1);
+}
+
+json_t *format_json_object(const struct subject *subject)
+{
+    json_set_alloc_funcs(allocate, free);
+
+    json_t *object = json_object();
+    json_object_set_new(object, "version", json_integer(1));
+    json_object_set_new(object, "profiler", report_json_string(subject->adapter->name));
+    json_object_set_new(object, "seed", format_json_number(subject->seed));
+    return object;
+}
+
+json_t *format_json_summary(const struct subject *subject, const struct run_result *result)
+{
+    json_t *object = format_json_object(subject);
+
+    json_object_set_new(object, "verdicts", format_json_verdicts(result->verdicts));
+    json_object_set_new(object, "counters", counters(result));
+    json_object_set_new(object, "violations", violations(result));
+    return object;
+}
+
+void format_json_add(struct sim_text *out, json_t *value)
+{
+    char *text = json_dumps(value, JSON_INDENT(2));
+
+    sim_text_printf(out, "%s\n", text);
+    free(text);
+    json_decref(value);
+}
+
 bool format_json(FILE *out, const struct run_report *report)
 {
-    struct builder builder = {.whole = true};
-    json_t *root = json_object();
+    json_t *root = format_json_summary(report->subject, report->result);
+    bool written = json_object_set_new(root, "profiles", profiles(report)) == 0 &&
+                   json_dumpf(root, out, JSON_INDENT(2)) == 0 && fputc('\n', out) != EOF;
 
-    put(&builder, root, "version", json_integer(1));
-    put(&builder, root, "profiler", report_json_string(report->subject->adapter->name));
-    put(&builder, root, "seed", number(report->subject->seed));
-    put(&builder, root, "verdicts", verdicts(&builder, report->result));
-    put(&builder, root, "counters", counters(&builder, report->result));
-    put(&builder, root, "violations", violations(&builder, report->result));
-    put(&builder, root, "profiles", profiles(&builder, report));
-
-    bool written =
-        builder.whole && json_dumpf(root, out, JSON_INDENT(2)) == 0 && fputc('\n', out) != EOF;
     json_decref(root);
     return written;
 }

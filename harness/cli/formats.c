@@ -54,3 +54,15 @@ const struct format *format_choose(const char *name, const char *output_path)
     }
     return format;
 }
+
+const char *format_summary_name(size_t index)
+{
+    static const char *const names[] = {"text", "json", NULL};
+
+    return names[index];
+}
+
+bool format_summary_is_json(const char *name, const char *output_path)
+{
+    return strcmp(name ? name : format_of_path(output_path ? output_path : "")->name, "json") == 0;
+}

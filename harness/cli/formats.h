@@ -26,6 +26,10 @@ const char *format_name(size_t index);
  * NULL, having said why, if the format cannot go to that output. */
 const struct format *format_choose(const char *name, const char *output_path);
 
+/* The same for a command that prints a summary and no profile, as text or as JSON. */
+const char *format_summary_name(size_t index);
+bool format_summary_is_json(const char *name, const char *output_path);
+
 bool format_text(FILE *out, const struct run_report *report);
 bool format_json(FILE *out, const struct run_report *report);
 

@@ -9,6 +9,7 @@ harness_sources += files(
   'program.c',
   'run_command.c',
   'subject.c',
+  'sweep_command.c',
   'titles.c',
   'violation.c',
 )

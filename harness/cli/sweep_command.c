@@ -1,0 +1,173 @@
+#include "cli/command.h"
+#include "cli/format_json.h"
+#include "cli/formats.h"
+#include "cli/output.h"
+#include "cli/violation.h"
+
+#include <inttypes.h>
+
+struct arguments {
+    struct subject_options subject;
+    struct option_number step;
+    const char *format, *output;
+};
+
+static const struct option_spec options[] = {
+    {"step", 0, OPTION_NUMBER, offsetof(struct arguments, step), "N",
+     .help = "add a sample at that step alone", .min = 1},
+    {"format", 0, OPTION_TEXT, offsetof(struct arguments, format), "NAME",
+     .help = "what to write, if not what -o's extension says", .choices = format_summary_name},
+    {"output", 'o', OPTION_TEXT, offsetof(struct arguments, output), "FILE",
+     .help = "write there, not to standard output"},
+    SUBJECT_OVERRIDES(struct arguments),
+    SUBJECT_OPTIONS(struct arguments),
+    {0},
+};
+
+static uint64_t sum(const uint64_t verdicts[VERDICT_COUNT])
+{
+    uint64_t total = 0;
+
+    for (size_t verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        total += verdicts[verdict];
+    return total;
+}
+
+static void add_row(struct sim_text *out, const char *name, const uint64_t verdicts[VERDICT_COUNT])
+{
+    sim_text_printf(out, "%-12s", name);
+    for (size_t verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        sim_text_printf(out, "%10" PRIu64, verdicts[verdict]);
+    sim_text_add(out, "\n");
+}
+
+static void add_share(struct sim_text *out, const struct run_result *result)
+{
+    uint64_t judged = sum(result->verdicts) - result->limited - result->excused;
+
+    if (judged > 0) {
+        uint64_t permille = result->verdicts[VERDICT_EXACT] * 1000 / judged;
+
+        sim_text_printf(out, "\n%" PRIu64 ".%" PRIu64 "%% of %" PRIu64 " samples are exact.\n",
+                        permille / 10, permille % 10, judged);
+    }
+    if (result->limited)
+        sim_text_printf(out, "Left out: %" PRIu64 " that the scenario limits on purpose.\n",
+                        result->limited);
+    if (result->excused)
+        sim_text_printf(out, "Left out: %" PRIu64 " that its corruption of the stack made wrong.\n",
+                        result->excused);
+}
+
+static void add_table(struct sim_text *out, const struct run_result *result)
+{
+    sim_text_printf(out, "%-12s", "step");
+    for (size_t verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        sim_text_printf(out, "%10s", verdict_names[verdict]);
+    sim_text_add(out, "\n");
+    for (size_t kind = 0; kind < SIM_STEP_KIND_COUNT; kind++)
+        if (sum(result->verdicts_by_step[kind]) > 0)
+            add_row(out, sim_step_names[kind], result->verdicts_by_step[kind]);
+    add_row(out, "all", result->verdicts);
+    add_share(out, result);
+}
+
+static json_t *sweep_json(const struct subject *subject, const struct run_result *result)
+{
+    json_t *by_step = json_object();
+
+    for (size_t kind = 0; kind < SIM_STEP_KIND_COUNT; kind++)
+        json_object_set_new(by_step, sim_step_names[kind],
+                            format_json_verdicts(result->verdicts_by_step[kind]));
+
+    json_t *object = format_json_summary(subject, result);
+    json_object_set_new(object, "steps", format_json_number(result->sweep_steps));
+    json_object_set_new(object, "limited", format_json_number(result->limited));
+    json_object_set_new(object, "excused", format_json_number(result->excused));
+    json_object_set_new(object, "by_step", by_step);
+    return object;
+}
+
+static void describe_violations(struct sim_text *errors, const struct subject *subject,
+                                const struct run_result *result, const char *command)
+{
+    for (enum check check = 0; check < CHECK_COUNT; check++) {
+        const struct violation *violation = &result->violations[check];
+        struct sim_text repeat = {0};
+
+        subject_add_command(&repeat, "sweep", subject->path, subject->options);
+        sim_text_printf(&repeat, " --step %" PRIu64, violation->sweep_step);
+        violation_describe(errors, subject, check, violation,
+                           violation->sweep_step ? sim_text_string(&repeat) : command);
+        sim_text_free(&repeat);
+    }
+}
+
+static enum status write_result(const struct arguments *arguments, const struct subject *subject,
+                                const struct run_result *result)
+{
+    struct sim_text out = {0};
+
+    if (arguments->step.value > result->sweep_steps && result->finished)
+        return program_error("there is no step %" PRIu64 ": %" PRIu64
+                             " are taken while a profile runs",
+                             arguments->step.value, result->sweep_steps);
+    if (format_summary_is_json(arguments->format, arguments->output))
+        format_json_add(&out, sweep_json(subject, result));
+    else
+        add_table(&out, result);
+
+    bool written = output_write(arguments->output, &out);
+    sim_text_free(&out);
+    return written ? STATUS_OK : STATUS_BAD;
+}
+
+static enum status sweep_subject(const struct arguments *arguments, const struct subject *subject,
+                                 struct sim_text *errors)
+{
+    struct run_request request = {.sweep = true, .sweep_step = arguments->step.value};
+    struct sim_text command = {0};
+    struct run_result result;
+
+    subject_add_command(&command, "sweep", subject->path, subject->options);
+    if (arguments->step.given)
+        sim_text_printf(&command, " --step %" PRIu64, arguments->step.value);
+    subject_run(subject, request, sim_text_string(&command), &result);
+    describe_violations(errors, subject, &result, sim_text_string(&command));
+
+    enum status status = status_worse(write_result(arguments, subject, &result),
+                                      run_failed(&result) ? STATUS_FAILED : STATUS_OK);
+    run_result_free(&result);
+    sim_text_free(&command);
+    return status;
+}
+
+static enum status sweep_main(const void *data, const word_list *operands)
+{
+    const struct arguments *arguments = data;
+    const char *path = operands->items[0];
+    enum status status = STATUS_BAD;
+    struct sim_text errors = {0};
+    struct subject subject;
+
+    if (output_spares(arguments->output, path) &&
+        subject_load(&subject, path, &arguments->subject, &errors)) {
+        status = sweep_subject(arguments, &subject, &errors);
+        subject_free(&subject);
+    }
+    program_print_errors(&errors);
+    sim_text_free(&errors);
+    return status;
+}
+
+const struct command sweep_command = {
+    .name = "sweep",
+    .operands = "FILE",
+    .operands_min = 1,
+    .operands_max = 1,
+    .summary = "Take a sample at every step of the VM, and judge each.",
+    .example = "calls.yaml --profiler naive",
+    .options = options,
+    .arguments_size = sizeof(struct arguments),
+    .main = sweep_main,
+};
