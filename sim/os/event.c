@@ -94,9 +94,17 @@ void sim_stop_stuck(enum sim_os_event_kind kind, const char *reason)
     stop(kind, oldest ? oldest : sim_kernel.current, 0);
 }
 
+void sim_resources_withhold(bool withheld)
+{
+    sim_kernel.resources_withheld = withheld;
+}
+
 bool sim_resource_refused(void)
 {
-    if (sim_kernel.in_callback || ++sim_kernel.resources != sim_kernel.config.refuse_resource)
+    if (sim_kernel.in_callback)
+        return false;
+    if (++sim_kernel.resources != sim_kernel.config.refuse_resource &&
+        !sim_kernel.resources_withheld)
         return false;
     sim_emit_text(SIM_RESOURCE_REFUSED, sim_kernel.current->call.name);
     return true;

@@ -17,7 +17,7 @@ _Noreturn void sim_stop_call(enum sim_os_event_kind kind, const char *format, ..
 /* The reason, and then who waits in which call, and for whom. */
 _Noreturn void sim_stop_stuck(enum sim_os_event_kind kind, const char *reason);
 
-/* Counts one of the guest's requests, and says whether it is the one that must fail. */
+/* Counts one of the guest's requests, and says whether it must fail. */
 bool sim_resource_refused(void);
 
 #endif

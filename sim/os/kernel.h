@@ -18,6 +18,7 @@ struct sim_kernel {
     bool stopped;     /* by an event */
     bool in_callback; /* there are no points inside on_event and choose */
     uint64_t resources;
+    bool resources_withheld;
 
     /* Signs that the run gets nowhere. */
     size_t passing_time;      /* threads inside sim_spend or sim_sleep */

@@ -155,7 +155,7 @@ static void read_dump(const struct sim_phrase *in, struct sim_action *action)
     action->dump.reenter = flag(in, "reenter", false);
 }
 
-static void read_log(const struct sim_phrase *in, struct sim_action *action)
+static void read_switch(const struct sim_phrase *in, struct sim_action *action)
 {
     action->on = sim_read_bool(in->loader, in->value, false);
 }
@@ -226,8 +226,9 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
     [SIM_ALLOCATE] = {"allocate", read_allocate, SIM_NO_BLOCK, {"bytes"}},
     [SIM_SAMPLE] = {"sample", read_sample, SIM_NO_BLOCK, {0}},
     [SIM_DUMP] = {"dump", read_dump, SIM_NO_BLOCK, {"reenter"}},
-    [SIM_LOG] = {"log", read_log, SIM_NO_BLOCK, {0}},
+    [SIM_LOG] = {"log", read_switch, SIM_NO_BLOCK, {0}},
     [SIM_DRAIN] = {"drain", read_drain, SIM_NO_BLOCK, {0}},
+    [SIM_MEMORY] = {"memory", read_switch, SIM_NO_BLOCK, {0}},
     [SIM_SIGNAL] = {"signal", read_signal, SIM_NO_BLOCK, {0}},
     [SIM_REPEAT] = {"repeat", read_repeat, SIM_REQUIRED_DO, {"do"}},
     [SIM_IDLE] = {"idle", read_duration, SIM_OPTIONAL_DO, {"do"}},

@@ -75,6 +75,12 @@ static void do_drain(struct vm_thread *thread, const struct sim_action *action)
     notify(thread, (struct sim_notice){.kind = SIM_NOTICE_DRAIN, .on = action->on});
 }
 
+static void do_memory(struct vm_thread *thread, const struct sim_action *action)
+{
+    (void)thread;
+    sim_resources_withhold(!action->on);
+}
+
 static void do_signal(struct vm_thread *thread, const struct sim_action *action)
 {
     if (action->signal.time == SIM_SIGNAL_AT_STEP) {
@@ -106,6 +112,7 @@ void vm_act(struct vm_thread *thread, const struct sim_action *action)
         [SIM_DUMP] = do_dump,
         [SIM_LOG] = do_log,
         [SIM_DRAIN] = do_drain,
+        [SIM_MEMORY] = do_memory,
         [SIM_SIGNAL] = do_signal,
         [SIM_REPEAT] = vm_do_repeat,
         [SIM_IDLE] = vm_do_idle,

@@ -168,6 +168,8 @@ void sim_signal_send(struct sim_thread *thread, int signal);
 /* While held, the caller takes no signal, whatever its mask. Letting go takes those that are due.
  */
 void sim_signals_hold(bool held);
+/* While they are withheld, every allocation, thread and timer that the guest asks for fails. */
+void sim_resources_withhold(bool withheld);
 
 /* Bracket a call from host code into the guest. */
 void sim_guest_enter(void);

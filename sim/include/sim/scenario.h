@@ -34,6 +34,7 @@ enum sim_verb {
     SIM_DUMP,
     SIM_LOG,
     SIM_DRAIN,
+    SIM_MEMORY,
     SIM_SIGNAL,
     /* Each of these opens a block, which a SIM_END closes. */
     SIM_REPEAT,
@@ -103,7 +104,7 @@ struct sim_action {
         struct {
             bool native, reenter;
         } dump;
-        bool on; /* log: on or off. drain: resume or pause. */
+        bool on; /* log, memory: on or off. drain: resume or pause. */
         struct {
             enum sim_signal_time time;
             enum sim_step_kind kind;

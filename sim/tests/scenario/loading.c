@@ -36,7 +36,7 @@ const char every_feature[] =
     "      two:\n"
     "        after: 2s\n"
     "        body: [{log: on}, {drain: pause}, {signal: helper}, {compile: main}, {move: main},\n"
-    "               {repeat: 2, do: [{idle: 1ms}]}, {call: a;b, depth: 5}]\n"
+    "               {repeat: 2, do: [{idle: 1ms}]}, {call: a;b, depth: 5}, {memory: off}]\n"
     "expect:\n"
     "  - {stack: 'main;a:b', self: 1..2, total: 3.., line: 5, call_line: 12, profile: p}\n"
     "  - {stack: (idle), absent: true}\n"
