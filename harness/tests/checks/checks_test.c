@@ -1,0 +1,300 @@
+/* Each check fires, and fires alone, on a profiler that is sound but for one fault. */
+#include "run/own_profiles.h"
+#include "trial.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <time.h>
+
+enum {
+    SIGNAL_LINE = 3,
+    SIGNAL_NS = 2000000
+};
+
+static const char scenario[] = "functions: {main: [\n"
+                               "  {work: 2ms},\n"
+                               "  {signal: now}]}\n"
+                               "isolates: {app: [{call: main}, {work: 1ms}]}\n";
+
+/* ---- Faults in what is reported of a tick ---- */
+
+static void report_frame(struct profsim_thread *thread, const char *name)
+{
+    struct profsim_frame frame = {.name = name};
+
+    profsim_report_sample(thread, &(struct profsim_sample){.frames = &frame, .depth = 1});
+}
+
+static void tell_truth(struct profsim_thread *thread)
+{
+    report_frame(thread, "main");
+}
+
+static void tell_lie(struct profsim_thread *thread)
+{
+    report_frame(thread, "other");
+}
+
+static void tell_nothing(struct profsim_thread *thread)
+{
+    (void)thread;
+}
+
+static void tell_twice(struct profsim_thread *thread)
+{
+    tell_truth(thread);
+    tell_truth(thread);
+}
+
+static void lose_uncounted(struct profsim_thread *thread)
+{
+    profsim_report_loss(thread, "dropped");
+}
+
+/* ---- Faults that may be committed anywhere ---- */
+
+static void lock(void)
+{
+    pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+
+    pthread_mutex_lock(&mutex);
+    pthread_mutex_unlock(&mutex);
+}
+
+static void *volatile block;
+
+static void leak(void)
+{
+    block = malloc(24);
+}
+
+static void allocate(void)
+{
+    leak();
+    free(block);
+}
+
+static void spoil_errno(void)
+{
+    errno = EDOM;
+}
+
+static void wait_for_ever(void)
+{
+    sem_t never;
+
+    sem_init(&never, 0, 0);
+    sem_wait(&never);
+}
+
+static void yield_for_ever(void)
+{
+    for (;;)
+        sched_yield();
+}
+
+static void restore_default(void)
+{
+    handle_sigprof(SIG_DFL);
+}
+
+static void *end_at_once(void *argument)
+{
+    return argument;
+}
+
+static pthread_t start_thread(void)
+{
+    pthread_t thread;
+
+    pthread_create(&thread, NULL, end_at_once, NULL);
+    return thread;
+}
+
+static void forget_thread(void)
+{
+    start_thread();
+}
+
+static void signal_joined_thread(void)
+{
+    pthread_t thread = start_thread();
+
+    pthread_join(thread, NULL);
+    pthread_kill(thread, SIGPROF);
+}
+
+static void forget_handler(void)
+{
+    struct sigaction action;
+
+    sigaction(SIGPROF, NULL, &action);
+    sigaction(SIGUSR1, &action, NULL);
+}
+
+static void forget_timer(void)
+{
+    timer_t timer;
+
+    timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_NONE}, &timer);
+}
+
+static void report_unlisted_counter(void)
+{
+    profsim_report_counter("unlisted", 1);
+}
+
+static void unlock_unheld(void)
+{
+    pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+
+    pthread_mutex_unlock(&mutex);
+}
+
+static void call_poll(void)
+{
+    poll(NULL, 0, 0);
+}
+
+/* ---- The faulty profiler ---- */
+
+struct fault {
+    enum check check;
+    void (*at_start)(void);
+    void (*in_handler)(void);
+    void (*report)(struct profsim_thread *thread);
+    unsigned claims;
+    int start_error;
+};
+
+static const struct fault faults[] = {
+    {CHECK_WRONG_SAMPLE, .report = tell_lie},
+    {CHECK_LOST_TICK, .report = tell_nothing},
+    {CHECK_LOST_TICK, .report = tell_twice},
+    {CHECK_LOST_TICK, .report = lose_uncounted},
+    /* It reports a sample, and then hands over no profile with it. */
+    {CHECK_PROFILE_TOTAL, .report = tell_truth, .claims = PROFSIM_OWN_PROFILES},
+    {CHECK_HANDLER_LOCK, .in_handler = lock},
+    {CHECK_HANDLER_ALLOCATION, .in_handler = allocate},
+    {CHECK_HANDLER_ERRNO, .in_handler = spoil_errno},
+    {CHECK_DEADLOCK, .at_start = wait_for_ever},
+    {CHECK_SPIN, .at_start = yield_for_ever},
+    {CHECK_DEFAULT_ACTION, .at_start = restore_default},
+    {CHECK_DEAD_THREAD, .at_start = signal_joined_thread},
+    {CHECK_HANDLER_LEFT, .at_start = forget_handler},
+    {CHECK_THREAD_LEFT, .at_start = forget_thread},
+    {CHECK_TIMER_LEFT, .at_start = forget_timer},
+    {CHECK_MEMORY_LEFT, .at_start = leak},
+    {CHECK_PROFILER_ERROR, .start_error = 1},
+    {CHECK_PROFILER_ERROR, .at_start = report_unlisted_counter},
+    {CHECK_MISUSE, .at_start = unlock_unheld},
+    {CHECK_UNMODELLED, .at_start = call_poll},
+};
+
+static const struct fault *current;
+
+static void on_sigprof(int signal)
+{
+    (void)signal;
+    current->in_handler();
+}
+
+static int start(struct profsim_thread *thread, const struct profsim_start *profile)
+{
+    (void)thread;
+    (void)profile;
+    if (current->in_handler)
+        handle_sigprof(on_sigprof);
+    if (current->at_start)
+        current->at_start();
+    return current->start_error;
+}
+
+static struct run_result run_with(const struct fault *fault)
+{
+    static const char *const counters[] = {"dropped", NULL};
+    struct profsim_adapter adapter = sound_adapter;
+
+    adapter.claims = fault->claims;
+    adapter.counters = counters;
+    adapter.start = start;
+    if (fault->report)
+        adapter.after_signal = fault->report;
+    current = fault;
+
+    struct run_result result = trial_run(scenario, &adapter);
+    current = NULL;
+    return result;
+}
+
+/* ---- Tests ---- */
+
+static void a_sound_profiler_fires_none(void)
+{
+    /* What a handler may not do is harmless outside one. */
+    static const struct fault harmless[] = {{.report = tell_truth},
+                                            {.at_start = lock},
+                                            {.at_start = allocate},
+                                            {.at_start = spoil_errno}};
+
+    for (size_t i = 0; i < sizeof harmless / sizeof harmless[0]; i++) {
+        struct run_result result = run_with(&harmless[i]);
+
+        CU_ASSERT(result.finished);
+        CU_ASSERT_FALSE(run_failed(&result));
+        CU_ASSERT_EQUAL(result.verdicts[harmless[i].report ? VERDICT_EXACT : VERDICT_DECLINED], 1);
+        run_result_free(&result);
+    }
+}
+
+static void assert_fires_alone(const struct fault *fault)
+{
+    struct run_result result = run_with(fault);
+
+    CU_ASSERT(run_failed(&result));
+    CU_ASSERT_STRING_NOT_EQUAL(sim_text_string(&result.violations[fault->check].message), "");
+    for (enum check check = 0; check < CHECK_COUNT; check++) {
+        bool fired = result.violations[check].count > 0;
+
+        if (fired != (check == fault->check))
+            printf("\nwith fault %td, %s %s", fault - faults, check_names[check],
+                   fired ? "fired" : "did not fire");
+        CU_ASSERT_EQUAL(fired, check == fault->check);
+    }
+    run_result_free(&result);
+}
+
+static void every_check_fires_alone(void)
+{
+    bool tried[CHECK_COUNT] = {0};
+
+    for (size_t i = 0; i < sizeof faults / sizeof faults[0]; i++) {
+        assert_fires_alone(&faults[i]);
+        tried[faults[i].check] = true;
+    }
+    for (size_t check = 0; check < CHECK_COUNT; check++)
+        CU_ASSERT(tried[check]);
+}
+
+/* Even one that is found only when the run is over. */
+static void a_violation_has_the_time_and_line_of_its_tick(void)
+{
+    static const struct fault at_tick[] = {{CHECK_WRONG_SAMPLE, .report = tell_lie},
+                                           {CHECK_LOST_TICK, .report = tell_nothing},
+                                           {CHECK_HANDLER_LOCK, .in_handler = lock}};
+
+    for (size_t i = 0; i < sizeof at_tick / sizeof at_tick[0]; i++) {
+        struct run_result result = run_with(&at_tick[i]);
+
+        CU_ASSERT_EQUAL(result.violations[at_tick[i].check].time_ns, SIGNAL_NS);
+        CU_ASSERT_EQUAL(result.violations[at_tick[i].check].place.line, SIGNAL_LINE);
+        run_result_free(&result);
+    }
+}
+
+SUITE(TEST(a_sound_profiler_fires_none), TEST(every_check_fires_alone),
+      TEST(a_violation_has_the_time_and_line_of_its_tick))
