@@ -10,3 +10,4 @@ expect:
   - {stack: main, total: 1}
   - {stack: (garbage collector), self: 9}
   - {state: gc, count: 9}
+  - {counter: walk_none, count: 9}

@@ -11,3 +11,4 @@ expect:
   - {profile: worker, stack: measure, self: 6}
   - {profile: worker, stack: layout, absent: true}
   - {counter: signals, count: 10}
+  - {counter: code_created, count: 7} # three compilations, and two stubs in each isolate

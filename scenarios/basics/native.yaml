@@ -12,3 +12,4 @@ expect:
   - {state: managed, count: 3}
   - {state: native, count: 4}
   - {counter: walk_exit, count: 4}
+  - {counter: walk_managed, count: 3}
