@@ -12,6 +12,7 @@ harness_sources = files(
   'run/true_time.c')
 subdir('check')
 subdir('cli')
+subdir('hunt')
 subdir('process')
 
 harness_lib = static_library('harness', harness_sources,

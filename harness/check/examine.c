@@ -6,6 +6,7 @@
 #include "check/golden.h"
 #include "check/trail.h"
 #include "cli/violation.h"
+#include "hunt/saved.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -212,6 +213,14 @@ static void settle_golden(const struct examination *exam)
     sim_text_free(&errors);
 }
 
+static void check_schedules(const struct examination *exam)
+{
+    enum status status = saved_check(&exam->subject, &exam->outcome->failures);
+
+    if (status != STATUS_OK)
+        outcome_fail(exam->outcome, status, "hunt");
+}
+
 static bool load(struct examination *exam, const char *path)
 {
     struct sim_text *errors = &exam->outcome->errors;
@@ -221,7 +230,7 @@ static bool load(struct examination *exam, const char *path)
         return false;
     }
     return subject_load(&exam->subject, path, exam->options->subject, errors) &&
-           expect_validate(&exam->subject, errors);
+           expect_validate(&exam->subject, errors) && saved_validate(&exam->subject, errors);
 }
 
 void examine(const struct check_options *options, const char *path, struct outcome *outcome)
@@ -233,6 +242,8 @@ void examine(const struct check_options *options, const char *path, struct outco
         run_twice(&exam);
     else
         outcome_fail(outcome, STATUS_BAD, "bad scenario");
+    if (outcome->status == STATUS_OK && exam.subject.scenario->hunt.runs > 0)
+        check_schedules(&exam);
     if (outcome->golden.count > 0)
         settle_golden(&exam);
     if (outcome->accepted.count == 0)

@@ -19,7 +19,8 @@ struct command {
 #define COMMANDS(X)  \
     X(run_command)   \
     X(check_command) \
-    X(sweep_command)
+    X(sweep_command) \
+    X(hunt_command)
 
 #define COMMAND_DECLARATION(name) extern const struct command name;
 COMMANDS(COMMAND_DECLARATION)

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/formats.h"
 #include "cli/output.h"
+#include "cli/replay.h"
 #include "cli/titles.h"
 #include "cli/violation.h"
 
@@ -8,7 +9,7 @@
 
 struct arguments {
     struct subject_options subject;
-    const char *title, *format, *output;
+    const char *title, *format, *output, *token;
 };
 
 static const struct option_spec options[] = {
@@ -18,6 +19,8 @@ static const struct option_spec options[] = {
      .help = "write there, not to standard output"},
     {"profile", 0, OPTION_TEXT, offsetof(struct arguments, title), "TITLE",
      .help = "show only the profiles with this title"},
+    {"replay", 0, OPTION_TEXT, offsetof(struct arguments, token), "TOKEN",
+     .help = "follow the schedule that a hunt printed"},
     SUBJECT_OVERRIDES(struct arguments),
     SUBJECT_OPTIONS(struct arguments),
     {0},
@@ -64,15 +67,23 @@ static enum status run_subject(const struct arguments *arguments, const struct f
     struct run_request request = {.list_samples = format->lists_samples};
     struct sim_text command = {0};
     struct run_result result;
+    struct replay *replay = NULL;
+    enum status status = STATUS_BAD;
 
+    if (arguments->token && !(replay = replay_begin(arguments->token, &request)))
+        return STATUS_BAD;
     subject_add_command(&command, "run", subject->path, subject->options);
+    if (replay)
+        sim_text_printf(&command, " --replay %s", arguments->token);
     subject_run(subject, request, sim_text_string(&command), &result);
-    for (enum check check = 0; check < CHECK_COUNT; check++)
-        violation_describe(errors, subject, check, &result.violations[check],
-                           sim_text_string(&command));
 
-    enum status status = status_worse(write_profiles(arguments, format, subject, &result),
-                                      run_failed(&result) ? STATUS_FAILED : STATUS_OK);
+    if (!replay || replay_end(replay)) {
+        for (enum check check = 0; check < CHECK_COUNT; check++)
+            violation_describe(errors, subject, check, &result.violations[check],
+                               sim_text_string(&command));
+        status = status_worse(write_profiles(arguments, format, subject, &result),
+                              run_failed(&result) ? STATUS_FAILED : STATUS_OK);
+    }
     run_result_free(&result);
     sim_text_free(&command);
     return status;

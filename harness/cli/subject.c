@@ -4,6 +4,7 @@
 #include "process/guard.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static bool choose_profiler(struct subject *subject, struct sim_text *errors)
 {
@@ -40,6 +41,18 @@ bool subject_load(struct subject *subject, const char *path, const struct subjec
         return true;
     subject_free(subject);
     return false;
+}
+
+struct subject subject_without_scenario(const struct subject_options *options)
+{
+    struct subject subject = {.options = options,
+                              .adapter = program_profiler(0),
+                              .seed = options->seed.given ? options->seed.value : 1};
+
+    for (size_t i = 0; options->profiler && program_profiler(i); i++)
+        if (strcmp(options->profiler, program_profiler_name(i)) == 0)
+            subject.adapter = program_profiler(i);
+    return subject;
 }
 
 void subject_free(struct subject *subject)

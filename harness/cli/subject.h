@@ -41,6 +41,8 @@ struct subject {
 /* Returns false, having added what is wrong to `errors`; there is then nothing to free. */
 bool subject_load(struct subject *subject, const char *path, const struct subject_options *options,
                   struct sim_text *errors);
+/* One with the profiler and the seed that the options give, and nothing else. */
+struct subject subject_without_scenario(const struct subject_options *options);
 void subject_free(struct subject *subject);
 
 /* The profiler that the scenario was written for: the one that it names, or else the core. */

@@ -30,7 +30,7 @@ static struct {
     struct sigaction crash_actions[SIM_COUNT(crashes)], watchdog_action;
     stack_t stack;
     timer_t timer;
-    bool has_timer;
+    bool has_timer, hushed;
     uint64_t pulse;
     unsigned still_seconds;
 } guard;
@@ -100,6 +100,30 @@ static void on_second(int signal)
         report("hang", "a thread loops or blocks outside the simulator's sight");
         _exit(1);
     }
+}
+
+/* ---- What the sanitizers ask a program ---- */
+
+#pragma GCC visibility push(default)
+const char *__tsan_default_options(void);
+void __asan_on_error(void);
+#pragma GCC visibility pop
+
+/* The first report ends the run, as a check that fails would. */
+const char *__tsan_default_options(void)
+{
+    return "halt_on_error=1 exitcode=1";
+}
+
+void __asan_on_error(void)
+{
+    if (guard.hushed)
+        _exit(1);
+}
+
+void guard_hush_sanitizers(void)
+{
+    guard.hushed = true;
 }
 
 /* ---- Setting up ---- */

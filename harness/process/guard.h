@@ -8,4 +8,7 @@
 void guard_start(const char *scenario_path, const char *repeat_command);
 void guard_stop(void);
 
+/* For a process whose output nobody reads: it ends without the cost of a report, where it can. */
+void guard_hush_sanitizers(void);
+
 #endif

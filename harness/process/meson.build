@@ -1,1 +1,1 @@
-harness_sources += files('guard.c', 'pool.c')
+harness_sources += files('guard.c', 'interrupt.c', 'pool.c', 'progress.c')

@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -50,7 +51,7 @@ static size_t cpu_count(void)
     return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus) : 1;
 }
 
-static uint64_t real_now_ns(void)
+uint64_t pool_now_ns(void)
 {
     struct timespec now;
 
@@ -73,13 +74,18 @@ static void close_channels(int *fds)
 
 /* ---- In the worker ---- */
 
+static void die_with(pid_t parent)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent)
+        _exit(1);
+}
+
 static _Noreturn void be_worker(const struct pool *pool, size_t job, pid_t parent, const int *fds)
 {
     struct sim_text reply = {0};
 
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent)
-        _exit(1);
+    die_with(parent);
     if (!pool->share_output) {
         dup2(fds[LOG], STDOUT_FILENO);
         dup2(fds[LOG], STDERR_FILENO);
@@ -176,7 +182,7 @@ static uint64_t wait_for_output(struct progress *progress)
 {
     const uint64_t most_ns = UINT64_C(2000000) * WAKE_MS;
     size_t count = progress->running.count * CHANNEL_COUNT;
-    uint64_t start_ns = real_now_ns();
+    uint64_t start_ns = pool_now_ns();
 
     for (size_t i = 0; i < count; i++) {
         int fd = progress->running.items[i / CHANNEL_COUNT]->fds[i % CHANNEL_COUNT];
@@ -188,7 +194,7 @@ static uint64_t wait_for_output(struct progress *progress)
         if (progress->polled[i].revents)
             read_channel(progress->running.items[i / CHANNEL_COUNT], i % CHANNEL_COUNT);
 
-    uint64_t spent_ns = real_now_ns() - start_ns;
+    uint64_t spent_ns = pool_now_ns() - start_ns;
     return spent_ns < most_ns ? spent_ns : most_ns;
 }
 
@@ -265,6 +271,36 @@ void pool_run(const struct pool *pool)
     free(progress.running.items);
     free(progress.polled);
     free(progress.jobs);
+}
+
+bool pool_call_forked(void (*work)(void *data), void *data)
+{
+    pid_t parent = getpid();
+    int status = 0;
+
+    signal(SIGCHLD, SIG_DFL);
+
+    pid_t pid = fork();
+    if (pid < 0)
+        sim_out_of_memory();
+    if (pid == 0) {
+        die_with(parent);
+        work(data);
+        _exit(0);
+    }
+    while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status == 0;
+}
+
+void *pool_share(size_t bytes)
+{
+    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                       MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+    if (pages == MAP_FAILED)
+        sim_out_of_memory();
+    return pages;
 }
 
 void pool_describe_end(struct sim_text *out, const struct pool *pool,

@@ -37,6 +37,13 @@ struct pool {
 
 void pool_run(const struct pool *pool);
 
+/* Calls `work` in one fork and waits. Says whether it returned. */
+bool pool_call_forked(void (*work)(void *data), void *data);
+/* Returns zeroed memory that later forks share with this process, for munmap to release. */
+void *pool_share(size_t bytes);
+/* The real monotonic clock. */
+uint64_t pool_now_ns(void);
+
 /* Adds how a job ended, such as "was killed by signal 9 (Killed)". */
 void pool_describe_end(struct sim_text *out, const struct pool *pool,
                        const struct pool_result *result);

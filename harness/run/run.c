@@ -75,13 +75,6 @@ static void on_os_event(void *data, const struct sim_os_event *event)
     checks_on_os_event(session, event);
 }
 
-static size_t choose(void *data, const struct sim_choice *choice)
-{
-    const struct run_request *request = ((struct session *)data)->request;
-
-    return request->choose(request->data, choice);
-}
-
 static struct profsim_settings settings_of(const struct sim_scenario *scenario)
 {
     static const enum profsim_walker walkers[] = {[SIM_WALKER_AUTO] = PROFSIM_WALKER_AUTO,
@@ -120,7 +113,8 @@ static void simulate(struct session *session, struct sim_os_result *os)
                                    .latency_ns = scenario->sampler.latency_ns,
                                    .signal_first = scenario->sampler.signal_first,
                                    .on_event = on_os_event,
-                                   .choose = request->choose ? choose : NULL,
+                                   .choose = request->choose,
+                                   .chooser = request->chooser,
                                    .data = session,
                                    .block_points = request->block_points,
                                    .refuse_resource = request->refuse_resource};

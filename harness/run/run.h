@@ -62,9 +62,11 @@ struct run_request {
     bool sweep;          /* send the signal at every step while a profile runs */
     uint64_t sweep_step; /* or only at this one of those steps, counting from 1 */
 
-    void (*on_event)(void *data, const struct run_event *event);   /* optional */
-    size_t (*choose)(void *data, const struct sim_choice *choice); /* optional */
+    void (*on_event)(void *data, const struct run_event *event); /* optional */
     void *data;
+
+    size_t (*choose)(void *chooser, const struct sim_choice *choice); /* optional */
+    void *chooser;
     bool block_points;
     uint64_t refuse_resource;
 };

@@ -52,7 +52,7 @@ static struct sim_option ask(const struct menu *menu, const struct sim_place *pl
                                 place->site,  spinning, menu->options, menu->count};
 
     sim_kernel.in_callback = true;
-    size_t chosen = sim_kernel.config.choose(sim_kernel.config.data, &choice);
+    size_t chosen = sim_kernel.config.choose(sim_kernel.config.chooser, &choice);
     sim_kernel.in_callback = false;
     assert(chosen < menu->count);
     return menu->options[chosen];

@@ -1,10 +1,12 @@
-/* The sections that set up the machine: sampler, profiler and vm. */
+/* The sections that set up the machine: sampler, profiler, vm and hunt. */
 #include "values.h"
 
 enum {
     DEFAULT_INTERVAL_NS = 1000000,
     DEFAULT_MAX_DEPTH = 1024,
     DEFAULT_RING = 64,
+    DEFAULT_HUNT_RUNS = 2000,
+    MAX_HUNT_RUNS = 1000000000,
 };
 
 static unsigned read_option(struct sim_loader *loader, const struct sim_node *section,
@@ -80,9 +82,33 @@ static void read_vm(struct sim_loader *loader, const struct sim_node *node)
             sim_read_duration(loader, sim_node_find(prices, sim_step_names[kind]), step_ns);
 }
 
+static void read_hunt(struct sim_loader *loader, const struct sim_node *node)
+{
+    __typeof__(loader->scenario->hunt) *hunt = &loader->scenario->hunt;
+    const struct sim_node *token = sim_node_find(node, "token");
+
+    if (!node)
+        return;
+    sim_check_keys(loader, node,
+                   SIM_WORDS("strategy", "bound", "seed", "runs", "blocks", "faults", "token"));
+    hunt->strategy = read_option(loader, node, "strategy", SIM_WORDS_OF(sim_strategy_names));
+    hunt->bound =
+        sim_read_number(loader, sim_node_find(node, "bound"), 0, SIM_MAX_BOUND, SIM_DEFAULT_BOUND);
+    hunt->seed =
+        sim_read_number(loader, sim_node_find(node, "seed"), 0, UINT64_MAX, loader->scenario->seed);
+    hunt->runs =
+        sim_read_number(loader, sim_node_find(node, "runs"), 1, MAX_HUNT_RUNS, DEFAULT_HUNT_RUNS);
+    hunt->blocks = sim_read_bool(loader, sim_node_find(node, "blocks"), false);
+    hunt->faults = sim_read_bool(loader, sim_node_find(node, "faults"), true);
+    hunt->token = sim_read_text(loader, token, "a token");
+    if (token)
+        hunt->token_place = token->place;
+}
+
 void sim_read_machine(struct sim_loader *loader, const struct sim_node *root)
 {
     read_sampler(loader, sim_node_find(root, "sampler"));
     read_profiler(loader, sim_node_find(root, "profiler"));
     read_vm(loader, sim_node_find(root, "vm"));
+    read_hunt(loader, sim_node_find(root, "hunt"));
 }

@@ -35,7 +35,7 @@ static void read_sections(struct sim_loader *loader, const struct sim_node *root
         return;
     sim_check_keys(loader, root,
                    SIM_WORDS("version", "about", "seed", "sampler", "profiler", "vm", "functions",
-                             "isolates", "expect"));
+                             "isolates", "expect", "hunt"));
     scenario->about =
         about && !sim_node_is_blank(about) ? sim_read_text(loader, about, "text") : "";
     scenario->seed = sim_read_number(loader, sim_node_find(root, "seed"), 0, UINT64_MAX, 1);

@@ -85,10 +85,11 @@ static bool parse_value(struct sim_arena *arena, struct sim_node *value)
     return sound;
 }
 
-/* Returns NULL, or what is wrong with the setting, which it splits in place. */
-static const char *apply(struct sim_document *document, char *setting, struct sim_place place)
+const char *sim_document_set(struct sim_document *document, const char *text,
+                             struct sim_place place)
 {
     struct sim_arena *arena = &document->arena;
+    char *setting = sim_arena_string(arena, text); /* to be split in place */
     char *equals = strchr(setting, '=');
 
     if (!equals)
@@ -122,8 +123,8 @@ void sim_apply_settings(struct sim_loader *loader, struct sim_document *document
 {
     for (size_t i = 0; i < count; i++) {
         struct sim_place place = {.column = (uint32_t)i + 1};
-        char *setting = sim_arena_string(&document->arena, loader->scenario->source.settings[i]);
-        const char *problem = apply(document, setting, place);
+        const char *problem =
+            sim_document_set(document, loader->scenario->source.settings[i], place);
 
         if (problem)
             sim_fault(loader, place, "%s", problem);

@@ -41,6 +41,10 @@ bool sim_document_read(struct sim_document *document, const struct sim_source *s
                        struct sim_text *errors);
 void sim_document_free(struct sim_document *document);
 
+/* Applies KEY=VALUE, as if it stood at that place. Returns NULL, or what is wrong with it. */
+const char *sim_document_set(struct sim_document *document, const char *text,
+                             struct sim_place place);
+
 /* Adds block YAML that reads back as an equal tree. */
 void sim_document_write(struct sim_text *out, const struct sim_node *root);
 

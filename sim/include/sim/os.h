@@ -110,8 +110,9 @@ struct sim_os_config {
 
     /* Both run as host code, and must not wait. */
     void (*on_event)(void *data, const struct sim_os_event *event);
-    size_t (*choose)(void *data, const struct sim_choice *choice); /* NULL takes every default */
     void *data;
+    size_t (*choose)(void *chooser, const struct sim_choice *choice); /* NULL takes every default */
+    void *chooser;
     bool block_points;        /* offer choices at basic blocks, in guests built for it */
     uint64_t refuse_resource; /* the guest's Nth allocation, thread or timer fails; 0 for none */
 };

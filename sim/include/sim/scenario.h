@@ -207,6 +207,19 @@ enum sim_walker {
     SIM_WALKER_PC_ONLY
 };
 
+enum sim_strategy {
+    SIM_RANDOM,
+    SIM_PCT,
+    SIM_EXHAUSTIVE
+};
+
+static const char *const sim_strategy_names[] = {"random", "pct", "exhaustive"};
+
+enum {
+    SIM_DEFAULT_BOUND = 1,
+    SIM_MAX_BOUND = 100
+};
+
 struct sim_scenario {
     struct sim_source source;
     const char *about; /* "" if none was given */
@@ -229,6 +242,14 @@ struct sim_scenario {
         uint64_t price_ns[SIM_STEP_KIND_COUNT];
         bool helper;
     } vm;
+    struct {
+        uint64_t runs; /* 0 if the scenario has no such section */
+        enum sim_strategy strategy;
+        uint64_t seed, bound;
+        bool blocks, faults;
+        const char *token; /* or NULL */
+        struct sim_place token_place;
+    } hunt;
 
     const struct sim_routine *const *routines;
     uint32_t routine_count;

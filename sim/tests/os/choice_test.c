@@ -40,7 +40,7 @@ static size_t follow_plan(void *data, const struct sim_choice *choice)
 static const char *story_of(void (*host)(void), const struct departure *plan)
 {
     memset(story, 0, sizeof story);
-    rig_run((struct sim_os_config){.choose = plan ? follow_plan : NULL, .data = &plan}, host);
+    rig_run((struct sim_os_config){.choose = plan ? follow_plan : NULL, .chooser = &plan}, host);
     CU_ASSERT(rig.result.finished && (!plan || !plan->at));
     return story;
 }
@@ -221,7 +221,7 @@ static void basic_blocks_are_points_only_on_request(void)
         unsigned count = 0;
 
         rig_run_guest(
-            (struct sim_os_config){.choose = count_blocks, .data = &count, .block_points = wanted},
+            (struct sim_os_config){.choose = count_blocks, .chooser = &count, .block_points = wanted},
             __sanitizer_cov_trace_pc);
         CU_ASSERT_EQUAL(count, wanted);
     }

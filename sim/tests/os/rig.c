@@ -68,7 +68,7 @@ void rig_run_guest_every_way(void (*guest)(void))
         struct sim_random random = sim_random_stream(seed, SIM_FOR_SCHEDULES, 0);
 
         rig_run_guest((struct sim_os_config){.choose = seed ? choose_at_random : NULL,
-                                             .data = &random,
+                                             .chooser = &random,
                                              .block_points = true},
                       guest);
         CU_ASSERT_FATAL(rig.result.finished);

@@ -1,0 +1,197 @@
+#include "cli/command.h"
+#include "cli/formats.h"
+#include "cli/hunt_failure.h"
+#include "cli/output.h"
+#include "hunt/summary.h"
+#include "process/interrupt.h"
+#include "process/pool.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    DEFAULT_RUNS = 10000,
+    SHARDS_MAX = 1000000
+};
+
+#define DEFAULT_SHRINK_NS UINT64_C(10000000000)
+
+struct arguments {
+    struct subject_options subject;
+    struct option_number runs, time, jobs, bound, shrink_time;
+    const char *strategy, *shard, *save, *format, *output;
+    bool generate, blocks, no_faults;
+};
+
+static const char *strategy_name(size_t index)
+{
+    return index < SIM_COUNT(sim_strategy_names) ? sim_strategy_names[index] : NULL;
+}
+
+static const struct option_spec options[] = {
+    {"runs", 0, OPTION_NUMBER, offsetof(struct arguments, runs), "N",
+     .help = "the most runs (default: 10000; no limit with --time or exhaustive)", .min = 1},
+    {"time", 0, OPTION_DURATION, offsetof(struct arguments, time), "SECONDS",
+     .help = "the most real time to search for"},
+    {"strategy", 0, OPTION_TEXT, offsetof(struct arguments, strategy), "NAME",
+     .help = "how to choose schedules", .choices = strategy_name},
+    {"bound", 0, OPTION_NUMBER, offsetof(struct arguments, bound), "N",
+     .help = "the most preemptions in an exhaustive hunt (default: 1)"},
+    {"generate", 0, OPTION_FLAG, offsetof(struct arguments, generate),
+     .help = "make up scenarios too, in place of FILE"},
+    {"blocks", 0, OPTION_FLAG, offsetof(struct arguments, blocks),
+     .help = "also switch at basic blocks, in a build that has them"},
+    {"no-faults", 0, OPTION_FLAG, offsetof(struct arguments, no_faults),
+     .help = "no spurious wake-up, EINTR or refused resource"},
+    {"jobs", 'j', OPTION_NUMBER, offsetof(struct arguments, jobs), "N",
+     .help = "workers (default: one for each CPU)", .min = 1},
+    {"shard", 0, OPTION_TEXT, offsetof(struct arguments, shard), "K/N",
+     .help = "make only the Kth of N shares of the runs"},
+    {"save", 0, OPTION_TEXT, offsetof(struct arguments, save), "FILE",
+     .help = "where to save a failure (default: hunt-CHECK-HASH.yaml)"},
+    {"shrink-time", 0, OPTION_DURATION, offsetof(struct arguments, shrink_time), "SECONDS",
+     .help = "the most real time to shrink a failure for (default: 10)"},
+    {"format", 0, OPTION_TEXT, offsetof(struct arguments, format), "NAME",
+     .help = "what to write, if not what -o's extension says", .choices = format_summary_name},
+    {"output", 'o', OPTION_TEXT, offsetof(struct arguments, output), "FILE",
+     .help = "write the summary there, not to standard output"},
+    SUBJECT_OVERRIDES(struct arguments),
+    SUBJECT_OPTIONS(struct arguments),
+    {0},
+};
+
+static bool parse_shard(const char *text, struct hunt *hunt)
+{
+    size_t k = strspn(text, "0123456789");
+    size_t n = text[k] == '/' ? strspn(text + k + 1, "0123456789") : 0;
+
+    if (k == 0 || n == 0 || text[k + 1 + n])
+        return false;
+    hunt->shard = strtoull(text, NULL, 10) - 1;
+    hunt->shard_count = strtoull(text + k + 1, NULL, 10);
+    return hunt->shard < hunt->shard_count && hunt->shard_count <= SHARDS_MAX;
+}
+
+/* Returns NULL, or what is wrong with the arguments. */
+static const char *configure(const struct arguments *arguments, bool has_file, struct hunt *hunt)
+{
+    for (size_t i = 0; arguments->strategy && i < SIM_COUNT(sim_strategy_names); i++)
+        if (strcmp(arguments->strategy, sim_strategy_names[i]) == 0)
+            hunt->strategy = (enum sim_strategy)i;
+
+    bool exhaustive = hunt->strategy == SIM_EXHAUSTIVE;
+    hunt->runs = arguments->time.given || exhaustive ? UINT64_MAX : DEFAULT_RUNS;
+    if (arguments->runs.given)
+        hunt->runs = arguments->runs.value;
+    hunt->bound = arguments->bound.given ? arguments->bound.value : SIM_DEFAULT_BOUND;
+    hunt->time_ns = arguments->time.value;
+    hunt->workers = arguments->jobs.value;
+    hunt->quarry.blocks = arguments->blocks;
+    hunt->quarry.faults = !arguments->no_faults;
+    hunt->progress = true;
+
+    if (has_file == arguments->generate)
+        return "hunt takes either a FILE or --generate";
+    if (arguments->generate && (exhaustive || arguments->subject.settings.count > 0))
+        return "--generate goes with neither --set nor the exhaustive strategy";
+    if (arguments->bound.given && (!exhaustive || hunt->bound > SIM_MAX_BOUND))
+        return "--bound goes with --strategy exhaustive, and is at most 100";
+    if (arguments->time.given && hunt->time_ns == 0)
+        return "--time must be more than 0";
+    if (arguments->shard && !parse_shard(arguments->shard, hunt))
+        return "--shard takes K/N, such as 2/8, with K from 1 to N";
+    return NULL;
+}
+
+static enum status conclude(const struct arguments *arguments, const struct subject *subject,
+                            const struct hunt *hunt, struct hunt_result *result,
+                            struct sim_text *errors)
+{
+    bool as_json = format_summary_is_json(arguments->format, arguments->output);
+    json_t *json = format_json_object(subject);
+    struct sim_text summary = {0};
+    enum status status = STATUS_OK;
+
+    summary_add_warnings(errors, hunt, result);
+    summary_add_json(json, hunt, result);
+    if (!as_json)
+        summary_add_text(&summary, hunt, result);
+    if (result->finding)
+        status = hunt_failure_report(
+            &(struct hunt_failure){.subject = subject,
+                                   .hunt = hunt,
+                                   .finding = result->finding,
+                                   .save_path = arguments->save,
+                                   .shrink_ns = arguments->shrink_time.given
+                                                    ? arguments->shrink_time.value
+                                                    : DEFAULT_SHRINK_NS},
+            errors, json);
+    if (as_json)
+        format_json_add(&summary, json);
+    else
+        json_decref(json);
+
+    program_print_errors(errors);
+    sim_text_clear(errors);
+    if (!output_write(arguments->output, &summary))
+        status = STATUS_BAD;
+    sim_text_free(&summary);
+    return status;
+}
+
+static enum status hunt_subject(const struct arguments *arguments, const struct subject *subject,
+                                struct hunt *hunt, struct sim_text *errors)
+{
+    uint64_t began_ns = pool_now_ns();
+    struct hunt_result result;
+
+    hunt->quarry.scenario = subject->scenario;
+    hunt->quarry.adapter = subject->adapter;
+    hunt->quarry.seed = hunt->schedule_seed = subject->seed;
+    interrupt_catch();
+    hunt_run(hunt, &result);
+
+    uint64_t ms = (pool_now_ns() - began_ns) / 1000000 + 1;
+    enum status status = result.trouble
+                             ? program_error("the hunt's workers failed: %s", result.trouble)
+                             : conclude(arguments, subject, hunt, &result, errors);
+    sim_text_printf(errors,
+                    "searched for %" PRIu64 ".%03" PRIu64 " s, at %" PRIu64 " runs a second\n",
+                    ms / 1000, ms % 1000, result.runs * 1000 / ms);
+    hunt_result_free(&result);
+    return status;
+}
+
+static enum status hunt_main(const void *data, const word_list *operands)
+{
+    const struct arguments *arguments = data;
+    const char *path = operands->count ? operands->items[0] : NULL;
+    enum status status = STATUS_BAD;
+    struct sim_text errors = {0};
+    struct subject subject = subject_without_scenario(&arguments->subject);
+    struct hunt hunt = {0};
+    const char *problem = configure(arguments, path != NULL, &hunt);
+
+    if (problem)
+        return program_error("%s", problem);
+    if (!path || (output_spares(arguments->output, path) && output_spares(arguments->save, path) &&
+                  subject_load(&subject, path, &arguments->subject, &errors))) {
+        status = hunt_subject(arguments, &subject, &hunt, &errors);
+        subject_free(&subject);
+    }
+    program_print_errors(&errors);
+    sim_text_free(&errors);
+    return status;
+}
+
+const struct command hunt_command = {
+    .name = "hunt",
+    .operands = "[FILE]",
+    .operands_min = 0,
+    .operands_max = 1,
+    .summary = "Explore schedules of a scenario, and shrink the first that fails.",
+    .example = "overlapping.yaml --strategy pct --runs 100000",
+    .options = options,
+    .arguments_size = sizeof(struct arguments),
+    .main = hunt_main,
+};

@@ -1,0 +1,133 @@
+#include "cli/hunt_failure.h"
+
+#include "cli/output.h"
+#include "hunt/saved.h"
+#include "hunt/shrink.h"
+#include "hunt/story.h"
+#include "process/pool.h"
+#include "report/write.h"
+
+#include <inttypes.h>
+
+/* The smallest scenario that fails in the same way, and its own schedule. */
+struct smallest {
+    struct finding finding;
+    struct sim_text text, path;
+    bool saved;
+};
+
+static void shrink_and_save(const struct hunt_failure *failure, const struct subject *subject,
+                            struct smallest *smallest)
+{
+    uint64_t now_ns = pool_now_ns();
+    struct quarry quarry = failure->hunt->quarry;
+
+    quarry.scenario = subject->scenario;
+    shrink_schedule(&quarry, failure->finding, now_ns + failure->shrink_ns / 2);
+    smallest->finding = *failure->finding;
+    saved_shrink(&smallest->text, subject, failure->hunt, &smallest->finding,
+                 now_ns + failure->shrink_ns);
+
+    /* A name that follows from the text never replaces another failure. */
+    if (failure->save_path)
+        sim_text_add(&smallest->path, failure->save_path);
+    else
+        sim_text_printf(&smallest->path, "hunt-%s-%08" PRIx32 ".yaml",
+                        ending_name(failure->finding->ending),
+                        (uint32_t)sim_mix(sim_hash_string(smallest->text.items)));
+    smallest->saved = output_write(sim_text_string(&smallest->path), &smallest->text);
+}
+
+static void tell(const struct subject *subject, const struct finding *finding,
+                 struct sim_text *errors, json_t *json)
+{
+    struct sim_text command = {0}, token = {0};
+    struct story story;
+
+    saved_add_replay_command(&command, subject, &finding->schedule);
+    schedule_add_token(&token, &finding->schedule);
+    story_replay(&story, subject, &finding->schedule, command.items);
+
+    sim_text_printf(errors,
+                    "Run %" PRIu64 " ends in %s. It takes %zu deviation%s from the default "
+                    "schedule, marked with >.\n\n",
+                    finding->run, ending_name(finding->ending), finding->schedule.count,
+                    finding->schedule.count == 1 ? "" : "s");
+    story_describe(errors, &story);
+    sim_text_printf(errors, "\n%s", sim_text_string(&story.failure));
+    if (!story.failed || !story.fits)
+        sim_text_printf(errors,
+                        "It does not fail in the same way when it is run alone. Does the "
+                        "profiler keep static state from one\nrun to the next, though its adapter "
+                        "claims not to?\n  to repeat: %s\n",
+                        command.items);
+
+    json_object_set_new(json, "check", json_string(ending_name(finding->ending)));
+    json_object_set_new(json, "run", format_json_number(finding->run));
+    json_object_set_new(json, "token", json_string(token.items));
+    json_object_set_new(json, "command", report_json_string(command.items));
+    story_free(&story);
+    sim_text_free(&command);
+    sim_text_free(&token);
+}
+
+static void mention_saved(const struct smallest *smallest, struct sim_text *errors, json_t *json)
+{
+    const char *path = sim_text_string(&smallest->path);
+
+    sim_text_add(errors,
+                 "The smallest scenario that fails in this way is saved as a test.\n  to check: ");
+    subject_add_command(errors, "check", path, &(struct subject_options){0});
+    sim_text_add(errors, "\n");
+    json_object_set_new(json, "saved", report_json_string(path));
+}
+
+static bool parse(struct subject *subject, const char *path, const struct sim_text *text,
+                  struct sim_text *errors)
+{
+    subject_free(subject);
+    subject->path = path;
+    subject->scenario = sim_scenario_parse(path, text->items, text->count, NULL, errors);
+    return subject->scenario != NULL;
+}
+
+/* A generated scenario has no file but the saved one, so that is the one whose story is told. */
+static bool report_generated(const struct hunt_failure *failure, struct smallest *smallest,
+                             struct sim_text *errors, json_t *json)
+{
+    struct subject subject = *failure->subject;
+
+    if (!parse(&subject, "(generated)", &failure->finding->generated, errors))
+        return false;
+    shrink_and_save(failure, &subject, smallest);
+    if (parse(&subject, sim_text_string(&smallest->path), &smallest->text, errors))
+        tell(&subject, &smallest->finding, errors, json);
+    if (!smallest->saved)
+        sim_text_printf(errors, "That file would have held:\n%s", smallest->text.items);
+    subject_free(&subject);
+    return true;
+}
+
+enum status hunt_failure_report(const struct hunt_failure *failure, struct sim_text *errors,
+                                json_t *json)
+{
+    struct smallest *smallest = sim_alloc(1, sizeof *smallest);
+    json_t *details = json_object();
+    enum status status = STATUS_FAILED;
+
+    if (failure->subject->scenario) {
+        shrink_and_save(failure, failure->subject, smallest);
+        tell(failure->subject, failure->finding, errors, details);
+    } else if (!report_generated(failure, smallest, errors, details)) {
+        status = STATUS_BAD;
+    }
+    if (smallest->saved)
+        mention_saved(smallest, errors, details);
+    else if (failure->save_path)
+        status = STATUS_BAD;
+    json_object_set_new(json, "failure", details);
+    sim_text_free(&smallest->text);
+    sim_text_free(&smallest->path);
+    free(smallest);
+    return status;
+}
