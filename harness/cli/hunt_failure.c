@@ -38,6 +38,21 @@ static void shrink_and_save(const struct hunt_failure *failure, const struct sub
     smallest->saved = output_write(sim_text_string(&smallest->path), &smallest->text);
 }
 
+static void add_heading(struct sim_text *out, const struct finding *finding)
+{
+    size_t count = finding->schedule.count;
+
+    sim_text_printf(out, "Run %" PRIu64 " ends in %s. It takes ", finding->run,
+                    ending_name(finding->ending));
+    if (finding->schedule.refused)
+        sim_text_add(out, "one refused resource, and ");
+    if (count)
+        sim_text_printf(out, "%zu deviation%s from the default schedule, marked with >.\n\n", count,
+                        count == 1 ? "" : "s");
+    else
+        sim_text_add(out, "only the default schedule.\n\n");
+}
+
 static void tell(const struct subject *subject, const struct finding *finding,
                  struct sim_text *errors, json_t *json)
 {
@@ -48,11 +63,7 @@ static void tell(const struct subject *subject, const struct finding *finding,
     schedule_add_token(&token, &finding->schedule);
     story_replay(&story, subject, &finding->schedule, command.items);
 
-    sim_text_printf(errors,
-                    "Run %" PRIu64 " ends in %s. It takes %zu deviation%s from the default "
-                    "schedule, marked with >.\n\n",
-                    finding->run, ending_name(finding->ending), finding->schedule.count,
-                    finding->schedule.count == 1 ? "" : "s");
+    add_heading(errors, finding);
     story_describe(errors, &story);
     sim_text_printf(errors, "\n%s", sim_text_string(&story.failure));
     if (!story.failed || !story.fits)

@@ -47,6 +47,7 @@ static const struct {
     {4, ANYWHERE, "stop: (a|b|c)"},
     {3, ANYWHERE, "log: (on|off)"},
     {1, ANYWHERE, "drain: (pause|resume)"},
+    {1, ANYWHERE, "memory: (off|on|on)"},
     {5, ANYWHERE, "optimize: F, inline: [F, F, f3](|, osr: true)"},
     {3, IN_FUNCTION | IN_NATIVE, "deopt: (map|overflow)(||, walkable: false)"},
     {1, ANYWHERE, "deopt: dependency, of: F"},

@@ -4,7 +4,9 @@
 #include <string.h>
 
 enum {
-    /* One run in this many refuses the next resource, until each has had its turn. */
+    /* The first runs look for races alone. Then one in so many refuses the next resource, until
+     * each has had its turn. */
+    FIRST_REFUSAL = 100,
     REFUSAL_STRIDE = 4,
     /* And one in this many refuses some resource on top of its deviations. */
     MIXED_REFUSAL_ODDS = 16,
@@ -59,15 +61,18 @@ static struct plan plan_for(const struct batch *batch, const struct hunt *hunt,
 
     if (nth == 0)
         return plan;
-    if (plan.faults && !generated && nth % REFUSAL_STRIDE == 0 &&
-        nth / REFUSAL_STRIDE <= baseline->resources) {
-        plan.refused = nth / REFUSAL_STRIDE;
+
+    uint64_t turn =
+        generated || nth < FIRST_REFUSAL ? 0 : (nth - FIRST_REFUSAL) / REFUSAL_STRIDE + 1;
+    bool may_refuse = plan.faults && (generated || turn > 0);
+    if (may_refuse && turn > 0 && turn <= baseline->resources && nth % REFUSAL_STRIDE == 0) {
+        plan.refused = turn;
         return plan;
     }
     plan.method = hunt->strategy == SIM_PCT ? BY_PRIORITY : BY_CHANCE;
     plan.random = sim_random_stream(hunt->schedule_seed, SIM_FOR_SCHEDULES, number);
     memcpy(plan.points, baseline->points, sizeof plan.points);
-    if (plan.faults &&
+    if (may_refuse &&
         sim_random_below(&plan.random, generated ? REFUSAL_STRIDE : MIXED_REFUSAL_ODDS) == 0)
         plan.refused = 1 + sim_random_below(&plan.random, baseline->resources);
     return plan;

@@ -55,26 +55,31 @@ static bool is_true_state(const struct session *session, const struct sim_truth 
     return outside && !truth->collecting && truth->idleness != SIM_IDLING;
 }
 
+/* With `generous`, a true frame that the profiler does not claim may be in the sample all the same.
+ */
 static enum verdict judge_frames(const struct session *session, const struct sim_truth *truth,
-                                 const struct profsim_sample *sample)
+                                 const struct profsim_sample *sample, bool generous)
 {
     const struct sim_stack *stacks = sim_vm_stacks(session->vm)->items;
-    uint32_t stack = skip_unclaimed(session, stacks, truth->stack);
+    uint32_t stack = truth->stack;
 
     if (sample->depth == 0)
         return VERDICT_WRONG;
-    if (claims(session, PROFSIM_LINES) && stack == truth->stack &&
-        sample->frames[0].line != truth->line)
-        return VERDICT_WRONG;
-    for (size_t i = 0; i < sample->depth; i++) {
-        if (stack == SIM_EMPTY_STACK ||
-            strcmp(sample->frames[i].name, stacks[stack].routine->name) != 0)
+    for (size_t i = 0; i < sample->depth; i++, stack = stacks[stack].caller) {
+        const struct profsim_frame *frame = &sample->frames[i];
+
+        while (stack != SIM_EMPTY_STACK && !is_claimed(session, &stacks[stack]) &&
+               !(generous && strcmp(frame->name, stacks[stack].routine->name) == 0))
+            stack = stacks[stack].caller;
+        if (stack == SIM_EMPTY_STACK || strcmp(frame->name, stacks[stack].routine->name) != 0)
             return VERDICT_WRONG;
-        stack = skip_unclaimed(session, stacks, stacks[stack].caller);
+        if (stack == truth->stack && claims(session, PROFSIM_LINES) && frame->line != truth->line)
+            return VERDICT_WRONG;
     }
     if (sample->incomplete)
         return VERDICT_PARTIAL;
-    return stack == SIM_EMPTY_STACK ? VERDICT_EXACT : VERDICT_WRONG;
+    return skip_unclaimed(session, stacks, stack) == SIM_EMPTY_STACK ? VERDICT_EXACT
+                                                                     : VERDICT_WRONG;
 }
 
 enum verdict judge(const struct session *session, const struct sim_truth *truth,
@@ -83,10 +88,12 @@ enum verdict judge(const struct session *session, const struct sim_truth *truth,
     if (sample->depth == 0 && sample->incomplete)
         return VERDICT_DECLINED;
 
-    enum verdict verdict = judge_frames(session, truth, sample);
-    if (verdict == VERDICT_WRONG && is_true_state(session, truth, sample))
+    enum verdict verdict = judge_frames(session, truth, sample, false);
+    if (verdict != VERDICT_WRONG)
+        return verdict;
+    if (is_true_state(session, truth, sample))
         return sample->incomplete ? VERDICT_PARTIAL : VERDICT_EXACT;
-    return verdict;
+    return judge_frames(session, truth, sample, true);
 }
 
 bool judge_is_limited(const struct session *session, const struct tick *tick, const char *reason)

@@ -33,7 +33,7 @@ wrapped_calls = unmodelled_calls + '''
 
 wrap_args = ['-Wl,--wrap=' + ',--wrap='.join(wrapped_calls)]
 
-guest_args = ['-include', meson.project_source_root() / 'sim/include/profsim_points.h', '-g']
+guest_args = ['-include', meson.project_source_root() / 'sim/include/profsim_points.h', '-g', '-fno-optimize-sibling-calls']
 if get_option('block_points')
   guest_args += '-fsanitize-coverage=trace-pc'
 endif
