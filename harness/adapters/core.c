@@ -186,7 +186,7 @@ static int code_event(struct profsim_thread *thread, const struct sim_code_event
     case SIM_CODE_CREATED:
         return (int)code_created(core, event->code);
     case SIM_CODE_MOVED:
-        return (int)prof_code_copied(core, event->from, start);
+        return (int)prof_code_copied(core, event->from, start, event->code->size);
     case SIM_CODE_FREED:
         prof_code_freed(core, start);
         return 0;

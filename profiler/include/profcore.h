@@ -306,10 +306,12 @@ struct prof_code {
 enum prof_error prof_code_created(struct prof_isolate *isolate, const struct prof_code *code);
 /* In these, an address is the start of some code; any other is ignored. */
 void prof_code_freed(struct prof_isolate *isolate, uintptr_t start);
-/* For a move during which no tick can walk the code's frames, as in a collection. */
-void prof_code_moved(struct prof_isolate *isolate, uintptr_t from, uintptr_t to);
+/* Code that is not known, as after a failed report, still evicts the `size` bytes where it lands.
+ * For a move during which no tick can walk the code's frames, as in a collection. */
+void prof_code_moved(struct prof_isolate *isolate, uintptr_t from, uintptr_t to, size_t size);
 /* For any other move: copy, patch the frames one by one, then free the original. */
-enum prof_error prof_code_copied(struct prof_isolate *isolate, uintptr_t from, uintptr_t to);
+enum prof_error prof_code_copied(struct prof_isolate *isolate, uintptr_t from, uintptr_t to,
+                                 size_t size);
 /* The code's function will never be optimised. */
 enum prof_error prof_code_bailed_out(struct prof_isolate *isolate, uintptr_t start,
                                      const char *reason);

@@ -61,20 +61,23 @@ void prof_code_freed(struct prof_isolate *isolate, uintptr_t start)
     submit(isolate, (struct prof_code_event){.kind = PROF_EVENT_FREE, .start = start});
 }
 
-void prof_code_moved(struct prof_isolate *isolate, uintptr_t from, uintptr_t to)
+void prof_code_moved(struct prof_isolate *isolate, uintptr_t from, uintptr_t to, size_t size)
 {
-    submit(isolate, (struct prof_code_event){.kind = PROF_EVENT_MOVE, .start = from, .to = to});
+    submit(isolate, (struct prof_code_event){
+                        .kind = PROF_EVENT_MOVE, .start = from, .to = to, .size = size});
 }
 
-enum prof_error prof_code_copied(struct prof_isolate *isolate, uintptr_t from, uintptr_t to)
+enum prof_error prof_code_copied(struct prof_isolate *isolate, uintptr_t from, uintptr_t to,
+                                 size_t size)
 {
     if (!isolate)
         return PROF_INVALID;
 
     struct prof_code_range *range = malloc(sizeof *range);
     enum prof_error error = range ? PROF_OK : PROF_NO_MEMORY;
-    submit(isolate, (struct prof_code_event){
-                        .kind = PROF_EVENT_COPY, .start = from, .to = to, .range = range});
+    submit(isolate,
+           (struct prof_code_event){
+               .kind = PROF_EVENT_COPY, .start = from, .to = to, .size = size, .range = range});
     return error;
 }
 

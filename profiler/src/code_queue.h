@@ -19,7 +19,7 @@ enum prof_code_event_kind {
 struct prof_code_event {
     enum prof_code_event_kind kind;
     uintptr_t start, to;
-    size_t size;                   /* of created code */
+    size_t size;                   /* of created, moved or copied code */
     struct prof_code_range *range; /* for created or copied code; NULL if memory ran out */
     struct prof_reason *reason;
 

@@ -63,6 +63,8 @@ void prof_code_space_apply(struct prof_isolate *isolate, const struct prof_code_
     if (code) {
         change(isolate, code, event);
     } else {
+        if (event->size > 0)
+            occupy(isolate, NULL, event->to, event->size, PROF_CODE_MOVED);
         free(event->range);
         prof_reason_release(event->reason);
     }

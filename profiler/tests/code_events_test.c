@@ -24,21 +24,31 @@ static void each_tick_sees_the_code_of_its_moment(void)
 {
     begin_in_a();
     vm_tick(&vm);
-    prof_code_moved(vm.isolate, A, NOWHERE);
+    prof_code_moved(vm.isolate, A, NOWHERE, 1);
     vm_tick(&vm);
-    prof_code_copied(vm.isolate, B, A);
+    prof_code_copied(vm.isolate, B, A, 1);
     prof_code_freed(vm.isolate, B);
     vm_tick(&vm);
     compile("new", A - 1);
     vm_tick(&vm);
     prof_code_freed(vm.isolate, A); /* not the start of any code */
     vm_tick(&vm);
-    prof_code_moved(vm.isolate, NOWHERE, A);
+    prof_code_moved(vm.isolate, NOWHERE, A, 1);
     vm_tick(&vm);
     CU_ASSERT_STRING_EQUAL(vm_samples(&vm), "a; lost_unresolved; b; new; new; a");
     CU_ASSERT_EQUAL(prof_counter(vm.isolate, PROF_CODE_MOVED), 3);
     CU_ASSERT_EQUAL(prof_counter(vm.isolate, PROF_CODE_FREED), 1);
     CU_ASSERT_EQUAL(prof_counter(vm.isolate, PROF_CODE_EVICTED), 2);
+    vm_close(&vm);
+}
+
+static void unknown_code_evicts_where_it_lands(void)
+{
+    begin_in_a();
+    vm_tick(&vm);
+    prof_code_copied(vm.isolate, NOWHERE, A - 8, 16);
+    vm_tick(&vm);
+    CU_ASSERT_STRING_EQUAL(vm_samples(&vm), "a; lost_unresolved");
     vm_close(&vm);
 }
 
@@ -101,6 +111,6 @@ static void deferred_ticks_wait_until_the_ring_is_full(void)
     vm_close(&vm);
 }
 
-SUITE(TEST(each_tick_sees_the_code_of_its_moment),
+SUITE(TEST(unknown_code_evicts_where_it_lands), TEST(each_tick_sees_the_code_of_its_moment),
       TEST(a_function_compiled_again_keeps_its_node_and_its_bailout),
       TEST(churn_leaves_nothing_behind), TEST(deferred_ticks_wait_until_the_ring_is_full))

@@ -51,7 +51,7 @@ static void replace_b(void)
     vm_call(&vm, B);
     vm_tick(&vm);
     prof_code_deoptimized(vm.thread, &vm.registers, B, 0, "why");
-    prof_code_copied(vm.isolate, A, B);
+    prof_code_copied(vm.isolate, A, B, 1);
     vm_tick(&vm);
 }
 
