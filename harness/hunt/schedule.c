@@ -99,7 +99,7 @@ const char *schedule_parse_token(const char *token, struct schedule *schedule)
         struct deviation *deviation = &schedule->deviations[i];
 
         *deviation = (struct deviation){.step = step += get(&reader, UINT64_C(1) << 48) + 1};
-        deviation->move = (enum sim_move)get(&reader, SIM_INTERRUPT);
+        deviation->move = (enum sim_move)get(&reader, SIM_EXPIRE);
         deviation->target = (uint32_t)get(&reader, UINT32_MAX);
         deviation->fingerprint = (uint16_t)get(&reader, UINT16_MAX);
     }

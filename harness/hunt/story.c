@@ -84,6 +84,7 @@ static void describe_deviation(struct note *note, const struct sim_choice *choic
         [SIM_DELIVER] = "the signal that was held back is let through",
         [SIM_SPURIOUS] = "the wait ends for no reason",
         [SIM_INTERRUPT] = "the wait ends with EINTR",
+        [SIM_EXPIRE] = "has by now used so much CPU time that its timer expires",
     };
     const char *other = sim_thread_name(option->thread);
 

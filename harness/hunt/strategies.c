@@ -59,6 +59,9 @@ size_t chance_choose(struct director *director, const struct sim_choice *choice)
         return 0;
     director->countdown =
         1 + draw(director, 2 * (draw(director, 2) ? MEAN_BURST_GAP : director->mean_gap));
+    /* The very next point is where a signal that has just been raised can be held back. */
+    if (choice->options[option].move == SIM_EXPIRE && draw(director, 2))
+        director->countdown = 1;
     if (director->tape->made.count + 1 == director->plan.deviations_max)
         director->countdown = UINT64_MAX;
     return option;

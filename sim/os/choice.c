@@ -1,6 +1,7 @@
 #include "choice.h"
 
 #include "signals.h"
+#include "timer.h"
 
 #include <assert.h>
 
@@ -64,6 +65,8 @@ struct sim_option sim_choose_running(const struct sim_place *place)
 
     begin_with_self(&menu);
     add_others(&menu, true);
+    if (sim_timer_driven_by(sim_kernel.current))
+        add(&menu, SIM_EXPIRE, sim_kernel.current, true);
     return ask(&menu, place, false);
 }
 

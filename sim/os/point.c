@@ -4,6 +4,7 @@
 #include "mode.h"
 #include "scheduler.h"
 #include "signals.h"
+#include "timer.h"
 
 enum {
     YIELD_POINTS = 1000,
@@ -34,6 +35,11 @@ static void go_on(struct sim_thread *self, const struct sim_place *place)
 
     if (sim_kernel.config.choose)
         option = sim_choose_running(place);
+    if (option.move == SIM_EXPIRE) {
+        sim_timer_expire(sim_timer_driven_by(self));
+        sim_point_resume(place);
+        return;
+    }
     if (option.move != SIM_CLOCK && option.thread == self) {
         move_signals(self, option.move);
         return;

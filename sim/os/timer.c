@@ -114,6 +114,21 @@ uint64_t sim_timer_remaining_ns(const struct sim_timer *timer)
                : 0;
 }
 
+struct sim_timer *sim_timer_driven_by(const struct sim_thread *thread)
+{
+    struct sim_link *link = thread->clock.timers ? thread->clock.timers : sim_process_clock.timers;
+    struct sim_timer *timer = link ? SIM_OWNER(link, struct sim_timer, in_clock) : NULL;
+
+    return timer && timer->signal ? timer : NULL;
+}
+
+void sim_timer_expire(struct sim_timer *timer)
+{
+    sim_alarm_cancel(&timer->alarm);
+    timer->expiry_ns = sim_clock_read(timer->clock);
+    fire(&timer->alarm);
+}
+
 void sim_timers_follow(struct sim_clock *clock)
 {
     for (struct sim_link *link = clock->timers; link; link = sim_list_next(clock->timers, link)) {

@@ -32,6 +32,11 @@ void sim_timer_arm(struct sim_timer *timer, uint64_t expiry_ns, uint64_t interva
 void sim_timer_disarm(struct sim_timer *timer);
 uint64_t sim_timer_remaining_ns(const struct sim_timer *timer); /* 0 if it is not armed */
 
+/* Returns an armed timer that the thread's use of the CPU would bring nearer, or NULL. */
+struct sim_timer *sim_timer_driven_by(const struct sim_thread *thread);
+/* Brings its expiry forward to now. */
+void sim_timer_expire(struct sim_timer *timer);
+
 /* Aims the clock's timers afresh, after its rate has changed. */
 void sim_timers_follow(struct sim_clock *clock);
 void sim_timers_finish(struct sim_os_result *result);

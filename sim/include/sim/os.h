@@ -78,6 +78,8 @@ enum sim_move {
     SIM_DELIVER,   /* take the signal that was held back, now */
     SIM_SPURIOUS,  /* end this wait on a condition variable for no reason */
     SIM_INTERRUPT, /* end this sleep or semaphore wait with EINTR */
+    SIM_EXPIRE, /* a timer on this thread's CPU time expires now, as if its steps had used that up
+                 */
 };
 
 struct sim_option {
