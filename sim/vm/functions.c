@@ -48,11 +48,16 @@ static struct vm_code *baseline_code(struct vm_thread *thread, struct vm_functio
         return vm_code_hold(function->baseline);
 
     struct vm_code *code = compile(thread, vm_compile(thread->vm->config.compiler, routine));
-    if (!function->baseline)
+    if (!function->baseline) {
         install(thread, &function->baseline, code);
-    else if (code->layout->info.function.kind == SIM_CODE_NATIVE)
-        vm_code_hold(code); /* An exit frame names it without holding it, so C code never goes. */
-    return code;
+        return code;
+    }
+
+    /* Another thread was quicker. An exit frame names a native by its address, so it has only one.
+     */
+    struct vm_code *theirs = vm_code_hold(function->baseline);
+    vm_code_release(thread, code);
+    return theirs;
 }
 
 struct vm_code *vm_baseline_code(struct vm_thread *thread, const struct sim_routine *routine)
