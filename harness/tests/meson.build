@@ -1,5 +1,6 @@
 subdir('checks')
 subdir('cli')
+subdir('sweep')
 
 test('scenarios', profsim_exe, args: ['check', meson.project_source_root() / 'scenarios'],
   suite: 'scenarios', timeout: 300)
