@@ -7,7 +7,7 @@
 
 void gauge_init(struct gauge *gauge, const struct run_result *result)
 {
-    *gauge = (struct gauge){.result = result, .titles = titles_of(result)};
+    *gauge = (struct gauge){.result = result, .titles = titles_of(&result->profiles)};
 }
 
 void gauge_free(struct gauge *gauge)
@@ -56,7 +56,7 @@ static const struct report_profile *sum_for(struct gauge *gauge,
             return gauge->sum.sampled;
         titles_free_sum(&gauge->sum);
     }
-    gauge->sum = titles_sum(gauge->result, claim->profile, under_titles);
+    gauge->sum = titles_sum(&gauge->result->profiles, claim->profile, under_titles);
     gauge->sum_title = claim->profile;
     gauge->sum_under_titles = under_titles;
     return gauge->sum.sampled;

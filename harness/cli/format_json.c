@@ -20,11 +20,11 @@ json_t *format_json_verdicts(const uint64_t verdicts[VERDICT_COUNT])
     return object;
 }
 
-static json_t *counters(const struct run_result *result)
+static json_t *counters(const run_counter_list *list)
 {
     json_t *object = json_object();
 
-    SIM_EACH (counter, result->counters)
+    SIM_EACH (counter, *list)
         json_object_set_new(object, counter->name, format_json_number(counter->count));
     return object;
 }
@@ -53,12 +53,12 @@ static json_t *violations(const struct run_result *result)
     return array;
 }
 
-static json_t *profiles(const struct run_report *report)
+static json_t *profiles(const struct format_input *input)
 {
     json_t *array = json_array();
 
-    for (size_t i = 0; i < report->title_count; i++) {
-        struct run_profile sum = titles_sum(report->result, report->titles[i], false);
+    for (size_t i = 0; i < input->title_count; i++) {
+        struct run_profile sum = titles_sum(input->profiles, input->titles[i], false);
 
         if (json_array_append_new(array, report_json(sum.sampled, sum.truth)) != 0)
             sim_out_of_memory();
@@ -72,12 +72,19 @@ static void *allocate(size_t size)
     return sim_resize(NULL, size, 1);
 }
 
-json_t *format_json_object(const struct subject *subject)
+static json_t *versioned_object(void)
 {
     json_set_alloc_funcs(allocate, free);
 
     json_t *object = json_object();
     json_object_set_new(object, "version", json_integer(1));
+    return object;
+}
+
+json_t *format_json_object(const struct subject *subject)
+{
+    json_t *object = versioned_object();
+
     json_object_set_new(object, "profiler", report_json_string(subject->adapter->name));
     json_object_set_new(object, "seed", format_json_number(subject->seed));
     return object;
@@ -88,7 +95,7 @@ json_t *format_json_summary(const struct subject *subject, const struct run_resu
     json_t *object = format_json_object(subject);
 
     json_object_set_new(object, "verdicts", format_json_verdicts(result->verdicts));
-    json_object_set_new(object, "counters", counters(result));
+    json_object_set_new(object, "counters", counters(&result->counters));
     json_object_set_new(object, "violations", violations(result));
     return object;
 }
@@ -102,10 +109,19 @@ void format_json_add(struct sim_text *out, json_t *value)
     json_decref(value);
 }
 
-bool format_json(FILE *out, const struct run_report *report)
+static json_t *summary_without_run(const struct format_input *input)
 {
-    json_t *root = format_json_summary(report->subject, report->result);
-    bool written = json_object_set_new(root, "profiles", profiles(report)) == 0 &&
+    json_t *object = versioned_object();
+
+    json_object_set_new(object, "counters", counters(input->counters));
+    return object;
+}
+
+bool format_json(FILE *out, const struct format_input *input)
+{
+    json_t *root = input->result ? format_json_summary(input->subject, input->result)
+                                 : summary_without_run(input);
+    bool written = json_object_set_new(root, "profiles", profiles(input)) == 0 &&
                    json_dumpf(root, out, JSON_INDENT(2)) == 0 && fputc('\n', out) != EOF;
 
     json_decref(root);

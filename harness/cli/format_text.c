@@ -13,34 +13,35 @@ static void write_verdicts(FILE *out, const struct run_result *result)
     fputs("\n", out);
 }
 
-static void write_counters(FILE *out, const struct run_result *result)
+static void write_counters(FILE *out, const run_counter_list *counters)
 {
     int width = 0;
 
-    SIM_EACH (counter, result->counters)
+    SIM_EACH (counter, *counters)
         if (counter->count && (int)strlen(counter->name) > width)
             width = (int)strlen(counter->name);
     if (width > 0)
         fputs("counters:\n", out);
-    SIM_EACH (counter, result->counters)
+    SIM_EACH (counter, *counters)
         if (counter->count)
             fprintf(out, "  %-*s  %" PRIu64 "\n", width, counter->name, counter->count);
 }
 
-bool format_text(FILE *out, const struct run_report *report)
+bool format_text(FILE *out, const struct format_input *input)
 {
     bool written = true;
 
-    if (report->title_count == 0)
+    if (input->title_count == 0)
         fputs("No profile was started.\n\n", out);
-    for (size_t i = 0; written && i < report->title_count; i++) {
-        struct run_profile sum = titles_sum(report->result, report->titles[i], false);
+    for (size_t i = 0; written && i < input->title_count; i++) {
+        struct run_profile sum = titles_sum(input->profiles, input->titles[i], false);
 
         written = report_write_text(out, sum.sampled, sum.truth);
         fputs("\n", out);
         titles_free_sum(&sum);
     }
-    write_verdicts(out, report->result);
-    write_counters(out, report->result);
+    if (input->result)
+        write_verdicts(out, input->result);
+    write_counters(out, input->counters);
     return written;
 }

@@ -4,14 +4,15 @@
 #include "cli/titles.h"
 #include "report/write.h"
 
+#include <errno.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
-static bool format_folded(FILE *out, const struct run_report *report)
+static bool format_folded(FILE *out, const struct format_input *input)
 {
-    const char *only = report->title_count == 1 ? report->titles[0] : NULL;
-    struct run_profile sum = titles_sum(report->result, only, !only);
+    const char *only = input->title_count == 1 ? input->titles[0] : NULL;
+    struct run_profile sum = titles_sum(input->profiles, only, !only);
     bool written = report_write_folded(out, sum.sampled);
 
     titles_free_sum(&sum);
@@ -28,6 +29,14 @@ static const struct format formats[] = {
 const char *format_name(size_t index)
 {
     return index < SIM_COUNT(formats) ? formats[index].name : NULL;
+}
+
+const char *format_profile_name(size_t index)
+{
+    for (size_t i = 0; i < SIM_COUNT(formats); i++)
+        if (!formats[i].needs_run && index-- == 0)
+            return formats[i].name;
+    return NULL;
 }
 
 /* The longest extension wins, so that one such as .trace.json can stand beside .json. */
@@ -53,6 +62,18 @@ const struct format *format_choose(const char *name, const char *output_path)
         return NULL;
     }
     return format;
+}
+
+enum status format_write(const struct format *format, const struct format_input *input,
+                         const char *output_path)
+{
+    struct output output;
+
+    if (!output_open(&output, output_path))
+        return STATUS_BAD;
+    errno = ENOMEM; /* the cause, unless a write gives another */
+    int error = format->write(output.file, input) ? 0 : errno;
+    return output_close(&output, error) ? STATUS_OK : STATUS_BAD;
 }
 
 const char *format_summary_name(size_t index)

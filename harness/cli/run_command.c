@@ -5,8 +5,6 @@
 #include "cli/titles.h"
 #include "cli/violation.h"
 
-#include <errno.h>
-
 struct arguments {
     struct subject_options subject;
     const char *title, *format, *output, *token;
@@ -26,35 +24,28 @@ static const struct option_spec options[] = {
     {0},
 };
 
-static enum status write_report(const struct run_report *report, const struct format *format,
-                                const char *path)
-{
-    struct output output;
-
-    if (!output_open(&output, path))
-        return STATUS_BAD;
-    errno = ENOMEM; /* the cause, unless a write gives another */
-    int error = format->write(output.file, report) ? 0 : errno;
-    return output_close(&output, error) ? STATUS_OK : STATUS_BAD;
-}
-
 static enum status write_profiles(const struct arguments *arguments, const struct format *format,
                                   const struct subject *subject, const struct run_result *result)
 {
-    struct sim_names titles = titles_of(result);
-    struct run_report report = {subject, result, titles.items, titles.count};
+    struct sim_names titles = titles_of(&result->profiles);
+    struct format_input input = {.profiles = &result->profiles,
+                                 .counters = &result->counters,
+                                 .titles = titles.items,
+                                 .title_count = titles.count,
+                                 .subject = subject,
+                                 .result = result};
     struct sim_text error = {0};
     enum status status;
 
     if (arguments->title) {
-        report.titles = &arguments->title;
-        report.title_count = 1;
+        input.titles = &arguments->title;
+        input.title_count = 1;
     }
     if (arguments->title && sim_names_find(&titles, arguments->title) == SIM_NO_NAME) {
         sim_text_add_unknown(&error, "profile", arguments->title, titles.items, titles.count);
         status = program_error("%s", sim_text_string(&error));
     } else {
-        status = write_report(&report, format, arguments->output);
+        status = format_write(format, &input, arguments->output);
     }
     sim_text_free(&error);
     sim_names_free(&titles);

@@ -5,32 +5,36 @@
 #include <string.h>
 #include <unistd.h>
 
-struct sim_names titles_of(const struct run_result *result)
+struct sim_names titles_of(const run_profile_list *profiles)
 {
     struct sim_names titles = {0};
 
-    SIM_EACH (profile, result->profiles)
+    SIM_EACH (profile, *profiles)
         sim_names_add(&titles, profile->sampled->title);
     return titles;
 }
 
-struct run_profile titles_sum(const struct run_result *result, const char *title, bool under_titles)
+struct run_profile titles_sum(const run_profile_list *profiles, const char *title,
+                              bool under_titles)
 {
     SIM_ARRAY(const struct report_profile *) sampled = {0}, truths = {0};
 
-    SIM_EACH (profile, result->profiles) {
+    SIM_EACH (profile, *profiles) {
         if (title && strcmp(title, profile->sampled->title) != 0)
             continue;
         *SIM_PUSH(sampled) = profile->sampled;
-        *SIM_PUSH(truths) = profile->truth;
+        if (profile->truth)
+            *SIM_PUSH(truths) = profile->truth;
     }
 
+    bool has_truth = truths.count == sampled.count;
     const char *name = title ? title : "";
     struct run_profile sum = {
         .sampled = report_profile_sum(name, sampled.items, sampled.count, under_titles),
-        .truth = report_profile_sum(name, truths.items, truths.count, under_titles),
+        .truth =
+            has_truth ? report_profile_sum(name, truths.items, truths.count, under_titles) : NULL,
     };
-    if (!sum.sampled || !sum.truth)
+    if (!sum.sampled || (has_truth && !sum.truth))
         _exit((int)program_error("out of memory"));
     free(sampled.items);
     free(truths.items);

@@ -92,18 +92,21 @@ struct run_counter {
     uint64_t count;
 };
 
+typedef SIM_ARRAY(struct run_profile) run_profile_list;
+typedef SIM_ARRAY(struct run_counter) run_counter_list;
+
 struct run_result {
     bool finished; /* if not, this process must not run that profiler again */
     uint64_t end_ns, steps, sweep_steps, resources;
 
-    SIM_ARRAY(struct run_profile) profiles; /* in order of first start */
+    run_profile_list profiles; /* in order of first start */
     uint64_t verdicts[VERDICT_COUNT];
     uint64_t verdicts_by_step[SIM_STEP_KIND_COUNT][VERDICT_COUNT];
     uint64_t excused; /* wrong samples under scripted corruption, which fire no check */
     uint64_t limited; /* partial or declined because the scenario asks for a limit */
 
     /* The simulator's (os_raised and so on), then the adapter's; zeros too. */
-    SIM_ARRAY(struct run_counter) counters;
+    run_counter_list counters;
     struct violation violations[CHECK_COUNT];
 };
 
