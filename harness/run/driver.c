@@ -85,8 +85,16 @@ static void code(struct sim_vm_thread *vm, const struct sim_code_event *event)
 {
     if (current_session->request->on_event)
         events_on_code(current_session, vm, event);
+    OBSERVE(current_session, code, vm, event);
     if (isolate_of(vm)->accepted)
         (void)ASK(code_event, shown(vm), event);
+}
+
+static void truth_changed(struct sim_vm_thread *vm)
+{
+    if (current_session->request->on_event)
+        events_on_truth(vm);
+    OBSERVE(current_session, truth, vm, sim_vm_stacks(current_session->vm));
 }
 
 static void notice(struct sim_vm_thread *vm, const struct sim_notice *notice)
@@ -123,8 +131,11 @@ static void start_profile(struct sim_vm_thread *vm, const struct profsim_start *
     }
 
     struct recording *recording = recording_begin(session, isolate, start);
+    OBSERVE(session, profile, isolate->vm, start->title, true);
     bool started = ASK(start, shown(vm), start);
     recording_started(session, isolate, recording, started);
+    if (!started)
+        OBSERVE(session, profile, isolate->vm, start->title, false);
     session->sampling_began |= started;
 }
 
@@ -162,8 +173,10 @@ static void stop(struct sim_vm_thread *vm, const char *title)
     }
     if (recording || refuses_misuse())
         (void)ASK(stop, &isolate->shown, title);
-    if (recording)
+    if (recording) {
         recording_stopped(session, isolate, recording);
+        OBSERVE(session, profile, isolate->vm, title, false);
+    }
     take_control(isolate, pthread_mutex_unlock);
 }
 
@@ -221,7 +234,9 @@ struct sim_vm_hooks driver_hooks(const struct run_request *request)
         .signal = send_signal,
         .spent = spent,
         .step = request->sweep ? sweep_step : NULL,
-        .truth_changed = request->on_event ? events_on_truth : NULL,
+        .truth_changed = request->on_event || (request->observer && request->observer->truth)
+                             ? truth_changed
+                             : NULL,
     };
 }
 

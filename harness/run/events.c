@@ -1,4 +1,4 @@
-/* Tells a run's observer what happens, in words. */
+/* Tells a request's on_event what happens, in words. */
 #include "run/session.h"
 
 #include <inttypes.h>

@@ -65,6 +65,9 @@ struct run_request {
     void (*on_event)(void *data, const struct run_event *event); /* optional */
     void *data;
 
+    const struct run_observer *observer; /* optional; see observer.h */
+    void *observer_data;
+
     size_t (*choose)(void *chooser, const struct sim_choice *choice); /* optional */
     void *chooser;
     bool block_points;

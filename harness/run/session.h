@@ -2,34 +2,9 @@
 #ifndef HARNESS_SESSION_H
 #define HARNESS_SESSION_H
 
-#include "run/run.h"
-#include "sim/vm.h"
+#include "run/observer.h"
 
 #include <pthread.h>
-
-enum {
-    EVIDENCE_WORDS = 12
-};
-
-/* Moments order what happens within one instant of virtual time. */
-#define NOT_YET UINT64_MAX
-
-/* One delivery of the signal to a thread of the VM, and what was true then. */
-struct tick {
-    uint64_t number; /* from 1, over all threads; 0 for a stack that a thread took of itself */
-    uint64_t time_ns, sweep_step;
-    uint64_t entered, left; /* moments */
-    struct sim_truth truth;
-    enum sim_step_kind step;
-    struct sim_place place;
-    uint8_t state, tag;
-    bool corrupted, reported;
-
-    /* What the profiler had to go on. */
-    struct sim_registers registers;
-    uintptr_t words[EVIDENCE_WORDS]; /* from sp upwards */
-    uint32_t word_count;
-};
 
 struct session_thread {
     struct profsim_thread shown; /* first, so that the two convert */
@@ -171,5 +146,11 @@ void events_on_code(const struct session *session, struct sim_vm_thread *thread,
 /* Building an event's text costs more than most events do. */
 #define EVENT(session, ...) \
     ((session)->request->on_event ? event_emit(session, __VA_ARGS__) : (void)0)
+
+/* Calls one of the observer's callbacks, if there is one and it has it. */
+#define OBSERVE(session, callback, ...)                                                           \
+    ((session)->request->observer && (session)->request->observer->callback                       \
+         ? (session)->request->observer->callback((session)->request->observer_data, __VA_ARGS__) \
+         : (void)0)
 
 #endif

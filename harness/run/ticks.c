@@ -56,6 +56,7 @@ static void handler_entered(struct session *session, struct sim_thread *os)
     tick->reported = false;
     take_truth(tick, thread->vm);
     thread->isolate->ticks_waiting++;
+    OBSERVE(session, tick, thread->vm, sim_vm_stacks(session->vm), tick);
 }
 
 static void handler_left(struct session *session, struct sim_thread *os)
@@ -125,7 +126,7 @@ static void drop_reported(struct session_thread *thread)
 }
 
 static void settle(struct session *session, struct session_thread *thread, struct tick *tick,
-                   enum verdict verdict, const char *reason)
+                   enum verdict verdict, const struct profsim_sample *sample, const char *reason)
 {
     struct run_result *result = session->result;
     struct sim_thread *self = sim_thread_self();
@@ -136,6 +137,7 @@ static void settle(struct session *session, struct session_thread *thread, struc
         result->limited += judge_is_limited(session, tick, reason);
     EVENT(session, thread->vm->os, "verdict", "tick %" PRIu64 " is %s%s%s", tick->number,
           verdict_names[verdict], reason ? ": " : "", reason ? reason : "");
+    OBSERVE(session, verdict, thread->vm, tick, verdict, sample, reason);
 
     tick->reported = true;
     if (thread->vm->os == self)
@@ -160,7 +162,7 @@ void profsim_report_sample(struct profsim_thread *shown, const struct profsim_sa
             check_wrong_sample(session, thread, tick, sample);
         if (verdict != VERDICT_DECLINED)
             recordings_add_sample(session, thread->isolate, tick, sample);
-        settle(session, thread, tick, verdict, NULL);
+        settle(session, thread, tick, verdict, sample, NULL);
     }
     sim_host_leave(was_guest);
 }
@@ -193,7 +195,7 @@ void profsim_report_loss(struct profsim_thread *shown, const char *reason)
         struct tick *tick = tick_meant(session, thread);
 
         if (tick)
-            settle(session, thread, tick, VERDICT_DECLINED, reason);
+            settle(session, thread, tick, VERDICT_DECLINED, NULL, reason);
     } else {
         lose_stray(session);
     }

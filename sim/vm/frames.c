@@ -87,3 +87,25 @@ void vm_enter(struct vm_thread *thread, struct vm_code *code, const struct sim_a
         .code = code, .level = level, .return_slot = thread->shown.cpu->sp, .call = call};
     vm_go_to(thread, 0);
 }
+
+size_t sim_vm_frame_count(const struct sim_vm_thread *thread)
+{
+    return ((const struct vm_thread *)thread)->frames.count;
+}
+
+struct sim_vm_frame sim_vm_frame(const struct sim_vm_thread *thread, size_t index)
+{
+    const struct vm_frame *frame = SIM_LAST(((const struct vm_thread *)thread)->frames) - index;
+    const struct vm_layout *layout = frame->code->layout;
+    struct sim_vm_frame shown = {
+        .code = layout->info,
+        .routine = layout->routine,
+        .instruction = frame->code->start + vm_instruction_of(frame)->offset,
+        .return_address = index > 0 ? vm_return_address(frame) : 0,
+        .fp = vm_fp_of(frame),
+        .hidden = layout->info.function.kind == SIM_CODE_HIDDEN,
+    };
+
+    shown.code.start = frame->code->start;
+    return shown;
+}

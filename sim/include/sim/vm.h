@@ -74,6 +74,20 @@ uint64_t sim_vm_steps(const struct sim_vm *vm);
 /* Reports to `spent` the time that the isolate's threads are in the middle of spending. */
 void sim_vm_settle(struct sim_vm_isolate *isolate);
 
+/* A physical frame, from the VM's own records: damage to stack memory does not show in it. */
+struct sim_vm_frame {
+    struct sim_code code;
+    const struct sim_routine *routine; /* NULL for the entry and exit stubs */
+    uintptr_t instruction;    /* where it stands, even while the pc is in the VM's own C code */
+    uintptr_t return_address; /* at which it will go on; 0 for the innermost */
+    uintptr_t fp;             /* what fp is once the frame is built, if it ever is */
+    bool hidden;              /* one of those stubs, or the script: on no true stack */
+};
+
+size_t sim_vm_frame_count(const struct sim_vm_thread *thread);
+/* Frame 0 is the innermost. */
+struct sim_vm_frame sim_vm_frame(const struct sim_vm_thread *thread, size_t index);
+
 /* Returns NULL for a thread that runs no script. */
 static inline struct sim_vm_thread *sim_vm_thread_of(struct sim_thread *thread)
 {
