@@ -1,18 +1,29 @@
 /* The VM's reports of its code. */
 #include "code_space.h"
 #include "drain.h"
+#include "handler.h"
 #include "isolate.h"
+#include "thread.h"
 
 #include <stdlib.h>
 
 /* Bounds the queue where ticks are far apart. */
 #define QUEUED_EVENTS_MAX 4096
 
+/* The VM may have patched another thread's frames under a handler that had read the old addresses.
+ * That tick must have its number before the event that gives those addresses a new meaning. */
+static void wait_out_handlers(const struct prof_isolate *isolate)
+{
+    for (struct prof_thread *thread = isolate->threads; thread; thread = thread->next)
+        prof_handler_wait_out(thread);
+}
+
 static void submit_locked(struct prof_isolate *isolate, const struct prof_code_event *event)
 {
     if (isolate->sampler.active) {
         bool overdue = isolate->code_queue.count >= QUEUED_EVENTS_MAX && !isolate->deferred;
 
+        wait_out_handlers(isolate);
         if (!overdue && prof_code_queue_push(&isolate->code_queue, event))
             return;
         prof_drain(isolate);

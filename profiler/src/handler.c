@@ -93,18 +93,22 @@ void prof_handler_wait_out(struct prof_thread *thread)
 
 static bool install(void)
 {
-    struct sigaction action = {.sa_sigaction = on_sigprof, .sa_flags = SA_SIGINFO | SA_RESTART};
+    struct sigaction action = {.sa_sigaction = on_sigprof,
+                               .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
 
     sigemptyset(&action.sa_mask);
     return sigaction(SIGPROF, &action, &displaced) == 0;
 }
 
 /* Ignoring the signal discards those that are pending. The default action is never brought back,
- * since one straggler would then end the process. */
+ * since one straggler would then end the process. A handler that has replaced ours is left alone.
+ */
 static void uninstall(void)
 {
-    struct sigaction ignore = {.sa_handler = SIG_IGN};
+    struct sigaction ignore = {.sa_handler = SIG_IGN}, current;
 
+    if (sigaction(SIGPROF, NULL, &current) == 0 && current.sa_sigaction != on_sigprof)
+        return;
     sigemptyset(&ignore.sa_mask);
     sigaction(SIGPROF, &ignore, NULL);
     if (displaced.sa_handler != SIG_DFL)
