@@ -16,6 +16,7 @@ profcore_sources = files(
   'src/hash_table.c',
   'src/isolate.c',
   'src/names.c',
+  'src/natives.c',
   'src/own_samples.c',
   'src/profile.c',
   'src/reason.c',

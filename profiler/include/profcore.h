@@ -184,6 +184,11 @@ struct prof_layout {
     int32_t reserved[7];
 };
 
+struct prof_native;
+
+/* Describes an address in no reported code, or returns false. See prof_options.name_native. */
+typedef bool prof_native_fn(void *data, uintptr_t address, struct prof_native *native);
+
 struct prof_options {
     struct prof_layout layout;
     /* Bit N is set if a thread whose `state` is N... */
@@ -201,7 +206,11 @@ struct prof_options {
      * runs on whichever thread resolves the sample, with the isolate locked. */
     prof_sample_fn *on_sample;
     void *data;
-    uintptr_t reserved[8];
+    /* Optional. Names C functions: exit frames' callees, anchors, and the native walker's frames.
+     * It runs as on_sample does, never in the handler, and gets the same `data`. An answer is kept
+     * for the isolate's life. With this set, the entry and exit stubs must be reported. */
+    prof_native_fn *name_native;
+    uintptr_t reserved[7];
 };
 
 enum prof_error prof_isolate_create(const struct prof_options *options,
@@ -255,6 +264,15 @@ enum prof_frame_rule {
     PROF_FRAME_ABSENT,    /* fp is still the caller's, and the return address is at sp */
     PROF_FRAME_PUSHED,    /* the same, but the return address is one word above sp */
     PROF_FRAME_UNTRUSTED, /* fp may hold anything */
+};
+
+/* The answer of name_native, whose strings are copied as soon as it returns. It arrives with the
+ * kind PROF_CALLBACK and the rule PROF_FRAME_UNTRUSTED, which cuts a native walk at this frame. A
+ * C function may have no frame, or not yet, so change the rule only if it is known. */
+struct prof_native {
+    struct prof_function function;
+    enum prof_frame_rule rule; /* at this very address */
+    uintptr_t reserved[4];
 };
 
 struct prof_frame_row {

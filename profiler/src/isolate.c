@@ -87,6 +87,7 @@ enum prof_error prof_isolate_create(const struct prof_options *options,
         return PROF_NO_MEMORY;
     }
     prof_functions_init(&made->functions);
+    prof_natives_init(&made->resolver.natives, &made->options, &made->functions);
     init_locks(made);
     *isolate = made;
     return PROF_OK;
@@ -105,6 +106,7 @@ void prof_isolate_destroy(struct prof_isolate *isolate)
         prof_profile_free(profile);
     }
     prof_code_space_clear(isolate);
+    prof_natives_destroy(&isolate->resolver.natives);
     prof_functions_destroy(&isolate->functions);
     pthread_cond_destroy(&isolate->sampler.changed);
     pthread_mutex_destroy(&isolate->lock);

@@ -18,7 +18,7 @@ static inline const struct prof_site *site_at(struct prof_resolver *resolver, ui
     if (cached->address != address || cached->epoch != epoch) {
         const struct prof_code_range *code = prof_code_map_overlapping(resolver->map, address, 1);
         if (!code)
-            return NULL;
+            return prof_natives_site(&resolver->natives, address);
         *cached = (struct prof_cached_site){
             address, epoch, prof_code_tables_site(code->tables, address - code->start)};
     }
@@ -30,6 +30,17 @@ static inline const struct prof_site *site_of(const struct pass *pass, uintptr_t
                                               enum prof_role role)
 {
     return site_at(pass->resolver, role == PROF_ROLE_RETURN ? address - 1 : address);
+}
+
+static inline const struct prof_symbol *owner_of(const struct prof_code_tables *tables)
+{
+    return tables->inlinees[0].symbol;
+}
+
+static inline void note_last(const struct prof_site *site, const struct prof_code_tables **last)
+{
+    if (owner_of(site->tables)->function.kind != PROF_HIDDEN)
+        *last = site->tables;
 }
 
 /* ---- Steps. Each returns false when the stack is cut, having said why. ---- */
@@ -87,17 +98,19 @@ static bool recover_caller(struct pass *pass, enum prof_frame_rule rule,
     const struct prof_site *site = site_of(pass, tick->top[word], PROF_ROLE_RETURN);
     if (!site)
         return cut(pass, PROF_END_UNRESOLVED);
-    *last = site->tables;
+    note_last(site, last);
     return add_caller(pass, site);
 }
 
-/* `last` is the code of the frame before, if that may be a C frame. */
+/* `last` is the code of the last frame shown, if that may be a C frame. */
 static inline bool add_address(struct pass *pass, const struct prof_site *site, enum prof_role role,
                                const struct prof_code_tables **last)
 {
-    bool repeated = *last && site->tables == *last;
+    bool repeated = *last && owner_of(site->tables) == owner_of(*last);
 
-    *last = role == PROF_ROLE_CALLEE ? NULL : site->tables;
+    note_last(site, last);
+    if (role == PROF_ROLE_CALLEE)
+        *last = NULL;
     if (role == PROF_ROLE_RETURN)
         return add_caller(pass, site);
     if (role == PROF_ROLE_PC)

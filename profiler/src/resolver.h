@@ -3,17 +3,18 @@
 #define PROF_RESOLVER_H
 
 #include "code_map.h"
-#include "code_tables.h"
+#include "natives.h"
 #include "tick.h"
 
 #define PROF_SITE_CACHE_SIZE 128
 
-/* Starts as zeros, with the first four fields set. */
+/* Starts as zeros, with the first five fields set. */
 struct prof_resolver {
     const struct prof_code_map *map;
     const struct prof_functions *functions;
     struct prof_frame *frames; /* room for max_depth */
     size_t max_depth;
+    struct prof_natives natives;
 
     struct prof_cached_site {
         uintptr_t address;

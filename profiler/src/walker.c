@@ -12,6 +12,9 @@ struct walk {
     uintptr_t low, high; /* the live stack: all that may be read */
     uintptr_t entry_fp;  /* the next entry frame on the way out */
     bool native;
+    /* C functions without frames may stand between a stub and the first frame below it. Only the
+     * return address shows that, so the resolver must see it. */
+    bool keeps_stubs;
 };
 
 uint32_t prof_walk_capacity(uint32_t max_depth, enum prof_walker walker)
@@ -56,7 +59,7 @@ static inline bool push(const struct walk *walk, uintptr_t address, enum prof_ro
 }
 
 /* Follows frame pointers until they arrive at a stub's frame. The last return address lies in that
- * stub, and is left out. */
+ * stub, and is left out unless the walk keeps stubs. */
 static bool follow_chain(const struct walk *walk, uintptr_t fp, uintptr_t stub_fp)
 {
     while (fp < stub_fp) {
@@ -65,7 +68,8 @@ static bool follow_chain(const struct walk *walk, uintptr_t fp, uintptr_t stub_f
         if (!read_word(walk, fp, walk->layout->return_address, &return_address) ||
             !read_word(walk, fp, walk->layout->caller_fp, &caller_fp))
             return false;
-        if (caller_fp != stub_fp && !push(walk, return_address, PROF_ROLE_RETURN))
+        if ((caller_fp != stub_fp || walk->keeps_stubs) &&
+            !push(walk, return_address, PROF_ROLE_RETURN))
             return false;
         if (caller_fp <= fp)
             break;
@@ -152,7 +156,7 @@ static bool push_registers(const struct walk *walk, uintptr_t stub_fp)
     }
     for (uintptr_t at = registers->sp; tick->top_count < 2 && is_live(walk, at); at += WORD)
         tick->top[tick->top_count++] = *(const uintptr_t *)at;
-    tick->called_by_stub = registers->fp == stub_fp;
+    tick->called_by_stub = registers->fp == stub_fp && !walk->keeps_stubs;
     return push(walk, registers->pc, PROF_ROLE_PC);
 }
 
@@ -230,7 +234,8 @@ void prof_walk(struct prof_tick *tick, const struct prof_options *options, enum 
                         .low = stack->low,
                         .high = stack->high,
                         .entry_fp = prof_field(fields->entry_fp),
-                        .native = walker == PROF_WALKER_NATIVE};
+                        .native = walker == PROF_WALKER_NATIVE,
+                        .keeps_stubs = walker == PROF_WALKER_NATIVE && options->name_native};
 
     *tick = (struct prof_tick){
         .walk = PROF_WALK_NONE,

@@ -11,6 +11,7 @@ core_tests = {
   'code_events': [],
   'code_map': [],
   'life_cycle': [],
+  'natives': [],
   'no_memory': ['-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=free'],
   'profile': [],
   'tick_ring': [],
