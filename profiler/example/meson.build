@@ -1,6 +1,21 @@
-self_profile = executable('self_profile', 'self_profile.c', dependencies: profcore_dep)
+jit_deps = [profcore_dep, cc.find_library('dl', required: false)]
+jit_vm = static_library('jit_vm', 'assembler.c', 'compiler.c', 'symbols.c', 'vm.c',
+  c_args: '-fno-omit-frame-pointer', dependencies: jit_deps)
+
+# export_dynamic lets dladdr name the program's own C functions.
+jit_host = executable('jit_host', 'main.c', 'output.c', 'program.c',
+  c_args: '-fno-omit-frame-pointer', link_with: jit_vm, dependencies: jit_deps,
+  export_dynamic: true)
 
 # ThreadSanitizer holds a signal back until a safe point, by when its registers are stale.
-if not get_option('b_sanitize').contains('thread')
-  test('self_profile', self_profile, suite: 'profiler')
+if cunit_dep.found() and not get_option('b_sanitize').contains('thread')
+  test('jit_host_runs', jit_host, args: ['--work', '500', '--native'], suite: 'profiler')
+  foreach name, flag : {
+    'jit_host': '-fno-omit-frame-pointer',
+    'jit_host_frameless': '-fomit-frame-pointer',
+  }
+    test(name, executable(name + '_test', 'jit_host_test.c', 'program.c', c_args: flag,
+        link_with: jit_vm, dependencies: [jit_deps, suite_dep], export_dynamic: true),
+      suite: 'profiler', timeout: 300)
+  endforeach
 endif
