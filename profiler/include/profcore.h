@@ -8,7 +8,8 @@
  * Unless a function says otherwise, any thread may call it, it may block for a moment, it must not
  * be called from a signal handler or from a callback of this library, and it copies what it needs
  * from its arguments. A call that fails has changed nothing, except that a sample which runs out of
- * memory may have reached some profiles, or added nodes to them.
+ * memory may have reached some profiles, or added nodes to them. The child of a fork must not call
+ * the library if the parent had an isolate then, since its locks and threads do not carry over.
  *
  * Start every struct from zeros. Zero means the default for each field, and later versions take
  * their new fields from `reserved`. Lists of constants grow at their end. */

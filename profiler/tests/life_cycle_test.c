@@ -184,6 +184,12 @@ static void the_handler_stays_only_while_some_isolate_needs_it(void)
     CU_ASSERT(handler_is(programs_own));
 
     signal(SIGPROF, SIG_DFL);
+    prof_profile_start(quiet.isolate, "p", NULL);
+    signal(SIGPROF, programs_own); /* one that comes later is not the library's to remove */
+    stop(&quiet, "p");
+    CU_ASSERT(handler_is(programs_own));
+
+    signal(SIGPROF, SIG_DFL);
     prof_log_start(busy.isolate, count_logged, &busy);
     audit_and_destroy(&busy);
     CU_ASSERT(handler_is(SIG_IGN));
