@@ -76,8 +76,9 @@ static void collect_frames(struct reader *reader)
     SIM_EACH (routine, reader->loader->routines)
         if ((*routine)->kind != SIM_ROUTINE_SCRIPT)
             add_frame(reader, (*routine)->name);
-    SIM_EACH (title, reader->loader->titles)
-        add_frame(reader, *title);
+    if (reader->loader->titles.count > 1) /* A lone title is no frame. */
+        SIM_EACH (title, reader->loader->titles)
+            add_frame(reader, *title);
     for (size_t i = 0; i < SIM_COUNT(markers); i++)
         add_frame(reader, markers[i]);
 }
@@ -96,6 +97,12 @@ static const char *read_stack(struct reader *reader, const struct sim_node *node
     if (!stack)
         return NULL;
 
+    if (strncmp(stack, "(root)", 6) == 0 &&
+        sim_names_find(&reader->frames, "(root)") == SIM_NO_NAME) {
+        sim_fault(reader->loader, node->place, "a stack begins below (root), as in folded output");
+        return NULL;
+    }
+
     char *frames = sim_copy_string(stack);
     for (char *rest = frames; rest;)
         check_name(reader->loader, node->place, "frame", strsep(&rest, ";"), &reader->frames);
@@ -112,6 +119,8 @@ static void read_name(struct sim_loader *loader, const struct sim_node *node,
     expectation->name_place = node->place;
     if (expectation->subject == SIM_EXPECT_TAG)
         check_name(loader, node->place, "tag", expectation->name, &loader->tags);
+    else if (expectation->subject == SIM_EXPECT_ALLOCATIONS)
+        check_name(loader, node->place, "class", expectation->name, &loader->classes);
     else if (expectation->subject == SIM_EXPECT_STATE)
         sim_read_name(loader, node, "state", SIM_WORDS_OF(sim_state_names));
 }
@@ -198,7 +207,10 @@ static void read_entry(struct reader *reader, const struct sim_node *mapping, st
             companions |= claims[index].companions;
         }
     }
-    if (reader->expectations.count == earlier)
+    if (reader->expectations.count == earlier && sim_node_find(mapping, "stack") &&
+        sim_node_find(mapping, "count"))
+        sim_fault(loader, mapping->place, "a stack is counted by 'self' or 'total', not 'count'");
+    else if (reader->expectations.count == earlier)
         sim_fault(loader, mapping->place,
                   "this entry claims nothing; add a key such as 'self', 'total' or 'absent'");
     else

@@ -25,7 +25,7 @@ struct sim_loader {
     SIM_ARRAY(struct sim_thread_script *) threads; /* of all isolates */
     SIM_ARRAY(struct sim_action) actions;          /* of the routines that are being read */
     struct sim_names functions;                    /* numbered as the routines are */
-    struct sim_names scripts, tags, titles, traced_classes;
+    struct sim_names scripts, tags, titles, classes, traced_classes;
     bool traces_all_classes;
 };
 

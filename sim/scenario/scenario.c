@@ -53,6 +53,7 @@ static void free_loader(struct sim_loader *loader)
     sim_names_free(&loader->scripts);
     sim_names_free(&loader->tags);
     sim_names_free(&loader->titles);
+    sim_names_free(&loader->classes);
     sim_names_free(&loader->traced_classes);
 }
 

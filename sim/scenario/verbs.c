@@ -140,6 +140,8 @@ static void read_allocate(const struct sim_phrase *in, struct sim_action *action
     action->allocate.traced =
         loader->traces_all_classes ||
         (action->text && sim_names_find(&loader->traced_classes, action->text) != SIM_NO_NAME);
+    if (action->text)
+        sim_names_add(&in->loader->classes, action->text);
 }
 
 static void read_sample(const struct sim_phrase *in, struct sim_action *action)

@@ -163,6 +163,16 @@ static void faults_of_expectations(void)
          "s:1:20: error: '..' is not a count: a range needs at least one end"},
         {"expect: [{line: 3, stack: parse, total: 1}]" REST,
          "s:1:11: error: 'line' does not apply to what this entry claims"},
+        {"expect: [{stack: parse, count: 2}]" REST,
+         "s:1:10: error: a stack is counted by 'self' or 'total', not 'count'"},
+        {"expect: [{stack: (root), total: 2}]" REST,
+         "s:1:18: error: a stack begins below (root), as in folded output"},
+        {"expect: [{stack: parse, allocations: 0, class: Fo}]\nfunctions: {parse: [{allocate: "
+         "Foo}]}\nisolates: {a: []}",
+         "s:1:48: error: no class named 'Fo'; did you mean 'Foo'?"},
+        {"expect: [{stack: a;f, absent: true}]\nfunctions: {f: []}\nisolates: {a: []}",
+         "s:1:18: error: no frame named 'a'; expected 'f', '(program)', '(idle)', '(garbage "
+         "collector)' or '(truncated)'"},
         {"expect: [{stack: parse}]" REST, "s:1:10: error: this entry claims nothing; add a key "
                                           "such as 'self', 'total' or 'absent'"});
 }
