@@ -34,9 +34,11 @@ static void do_start(struct vm_thread *thread, const struct sim_action *action)
     thread->vm->config.hooks.start(&thread->shown, action);
 }
 
+/* A scenario with no start is profiled throughout. */
 static void do_stop(struct vm_thread *thread, const struct sim_action *action)
 {
-    thread->vm->config.hooks.stop(&thread->shown, action->text);
+    if (thread->vm->config.scenario->has_start)
+        thread->vm->config.hooks.stop(&thread->shown, action->text);
 }
 
 static void notify(struct vm_thread *thread, struct sim_notice notice)
