@@ -224,7 +224,12 @@ static void check_schedules(const struct examination *exam)
 static bool load(struct examination *exam, const char *path)
 {
     struct sim_text *errors = &exam->outcome->errors;
+    const char *extension = strrchr(path, '.');
 
+    if (extension && strcmp(extension, ".golden") == 0) {
+        file_error(errors, path, "this is a golden; name the scenario beside it");
+        return false;
+    }
     if (discover_has_twin(path)) {
         file_error(errors, path, "the .yaml file of the same name has the same golden; rename one");
         return false;

@@ -134,6 +134,9 @@ static enum status sweep_subject(const struct arguments *arguments, const struct
         sim_text_printf(&command, " --step %" PRIu64, arguments->step.value);
     subject_run(subject, request, sim_text_string(&command), &result);
     describe_violations(errors, subject, &result, sim_text_string(&command));
+    if (result.finished && result.sweep_steps == 0)
+        sim_text_add(
+            errors, "profsim: warning: no step was taken while a profile ran, so none was swept\n");
 
     enum status status = status_worse(write_result(arguments, subject, &result),
                                       run_failed(&result) ? STATUS_FAILED : STATUS_OK);

@@ -8,7 +8,9 @@
 
 enum {
     SHARE_WIDTH = sizeof " 100.0%" - 1,
-    GAP_WIDTH = 2
+    GAP_WIDTH = 2,
+    /* A true stack that no sample has is followed this far. It may be a million frames deep. */
+    UNSAMPLED_LEVELS_MAX = 32
 };
 
 struct table {
@@ -17,6 +19,7 @@ struct table {
     const struct report_stack *root;
     int count_width;
     bool has_truth;
+    uint32_t sampled_depth; /* of the last stack on the way down that has samples */
 };
 
 /* Exact, in the largest unit that leaves a whole part. */
@@ -98,14 +101,22 @@ static void write_group(const struct table *table, uint64_t hits, uint64_t true_
     fprintf(table->out, "%*s", GAP_WIDTH, "");
 }
 
-static bool write_stack(const struct table *table, const struct report_stack *stack)
+static bool write_stack(struct table *table, const struct report_stack *stack)
 {
-    if (!stack->sampled && !stack->true_total_ns)
+    if (stack->sampled)
+        table->sampled_depth = stack->depth;
+    else if (stack->depth > 0 && stack->depth <= table->sampled_depth)
+        table->sampled_depth = stack->depth - 1;
+
+    uint32_t levels = stack->depth - table->sampled_depth;
+    if (!stack->sampled && (!stack->true_total_ns || levels > UNSAMPLED_LEVELS_MAX))
         return true;
     write_group(table, stack->total, stack->true_total_ns);
     write_group(table, stack->self, stack->true_self_ns);
     report_write_indent(table->out, stack->depth);
     report_write_printable(table->out, stack->name);
+    if (levels == UNSAMPLED_LEVELS_MAX && stack->true_total_ns > stack->true_self_ns)
+        fputs(" (and deeper)", table->out);
     fputc('\n', table->out);
     return report_write_notes(table->out, 2 * group_width(table) + report_indent(stack->depth) + 2,
                               table->profile, stack->sums, stack->bailout);
@@ -142,7 +153,7 @@ bool report_write_text(FILE *out, const struct report_profile *profile,
         return false;
 
     const struct report_stack *root = &stacks->items[REPORT_ROOT];
-    struct table table = {out, profile, root, count_width(root->total), truth != NULL};
+    struct table table = {out, profile, root, count_width(root->total), truth != NULL, 0};
     bool ok = true;
 
     write_heading(out, profile, root->total);

@@ -125,4 +125,12 @@ test_a_closed_pipe_is_an_error() {
     same "$(<"$err")" 'profsim: error: cannot write to standard output: Broken pipe'
 }
 
+test_a_deep_true_stack_is_not_printed_whole() {
+    echo '{profiler: {max_depth: 2}, functions: {f: [{work: 1ms}]},' \
+        'isolates: {app: [{call: f, depth: 3000}]}}' >deep.yaml
+    exits 0 run deep.yaml
+    has "$out" 'f (and deeper)'
+    same "$(grep -c ' f$' "$out")" 33
+}
+
 run_tests
