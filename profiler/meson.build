@@ -20,6 +20,7 @@ profcore_sources = files(
   'src/own_samples.c',
   'src/profile.c',
   'src/reason.c',
+  'src/replay.c',
   'src/resolver.c',
   'src/sample_list.c',
   'src/sampler.c',

@@ -95,7 +95,10 @@ const char *prof_error_text(enum prof_error error);
     X(PROF_DUMPS, "dumps")                                                                         \
     X(PROF_DUMPS_REFUSED, "dumps_refused")                                                         \
     X(PROF_STARTS_REFUSED, "starts_refused")     /* a title that runs, or one profile too many */  \
-    X(PROF_SAMPLES_UNLISTED, "samples_unlisted") /* in a tree, but past its profile's cap */
+    X(PROF_SAMPLES_UNLISTED, "samples_unlisted") /* in a tree, but past its profile's cap */       \
+    X(PROF_REPLAYED, "replayed")                 /* recorded ticks given to an offline isolate */  \
+    X(PROF_UNRESOLVED_LEAVES, "unresolved_leaves") /* ... that show as (unresolved) */             \
+    X(PROF_SKIPPED_FRAMES, "skipped_frames")       /* their callers in no known code */
 
 enum prof_counter {
     PROF_COUNTERS(PROF_ENUMERATOR)
@@ -119,7 +122,7 @@ enum prof_kind {
     PROF_REGEXP,
     PROF_CALLBACK,  /* a C function that managed code calls */
     PROF_HIDDEN,    /* glue, such as entry and exit stubs, whose time belongs to its caller */
-    PROF_SYNTHETIC, /* (root), (program), (idle), (garbage collector) and (truncated) */
+    PROF_SYNTHETIC, /* (root), (program), (idle), (garbage collector), (truncated) and the like */
 };
 
 /* Two functions are the same if kind, name, script, line and column are, so that all tiers of a
@@ -199,6 +202,7 @@ struct prof_options {
 
     uint64_t interval_ns; /* default 1 ms */
     bool cpu_time; /* tick on each thread's CPU clock, by a kernel timer, not on the wall's */
+    bool offline;  /* take recorded ticks, and use no thread, signal or clock */
     enum prof_walker walker;
     uint32_t max_depth;  /* frames kept, after inlined ones are expanded; default 1024 */
     uint32_t ring_ticks; /* ticks that may wait for each thread; default 64 */
@@ -317,7 +321,8 @@ struct prof_code {
     size_t inlined_count;
     const struct prof_deopt_point *deopt_points; /* in any order */
     size_t deopt_point_count;
-    uintptr_t reserved[4];
+    bool interpreted; /* its frames in recorded ticks give the instruction, not a return address */
+    uintptr_t reserved[3];
 };
 
 /* New code evicts whatever it overlaps. It does so even if this fails for want of memory, so that
@@ -372,6 +377,9 @@ struct prof_raw_tick {
     const uintptr_t *addresses; /* the pc, then return addresses and exit frames' callees */
     size_t count;
     uint8_t state, tag;
+    bool truncated; /* outer frames are missing */
+    bool outside;   /* of managed code, perhaps: with no known address it is (program) */
+    bool idle;      /* ... or rather (idle) */
     uintptr_t reserved[4];
 };
 
@@ -380,6 +388,20 @@ typedef void prof_log_fn(void *data, const struct prof_raw_tick *tick);
 
 enum prof_error prof_log_start(struct prof_isolate *isolate, prof_log_fn *log, void *data);
 enum prof_error prof_log_stop(struct prof_isolate *isolate);
+
+/* ---- Recorded ticks ----
+ *
+ * An offline isolate is given its code events and its ticks in the order in which they happened. It
+ * refuses threads and the tick log. Its time starts at 0 and is that of the latest tick. Any other
+ * isolate refuses these calls. */
+
+/* Gives a tick to on_sample and the running profiles. A recording has frames that no code event
+ * covers, so an unknown caller is passed over, and an unknown pc becomes an (unresolved) leaf. */
+enum prof_error prof_replay_tick(struct prof_isolate *isolate, const struct prof_raw_tick *tick);
+/* A recorded deopt has no stack. It goes to the node where a tick last met the code's own function,
+ * not inlined; if none has, that node hangs under (truncated). Unknown code is PROF_INVALID. */
+enum prof_error prof_replay_deopt(struct prof_isolate *isolate, uintptr_t start,
+                                  const struct prof_deopt_point *point, const char *reason);
 
 /* ---- Profiles ---- */
 

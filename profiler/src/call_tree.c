@@ -8,18 +8,25 @@ struct prof_function_copy {
     struct prof_symbol *symbol;  /* held until the tree is sealed */
     struct prof_reason *bailout; /* held from then on */
     struct prof_function_copy *older;
+    struct prof_tree_node *last_met;
 };
+
+static struct prof_function_copy *find_copy(const struct prof_call_tree *tree,
+                                            const struct prof_symbol *symbol)
+{
+    struct prof_link *at = prof_hash_table_chain(&tree->copies, symbol->link.hash);
+
+    while (at && ((struct prof_function_copy *)at)->symbol != symbol)
+        at = at->next;
+    return (struct prof_function_copy *)at;
+}
 
 static const struct prof_function *copy_of(struct prof_call_tree *tree, struct prof_symbol *symbol)
 {
-    uint64_t hash = symbol->link.hash;
-    struct prof_function_copy *copy;
+    struct prof_function_copy *copy = find_copy(tree, symbol);
 
-    for (struct prof_link *at = prof_hash_table_chain(&tree->copies, hash); at; at = at->next) {
-        copy = (struct prof_function_copy *)at;
-        if (copy->symbol == symbol)
-            return &copy->function;
-    }
+    if (copy)
+        return &copy->function;
     copy = prof_function_embed(&symbol->function, sizeof *copy,
                                offsetof(struct prof_function_copy, function));
     if (!copy)
@@ -28,7 +35,7 @@ static const struct prof_function *copy_of(struct prof_call_tree *tree, struct p
     symbol->references++;
     copy->older = tree->newest_copy;
     tree->newest_copy = copy;
-    prof_hash_table_add(&tree->copies, &copy->link, hash);
+    prof_hash_table_add(&tree->copies, &copy->link, symbol->link.hash);
     return &copy->function;
 }
 
@@ -97,6 +104,26 @@ struct prof_tree_node *prof_call_tree_add_path(struct prof_call_tree *tree,
         call_line = tree->caller_lines ? frame->line : 0;
     }
     return node;
+}
+
+void prof_call_tree_meet(struct prof_tree_node *leaf, const struct prof_sample *sample)
+{
+    struct prof_tree_node *node = leaf;
+
+    for (size_t i = 0; i < sample->depth; i++, node = node->parent) {
+        char *copy = (char *)node->function - offsetof(struct prof_function_copy, function);
+
+        if (!sample->frames[i].inlined)
+            ((struct prof_function_copy *)copy)->last_met = node;
+    }
+}
+
+struct prof_tree_node *prof_call_tree_last_met(const struct prof_call_tree *tree,
+                                               const struct prof_symbol *symbol)
+{
+    const struct prof_function_copy *copy = find_copy(tree, symbol);
+
+    return copy ? copy->last_met : NULL;
 }
 
 bool prof_call_tree_init(struct prof_call_tree *tree, struct prof_functions *functions,

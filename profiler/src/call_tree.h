@@ -25,6 +25,12 @@ void prof_call_tree_destroy(struct prof_call_tree *tree);
 struct prof_tree_node *prof_call_tree_add_path(struct prof_call_tree *tree,
                                                const struct prof_sample *sample);
 
+/* Remembers the sample's path, which ends at `leaf`, as the last place of each function that is not
+ * inlined there. The second returns that place, or NULL. */
+void prof_call_tree_meet(struct prof_tree_node *leaf, const struct prof_sample *sample);
+struct prof_tree_node *prof_call_tree_last_met(const struct prof_call_tree *tree,
+                                               const struct prof_symbol *symbol);
+
 static inline struct prof_tree_node *prof_call_tree_node(const struct prof_call_tree *tree,
                                                          size_t id)
 {

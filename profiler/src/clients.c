@@ -17,19 +17,24 @@ static struct prof_profile **link_to(struct prof_isolate *isolate, const char *t
     return link;
 }
 
+static uint64_t now_ns(const struct prof_isolate *isolate)
+{
+    return isolate->options.offline ? isolate->replayed_ns : prof_now_ns();
+}
+
 static enum prof_error launch(struct prof_isolate *isolate, struct prof_profile *profile,
                               const struct prof_profile_options *options)
 {
     struct prof_resolution start = {0};
 
-    profile->info.start_ns = prof_now_ns();
+    profile->info.start_ns = now_ns(isolate);
     if (options->thread) {
         prof_take_own_sample(options->thread, options->registers, PROF_BY_START, &start);
         if (!prof_call_tree_add_path(&profile->tree, &start.sample))
             return PROF_NO_MEMORY;
     }
     enum prof_error error = PROF_OK;
-    if (!isolate->profiles)
+    if (!isolate->profiles && !isolate->options.offline)
         error = prof_sampler_add_client(isolate, PROF_FOR_PROFILES, profile->info.start_ns);
     if (!error && options->thread)
         prof_isolate_announce(isolate, &start.sample);
@@ -83,12 +88,12 @@ static struct prof_profile *stop_profile(struct prof_isolate *isolate, const cha
 
     if (!profile)
         return NULL;
-    if (index == 0 && !profile->next)
+    if (index == 0 && !profile->next && !isolate->options.offline)
         prof_sampler_remove_client(isolate, PROF_FOR_PROFILES);
     else
         prof_drain(isolate);
     *link = profile->next;
-    prof_profile_finish(profile, prof_now_ns());
+    prof_profile_finish(profile, now_ns(isolate));
     return profile;
 }
 
@@ -111,12 +116,12 @@ enum prof_error prof_log_start(struct prof_isolate *isolate, prof_log_fn *log, v
 {
     enum prof_error error = PROF_ALREADY_STARTED;
 
-    if (!isolate || !log)
+    if (!isolate || !log || isolate->options.offline)
         return PROF_INVALID;
     prof_isolate_take_control(isolate);
     if (!isolate->log) {
         prof_drain(isolate);
-        error = prof_sampler_add_client(isolate, PROF_FOR_LOG, prof_now_ns());
+        error = prof_sampler_add_client(isolate, PROF_FOR_LOG, now_ns(isolate));
     }
     if (!error) {
         isolate->log = log;

@@ -113,7 +113,7 @@ struct prof_code_tables *prof_code_tables_create(struct prof_functions *function
 
     if (!tables)
         return NULL;
-    *tables = (struct prof_code_tables){.references = 1};
+    *tables = (struct prof_code_tables){.references = 1, .interpreted = code->interpreted};
     copy_rows(tables, code);
 
     bool whole = add_inlinee(functions, tables, &(struct prof_inlined){.function = code->function});

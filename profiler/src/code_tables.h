@@ -12,6 +12,7 @@ struct prof_inlinee {
 
 struct prof_code_tables {
     size_t references;
+    bool interpreted;
     const struct prof_frame_row *frame_rows;
     const struct prof_line_row *line_rows;
     const struct prof_deopt_point *deopt_points;

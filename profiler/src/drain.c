@@ -12,7 +12,9 @@ static void log_tick(struct prof_isolate *isolate, const struct prof_tick *tick,
                                 .addresses = tick->addresses,
                                 .count = tick->count,
                                 .state = tick->state,
-                                .tag = tick->tag};
+                                .tag = tick->tag,
+                                .truncated = tick->end != PROF_END_COMPLETE,
+                                .idle = tick->idle};
 
     prof_count(&isolate->counters, PROF_LOGGED);
     isolate->log(isolate->log_data, &raw);

@@ -11,7 +11,8 @@
     X(PROF_PROGRAM, "(program)")                     \
     X(PROF_IDLE, "(idle)")                           \
     X(PROF_GARBAGE_COLLECTOR, "(garbage collector)") \
-    X(PROF_TRUNCATED, "(truncated)")
+    X(PROF_TRUNCATED, "(truncated)")                 \
+    X(PROF_UNRESOLVED, "(unresolved)")
 
 enum prof_synthetic {
     PROF_SYNTHETICS(PROF_ENUMERATOR) PROF_SYNTHETIC_COUNT

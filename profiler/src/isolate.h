@@ -34,7 +34,8 @@ struct prof_isolate {
     struct prof_code_map code_map;
     struct prof_code_queue code_queue;
     struct prof_resolver resolver;
-    struct prof_tick *own_tick; /* for samples that the VM takes itself */
+    struct prof_tick *own_tick;           /* for samples that the VM takes itself */
+    uint64_t replayed_ticks, replayed_ns; /* how far an offline isolate has come */
 };
 
 /* Takes both locks, and lets both go. */

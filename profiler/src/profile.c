@@ -92,6 +92,14 @@ bool prof_profiles_add_hit(struct prof_profile *first, const struct prof_sample 
     return true;
 }
 
+void prof_profiles_meet(struct prof_profile *first, const struct prof_sample *sample,
+                        uint64_t tick_number)
+{
+    for (struct prof_profile *profile = first; profile; profile = profile->next)
+        if (takes(profile, tick_number))
+            prof_call_tree_meet(profile->reserved_leaf, sample);
+}
+
 /* ---- Reading a finished profile ---- */
 
 const struct prof_profile_info *prof_profile_info(const struct prof_profile *profile)

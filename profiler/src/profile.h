@@ -10,7 +10,7 @@ struct prof_profile {
     struct prof_profile *next; /* in the isolate's list of those that run */
     uint64_t every;            /* it takes the ticks whose number is a multiple of this */
     uint64_t max_samples;
-    struct prof_tree_node *reserved_leaf;
+    struct prof_tree_node *reserved_leaf; /* of the latest tick that it took */
 
     struct prof_call_tree tree;
     struct prof_sample_list samples;
@@ -29,5 +29,8 @@ void prof_profile_finish(struct prof_profile *profile, uint64_t end_ns);
  * and none has the hit. */
 bool prof_profiles_add_hit(struct prof_profile *first, const struct prof_sample *sample,
                            uint64_t tick_number, struct prof_counters *counters);
+/* Lets each profile that took this tick remember where its functions stood. */
+void prof_profiles_meet(struct prof_profile *first, const struct prof_sample *sample,
+                        uint64_t tick_number);
 
 #endif

@@ -139,11 +139,17 @@ static bool add_addresses(struct pass *pass)
     return true;
 }
 
-static enum prof_synthetic state_of(const struct prof_tick *tick)
+static void add_synthetic(struct pass *pass, enum prof_synthetic which)
 {
-    if (tick->in_gc)
+    pass->resolver->frames[pass->depth++] =
+        (struct prof_frame){.function = &pass->resolver->functions->synthetic[which].function};
+}
+
+static enum prof_synthetic state_of(bool in_gc, bool idle)
+{
+    if (in_gc)
         return PROF_GARBAGE_COLLECTOR;
-    return tick->idle ? PROF_IDLE : PROF_PROGRAM;
+    return idle ? PROF_IDLE : PROF_PROGRAM;
 }
 
 void prof_resolve(struct prof_resolver *resolver, const struct prof_tick *tick,
@@ -158,14 +164,80 @@ void prof_resolve(struct prof_resolver *resolver, const struct prof_tick *tick,
     bool complete = resolution->end == PROF_END_COMPLETE;
 
     if (pass.depth == 0 && complete)
-        resolver->frames[pass.depth++] = (struct prof_frame){
-            .function = &resolver->functions->synthetic[state_of(tick)].function};
+        add_synthetic(&pass, state_of(tick->in_gc, tick->idle));
     enum prof_counter loss = leaf_known ? PROF_LOST_UNWALKABLE : PROF_LOST_UNRESOLVED;
     resolution->sample = (struct prof_sample){.time_ns = tick->time_ns,
                                               .frames = resolver->frames,
                                               .depth = pass.depth,
                                               .truncated = pass.depth > 0 && !complete,
                                               .lost_to = pass.depth > 0 ? PROF_RESOLVED : loss,
+                                              .state = tick->state,
+                                              .tag = tick->tag};
+}
+
+/* ---- Recorded ticks, whose addresses come with no roles ---- */
+
+/* The code tells what the address is. Bytecode and callbacks are named by an address inside them,
+ * which may be their first. Any other is a return address, unless no code comes before it. */
+static inline const struct prof_site *recorded_caller(struct prof_resolver *resolver,
+                                                      uintptr_t address)
+{
+    const struct prof_site *site = site_at(resolver, address);
+
+    if (site &&
+        (site->tables->interpreted || owner_of(site->tables)->function.kind == PROF_CALLBACK))
+        return site;
+
+    /* A look-up that finds nothing leaves the cache, and so `site`, as it was. */
+    const struct prof_site *call = site_at(resolver, address - 1);
+    return call ? call : site;
+}
+
+static void add_recorded_addresses(struct pass *pass, const struct prof_raw_tick *tick)
+{
+    struct prof_resolution *resolution = pass->resolution;
+    const struct prof_site *site = site_at(pass->resolver, tick->addresses[0]);
+    bool going = true;
+
+    resolution->leaf_unresolved = !site;
+    if (site)
+        going = add_frames(pass, site);
+    else
+        add_synthetic(pass, PROF_UNRESOLVED);
+    for (size_t i = 1; going && i < tick->count; i++) {
+        site = recorded_caller(pass->resolver, tick->addresses[i]);
+        if (site)
+            going = add_frames(pass, site);
+        else
+            resolution->skipped_frames++;
+    }
+    if (resolution->leaf_unresolved && resolution->skipped_frames == tick->count - 1 &&
+        (tick->outside || tick->idle) && !tick->truncated) {
+        resolution->leaf_unresolved = false;
+        pass->depth = 0;
+    }
+}
+
+void prof_resolve_recorded(struct prof_resolver *resolver, const struct prof_raw_tick *tick,
+                           bool in_gc, struct prof_resolution *resolution)
+{
+    struct pass pass = {.resolver = resolver, .resolution = resolution};
+
+    *resolution =
+        (struct prof_resolution){.end = tick->truncated ? PROF_END_DEPTH : PROF_END_COMPLETE};
+    if (!in_gc && tick->count > 0)
+        add_recorded_addresses(&pass, tick);
+    if (pass.depth == 0) {
+        add_synthetic(&pass, state_of(in_gc, tick->idle));
+        resolution->end = PROF_END_COMPLETE;
+    }
+    resolution->sample = (struct prof_sample){.cause = PROF_BY_TICK,
+                                              .thread_data = tick->thread_data,
+                                              .time_ns = tick->time_ns,
+                                              .frames = resolver->frames,
+                                              .depth = pass.depth,
+                                              .truncated = resolution->end != PROF_END_COMPLETE,
+                                              .lost_to = PROF_RESOLVED,
                                               .state = tick->state,
                                               .tag = tick->tag};
 }

@@ -28,10 +28,16 @@ struct prof_resolution {
     enum prof_end end;
     bool caller_recovered;
     size_t sought_depth; /* frames up to and including the sought code's own; 0 if it was not met */
+
+    /* Of a recorded tick. */
+    bool leaf_unresolved;
+    size_t skipped_frames;
 };
 
 /* `sought` may be NULL. */
 void prof_resolve(struct prof_resolver *resolver, const struct prof_tick *tick,
                   const struct prof_code_tables *sought, struct prof_resolution *resolution);
+void prof_resolve_recorded(struct prof_resolver *resolver, const struct prof_raw_tick *tick,
+                           bool in_gc, struct prof_resolution *resolution);
 
 #endif

@@ -118,7 +118,7 @@ enum prof_error prof_thread_attach(struct prof_isolate *isolate,
                                    const struct prof_thread_fields *fields,
                                    struct prof_thread **thread)
 {
-    if (!isolate || !fields || !thread)
+    if (!isolate || !fields || !thread || isolate->options.offline)
         return PROF_INVALID;
 
     struct prof_thread *self = calloc(1, sizeof *self);

@@ -14,6 +14,7 @@ core_tests = {
   'natives': [],
   'no_memory': ['-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=free'],
   'profile': [],
+  'replay': [],
   'tick_ring': [],
   'walker': [],
 }

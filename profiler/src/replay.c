@@ -1,0 +1,81 @@
+/* Recorded ticks and deopts. An offline isolate has no sampler, so its code events never wait. */
+#include "isolate.h"
+
+#define STATE_COUNT 64
+
+static void count_sample(struct prof_counters *counters, const struct prof_resolution *resolution)
+{
+    prof_count_many(counters, PROF_UNRESOLVED_LEAVES, resolution->leaf_unresolved);
+    prof_count_many(counters, PROF_SKIPPED_FRAMES, resolution->skipped_frames);
+    prof_count_many(counters, PROF_CUT_DEPTH, resolution->sample.truncated);
+}
+
+static enum prof_error replay_tick(struct prof_isolate *isolate, const struct prof_raw_tick *tick)
+{
+    struct prof_resolution resolution;
+    struct prof_sample *sample = &resolution.sample;
+    uint64_t number = ++isolate->replayed_ticks;
+
+    if (tick->time_ns > isolate->replayed_ns)
+        isolate->replayed_ns = tick->time_ns;
+    prof_count(&isolate->counters, PROF_REPLAYED);
+    prof_resolve_recorded(&isolate->resolver, tick, isolate->options.gc_states >> tick->state & 1,
+                          &resolution);
+    if (prof_profiles_add_hit(isolate->profiles, sample, number, &isolate->counters)) {
+        prof_profiles_meet(isolate->profiles, sample, number);
+        count_sample(&isolate->counters, &resolution);
+    } else {
+        sample->depth = 0;
+        sample->truncated = false;
+        sample->lost_to = PROF_LOST_NO_MEMORY;
+        prof_count(&isolate->counters, PROF_LOST_NO_MEMORY);
+    }
+    prof_isolate_announce(isolate, sample);
+    return sample->depth > 0 ? PROF_OK : PROF_NO_MEMORY;
+}
+
+enum prof_error prof_replay_tick(struct prof_isolate *isolate, const struct prof_raw_tick *tick)
+{
+    if (!isolate || !isolate->options.offline || !tick || (tick->count > 0 && !tick->addresses) ||
+        tick->state >= STATE_COUNT)
+        return PROF_INVALID;
+
+    pthread_mutex_lock(&isolate->lock);
+    enum prof_error error = replay_tick(isolate, tick);
+    pthread_mutex_unlock(&isolate->lock);
+    return error;
+}
+
+static enum prof_error replay_deopt(struct prof_isolate *isolate, const struct prof_symbol *symbol,
+                                    const struct prof_deopt_point *point, const char *reason)
+{
+    struct prof_frame own = {.function = &symbol->function};
+    struct prof_sample alone = {.frames = &own, .depth = 1, .truncated = true};
+    enum prof_error error = PROF_OK;
+
+    prof_count(&isolate->counters, PROF_DEOPTS);
+    for (struct prof_profile *profile = isolate->profiles; profile; profile = profile->next) {
+        struct prof_tree_node *node = prof_call_tree_last_met(&profile->tree, symbol);
+
+        if (!node)
+            node = prof_call_tree_add_path(&profile->tree, &alone);
+        if (!node || !prof_tree_node_add_deopt(node, reason, point))
+            error = PROF_NO_MEMORY;
+    }
+    return error;
+}
+
+enum prof_error prof_replay_deopt(struct prof_isolate *isolate, uintptr_t start,
+                                  const struct prof_deopt_point *point, const char *reason)
+{
+    if (!isolate || !isolate->options.offline || !point || !point->frames || !reason)
+        return PROF_INVALID;
+
+    pthread_mutex_lock(&isolate->lock);
+    const struct prof_code_range *code = prof_code_map_starting_at(&isolate->code_map, start);
+    enum prof_error error =
+        code ? replay_deopt(isolate, code->tables->inlinees[0].symbol, point, reason)
+             : PROF_INVALID;
+    pthread_mutex_unlock(&isolate->lock);
+    return error;
+}
