@@ -13,10 +13,11 @@ harness_sources = files(
 subdir('check')
 subdir('cli')
 subdir('hunt')
+subdir('import')
 subdir('process')
 
 harness_lib = static_library('harness', harness_sources,
   c_args: host_args, include_directories: harness_include, gnu_symbol_visibility: 'hidden',
-  dependencies: [sim_vm_dep, report_dep])
+  dependencies: [sim_vm_dep, report_dep, zlib_dep])
 harness_dep = declare_dependency(link_with: [harness_lib, guests_lib],
-  include_directories: harness_include, dependencies: [sim_vm_dep, report_dep, threads_dep, rt_dep])
+  include_directories: harness_include, dependencies: [sim_vm_dep, report_dep, zlib_dep, threads_dep, rt_dep])

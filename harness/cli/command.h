@@ -20,7 +20,8 @@ struct command {
     X(run_command)   \
     X(check_command) \
     X(sweep_command) \
-    X(hunt_command)
+    X(hunt_command)  \
+    X(import_command)
 
 #define COMMAND_DECLARATION(name) extern const struct command name;
 COMMANDS(COMMAND_DECLARATION)

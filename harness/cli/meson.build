@@ -6,6 +6,7 @@ harness_sources += files(
   'formats.c',
   'hunt_command.c',
   'hunt_failure.c',
+  'import_command.c',
   'options.c',
   'output.c',
   'program.c',

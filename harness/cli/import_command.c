@@ -1,0 +1,127 @@
+#include "cli/command.h"
+#include "cli/formats.h"
+#include "cli/output.h"
+#include "import/import.h"
+#include "process/progress.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+struct arguments {
+    const char *format, *output;
+    bool no_inline;
+};
+
+static const struct option_spec options[] = {
+    {"format", 0, OPTION_TEXT, offsetof(struct arguments, format), "NAME",
+     .help = "what to write, if not what -o's extension says", .choices = format_profile_name},
+    {"output", 'o', OPTION_TEXT, offsetof(struct arguments, output), "FILE",
+     .help = "write there, not to standard output"},
+    {"no-inline", 0, OPTION_FLAG, offsetof(struct arguments, no_inline),
+     .help = "give inlined functions no frames, as node --prof-process does"},
+    {0},
+};
+
+static void show_progress(void *line, uint64_t bytes, uint64_t ticks)
+{
+    progress_show(line, "%" PRIu64 " MB read, %" PRIu64 " ticks", bytes / 1000000, ticks);
+}
+
+static void add_warnings(struct sim_text *out, const char *name, const struct import_result *result)
+{
+    if (result->damaged_lines > 0) {
+        sim_text_add_printable(out, name);
+        sim_text_printf(out, ":%" PRIu64 ":1: warning: ", result->first_damaged_line);
+        if (result->damaged_lines == 1)
+            sim_text_add(out, "1 damaged line");
+        else
+            sim_text_printf(out, "%" PRIu64 " damaged lines, and this is the first",
+                            result->damaged_lines);
+        sim_text_printf(out, ": %s\n", result->first_damage);
+    }
+    if (result->ticks == 0) {
+        sim_text_add_printable(out, name);
+        sim_text_add(out, ": warning: the log has no ticks; only --prof records them\n");
+    }
+}
+
+static enum status write_profile(const struct format *format, const struct import_result *result,
+                                 const char *path)
+{
+    struct run_profile profile = {.sampled = result->profile};
+    const char *title = result->profile->title;
+    struct format_input input = {.profiles = &(run_profile_list){&profile, 1, 1},
+                                 .counters = &result->counters,
+                                 .titles = &title,
+                                 .title_count = 1};
+
+    return format_write(format, &input, path);
+}
+
+static enum status import_log(const struct arguments *arguments, const struct format *format,
+                              int fd, const char *name, struct sim_text *messages)
+{
+    struct progress_line progress;
+    struct import_request request = {.fd = fd,
+                                     .title = basename(name),
+                                     .no_inline = arguments->no_inline,
+                                     .list_samples = format->lists_samples,
+                                     .on_progress = show_progress,
+                                     .data = &progress};
+    struct import_result result;
+    enum status status = STATUS_BAD;
+
+    progress_begin(&progress, true);
+    import_v8_log(&request, &result);
+    progress_end(&progress);
+    if (result.profile) {
+        add_warnings(messages, name, &result);
+        status = write_profile(format, &result, arguments->output);
+    } else {
+        file_error(messages, name, "%s", sim_text_string(&result.error));
+    }
+    import_result_free(&result);
+    return status;
+}
+
+static enum status import_main(const void *data, const word_list *operands)
+{
+    const struct arguments *arguments = data;
+    const struct format *format = format_choose(arguments->format, arguments->output);
+    const char *path = operands->items[0];
+    bool piped = strcmp(path, "-") == 0;
+    struct sim_text messages = {0};
+    enum status status = STATUS_BAD;
+
+    if (!format || !output_spares(arguments->output, piped ? "/dev/stdin" : path))
+        return STATUS_BAD;
+    if (format->needs_run)
+        return program_error("only a run can be written as %s; choose another --format",
+                             format->name);
+
+    int fd = piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        file_error(&messages, path, "cannot read it: %s", strerror(errno));
+    else
+        status = import_log(arguments, format, fd, piped ? "<stdin>" : path, &messages);
+    if (fd >= 0 && !piped)
+        close(fd);
+    program_print_errors(&messages);
+    sim_text_free(&messages);
+    return status;
+}
+
+const struct command import_command = {
+    .name = "import",
+    .operands = "V8_LOG",
+    .operands_min = 1,
+    .operands_max = 1,
+    .summary = "Feed a log of node --prof through the core, and print its profile.",
+    .example = "isolate-v8.log -o app.folded",
+    .options = options,
+    .arguments_size = sizeof(struct arguments),
+    .main = import_main,
+};

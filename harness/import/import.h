@@ -1,0 +1,32 @@
+/* A V8 log, streamed through the core's code events and resolver into a profile. */
+#ifndef HARNESS_IMPORT_H
+#define HARNESS_IMPORT_H
+
+#include "run/run.h"
+#include "sim/text.h"
+
+struct import_request {
+    int fd; /* of the log, plain or gzipped; it is left open */
+    const char *title;
+    bool no_inline;
+    bool list_samples;
+
+    /* Optional. Called now and then; `bytes` counts the log's text. */
+    void (*on_progress)(void *data, uint64_t bytes, uint64_t ticks);
+    void *data;
+};
+
+struct import_result {
+    struct report_profile *profile; /* NULL if the log was refused */
+    struct sim_text error;          /* then this says why */
+    run_counter_list counters;      /* zeros too */
+    uint64_t ticks;
+
+    uint64_t damaged_lines, first_damaged_line;
+    const char *first_damage; /* what is wrong with that line */
+};
+
+void import_v8_log(const struct import_request *request, struct import_result *result);
+void import_result_free(struct import_result *result);
+
+#endif
