@@ -9,7 +9,7 @@ unmodelled_calls = '''
   pthread_barrier_wait pthread_spin_lock pthread_spin_trylock sem_open
   thrd_create thrd_sleep thrd_yield mtx_lock mtx_timedlock cnd_wait cnd_timedwait
   sigwait sigwaitinfo sigtimedwait sigsuspend pause siglongjmp signalfd
-  sigqueue pthread_sigqueue tgkill killpg alarm ualarm timerfd_create
+  sigqueue pthread_sigqueue killpg alarm ualarm timerfd_create
   clock clock_getcpuclockid timespec_get select pselect poll ppoll epoll_wait epoll_pwait fork
 '''.split()
 
@@ -29,14 +29,16 @@ wrapped_calls = unmodelled_calls + '''
   sigaction signal __sysv_signal sigprocmask pthread_sigmask sigpending pthread_kill raise kill
   setitimer getitimer timer_create timer_settime timer_gettime timer_getoverrun timer_delete
   malloc calloc realloc reallocarray free aligned_alloc posix_memalign strdup strndup
+  syscall tgkill _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm
 '''.split()
 
 wrap_args = ['-Wl,--wrap=' + ',--wrap='.join(wrapped_calls)]
 
-guest_args = ['-include', meson.project_source_root() / 'sim/include/profsim_points.h', '-g', '-fno-optimize-sibling-calls']
+point_args = ['-g', '-fno-optimize-sibling-calls']
 if get_option('block_points')
-  guest_args += '-fsanitize-coverage=trace-pc'
+  point_args += '-fsanitize-coverage=trace-pc'
 endif
+guest_args = ['-include', meson.project_source_root() / 'sim/include/profsim_points.h'] + point_args
 
 configure_file(output: 'unmodelled_calls.h',
   configuration: {'SIM_UNMODELLED_CALLS(X)': 'X(' + ') X('.join(unmodelled_calls) + ')'})
@@ -48,6 +50,7 @@ sim_os_lib = static_library('simos',
   'posix/allocation.c', 'posix/clocks.c', 'posix/condition.c', 'posix/keys.c', 'posix/mutex.c',
   'posix/once.c', 'posix/semaphores.c', 'posix/signalling.c', 'posix/sleep.c', 'posix/stand_in.c',
   'posix/threads.c', 'posix/timers.c', 'posix/unmodelled.c',
+  'posix/futex.c', 'posix/operators.c', 'posix/syscall.c',
   # The string instruction that gcc puts in place of memset would be a third of a tick's cost.
   c_args: host_args + '-fno-builtin-memset',
   include_directories: sim_include, gnu_symbol_visibility: 'hidden')

@@ -123,10 +123,33 @@ SIM_STAND_IN(SIM_PLAIN, int, raise, (int signal), (signal))
     return sim_errno_result(send_signal(sim_kernel.current, signal));
 }
 
-SIM_STAND_IN(SIM_PLAIN, int, kill, (pid_t pid, int signal), (pid, signal))
+static void require_own_process(pid_t pid)
 {
     /* The guest may have asked for its pid before the run. */
     if (pid != SIM_PID && pid != getpid())
         sim_stop_call(SIM_UNMODELLED, "on another process");
+}
+
+SIM_STAND_IN(SIM_PLAIN, int, kill, (pid_t pid, int signal), (pid, signal))
+{
+    require_own_process(pid);
     return sim_errno_result(send_signal(NULL, signal));
+}
+
+/* Unlike a pthread_t, the id of a thread that has ended is safe to try. */
+int sim_tgkill(pid_t pid, pid_t tid, int signal)
+{
+    struct sim_thread *target = sim_thread_by_tid(tid);
+
+    if (pid <= 0 || tid <= 0)
+        return sim_errno_result(EINVAL);
+    require_own_process(pid);
+    if (!target || target->state == SIM_ENDED)
+        return sim_errno_result(ESRCH);
+    return sim_errno_result(send_signal(target, signal));
+}
+
+SIM_STAND_IN(SIM_PLAIN, int, tgkill, (pid_t pid, pid_t tid, int signal), (pid, tid, signal))
+{
+    return sim_tgkill(pid, tid, signal);
 }

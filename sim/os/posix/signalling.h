@@ -3,8 +3,11 @@
 #define SIM_OS_SIGNALLING_H
 
 #include <stdbool.h>
+#include <sys/types.h>
 
 /* A realtime signal ends the run. */
 bool sim_signal_is_valid(int signal);
+/* Returns 0 or -1, with the guest's errno set. */
+int sim_tgkill(pid_t pid, pid_t tid, int signal);
 
 #endif
