@@ -30,7 +30,24 @@ if get_option('simulator').disable_auto_if(meson.is_subproject()).allowed()
   subdir('harness')
 
   profsim_exe = executable('profsim', 'harness/cli/main.c', c_args: host_args,
-    dependencies: harness_dep)
+    dependencies: harness_dep, install: true)
+  subdir('harness/install')
+
+  # gperftools is linked statically, since only then do its calls reach the stand-ins.
+  gperftools = get_option('gperftools')
+  gperftools_deps = [
+    cc.find_library('profiler', static: true, has_headers: 'gperftools/profiler.h',
+      required: gperftools),
+    cc.find_library('unwind', required: gperftools),
+    cc.find_library('stdc++', required: gperftools),
+  ]
+
+  gperftools_exe = []
+  if gperftools_deps[0].found() and gperftools_deps[1].found() and gperftools_deps[2].found()
+    gperftools_exe = executable('profsim-gperftools', 'harness/adapters/gperftools.c', c_args: guest_args,
+      link_args: '-Wl,--wrap=__fprintf_chk', dependencies: [harness_dep, gperftools_deps])
+  endif
+
   if cunit_dep.found()
     subdir('harness/tests')
   endif

@@ -36,7 +36,11 @@ profcore = library('profcore', profcore_sources,
   include_directories: profcore_include,
   dependencies: [threads_dep, rt_dep],
   gnu_symbol_visibility: 'hidden',
-  version: meson.project_version())
+  version: meson.project_version(),
+  install: true)
+
+install_headers('include/profcore.h')
+import('pkgconfig').generate(profcore, description: 'A sampling profiler for virtual machines')
 
 profcore_dep = declare_dependency(link_with: profcore, include_directories: profcore_include,
   dependencies: threads_dep)

@@ -210,7 +210,7 @@ static void isolate_destroyed(struct profsim_isolate *shown)
 
 const struct profsim_adapter naive_adapter = {
     .name = "naive",
-    .claims = PROFSIM_INLINING | PROFSIM_NATIVES | PROFSIM_NO_STATIC_STATE,
+    .claims = PROFSIM_INLINING | PROFSIM_NATIVES | PROFSIM_CPU_TIME | PROFSIM_NO_STATIC_STATE,
     .setup = setup,
     .teardown = teardown,
     .isolate_created = isolate_created,

@@ -8,8 +8,9 @@ struct check_options {
     const word_list *paths, *filters;
     const struct subject_options *subject;
     bool update;
-    size_t jobs;            /* 0 is one for each CPU */
-    uint64_t timeout_ns;    /* 0 is none */
+    bool as_is;          /* a profiler that is not a scenario's own answers to its golden alone */
+    size_t jobs;         /* 0 is one for each CPU */
+    uint64_t timeout_ns; /* 0 is none */
     const char *junit_path; /* or NULL */
     bool tap, color;
 };

@@ -50,6 +50,13 @@ static void fail_on_trail(const struct examination *exam, struct outcome *outcom
     outcome_fail(outcome, STATUS_BAD, "no temporary file");
 }
 
+/* A scenario's own profiler is always held to what the scenario says. */
+static bool is_taken_as_is(const struct examination *exam)
+{
+    return exam->options->as_is &&
+           strcmp(exam->subject.adapter->name, subject_own_profiler(&exam->subject)) != 0;
+}
+
 /* ---- In a fork: the runs ---- */
 
 static void run_once(struct examination *exam, void (*on_event)(void *, const struct run_event *),
@@ -75,14 +82,14 @@ static bool run_first(struct examination *exam, struct outcome *outcome)
     run_once(exam, trail_record, &result, &outcome->golden);
     if (!trail_end_first(&exam->trail, outcome->golden.items))
         fail_on_trail(exam, outcome);
-    for (enum check check = 0; check < CHECK_COUNT; check++) {
+    for (enum check check = 0; check < CHECK_COUNT && !is_taken_as_is(exam); check++) {
         if (result.violations[check].count == 0 || expect_allows(subject->scenario, check))
             continue;
         violation_describe(&outcome->failures, subject, check, &result.violations[check],
                            exam->repeat_command.items);
         outcome_fail(outcome, STATUS_FAILED, check_names[check]);
     }
-    if (!expect_evaluate(subject, &result, &outcome->failures))
+    if (!is_taken_as_is(exam) && !expect_evaluate(subject, &result, &outcome->failures))
         outcome_fail(outcome, STATUS_FAILED, "expect");
 
     bool reusable = result.finished && (subject->adapter->claims & PROFSIM_NO_STATIC_STATE);
@@ -187,7 +194,7 @@ static void describe_mismatch(const struct examination *exam, const char *path, 
                                          ? "  to accept: "
                                          : "  to accept, once all else holds: ");
     subject_add_command(&outcome->failures, "check", exam->subject.path, exam->subject.options);
-    sim_text_add(&outcome->failures, " --update\n");
+    sim_text_add(&outcome->failures, is_taken_as_is(exam) ? " --as-is --update\n" : " --update\n");
     outcome_fail(outcome, STATUS_FAILED, stored ? "golden differs" : "golden missing");
 }
 
@@ -247,7 +254,8 @@ void examine(const struct check_options *options, const char *path, struct outco
         run_twice(&exam);
     else
         outcome_fail(outcome, STATUS_BAD, "bad scenario");
-    if (outcome->status == STATUS_OK && exam.subject.scenario->hunt.runs > 0)
+    if (outcome->status == STATUS_OK && exam.subject.scenario->hunt.runs > 0 &&
+        !is_taken_as_is(&exam))
         check_schedules(&exam);
     if (outcome->golden.count > 0)
         settle_golden(&exam);

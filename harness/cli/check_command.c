@@ -8,7 +8,7 @@
 
 struct arguments {
     struct subject_options subject;
-    bool update, tap;
+    bool update, as_is, tap;
     struct option_number jobs, timeout;
     word_list filters;
     const char *junit, *color;
@@ -24,6 +24,8 @@ static const char *color_choice(size_t index)
 static const struct option_spec options[] = {
     {"update", 0, OPTION_FLAG, offsetof(struct arguments, update),
      .help = "write the goldens of scenarios that otherwise pass"},
+    {"as-is", 0, OPTION_FLAG, offsetof(struct arguments, as_is),
+     .help = "hold another profiler than a scenario's to its golden alone"},
     {"jobs", 'j', OPTION_NUMBER, offsetof(struct arguments, jobs), "N",
      .help = "scenarios at a time (default: one for each CPU)", .min = 1},
     {"filter", 0, OPTION_LIST, offsetof(struct arguments, filters), "TEXT",
@@ -58,6 +60,7 @@ static enum status check_main(const void *data, const word_list *operands)
         .filters = &arguments->filters,
         .subject = &arguments->subject,
         .update = arguments->update,
+        .as_is = arguments->as_is,
         .jobs = arguments->jobs.value,
         .timeout_ns = arguments->timeout.given ? arguments->timeout.value : DEFAULT_TIMEOUT_NS,
         .junit_path = arguments->junit,

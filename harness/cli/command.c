@@ -118,10 +118,29 @@ static void fill_standard_descriptors(void)
             open("/dev/null", O_RDONLY);
 }
 
+#ifndef SIM_TSAN
+void __tsan_init(void) __attribute__((weak));
+#endif
+
+/* Unless it is told of the fibers, ThreadSanitizer sees one thread and finds no race. */
+static bool has_uninformed_tsan(void)
+{
+#ifdef SIM_TSAN
+    return false;
+#else
+    return __tsan_init != NULL;
+#endif
+}
+
 int profsim_main(int argc, char **argv, const struct profsim_adapter *adapter)
 {
     if (!adapter || !adapter->name || !*adapter->name || strchr(adapter->name, '/'))
         return (int)program_error("the adapter needs a name that can be part of a file's name");
+    if (adapter->claims & PROFSIM_CPU_TIME && adapter->claims & PROFSIM_WALL_TIME)
+        return (int)program_error("the adapter claims both CPU time and wall time");
+    if (has_uninformed_tsan())
+        return (int)program_error("this program has ThreadSanitizer, but its libprofsim was not "
+                                  "built for it; link one built with -Db_sanitize=thread");
     program_init(argc > 0 ? argv[0] : NULL, adapter);
     fill_standard_descriptors();
     /* A write that fails is reported like any other error. */

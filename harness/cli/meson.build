@@ -13,6 +13,7 @@ harness_sources += files(
   'replay.c',
   'run_command.c',
   'subject.c',
+  'sweep_apart.c',
   'sweep_command.c',
   'titles.c',
   'violation.c',

@@ -2,6 +2,7 @@
 #include "cli/format_json.h"
 #include "cli/formats.h"
 #include "cli/output.h"
+#include "cli/sweep_apart.h"
 #include "cli/violation.h"
 
 #include <inttypes.h>
@@ -132,7 +133,10 @@ static enum status sweep_subject(const struct arguments *arguments, const struct
     subject_add_command(&command, "sweep", subject->path, subject->options);
     if (arguments->step.given)
         sim_text_printf(&command, " --step %" PRIu64, arguments->step.value);
-    subject_run(subject, request, sim_text_string(&command), &result);
+    if (subject->adapter->claims & PROFSIM_TOTALS)
+        sweep_apart(subject, request, &result);
+    else
+        subject_run(subject, request, sim_text_string(&command), &result);
     describe_violations(errors, subject, &result, sim_text_string(&command));
     if (result.finished && result.sweep_steps == 0)
         sim_text_add(

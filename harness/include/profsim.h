@@ -73,6 +73,12 @@ enum profsim_claim {
     /* A start of a title that runs, a stop of one that does not, and a start past any limit are
      * passed on. Without this claim, only those that change something are. */
     PROFSIM_REFUSES_MISUSE = 1 << 6,
+    PROFSIM_ADDRESSES = 1 << 7, /* samples may hold addresses, for the harness to name */
+    PROFSIM_TOTALS = 1 << 8,    /* it reports with profsim_report_total, not tick by tick */
+    /* Which time it measures, and so which the true shares count. With neither, the scenario says.
+     */
+    PROFSIM_CPU_TIME = 1 << 9,
+    PROFSIM_WALL_TIME = 1 << 10,
 };
 
 /* Any callback may be NULL. Those that return an int return 0, or anything else for a failure,
@@ -126,7 +132,11 @@ struct profsim_sample {
     const struct profsim_frame *frames; /* innermost first */
     size_t depth;
     bool incomplete; /* outer frames are missing */
-    uintptr_t reserved[4];
+    /* Under PROFSIM_ADDRESSES, in place of `frames`: the pc, and then return addresses. Each is
+     * named from the code that was there at the delivery, or for a total from the latest code
+     * there. One in a hidden stub or in no code gives no frame. */
+    const uintptr_t *addresses;
+    uintptr_t reserved[3];
 };
 
 void profsim_report_sample(struct profsim_thread *thread, const struct profsim_sample *sample);
@@ -135,6 +145,10 @@ void profsim_report_loss(struct profsim_thread *thread, const char *reason);
 /* A stack that the thread took of itself just now, with no signal. It is judged, but not counted.
  */
 void profsim_report_stack(struct profsim_thread *thread, const struct profsim_sample *sample);
+/* Under PROFSIM_TOTALS: `count` deliveries, to any threads, had this stack. Count each delivery
+ * once, at a stop or as late as teardown. One that is in no total needs a loss, or a count in a
+ * counter whose name begins "lost_". */
+void profsim_report_total(const struct profsim_sample *sample, uint64_t count);
 /* Adds to one of the adapter's counters. */
 void profsim_report_counter(const char *name, uint64_t count);
 

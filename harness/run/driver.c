@@ -86,6 +86,8 @@ static void code(struct sim_vm_thread *vm, const struct sim_code_event *event)
     if (current_session->request->on_event)
         events_on_code(current_session, vm, event);
     OBSERVE(current_session, code, vm, event);
+    if (current_session->adapter->claims & PROFSIM_ADDRESSES)
+        code_history_add(&current_session->code_history, event, ++current_session->moment);
     if (isolate_of(vm)->accepted)
         (void)ASK(code_event, shown(vm), event);
 }
@@ -251,4 +253,6 @@ void driver_main(void *data)
         session->adapter->teardown();
         sim_guest_leave();
     }
+    if (session->adapter->claims & PROFSIM_TOTALS)
+        totals_judge(session);
 }

@@ -75,14 +75,21 @@ static void on_os_event(void *data, const struct sim_os_event *event)
     checks_on_os_event(session, event);
 }
 
-static struct profsim_settings settings_of(const struct sim_scenario *scenario)
+static bool counts_cpu_time(const struct sim_scenario *scenario, unsigned claims)
+{
+    if (claims & (PROFSIM_CPU_TIME | PROFSIM_WALL_TIME))
+        return claims & PROFSIM_CPU_TIME;
+    return scenario->sampler.cpu_clock;
+}
+
+static struct profsim_settings settings_of(const struct sim_scenario *scenario, unsigned claims)
 {
     static const enum profsim_walker walkers[] = {[SIM_WALKER_AUTO] = PROFSIM_WALKER_AUTO,
                                                   [SIM_WALKER_NATIVE] = PROFSIM_WALKER_NATIVE,
                                                   [SIM_WALKER_PC_ONLY] = PROFSIM_WALKER_PC_ONLY};
 
     return (struct profsim_settings){.interval_ns = scenario->sampler.interval_ns,
-                                     .cpu_time = scenario->sampler.cpu_clock,
+                                     .cpu_time = counts_cpu_time(scenario, claims),
                                      .max_depth = scenario->profiler.max_depth,
                                      .ring_ticks = scenario->profiler.ring,
                                      .walker = walkers[scenario->profiler.walker],
@@ -153,6 +160,9 @@ static void free_session(struct session *session)
     free(session->deliveries.items);
     free(session->named_routines.items);
     free(session->losses.items);
+    free(session->totals.items);
+    free(session->untallied.items);
+    code_history_free(&session->code_history);
     sim_names_free(&session->routine_names);
     sim_vm_free(session->vm);
     sim_arena_free(&session->arena);
@@ -168,7 +178,7 @@ void run_scenario(const struct run_request *request, struct run_result *result)
         .scenario = scenario,
         .adapter = request->adapter,
         .result = result,
-        .settings = settings_of(scenario),
+        .settings = settings_of(scenario, request->adapter->claims),
         .signal = request->adapter->signal ? request->adapter->signal : SIGPROF,
     };
 
@@ -207,5 +217,6 @@ void run_result_free(struct run_result *result)
     }
     free(result->profiles.items);
     free(result->counters.items);
+    sim_map_free(&result->totals.by_stack);
     *result = (struct run_result){0};
 }

@@ -4,6 +4,7 @@
 
 #include "profsim.h"
 #include "report/profile.h"
+#include "sim/map.h"
 #include "sim/memory.h"
 #include "sim/vm.h"
 
@@ -52,6 +53,13 @@ struct run_event {
     struct sim_place place; /* of the thread's action; line 0 if it has none */
 };
 
+/* What a profiler that gives only totals has reported in one run. */
+struct run_totals {
+    struct sim_map by_stack; /* counts, by a hash of the frames */
+    uint64_t losses;         /* that name no one delivery */
+    uint64_t deliveries;     /* that these two had to account for */
+};
+
 struct run_request {
     const struct sim_scenario *scenario;
     const struct profsim_adapter *adapter;
@@ -61,6 +69,9 @@ struct run_request {
 
     bool sweep;          /* send the signal at every step while a profile runs */
     uint64_t sweep_step; /* or only at this one of those steps, counting from 1 */
+    /* Optional: the totals of this run without that step's signal. They are taken off, so that the
+     * one sample alone is judged. */
+    const struct run_totals *baseline;
 
     void (*on_event)(void *data, const struct run_event *event); /* optional */
     void *data;
@@ -111,6 +122,7 @@ struct run_result {
     /* The simulator's (os_raised and so on), then the adapter's; zeros too. */
     run_counter_list counters;
     struct violation violations[CHECK_COUNT];
+    struct run_totals totals;
 };
 
 void run_scenario(const struct run_request *request, struct run_result *result);

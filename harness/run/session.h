@@ -2,6 +2,7 @@
 #ifndef HARNESS_SESSION_H
 #define HARNESS_SESSION_H
 
+#include "run/code_history.h"
 #include "run/observer.h"
 
 #include <pthread.h>
@@ -53,6 +54,20 @@ struct delivery {
     bool active, reported;
 };
 
+/* A stack that the profiler has counted, and a delivery that its totals have to account for. */
+struct total {
+    struct profsim_sample sample;
+    uint64_t count;
+};
+
+struct untallied {
+    struct session_thread *thread; /* NULL for one that runs no script */
+    struct tick tick;
+    bool optional; /* no profile was sure to be running */
+    const struct total *total;
+    enum verdict verdict;
+};
+
 struct session {
     const struct run_request *request;
     const struct sim_scenario *scenario;
@@ -69,6 +84,10 @@ struct session {
     struct sim_names routine_names;        /* filled when first needed */
     SIM_ARRAY(const struct sim_routine *) named_routines;
     SIM_ARRAY(uint64_t) losses; /* by counter: reports that gave it as their reason */
+
+    struct code_history code_history; /* under PROFSIM_ADDRESSES */
+    SIM_ARRAY(struct total) totals;   /* these two under PROFSIM_TOTALS */
+    SIM_ARRAY(struct untallied) untallied;
 
     uint64_t moment, current_sweep_step;
     bool set_up, sampling_began, resource_refused;
@@ -100,6 +119,22 @@ void driver_main(void *session);
 /* ---- ticks.c ---- */
 
 void ticks_on_os_event(struct session *session, const struct sim_os_event *event);
+/* Returns the sample with its addresses named as of a moment. It holds until the next call. */
+struct profsim_sample ticks_name(struct session *session, const struct profsim_sample *sample,
+                                 uint64_t moment);
+/* Counts a tick's verdict. It has a sample or a reason, and the other is NULL. */
+void ticks_record(struct session *session, struct session_thread *thread, const struct tick *tick,
+                  enum verdict verdict, const struct profsim_sample *sample, const char *reason);
+
+/* ---- totals.c ---- */
+
+/* Judges all that was reported as totals. Call it when the adapter has been torn down. */
+void totals_judge(struct session *session);
+
+/* ---- pairing.c ---- */
+
+/* Gives as many deliveries as can be a total that is true of them, and takes each off its count. */
+void pair_totals(struct session *session);
 
 /* ---- judge.c ---- */
 

@@ -59,6 +59,18 @@ static void handler_entered(struct session *session, struct sim_thread *os)
     OBSERVE(session, tick, thread->vm, sim_vm_stacks(session->vm), tick);
 }
 
+/* Takes the delivery that has just ended off its thread, to wait for the totals. */
+static void leave_to_totals(struct session *session, struct session_thread *thread)
+{
+    struct untallied *untallied = SIM_PUSH(session->untallied);
+
+    *untallied = (struct untallied){.thread = thread, .optional = true};
+    if (!thread)
+        return;
+    untallied->tick = thread->ticks.items[--thread->ticks.count];
+    untallied->optional = thread->isolate->running_count == 0 || thread->isolate->stopping;
+}
+
 static void handler_left(struct session *session, struct sim_thread *os)
 {
     struct session_thread *thread = thread_of(os);
@@ -73,7 +85,11 @@ static void handler_left(struct session *session, struct sim_thread *os)
 
     struct delivery *delivery = delivery_on(session, os);
     delivery->active = false;
-    if (!thread && !delivery->reported)
+    if (delivery->reported)
+        return;
+    if (session->adapter->claims & PROFSIM_TOTALS)
+        leave_to_totals(session, thread);
+    else if (!thread)
         violation(session, CHECK_LOST_TICK, os,
                   "a signal reached '%s', which runs no script, and was not reported as lost",
                   sim_thread_name(os));
@@ -125,12 +141,30 @@ static void drop_reported(struct session_thread *thread)
     }
 }
 
-static void settle(struct session *session, struct session_thread *thread, struct tick *tick,
-                   enum verdict verdict, const struct profsim_sample *sample, const char *reason)
+struct profsim_sample ticks_name(struct session *session, const struct profsim_sample *sample,
+                                 uint64_t moment)
+{
+    unsigned claims = session->adapter->claims;
+
+    if (!sample->addresses)
+        return *sample;
+    if (!(claims & PROFSIM_ADDRESSES))
+        violation(session, CHECK_PROFILER_ERROR, sim_thread_self(),
+                  "the adapter reported addresses, but does not claim PROFSIM_ADDRESSES");
+    return code_history_name(&session->code_history, sample, moment, claims);
+}
+
+void ticks_record(struct session *session, struct session_thread *thread, const struct tick *tick,
+                  enum verdict verdict, const struct profsim_sample *sample, const char *reason)
 {
     struct run_result *result = session->result;
-    struct sim_thread *self = sim_thread_self();
 
+    if (session->request->baseline && !tick->sweep_step)
+        return;
+    if (sample && verdict == VERDICT_WRONG)
+        check_wrong_sample(session, thread, tick, sample);
+    if (sample && verdict != VERDICT_DECLINED)
+        recordings_add_sample(session, thread->isolate, tick, sample);
     result->verdicts[verdict]++;
     result->verdicts_by_step[tick->step][verdict]++;
     if (verdict != VERDICT_EXACT && verdict != VERDICT_WRONG)
@@ -138,7 +172,14 @@ static void settle(struct session *session, struct session_thread *thread, struc
     EVENT(session, thread->vm->os, "verdict", "tick %" PRIu64 " is %s%s%s", tick->number,
           verdict_names[verdict], reason ? ": " : "", reason ? reason : "");
     OBSERVE(session, verdict, thread->vm, tick, verdict, sample, reason);
+}
 
+static void settle(struct session *session, struct session_thread *thread, struct tick *tick,
+                   enum verdict verdict, const struct profsim_sample *sample, const char *reason)
+{
+    struct sim_thread *self = sim_thread_self();
+
+    ticks_record(session, thread, tick, verdict, sample, reason);
     tick->reported = true;
     if (thread->vm->os == self)
         delivery_on(session, self)->reported = true;
@@ -156,13 +197,9 @@ void profsim_report_sample(struct profsim_thread *shown, const struct profsim_sa
     struct tick *tick = tick_meant(session, thread);
 
     if (tick) {
-        enum verdict verdict = judge(session, &tick->truth, sample);
+        struct profsim_sample named = ticks_name(session, sample, tick->entered);
 
-        if (verdict == VERDICT_WRONG)
-            check_wrong_sample(session, thread, tick, sample);
-        if (verdict != VERDICT_DECLINED)
-            recordings_add_sample(session, thread->isolate, tick, sample);
-        settle(session, thread, tick, verdict, sample, NULL);
+        settle(session, thread, tick, judge(session, &tick->truth, &named), &named, NULL);
     }
     sim_host_leave(was_guest);
 }
@@ -178,7 +215,8 @@ static void lose_stray(struct session *session)
         return;
     }
     delivery->reported = true;
-    session->result->verdicts[VERDICT_DECLINED]++;
+    if (!session->request->baseline)
+        session->result->verdicts[VERDICT_DECLINED]++;
 }
 
 void profsim_report_loss(struct profsim_thread *shown, const char *reason)
@@ -191,7 +229,10 @@ void profsim_report_loss(struct profsim_thread *shown, const char *reason)
 
     if (counter != SIM_NO_NAME)
         session->losses.items[counter]++;
-    if (thread) {
+    if (session->adapter->claims & PROFSIM_TOTALS &&
+        !delivery_on(session, sim_thread_self())->active) {
+        session->result->totals.losses++;
+    } else if (thread) {
         struct tick *tick = tick_meant(session, thread);
 
         if (tick)
@@ -206,12 +247,13 @@ void profsim_report_stack(struct profsim_thread *shown, const struct profsim_sam
 {
     bool was_guest = sim_host_enter();
     struct session_thread *thread = (struct session_thread *)shown;
+    struct profsim_sample named = ticks_name(current_session, sample, current_session->moment);
 
-    if (judge(current_session, &thread->vm->truth, sample) == VERDICT_WRONG) {
+    if (judge(current_session, &thread->vm->truth, &named) == VERDICT_WRONG) {
         struct tick tick = {0};
 
         take_truth(&tick, thread->vm);
-        check_wrong_sample(current_session, thread, &tick, sample);
+        check_wrong_sample(current_session, thread, &tick, &named);
     }
     sim_host_leave(was_guest);
 }

@@ -1,0 +1,31 @@
+# libprofsim: all of the command but main, for a user to link with an adapter and a profiler.
+parts = []
+foreach part : [harness_lib, guests_lib, report_lib, sim_vm_lib, sim_scenario_lib, sim_os_lib,
+    sim_base_lib]
+  parts += part.extract_all_objects(recursive: false)
+endforeach
+libprofsim = custom_target('libprofsim', output: 'libprofsim.a',
+  input: static_library('parts', objects: parts),
+  command: [find_program('bash'), files('bundle.sh'), find_program('ld'), find_program('objcopy'),
+    find_program('ar'), '@OUTPUT@', '@INPUT@'],
+  build_by_default: true, install: true, install_dir: get_option('libdir'))
+
+install_headers('../include/profsim.h', '../../sim/include/profsim_vm.h',
+  '../../sim/include/profsim_points.h')
+
+# The library and the profiler must agree on these.
+instrument_args = []
+if get_option('b_sanitize') != 'none'
+  instrument_args += '-fsanitize=' + get_option('b_sanitize')
+endif
+if get_option('b_coverage')
+  instrument_args += '--coverage'
+endif
+
+# A forced header comes before any feature macro that a source defines.
+import('pkgconfig').generate(name: 'profsim',
+  description: 'Deterministic simulator and test harness for sampling profilers',
+  requires: ['yaml-0.1', 'jansson', 'zlib'],
+  extra_cflags: ['-D_GNU_SOURCE', '-include${includedir}/profsim_points.h'] + point_args
+    + instrument_args,
+  libraries: ['-L${libdir}', '-lprofsim', '-pthread', '-lrt', '-lm'] + wrap_args + instrument_args)

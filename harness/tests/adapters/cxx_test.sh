@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# An adapter in C++, against the installed library. Takes the command, the source and the compiler.
+cxx=$3
+if ! "$cxx" -x c++ -fsyntax-only - <<<'#include <new>' 2>/dev/null; then
+    echo "$cxx is missing"
+    exit 77
+fi
+# shellcheck source=installed.sh
+source "$(dirname "$0")/installed.sh"
+
+test_the_headers_work_and_new_is_watched() {
+    cat >adapter.cc <<'END'
+#include <profcore.h>
+#include <profsim.h>
+#include <profsim_vm.h>
+
+#include <atomic>
+#include <cstdlib>
+
+static std::atomic<int *> one, many;
+
+int main(int argc, char **argv)
+{
+    static profsim_adapter adapter;
+
+    adapter.name = "cxx";
+    adapter.claims = PROFSIM_INLINING | PROFSIM_LINES;
+    adapter.setup = [](const profsim_settings *) {
+        one = new int;
+        many = new int[10];
+        return 0;
+    };
+    adapter.teardown = [] {
+        delete one.load();
+        if (!std::getenv("LEAK"))
+            delete[] many.load();
+    };
+    return profsim_main(argc, argv, &adapter);
+}
+END
+    builds "$cxx" -std=c++14 -Wall -Wextra -pedantic -Werror adapter.cc -- profsim
+    scenario a.yaml
+    gives 0 ./a.out run a.yaml
+    gives 1 env LEAK=1 ./a.out run a.yaml
+    has "$err" '40 bytes in 1 of'
+    gives 0 ./a.out hunt a.yaml --runs 5
+    has "$err" 'saw no atomic operation'
+}
+
+run_tests

@@ -1,0 +1,14 @@
+test('reports', executable('reports_test', 'reports_test.c', '../checks/trial.c',
+    c_args: host_args, dependencies: [suite_dep, harness_dep]),
+  suite: 'harness')
+
+# Each of these is skipped where its peer is missing.
+cxx_name = cc.get_id() == 'clang' ? 'clang++' : 'g++'
+foreach name, peer : {'guide': cc.cmd_array(), 'cxx': cxx_name}
+  test(name, bash,
+    args: [files(name + '_test.sh'), profsim_exe, meson.project_source_root(), peer],
+    depends: [libprofsim, profcore], suite: 'adapters', timeout: 120)
+endforeach
+test('gperftools', bash,
+  args: [files('gperftools_test.sh'), profsim_exe, meson.project_source_root(), gperftools_exe],
+  suite: 'adapters', timeout: 120)
