@@ -1,4 +1,5 @@
 harness_include = include_directories('.', 'include')
+zlib_dep = dependency('zlib')
 
 # The profilers that come with profsim are guests like any other: built so that a hunt can stop them
 # at each atomic operation, and watched by the sanitizers.
@@ -12,9 +13,11 @@ harness_sources = files(
   'run/code_history.c', 'run/pairing.c', 'run/totals.c', 'run/true_time.c')
 subdir('check')
 subdir('cli')
+subdir('compare')
 subdir('hunt')
 subdir('import')
 subdir('process')
+subdir('v8out')
 
 harness_lib = static_library('harness', harness_sources,
   c_args: host_args, include_directories: harness_include, gnu_symbol_visibility: 'hidden',

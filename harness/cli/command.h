@@ -16,12 +16,13 @@ struct command {
     enum status (*main)(const void *arguments, const word_list *operands);
 };
 
-#define COMMANDS(X)  \
-    X(run_command)   \
-    X(check_command) \
-    X(sweep_command) \
-    X(hunt_command)  \
-    X(import_command)
+#define COMMANDS(X)   \
+    X(run_command)    \
+    X(check_command)  \
+    X(sweep_command)  \
+    X(hunt_command)   \
+    X(import_command) \
+    X(compare_command)
 
 #define COMMAND_DECLARATION(name) extern const struct command name;
 COMMANDS(COMMAND_DECLARATION)

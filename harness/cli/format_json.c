@@ -72,7 +72,7 @@ static void *allocate(size_t size)
     return sim_resize(NULL, size, 1);
 }
 
-static json_t *versioned_object(void)
+json_t *format_json_versioned(void)
 {
     json_set_alloc_funcs(allocate, free);
 
@@ -83,7 +83,7 @@ static json_t *versioned_object(void)
 
 json_t *format_json_object(const struct subject *subject)
 {
-    json_t *object = versioned_object();
+    json_t *object = format_json_versioned();
 
     json_object_set_new(object, "profiler", report_json_string(subject->adapter->name));
     json_object_set_new(object, "seed", format_json_number(subject->seed));
@@ -111,7 +111,7 @@ void format_json_add(struct sim_text *out, json_t *value)
 
 static json_t *summary_without_run(const struct format_input *input)
 {
-    json_t *object = versioned_object();
+    json_t *object = format_json_versioned();
 
     json_object_set_new(object, "counters", counters(input->counters));
     return object;

@@ -10,7 +10,9 @@
 /* One that Jansson cannot hold, as a seed may be, is a string of its digits. */
 json_t *format_json_number(uint64_t value);
 json_t *format_json_verdicts(const uint64_t verdicts[VERDICT_COUNT]);
-/* A new object with the keys that every command's has: version, profiler and seed. */
+/* A new object with only the version. */
+json_t *format_json_versioned(void);
+/* The same, with the profiler and the seed. */
 json_t *format_json_object(const struct subject *subject);
 /* The same, with the verdicts, counters and violations of a run. */
 json_t *format_json_summary(const struct subject *subject, const struct run_result *result);

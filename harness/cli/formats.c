@@ -24,6 +24,7 @@ static const struct format formats[] = {
     {"text", {".txt"}, .write = format_text},
     {"folded", {".folded", ".collapsed"}, .write = format_folded},
     {"json", {".json"}, .write = format_json},
+    {"v8log", {".log"}, .needs_run = true, .watcher = &format_v8log_watcher, .write = format_v8log},
 };
 
 const char *format_name(size_t index)

@@ -15,6 +15,15 @@ struct format_input {
     /* The run that made them. Both are NULL for an import. */
     const struct subject *subject;
     const struct run_result *result;
+    void *watched; /* what the format's watcher gathered, if it has one */
+};
+
+/* For a format that needs more of a run than its result. */
+struct format_watcher {
+    /* Sets the request's observer, and returns the format's state; or NULL, having said why.
+     * `title` is the one to show, or NULL for all. */
+    void *(*begin)(const struct subject *subject, const char *title, struct run_request *request);
+    void (*release)(void *watched); /* whether or not it was written */
 };
 
 struct format {
@@ -23,6 +32,7 @@ struct format {
     bool binary;               /* so it is kept from a terminal */
     bool lists_samples;
     bool needs_run;
+    const struct format_watcher *watcher;                       /* or NULL; only with needs_run */
     bool (*write)(FILE *out, const struct format_input *input); /* false if it could not */
 };
 
@@ -42,5 +52,7 @@ bool format_summary_is_json(const char *name, const char *output_path);
 
 bool format_text(FILE *out, const struct format_input *input);
 bool format_json(FILE *out, const struct format_input *input);
+bool format_v8log(FILE *out, const struct format_input *input);
+extern const struct format_watcher format_v8log_watcher;
 
 #endif

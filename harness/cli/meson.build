@@ -1,8 +1,10 @@
 harness_sources += files(
   'check_command.c',
   'command.c',
+  'compare_command.c',
   'format_json.c',
   'format_text.c',
+  'format_v8log.c',
   'formats.c',
   'hunt_command.c',
   'hunt_failure.c',

@@ -25,7 +25,8 @@ static const struct option_spec options[] = {
 };
 
 static enum status write_profiles(const struct arguments *arguments, const struct format *format,
-                                  const struct subject *subject, const struct run_result *result)
+                                  const struct subject *subject, const struct run_result *result,
+                                  void *watched)
 {
     struct sim_names titles = titles_of(&result->profiles);
     struct format_input input = {.profiles = &result->profiles,
@@ -33,7 +34,8 @@ static enum status write_profiles(const struct arguments *arguments, const struc
                                  .titles = titles.items,
                                  .title_count = titles.count,
                                  .subject = subject,
-                                 .result = result};
+                                 .result = result,
+                                 .watched = watched};
     struct sim_text error = {0};
     enum status status;
 
@@ -52,6 +54,12 @@ static enum status write_profiles(const struct arguments *arguments, const struc
     return status;
 }
 
+static void release_watched(const struct format *format, void *watched)
+{
+    if (format->watcher)
+        format->watcher->release(watched);
+}
+
 static enum status run_subject(const struct arguments *arguments, const struct format *format,
                                const struct subject *subject, struct sim_text *errors)
 {
@@ -59,10 +67,15 @@ static enum status run_subject(const struct arguments *arguments, const struct f
     struct sim_text command = {0};
     struct run_result result;
     struct replay *replay = NULL;
+    void *watched = NULL;
     enum status status = STATUS_BAD;
 
-    if (arguments->token && !(replay = replay_begin(arguments->token, &request)))
+    if (format->watcher && !(watched = format->watcher->begin(subject, arguments->title, &request)))
         return STATUS_BAD;
+    if (arguments->token && !(replay = replay_begin(arguments->token, &request))) {
+        release_watched(format, watched);
+        return STATUS_BAD;
+    }
     subject_add_command(&command, "run", subject->path, subject->options);
     if (replay)
         sim_text_printf(&command, " --replay %s", arguments->token);
@@ -72,9 +85,10 @@ static enum status run_subject(const struct arguments *arguments, const struct f
         for (enum check check = 0; check < CHECK_COUNT; check++)
             violation_describe(errors, subject, check, &result.violations[check],
                                sim_text_string(&command));
-        status = status_worse(write_profiles(arguments, format, subject, &result),
+        status = status_worse(write_profiles(arguments, format, subject, &result, watched),
                               run_failed(&result) ? STATUS_FAILED : STATUS_OK);
     }
+    release_watched(format, watched);
     run_result_free(&result);
     sim_text_free(&command);
     return status;

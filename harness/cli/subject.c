@@ -22,8 +22,8 @@ static bool choose_profiler(struct subject *subject, struct sim_text *errors)
     return subject->adapter != NULL;
 }
 
-bool subject_load(struct subject *subject, const char *path, const struct subject_options *options,
-                  struct sim_text *errors)
+bool subject_parse(struct subject *subject, const struct sim_source *source,
+                   const struct subject_options *options, struct sim_text *errors)
 {
     struct sim_load_options load = {
         .settings = options->settings.items,
@@ -32,8 +32,10 @@ bool subject_load(struct subject *subject, const char *path, const struct subjec
         .max_ticks = options->max_ticks.value,
     };
 
-    *subject = (struct subject){.path = path, .options = options};
-    subject->scenario = sim_scenario_load(path, &load, errors);
+    *subject = (struct subject){.path = source->path, .options = options};
+    subject->scenario =
+        source->text ? sim_scenario_parse(source->path, source->text, source->size, &load, errors)
+                     : sim_scenario_load(source->path, &load, errors);
     if (!subject->scenario)
         return false;
     subject->seed = options->seed.given ? options->seed.value : subject->scenario->seed;
@@ -41,6 +43,12 @@ bool subject_load(struct subject *subject, const char *path, const struct subjec
         return true;
     subject_free(subject);
     return false;
+}
+
+bool subject_load(struct subject *subject, const char *path, const struct subject_options *options,
+                  struct sim_text *errors)
+{
+    return subject_parse(subject, &(struct sim_source){.path = path}, options, errors);
 }
 
 struct subject subject_without_scenario(const struct subject_options *options)

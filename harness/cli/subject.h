@@ -17,6 +17,9 @@ struct subject_options {
 #define SUBJECT_OPTIONS(type)                                                           \
     {"profiler", 0, OPTION_TEXT, offsetof(type, subject.profiler), "NAME",              \
      .help = "the profiler under test", .choices = program_profiler_name},              \
+    SUBJECT_LIMITS(type)
+
+#define SUBJECT_LIMITS(type)                                                            \
     {"max-steps", 0, OPTION_NUMBER, offsetof(type, subject.max_steps), "N",             \
      .help = "change the limit on a scenario's steps", .min = 1},                       \
     {"max-ticks", 0, OPTION_NUMBER, offsetof(type, subject.max_ticks), "N",             \
@@ -41,6 +44,9 @@ struct subject {
 /* Returns false, having added what is wrong to `errors`; there is then nothing to free. */
 bool subject_load(struct subject *subject, const char *path, const struct subject_options *options,
                   struct sim_text *errors);
+/* The same, but the file is not read if the source has its text. */
+bool subject_parse(struct subject *subject, const struct sim_source *source,
+                   const struct subject_options *options, struct sim_text *errors);
 /* One with the profiler and the seed that the options give, and nothing else. */
 struct subject subject_without_scenario(const struct subject_options *options);
 void subject_free(struct subject *subject);

@@ -1,7 +1,7 @@
 /* A tree as block YAML. */
 #include "sim/document.h"
 
-#include "encoding.h"
+#include "sim/encoding.h"
 
 #include <inttypes.h>
 #include <string.h>

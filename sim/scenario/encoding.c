@@ -1,4 +1,4 @@
-#include "encoding.h"
+#include "sim/encoding.h"
 
 #include <stdbool.h>
 #include <string.h>

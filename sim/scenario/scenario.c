@@ -1,5 +1,5 @@
 /* From a file to a scenario: the order of the stages. */
-#include "encoding.h"
+#include "sim/encoding.h"
 #include "values.h"
 
 #include <errno.h>

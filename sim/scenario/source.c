@@ -1,6 +1,6 @@
 #include "sim/source.h"
 
-#include "encoding.h"
+#include "sim/encoding.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -107,5 +107,6 @@ struct sim_vm_frame sim_vm_frame(const struct sim_vm_thread *thread, size_t inde
     };
 
     shown.code.start = frame->code->start;
+    shown.depth = shown.hidden ? 0 : layout->instances.items[frame->instance].depth + 1;
     return shown;
 }

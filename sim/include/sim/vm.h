@@ -81,7 +81,8 @@ struct sim_vm_frame {
     uintptr_t instruction;    /* where it stands, even while the pc is in the VM's own C code */
     uintptr_t return_address; /* at which it will go on; 0 for the innermost */
     uintptr_t fp;             /* what fp is once the frame is built, if it ever is */
-    bool hidden;              /* one of those stubs, or the script: on no true stack */
+    uint32_t depth; /* how many true frames it stands for: itself and those inlined there, or 0 */
+    bool hidden;    /* one of those stubs, or the script: on no true stack */
 };
 
 size_t sim_vm_frame_count(const struct sim_vm_thread *thread);

@@ -1,0 +1,180 @@
+#!/usr/bin/env bash
+# profsim compare: the distance, the gate, and the three kinds of input.
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/../cli/lib.sh"
+
+folded=$'main 2\nmain;parse 3'
+
+# distance X A B [OPTION]...
+distance() {
+    exits 0 compare "${@:2}"
+    has_line "$out" "distance: $1"
+}
+
+# refused FILE PLACE MESSAGE TEXT
+refused() {
+    printf '%b' "$4" >"$1"
+    exits 2 compare "$1" "$1"
+    has "$err" "$1:$2: error: "
+    has "$err" "$3"
+    same "$(<"$out")" ''
+}
+
+# node ID NAME [MEMBERS]: one of a .cpuprofile
+node() {
+    printf '{"callFrame":{"functionName":"%s"},\n"id":%s%s}' "$2" "$1" "${3:+,$3}"
+}
+
+# cpuprofile MEMBERS: by its hit counts, it is the same as $folded
+cpuprofile() {
+    echo "{\"nodes\":[$(node 1 '(root)' '"children":[7]'),$(node 3 parse '"hitCount":3'),"
+    echo "$(node 7 main '"hitCount":2,"children":[3]')]$1}"
+}
+
+test_shares_and_distance() {
+    printf '%s\n' 'a 5' 'a;b 3' 'c 2' >a
+    printf '%s\n' 'a 20' 'a;b 30' 'd 50' >b
+    distance 0.5 a b
+    same "$(grep % "$out")" "$(printf '%s\n' '  0.00%   50.00%   +50.00%  d' \
+        ' 50.00%   20.00%   -30.00%  a' ' 20.00%    0.00%   -20.00%  c')"
+    has_line "$out" '3 of 4 stacks differ'
+    distance 0.5 b a --top 1
+    same "$(grep -c % "$out")" 1
+    exits 0 compare a b --top 1 -o out.json
+    for text in '"distance": 0.5,' '"stack": "d",' '"difference": 0.5' '"total": 100,'; do
+        has out.json "$text"
+    done
+    echo 'e 1' >e
+    distance 1 a e
+    exits 2 compare a b -o a
+    has_line a 'a 5'
+}
+
+test_gate() {
+    printf '%s\n' 'a 7' 'b 3' >a
+    printf '%s\n' 'a 8' 'b 2' >b
+    exits 0 compare a b --max-distance 0.1
+    exits 1 compare a b --max-distance 0.0999
+    has "$err" 'more than --max-distance 0.0999'
+    for limit in 5 -0.1 nan 5% ''; do
+        exits 2 compare a b --max-distance "$limit"
+    done
+    printf '%s\n' 'a 18446744073709551614' 'b 1' >huge
+    printf '%s\n' 'a 18446744073709551613' 'b 2' >nearly
+    exits 0 compare huge huge --max-distance 0
+    exits 1 compare huge nearly --max-distance 0
+}
+
+test_files_as_people_save_them() {
+    echo "$folded" >plain
+    printf '\xef\xbb\xbfmain 2\r\n\r\n  main;parse\t1  \r\n \r\nmain;parse 2' >untidy
+    cpuprofile '' >json
+    for name in untidy json; do
+        iconv -f UTF-8 -t UTF-16LE "$name" >"$name.le"
+        iconv -f UTF-8 -t UTF-16BE "$name" >"$name.be"
+        gzip -c "$name" >"$name.gz"
+        for file in "$name"{,.le,.be,.gz}; do
+            distance 0 plain "$file"
+        done
+    done
+    distance 0 plain - <json.gz
+    head -c 30 json.gz >cut.gz
+    exits 2 compare plain cut.gz
+    has "$err" 'cut short'
+}
+
+test_odd_names() {
+    printf '%s\n' '{main};step 2 5' $'#p;;\e[2J 5' >a
+    echo 'x 1' >b
+    distance 1 a b
+    has_line "$out" ' 50.00%    0.00%   -50.00%  {main};step 2'
+    has "$out" '#p;(anonymous);'
+    lacks "$out" $'\e'
+}
+
+test_bad_folded() {
+    refused a 2:5 'digits only' 'a 1\na;b 1.5\n'
+    refused a 1:3 'digits only' 'a -1'
+    refused a 1:1 'digits only' 'main'
+    refused a 1:2 'no stack' ' 12'
+    refused a 1:3 'count is more than' 'a 18446744073709551616'
+    refused a 2:3 'add up' 'a 18446744073709551615\nb 1'
+    refused a 1:6 'zero byte' 'abc 1\0'
+    refused a 1:1 empty ''
+    refused a 1:1 empty 'a 0\n'
+    exits 2 compare missing a
+    has "$err" 'missing: error: cannot read it'
+    exits 2 compare . a
+}
+
+test_samples_come_before_hit_counts() {
+    echo "$folded" >a
+    cpuprofile ',"samples":[]' >hits.cpuprofile
+    distance 0 a hits.cpuprofile
+    cpuprofile ',"samples":[3,3,3,3,7]' >samples.cpuprofile
+    distance 0.2 a samples.cpuprofile
+    echo "{\"nodes\":[$(node 1 r),$(node 2 main '"parent":1')],\"samples\":[2]}" >parents
+    distance 0.6 a parents
+}
+
+test_bad_cpuprofile() {
+    local file=a.cpuprofile
+    refused $file 2:1 JSON '{"nodes":\n]'
+    refused $file 1:1 "needs 'nodes'" '[]'
+    refused $file 1:11 "needs an 'id'" '{"nodes":[4]}'
+    refused $file 1:11 callFrame '{"nodes":[{"id":1}]}'
+    refused $file 2:20 'no node has' "{\"nodes\":[$(node 1 r '"children":[9]')]}"
+    refused $file 2:20 cycle "{\"nodes\":[$(node 1 r '"children":[1]')]}"
+    refused $file 2:9 cycle "{\"nodes\":[$(node 1 r),$(node 2 a '"children":[2]')]}"
+    refused $file 3:20 'second parent' \
+        "{\"nodes\":[$(node 1 r '"children":[2]'),$(node 2 a '"children":[2]')]}"
+    refused $file 3:6 'earlier node' "{\"nodes\":[$(node 1 r),$(node 1 a)]}"
+    refused $file 2:19 hitCount "{\"nodes\":[$(node 1 r '"hitCount":1.5')]}"
+    refused $file 3:15 'no node has' "{\"nodes\":[$(node 1 r)],\n\"samples\":[1, 2]}"
+    refused $file 1:1 empty "{\"nodes\":[$(node 1 r)]}"
+}
+
+test_deep_stacks() {
+    { seq -s ';' 50000 | tr -d '\n' && echo ' 1'; } >deep
+    seq 50000 | awk 'BEGIN { printf "{\"nodes\":[{\"id\":0,\"callFrame\":{\"functionName\":\"\"}}" }
+        { printf ",{\"id\":%d,\"parent\":%d,\"callFrame\":{\"functionName\":\"%d\"}}", $1, $1 - 1, $1 }
+        END { print "],\"samples\":[50000]}" }' >deep.cpuprofile
+    ulimit -s 512
+    distance 0 deep deep.cpuprofile
+}
+
+test_a_scenario_is_its_true_time() {
+    scenario a.yaml 'sampler: {interval: 5ms}'
+    echo "$folded" >a
+    distance 0 a.yaml a
+    has_line "$out" 'A: a.yaml, 5ms of true time'
+    distance 0 - a <a.yaml
+    exits 0 run a.yaml -o one-tick.folded
+    distance 0.4 a.yaml one-tick.folded
+    exits 2 compare a a --seed 1
+    refused bad.yaml 1:25 "no function named 'f'" 'isolates: {app: [{call: f}]}'
+    refused empty.yaml 1:1 empty 'isolates: {app: [{work: 0ms}]}'
+}
+
+test_a_scenario_lines_up_with_its_own_output() {
+    printf '%s\n' 'functions: {"a;b\n": [{work: 2ms}, {gc: 1ms}]}' \
+        'isolates: {app: [{call: "a;b\n"}, {idle: 1ms}, {work: 1ms}]}' >odd.yaml
+    two_titles titles.yaml
+    for name in odd titles; do
+        exits 0 run "$name.yaml" -o "$name.folded"
+        distance 0 "$name.yaml" "$name.folded"
+    done
+    echo 'f 1' >f
+    distance 0 titles.yaml f --profile inner
+    exits 2 compare titles.yaml f --profile iner
+    has "$err" "did you mean 'inner'"
+}
+
+test_seed() {
+    echo 'isolates: {app: [{work: 1ms..900ms}, {gc: 100ms}]}' >a.yaml
+    exits 0 run a.yaml --seed 5 -o five.folded
+    exits 0 compare a.yaml five.folded --seed 5 --max-distance 0.005
+    exits 1 compare a.yaml five.folded --seed 6 --max-distance 0.005
+}
+
+run_tests

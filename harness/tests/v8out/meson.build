@@ -1,0 +1,5 @@
+foreach name : ['node']
+  test('v8log-' + name, bash,
+    args: [files(name + '_test.sh'), profsim_exe, meson.project_source_root() / 'scenarios'],
+    suite: 'cli', timeout: 300)
+endforeach

@@ -1,0 +1,1 @@
+harness_sources += files('code.c', 'field.c', 'v8log.c')
