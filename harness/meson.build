@@ -1,5 +1,4 @@
 harness_include = include_directories('.', 'include')
-zlib_dep = dependency('zlib')
 
 # The profilers that come with profsim are guests like any other: built so that a hunt can stop them
 # at each atomic operation, and watched by the sanitizers.

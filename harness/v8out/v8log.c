@@ -15,6 +15,10 @@ enum v8_state {
     V8_IDLE = 8,
 };
 
+enum {
+    V8_CALLERS_MAX = 255 /* where its walker stops, with no mark */
+};
+
 struct v8log {
     FILE *out;
     const struct sim_scenario *scenario;
@@ -134,6 +138,8 @@ static void on_tick(void *data, const struct sim_vm_thread *thread, const struct
     log->external = false;
     if (!tick->truth.collecting)
         add_frames(log, thread, &stacks->items[tick->truth.stack]);
+    if (log->addresses.count == 1 + V8_CALLERS_MAX) /* It would pass for one that V8 cut. */
+        *SIM_PUSH(log->addresses) = V8CODE_RUNTIME + 1;
     write_tick(log, state_of(tick));
 }
 
