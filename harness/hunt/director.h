@@ -56,6 +56,7 @@ struct director {
     /* BY_CHANCE */
     unsigned eligible; /* a bit for each kind of point */
     uint64_t countdown, mean_gap;
+    uint64_t mean_hold; /* the points for which a signal is held back; 0 in most runs */
 
     /* BY_PRIORITY */
     int32_t priorities[COUNTED_THREADS], lowest;

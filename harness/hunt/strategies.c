@@ -5,6 +5,7 @@ enum {
     ALL_POINTS = (1 << SIM_POINT_COUNT) - 1,
     MEAN_BURST_GAP = 12,
     CLOCK_JUMPS_MAX = 3,
+    HOLDING_RUN_ODDS = 4,
 };
 
 static uint64_t draw(struct director *director, uint64_t bound)
@@ -41,10 +42,30 @@ void chance_begin(struct director *director)
     director->eligible = draw(director, 2) ? ALL_POINTS : ALL_POINTS & ~(1u << SIM_AT_STEP);
     director->mean_gap = count_points(plan, director->eligible) / (2 * wanted) + 1;
     director->countdown = 1 + draw(director, 2 * director->mean_gap);
+    if (!plan->deviations_max && draw(director, HOLDING_RUN_ODDS) == 0)
+        director->mean_hold = UINT64_C(8) << draw(director, 3);
+}
+
+/* A signal can be held back at only one point in many, which the gaps seldom hit, and the hold must
+ * then end at the right one. So some runs hold half of their signals, each for a while. */
+static size_t hold_or_release(struct director *director, const struct sim_choice *choice)
+{
+    for (size_t i = 1; director->mean_hold && i < choice->count; i++) {
+        enum sim_move move = choice->options[i].move;
+
+        if ((move == SIM_DELAY && draw(director, 2) == 0) ||
+            (move == SIM_DELIVER && draw(director, director->mean_hold) == 0))
+            return i;
+    }
+    return 0;
 }
 
 size_t chance_choose(struct director *director, const struct sim_choice *choice)
 {
+    size_t signal_option = hold_or_release(director, choice);
+
+    if (signal_option)
+        return signal_option;
     if (!(director->eligible >> choice->point & 1))
         return 0;
     if (director->countdown > 1) {
