@@ -2,6 +2,7 @@
 
 #include "run/run.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,6 +11,7 @@
 
 enum {
     HANG_SECONDS = 10,
+    KEPT_HEAP_BYTES = 32 << 20, /* the most that glibc allows as its threshold for mmap */
     /* No profiler samples with it, and a debugger passes it on without stopping. */
     WATCHDOG_SIGNAL = SIGURG,
 };
@@ -60,6 +62,7 @@ static void report(const char *what, const char *cause)
     /* The signal may have landed in the profiler, whose calls would reach the stand-ins. */
     sim_host_enter();
 
+    const struct sim_thread *thread = sim_thread_self();
     struct sim_place place = run_current_place();
     say(guard.path);
     if (place.line) {
@@ -71,6 +74,11 @@ static void report(const char *what, const char *cause)
     say_number(" at ", sim_now());
     say("ns: ");
     say(cause);
+    if (thread) {
+        say(", on '");
+        say(sim_thread_name(thread));
+        say("'");
+    }
     say("\n  to repeat: ");
     say(guard.command);
     say("\n");
@@ -181,10 +189,19 @@ static void start_watchdog(void)
         timer_settime(guard.timer, 0, &each_second, NULL);
 }
 
+/* glibc unmaps a large block when it is freed, but only until it has seen one freed. A use after
+ * free would then crash in a run that is made alone, and not in the same run of a hunt. */
+static void keep_freed_memory_mapped(void)
+{
+    mallopt(M_MMAP_THRESHOLD, KEPT_HEAP_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 2 * KEPT_HEAP_BYTES);
+}
+
 void guard_start(const char *scenario_path, const char *repeat_command)
 {
     guard.path = scenario_path;
     guard.command = repeat_command;
+    keep_freed_memory_mapped();
     catch_crashes();
     start_watchdog();
 }
