@@ -1,9 +1,12 @@
 # Shortcuts that install what is missing and then call meson. Plain meson commands work too.
 BUILD ?= build
+TSAN_BUILD ?= $(BUILD)-tsan
+ASAN_BUILD ?= $(BUILD)-asan
+RUNS ?= 2000
 MESON_FLAGS ?=
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test setup clean
+.PHONY: all run test setup clean tsan asan faults plain-profsim tsan-profsim asan-profsim
 .NOTPARALLEL:
 
 all: setup
@@ -16,6 +19,30 @@ run: all
 test: setup
 	@bash .ci/build "$(BUILD)" -Dtests=enabled $(MESON_FLAGS)
 	@bash .ci/test "$(BUILD)"
+
+# Hunt RUNS schedules under a sanitizer.
+tsan: tsan-profsim
+	@BLOCKS=1 bash harness/tests/faults/hunts.sh "$(TSAN_BUILD)/profsim" "$(RUNS)"
+
+asan: asan-profsim
+	@BLOCKS=1 bash harness/tests/faults/hunts.sh "$(ASAN_BUILD)/profsim" "$(RUNS)"
+
+# Show that each fault in the catalogue is caught, or only FAULT.
+faults: plain-profsim tsan-profsim asan-profsim
+	@bash harness/tests/faults/catalogue.sh "$(BUILD)" "$(TSAN_BUILD)" "$(ASAN_BUILD)" $(FAULT)
+
+build_profsim = BUILD_TARGET=./profsim:executable bash .ci/build
+sanitized = -Doptimization=1 -Dblock_points=true -Db_lundef=false
+
+plain-profsim: setup
+	@$(build_profsim) "$(BUILD)" $(MESON_FLAGS)
+
+tsan-profsim: setup
+	@$(build_profsim) "$(TSAN_BUILD)" $(sanitized) -Db_sanitize=thread $(MESON_FLAGS)
+
+asan-profsim: setup
+	@$(build_profsim) "$(ASAN_BUILD)" $(sanitized) -Db_sanitize=address,undefined \
+		-Dc_args=-fno-sanitize-recover=all $(MESON_FLAGS)
 
 setup:
 	@bash .ci/setup build
