@@ -333,7 +333,7 @@ void prof_code_freed(struct prof_isolate *isolate, uintptr_t start);
 /* Code that is not known, as after a failed report, still evicts the `size` bytes where it lands.
  * For a move during which no tick can walk the code's frames, as in a collection. */
 void prof_code_moved(struct prof_isolate *isolate, uintptr_t from, uintptr_t to, size_t size);
-/* For any other move: copy, patch the frames one by one, then free the original. */
+/* For any other move: copy, let each thread patch its own frames, then free the original. */
 enum prof_error prof_code_copied(struct prof_isolate *isolate, uintptr_t from, uintptr_t to,
                                  size_t size);
 /* The code's function will never be optimised. */

@@ -35,13 +35,20 @@ static bool is_live(const struct walk *walk, uintptr_t address)
     return address % WORD == 0 && address >= walk->low && address < walk->high;
 }
 
+/* For a live address. In a VM built with AddressSanitizer, sp or a junk fp may point into the red
+ * zone of a C frame, which is harmless to read. */
+__attribute__((no_sanitize_address)) static inline uintptr_t peek(uintptr_t address)
+{
+    return *(const uintptr_t *)address;
+}
+
 static inline bool read_word(const struct walk *walk, uintptr_t fp, int32_t offset, uintptr_t *word)
 {
     uintptr_t address = fp + (uintptr_t)(intptr_t)offset;
 
     if (!is_live(walk, address))
         return end_walk(walk, PROF_END_FRAME);
-    *word = *(const uintptr_t *)address;
+    *word = peek(address);
     return true;
 }
 
@@ -155,7 +162,7 @@ static bool push_registers(const struct walk *walk, uintptr_t stub_fp)
         return false;
     }
     for (uintptr_t at = registers->sp; tick->top_count < 2 && is_live(walk, at); at += WORD)
-        tick->top[tick->top_count++] = *(const uintptr_t *)at;
+        tick->top[tick->top_count++] = peek(at);
     tick->called_by_stub = registers->fp == stub_fp && !walk->keeps_stubs;
     return push(walk, registers->pc, PROF_ROLE_PC);
 }

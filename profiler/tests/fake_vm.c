@@ -4,7 +4,9 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <ucontext.h>
 
 #define HOUR_NS UINT64_C(3600000000000)
@@ -66,17 +68,29 @@ static bool announce_code(struct vm *vm)
     return true;
 }
 
+/* Between two guard pages, so that a read past either end faults. */
+static uintptr_t *guarded_stack(void)
+{
+    static uintptr_t *pages;
+    size_t bytes = VM_STACK_WORDS * sizeof *pages;
+
+    if (!pages)
+        pages = mmap(NULL, 3 * bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED || mprotect(pages + VM_STACK_WORDS, bytes, PROT_READ | PROT_WRITE) != 0)
+        abort();
+    return memset(pages + VM_STACK_WORDS, 0xab, bytes);
+}
+
 bool vm_open(struct vm *vm, struct prof_options options)
 {
-    /* An object of its own, so that AddressSanitizer sees a read past either end. */
-    static uintptr_t stack[VM_STACK_WORDS];
+    uintptr_t *stack = guarded_stack();
     struct prof_thread_fields fields = {.entry_fp = &vm->entry_fp,
                                         .exit_fp = &vm->exit_fp,
                                         .anchor = vm->anchor,
                                         .state = &vm->state,
                                         .tag = &vm->tag};
 
-    *vm = (struct vm){.stack = memset(stack, 0xab, sizeof stack),
+    *vm = (struct vm){.stack = stack,
                       .registers = {.pc = NOWHERE, .sp = (uintptr_t)(stack + VM_STACK_WORDS)}};
     options.layout =
         (struct prof_layout){.exit_callee = -8, .saved_exit_fp = -8, .saved_entry_fp = -16};

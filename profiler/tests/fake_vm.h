@@ -4,7 +4,7 @@
 
 #include "profcore.h"
 
-#define VM_STACK_WORDS 256
+#define VM_STACK_WORDS 512 /* one page */
 #define VM_CODE_BYTES 0x100
 #define VM_GC 1
 #define VM_REBUILDING 2
