@@ -22,6 +22,10 @@ enum walkers {
     BOTH = AUTO | NATIVE
 };
 
+/* The test is built twice. Without frame pointers in the natives, their callers may never show. */
+#define IF_FRAMED (FRAME_POINTERS ? NATIVE : 0)
+#define IF_FRAMELESS (FRAME_POINTERS ? 0 : NATIVE)
+
 /* Every call that can appear, written from the program's text and not taken from the JIT. */
 static const struct call {
     const char *caller;
@@ -31,7 +35,7 @@ static const struct call {
 } calls[] = {
     {"(root)", 0, "(program)", BOTH, 0},
     {"(root)", 0, "(garbage collector)", BOTH, 0},
-    {"(root)", 0, "(truncated)", NATIVE, 0},
+    {"(root)", 0, "(truncated)", NATIVE, IF_FRAMELESS},
     {"(root)", 0, "main", BOTH, BOTH},
     {"main", 11, "parse", BOTH, BOTH},
     {"main", 12, "rank", BOTH, AUTO},
@@ -43,7 +47,7 @@ static const struct call {
     {"compare", 51, "next_token", BOTH, BOTH},
     {"compare", 52, "vm_safepoint", BOTH, AUTO},
     {"native_hash", 0, "hash_block", NATIVE, 0},
-    {"hash_block", 0, "hash_word", NATIVE, NATIVE},
+    {"hash_block", 0, "hash_word", NATIVE, IF_FRAMED},
     {"native_sort", 0, OTHER_C, NATIVE, 0},
     {"vm_safepoint", 0, OTHER_C, NATIVE, 0},
     {OTHER_C, 0, OTHER_C, NATIVE, 0},

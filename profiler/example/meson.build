@@ -10,11 +10,11 @@ jit_host = executable('jit_host', 'main.c', 'output.c', 'program.c',
 # ThreadSanitizer holds a signal back until a safe point, by when its registers are stale.
 if cunit_dep.found() and not get_option('b_sanitize').contains('thread')
   test('jit_host_runs', jit_host, args: ['--work', '500', '--native'], suite: 'profiler')
-  foreach name, flag : {
-    'jit_host': '-fno-omit-frame-pointer',
-    'jit_host_frameless': '-fomit-frame-pointer',
+  foreach name, flags : {
+    'jit_host': ['-fno-omit-frame-pointer', '-DFRAME_POINTERS=1'],
+    'jit_host_frameless': ['-fomit-frame-pointer', '-DFRAME_POINTERS=0'],
   }
-    test(name, executable(name + '_test', 'jit_host_test.c', 'program.c', c_args: flag,
+    test(name, executable(name + '_test', 'jit_host_test.c', 'program.c', c_args: flags,
         link_with: jit_vm, dependencies: [jit_deps, suite_dep], export_dynamic: true),
       suite: 'profiler', timeout: 300)
   endforeach

@@ -32,8 +32,8 @@ struct vm_thread {
 };
 
 struct vm {
-    struct prof_isolate *isolate;
     struct vm_thread threads[VM_THREAD_COUNT];
+    struct prof_isolate *isolate;
     _Atomic uint64_t runs_wanted;
     /* Two views of the same pages, so that no address is both writable and executable. */
     uint8_t *writable, *executable;
