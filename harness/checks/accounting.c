@@ -47,6 +47,7 @@ static void check_reports(struct session *session, const struct session_thread *
         if (first) {
             first->time_ns = tick->time_ns;
             first->place = tick->place;
+            first->tick = tick->number;
         }
     }
 }

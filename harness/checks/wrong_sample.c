@@ -71,16 +71,17 @@ void check_wrong_sample(struct session *session, const struct session_thread *th
         return;
     }
     if (tick->number)
-        first = violation(session, CHECK_WRONG_SAMPLE, NULL,
+        first = violation(session, CHECK_WRONG_SAMPLE, thread->vm->os,
                           "tick %" PRIu64 " on '%s', at a step of kind '%s', has the wrong stack",
                           tick->number, thread->shown.name, sim_step_names[tick->step]);
     else
-        first = violation(session, CHECK_WRONG_SAMPLE, NULL,
+        first = violation(session, CHECK_WRONG_SAMPLE, thread->vm->os,
                           "the stack that '%s' took of itself is wrong", thread->shown.name);
     if (!first)
         return;
     first->time_ns = tick->time_ns;
     first->place = tick->place;
+    first->tick = tick->number;
     first->sweep_step = tick->sweep_step;
     add_truth(&first->detail, session, &tick->truth);
     add_sample(&first->detail, sample);

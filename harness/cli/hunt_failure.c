@@ -89,7 +89,7 @@ static void mention_saved(const struct smallest *smallest, struct sim_text *erro
     sim_text_add(errors,
                  "The smallest scenario that fails in this way is saved as a test.\n  to check: ");
     subject_add_command(errors, "check", path, &(struct subject_options){0});
-    sim_text_add(errors, "\n");
+    sim_text_add(errors, "\n  Once it is mended, the same with --update records its golden.\n");
     json_object_set_new(json, "saved", report_json_string(path));
 }
 

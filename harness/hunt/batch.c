@@ -11,7 +11,9 @@
 
 const char *ending_name(unsigned ending)
 {
-    return ending < CHECK_COUNT ? check_names[ending] : "crash";
+    if (ending < CHECK_COUNT)
+        return check_names[ending];
+    return ending == ENDED_IN_HANG ? "hang" : "crash";
 }
 
 void batch_init(struct batch *batch, const struct quarry *quarry, size_t record_capacity,
@@ -143,6 +145,9 @@ static void work_quietly(void *data)
     dup2(null, STDOUT_FILENO);
     dup2(null, STDERR_FILENO);
     guard_hush_sanitizers();
+    guard_flag_hang(&forked->batch->board->hung);
+    if (forked->batch->patience_ns)
+        guard_set_patience(forked->batch->patience_ns);
     guard_start("", "");
     forked->work(forked->batch, forked->data);
 }
@@ -152,11 +157,13 @@ unsigned batch_fork(struct batch *batch, void (*work)(struct batch *batch, void 
     struct board *board = batch->board;
 
     board->record_count = 0;
-    board->cut_short = false;
+    board->cut_short = board->hung = false;
     board->ending = ENDED_WELL;
     if (!pool_call_forked(work_quietly, &(struct forked_work){batch, work, data}) &&
         board->ending == ENDED_WELL)
         board->ending = ENDED_IN_CRASH; /* between runs, as when one has damaged the heap */
+    if (board->hung)
+        board->ending = ENDED_IN_HANG;
     if (board->ending != ENDED_WELL)
         add_record(board);
     return board->ending;

@@ -17,8 +17,12 @@ struct quarry {
 /* How a run ended: with the check of that number, or in one of these ways. */
 enum {
     ENDED_IN_CRASH = CHECK_COUNT,
+    ENDED_IN_HANG,
     ENDED_WELL
 };
+
+/* Once a run has stood still for the guard's full time, its like are given only this long. */
+#define KNOWN_HANG_NS UINT64_C(200000000)
 
 const char *ending_name(unsigned ending);
 
@@ -38,6 +42,7 @@ struct board {
     unsigned ending;    /* of the last run */
     uint64_t resources; /* that it asked for */
     bool cut_short;     /* the batch had more to do */
+    bool hung;
     struct run_record last;
     struct tape tape;
     size_t record_count, record_capacity;
@@ -50,6 +55,7 @@ struct batch {
     struct quarry quarry;
     struct sim_compiler *compiler;
     uint64_t deadline_ns; /* on the real clock; 0 is none */
+    uint64_t patience_ns; /* with a run that stands still; 0 is the guard's own */
 };
 
 /* `menu_capacity` is for the tape, and may be 0. */

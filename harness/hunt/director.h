@@ -71,7 +71,8 @@ struct director {
 void director_begin(struct director *director, const struct plan *plan, struct tape *tape);
 /* Makes it the request's chooser. */
 void director_steer(struct director *director, struct run_request *request);
-size_t director_choose(void *director, const struct sim_choice *choice);
+/* `data` is the director. */
+size_t director_choose(void *data, const struct sim_choice *choice);
 /* Notes a script that is longer than the run. */
 void director_end(struct director *director);
 

@@ -1,6 +1,7 @@
 /* Splits a hunt into jobs, and adds up their runs in order. */
 #include "hunt/hunt.h"
 
+#include "process/guard.h"
 #include "process/interrupt.h"
 #include "process/pool.h"
 #include "process/progress.h"
@@ -115,6 +116,8 @@ static void keep_finding(struct campaign *campaign, const struct reply *reply, c
 {
     struct finding *finding = campaign->result->finding = sim_alloc(1, sizeof *finding);
 
+    if (reply->ending == ENDED_IN_HANG)
+        guard_set_patience(KNOWN_HANG_NS);
     finding->ending = reply->ending;
     finding->run = campaign->result->runs;
     memcpy(&finding->schedule, schedule, sizeof finding->schedule);
@@ -182,7 +185,8 @@ static void measure(struct campaign *campaign)
     struct batch batch;
 
     batch_init(&batch, &campaign->hunt->quarry, 1, 0);
-    batch_fork(&batch, measure_work, &campaign->baseline);
+    if (batch_fork(&batch, measure_work, &campaign->baseline) == ENDED_IN_HANG)
+        guard_set_patience(KNOWN_HANG_NS);
     memcpy(campaign->baseline.points, batch.board->tape.points, sizeof campaign->baseline.points);
     campaign->baseline.steps = batch.board->tape.step;
     campaign->baseline.resources = batch.board->resources;

@@ -35,7 +35,8 @@ struct hunt_result {
     struct finding *finding; /* or NULL */
 };
 
-/* With no limit on time and no interrupt, the result does not depend on the number of workers. */
+/* With no limit on time and no interrupt, the result does not depend on the number of workers.
+ * Finding a hang cuts this process's patience with hangs to KNOWN_HANG_NS. */
 void hunt_run(const struct hunt *hunt, struct hunt_result *result);
 void hunt_result_free(struct hunt_result *result);
 uint64_t hunt_steps(const struct hunt_result *result);
@@ -60,7 +61,10 @@ struct numbered_runs {
     uint64_t first, count;    /* places in this shard */
 };
 uint64_t numbered_runs_in_shard(const struct hunt *hunt);
-void numbered_work(struct batch *batch, void *runs);
+/* The number, over all shards, of the run at that place in this one. */
+uint64_t numbered_run_at(const struct hunt *hunt, uint64_t place);
+/* `data` is a struct numbered_runs. */
+void numbered_work(struct batch *batch, void *data);
 
 /* exhaustive.c */
 enum {
@@ -70,7 +74,8 @@ struct subtree {
     uint64_t preemptions;
     uint64_t first_step, step_count; /* where its schedules first deviate, from 0 */
 };
-void exhaustive_work(struct batch *batch, void *subtree);
+/* `data` is a struct subtree. */
+void exhaustive_work(struct batch *batch, void *data);
 /* The default schedule, and then that with each resource refused in turn. */
 void exhaustive_root_work(struct batch *batch, void *unused);
 

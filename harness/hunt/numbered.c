@@ -45,7 +45,7 @@ uint64_t numbered_runs_in_shard(const struct hunt *hunt)
     return hunt->runs / round * turn + (in_last_round < turn ? in_last_round : turn);
 }
 
-static uint64_t number_at(const struct hunt *hunt, uint64_t place)
+uint64_t numbered_run_at(const struct hunt *hunt, uint64_t place)
 {
     uint64_t turn = turn_length(hunt);
 
@@ -99,7 +99,7 @@ void numbered_work(struct batch *batch, void *data)
     struct sim_scenario *generated = NULL;
 
     for (uint64_t place = runs->first; place < runs->first + runs->count; place++) {
-        uint64_t number = batch->board->label = number_at(hunt, place);
+        uint64_t number = batch->board->label = numbered_run_at(hunt, place);
 
         if (!hunt->quarry.scenario && (!generated || number % RUNS_PER_GENERATED == 0)) {
             sim_scenario_free(generated);

@@ -99,7 +99,9 @@ bool saved_validate(const struct subject *subject, struct sim_text *errors)
 {
     const char *token = subject->scenario->hunt.token;
     struct schedule *schedule = sim_alloc(1, sizeof *schedule);
-    const char *problem = token ? schedule_parse_token(token, schedule) : NULL;
+    /* One of another version merely does not fit, so that a saved test outlives its format. */
+    const char *problem =
+        token && !schedule_token_is_foreign(token) ? schedule_parse_token(token, schedule) : NULL;
 
     if (problem)
         sim_source_error(errors, &subject->scenario->source, subject->scenario->hunt.token_place,
@@ -118,7 +120,8 @@ static bool replay(const struct subject *subject, const struct schedule *schedul
     saved_add_replay_command(&command, subject, schedule);
     story_replay(&story, subject, schedule, command.items);
 
-    bool fits = story.fits;
+    /* With no deviation a token has no fingerprint, so only its failure shows that it fits. */
+    bool fits = story.fits && (story.failed || schedule->count > 0);
     if (fits && story.failed) {
         story_describe(failures, &story);
         sim_text_add(failures, sim_text_string(&story.failure));

@@ -79,15 +79,20 @@ static uint64_t get(struct reader *reader, uint64_t max)
     return 0;
 }
 
+bool schedule_token_is_foreign(const char *token)
+{
+    size_t version_digits = *token == 'v' ? strspn(token + 1, "0123456789") : 0;
+
+    return version_digits && token[1 + version_digits] == '-' &&
+           strncmp(token, prefix, strlen(prefix)) != 0;
+}
+
 const char *schedule_parse_token(const char *token, struct schedule *schedule)
 {
-    if (strncmp(token, prefix, strlen(prefix)) != 0) {
-        size_t version_digits = *token == 'v' ? strspn(token + 1, "0123456789") : 0;
-
-        return version_digits && token[1 + version_digits] == '-'
-                   ? "it is of a version that this profsim does not read"
-                   : "it does not begin with 'v1-', as those that a hunt prints do";
-    }
+    if (schedule_token_is_foreign(token))
+        return "it is of a version that this profsim does not read";
+    if (strncmp(token, prefix, strlen(prefix)) != 0)
+        return "it does not begin with 'v1-', as those that a hunt prints do";
 
     struct reader reader = {.at = token + strlen(prefix)};
     uint64_t step = 0;

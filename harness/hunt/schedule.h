@@ -31,6 +31,8 @@ struct schedule {
 void schedule_copy(struct schedule *to, const struct schedule *from);
 
 void schedule_add_token(struct sim_text *out, const struct schedule *schedule);
+/* Says whether it has the form of a token, but of a version that cannot be read. */
+bool schedule_token_is_foreign(const char *token);
 /* Returns NULL, or what is wrong with the token. */
 const char *schedule_parse_token(const char *token, struct schedule *schedule);
 

@@ -14,6 +14,9 @@ enum {
     FEW_DEVIATIONS = 4,
 };
 
+/* So that a candidate that hangs cannot take all the time there is. */
+#define CANDIDATE_PATIENCE_NS UINT64_C(1000000000)
+
 struct shrinker {
     struct batch batch;
     struct finding *finding;
@@ -145,6 +148,8 @@ static struct shrinker *create(const struct quarry *quarry, struct finding *find
 
     batch_init(&shrinker->batch, quarry, SEARCH_RUNS_MAX, 0);
     shrinker->batch.deadline_ns = deadline_ns;
+    shrinker->batch.patience_ns =
+        finding->ending == ENDED_IN_HANG ? KNOWN_HANG_NS : CANDIDATE_PATIENCE_NS;
     shrinker->finding = finding;
     return shrinker;
 }

@@ -6,6 +6,7 @@
 #include "process/pool.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -20,15 +21,19 @@ enum {
 struct note {
     struct story_line line;
     const void *site;
+    uint64_t tick; /* that lands here, or 0 */
     uint32_t scenario_line;
-    bool is_step, salient;
+    bool is_step, is_wait, salient;
 };
 
 /* Shared with the fork, so that it outlasts a crash. */
 struct notebook {
     struct director director;
     struct tape tape;
-    struct note last_points[COUNTED_THREADS];
+    struct note last_points[COUNTED_THREADS]; /* worded to follow "lands" */
+    int signal;                               /* the one that samples */
+    uint64_t ticks;
+    bool just_raised; /* a signal, with no point since */
     uint64_t count;
     struct note notes[NOTES_MAX];
 };
@@ -61,7 +66,7 @@ static struct note begin_note(enum story_mark mark, const char *thread, struct s
 {
     struct note note = {.line = {.mark = mark, .time_ns = sim_now()}, .scenario_line = place.line};
 
-    snprintf(note.line.thread, sizeof note.line.thread, "%s", thread);
+    snprintf(note.line.thread, sizeof note.line.thread, "%s", *thread ? thread : "(process)");
     return note;
 }
 
@@ -98,6 +103,29 @@ static void describe_deviation(struct note *note, const struct sim_choice *choic
         set_text(note, "%s", tricks[option->move]);
 }
 
+/* Returns what a thread that passes virtual time is doing, or NULL at any other point. */
+static const char *activity_at(const struct sim_choice *choice)
+{
+    if (strcmp(choice->what, "sim_spend") == 0)
+        return "working";
+    return strcmp(choice->what, "sim_sleep") == 0 ? "idle" : NULL;
+}
+
+static void describe_point(struct note *note, struct note *landing, const struct sim_choice *choice)
+{
+    const char *activity = activity_at(choice);
+
+    if (activity) {
+        set_text(note, "is %s", activity);
+        set_text(landing, "while the thread is %s", activity);
+    } else {
+        set_text(note, note->is_step ? "a VM step (%s)" : "%s", choice->what);
+        set_text(landing, "at %s", note->line.text);
+    }
+    landing->site = note->site;
+    landing->is_wait = choice->point == SIM_AT_WAIT;
+}
+
 static size_t on_choice(void *data, const struct sim_choice *choice)
 {
     struct notebook *notebook = data;
@@ -105,10 +133,10 @@ static size_t on_choice(void *data, const struct sim_choice *choice)
     struct note note =
         begin_note(STORY_POINT, sim_thread_name(choice->thread), run_current_place());
 
+    notebook->just_raised = false;
     note.site = choice->site;
     note.is_step = choice->point == SIM_AT_STEP;
-    set_text(&note, note.is_step ? "a VM step (%s)" : "%s", choice->what);
-    notebook->last_points[choice->thread_id % COUNTED_THREADS] = note;
+    describe_point(&note, &notebook->last_points[choice->thread_id % COUNTED_THREADS], choice);
     if (choice->point != SIM_AT_WAIT || option)
         add_note(notebook, &note);
     if (option) {
@@ -121,23 +149,68 @@ static size_t on_choice(void *data, const struct sim_choice *choice)
     return option;
 }
 
+static void describe_landing(struct notebook *notebook, struct note *note, const char *signal_name)
+{
+    const struct sim_vm_thread *vm = sim_vm_thread_of(sim_thread_self());
+    struct note *point = &notebook->last_points[sim_thread_id(sim_thread_self()) % COUNTED_THREADS];
+
+    /* A signal that the script places is taken at once, and so ahead of its step's point. */
+    if (vm && notebook->just_raised && !point->is_wait) {
+        point->site = NULL;
+        set_text(point, "at a VM step (%s)", sim_step_names[vm->step]);
+    }
+
+    const char *where = *point->line.text ? point->line.text : "as the thread starts";
+
+    note->site = point->site;
+    if (strcmp(signal_name + strlen("SIG"), sigabbrev_np(notebook->signal)) == 0) {
+        note->tick = ++notebook->ticks;
+        set_text(note, "%s lands %s: tick %" PRIu64, signal_name, where, note->tick);
+    } else {
+        set_text(note, "%s lands %s", signal_name, where);
+    }
+}
+
+/* Leaves out verdicts that say nothing, and the line that a violation only repeats. */
+static void add_event(struct notebook *notebook, const struct note *note,
+                      const struct run_event *event)
+{
+    const struct note *last = note_at(notebook, notebook->count - 1);
+
+    if (strcmp(event->kind, "verdict") == 0 && strstr(event->detail, " is exact"))
+        return;
+    if (note->salient && notebook->count > 0 && last->line.mark == STORY_EVENT && !last->salient &&
+        strncmp(event->detail, last->line.text, sizeof last->line.text - 1) == 0)
+        notebook->count--;
+    add_note(notebook, note);
+}
+
 static void on_event(void *data, const struct run_event *event)
 {
     struct notebook *notebook = data;
-    struct note note = begin_note(STORY_EVENT, event->thread, event->place);
+    bool is_violation = strcmp(event->kind, "violation") == 0;
+    const char *thread = event->thread;
 
+    /* One that is about no thread goes to the thread that came upon it. */
+    if (is_violation && !*thread && sim_thread_self())
+        thread = sim_thread_name(sim_thread_self());
+
+    struct note note = begin_note(STORY_EVENT, thread, event->place);
     if (strcmp(event->kind, "handler-entered") == 0) {
-        const struct note *point =
-            &notebook->last_points[sim_thread_id(sim_thread_self()) % COUNTED_THREADS];
-
-        note.site = point->site;
-        set_text(&note, "%s lands at %s", event->detail, point->line.text);
+        describe_landing(notebook, &note, event->detail);
     } else {
-        note.salient =
-            strcmp(event->kind, "violation") == 0 || strcmp(event->kind, "resource-refused") == 0;
+        notebook->just_raised |= strcmp(event->kind, "signal-raised") == 0;
+        note.salient = is_violation || strcmp(event->kind, "resource-refused") == 0;
         set_text(&note, "%s%s%s", event->kind, *event->detail ? ": " : "", event->detail);
     }
-    add_note(notebook, &note);
+    add_event(notebook, &note, event);
+}
+
+/* A tick may be judged long after it landed. */
+static void mark_landing(struct notebook *notebook, uint64_t tick)
+{
+    for (uint64_t i = 0; tick && i < notebook->count && i < NOTES_MAX; i++)
+        notebook->notes[i].salient |= notebook->notes[i].tick == tick;
 }
 
 static void replay(void *data, size_t job, struct sim_text *reply)
@@ -150,6 +223,8 @@ static void replay(void *data, size_t job, struct sim_text *reply)
     struct run_result result;
 
     (void)job;
+    notebook->signal =
+        telling->subject->adapter->signal ? telling->subject->adapter->signal : SIGPROF;
     director_begin(&notebook->director, &plan, &notebook->tape);
 
     struct run_request request = {.on_event = on_event, .data = notebook};
@@ -158,9 +233,11 @@ static void replay(void *data, size_t job, struct sim_text *reply)
     request.chooser = notebook;
     subject_run(telling->subject, request, telling->repeat_command, &result);
     director_end(&notebook->director);
-    for (enum check check = 0; check < CHECK_COUNT; check++)
+    for (enum check check = 0; check < CHECK_COUNT; check++) {
+        mark_landing(notebook, result.violations[check].tick);
         violation_describe(reply, telling->subject, check, &result.violations[check],
                            telling->repeat_command);
+    }
     run_result_free(&result);
 }
 

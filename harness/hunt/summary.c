@@ -63,10 +63,10 @@ static void add_completeness(struct sim_text *out, const struct hunt *hunt,
 void summary_add_text(struct sim_text *out, const struct hunt *hunt,
                       const struct hunt_result *result)
 {
-    sim_text_printf(out, "%s: %" PRIu64 " runs, %s%" PRIu64 " distinct schedules, %s%s\n",
-                    sim_strategy_names[hunt->strategy], result->runs,
+    sim_text_printf(out, "%s: %" PRIu64 " run%s, %s%" PRIu64 " distinct schedule%s, %s%s\n",
+                    sim_strategy_names[hunt->strategy], result->runs, result->runs == 1 ? "" : "s",
                     result->distinct_is_floor ? "at least " : "", result->distinct,
-                    result->finding ? "1 failure" : "no failure",
+                    result->distinct == 1 ? "" : "s", result->finding ? "1 failure" : "no failure",
                     interrupt_seen()      ? " (interrupted)"
                     : result->out_of_time ? " (time is up)"
                                           : "");

@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 enum {
-    HANG_SECONDS = 10,
     KEPT_HEAP_BYTES = 32 << 20, /* the most that glibc allows as its threshold for mmap */
+    LOOKS_PER_HANG = 10,
     /* No profiler samples with it, and a debugger passes it on without stopping. */
     WATCHDOG_SIGNAL = SIGURG,
 };
@@ -34,8 +34,10 @@ static struct {
     timer_t timer;
     bool has_timer, hushed;
     uint64_t pulse;
-    unsigned still_seconds;
-} guard;
+    unsigned still_looks;
+    uint64_t patience_ns;
+    bool *hung;
+} guard = {.patience_ns = UINT64_C(10000000000)};
 
 /* ---- Signal-safe ---- */
 
@@ -97,14 +99,16 @@ static void on_sanitizer_death(void)
     report("crash", "a sanitizer stopped the run");
 }
 
-static void on_second(int signal)
+static void on_watchdog(int signal)
 {
     uint64_t pulse = sim_os_pulse();
 
     (void)signal;
-    guard.still_seconds = pulse != 0 && pulse == guard.pulse ? guard.still_seconds + 1 : 0;
+    guard.still_looks = pulse != 0 && pulse == guard.pulse ? guard.still_looks + 1 : 0;
     guard.pulse = pulse;
-    if (guard.still_seconds == HANG_SECONDS) {
+    if (guard.still_looks == LOOKS_PER_HANG) {
+        if (guard.hung)
+            *guard.hung = true;
         report("hang", "a thread loops or blocks outside the simulator's sight");
         _exit(1);
     }
@@ -180,13 +184,24 @@ static bool under_debugger(void)
 static void start_watchdog(void)
 {
     struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = WATCHDOG_SIGNAL};
-    struct itimerspec each_second = {.it_interval = {.tv_sec = 1}, .it_value = {.tv_sec = 1}};
+    long period_ns = (long)(guard.patience_ns / LOOKS_PER_HANG);
+    struct timespec period = {period_ns / 1000000000, period_ns % 1000000000};
 
     guard.pulse = 0;
-    handle(WATCHDOG_SIGNAL, on_second, &guard.watchdog_action);
+    handle(WATCHDOG_SIGNAL, on_watchdog, &guard.watchdog_action);
     guard.has_timer = !under_debugger() && timer_create(CLOCK_MONOTONIC, &event, &guard.timer) == 0;
     if (guard.has_timer)
-        timer_settime(guard.timer, 0, &each_second, NULL);
+        timer_settime(guard.timer, 0, &(struct itimerspec){period, period}, NULL);
+}
+
+void guard_set_patience(uint64_t ns)
+{
+    guard.patience_ns = ns;
+}
+
+void guard_flag_hang(bool *hung)
+{
+    guard.hung = hung;
 }
 
 /* glibc unmaps a large block when it is freed, but only until it has seen one freed. A use after

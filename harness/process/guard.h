@@ -2,6 +2,9 @@
 #ifndef HARNESS_GUARD_H
 #define HARNESS_GUARD_H
 
+#include <stdbool.h>
+#include <stdint.h>
+
 /* Until guard_stop, a crash, or ten seconds in which a simulation gets nowhere, prints a report on
  * standard error and ends the process with status 1. Under a debugger, nothing is a hang. Both
  * strings are printed as they are, and are borrowed. */
@@ -10,5 +13,10 @@ void guard_stop(void);
 
 /* For a process whose output nobody reads: it ends without the cost of a report, where it can. */
 void guard_hush_sanitizers(void);
+
+/* For later guards, here and in forks: how long a run may stand still, in place of ten seconds. */
+void guard_set_patience(uint64_t ns);
+/* A hang will set `*hung` before it ends the process. */
+void guard_flag_hang(bool *hung);
 
 #endif

@@ -91,6 +91,7 @@ struct violation {
     uint64_t time_ns;
     struct sim_place place;  /* line 0 if no action was running */
     uint64_t sweep_step;     /* or 0 */
+    uint64_t tick;           /* the delivery that it is about, or 0 */
     struct sim_text message; /* one printable line */
     struct sim_text detail;  /* whole printable lines, or none */
 };

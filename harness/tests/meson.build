@@ -1,6 +1,7 @@
 subdir('checks')
 subdir('cli')
 subdir('compare')
+subdir('hunt')
 subdir('sweep')
 subdir('adapters')
 subdir('v8out')

@@ -127,7 +127,7 @@ void sim_thread_join(struct sim_thread *thread)
 {
     bool was_guest = sim_host_enter();
 
-    sim_thread_await(thread, (struct sim_call){"sim_thread_join", NULL});
+    sim_thread_await(thread, (struct sim_call){"a join", NULL});
     sim_host_leave(was_guest);
 }
 

@@ -70,7 +70,7 @@ static void a_preempted_thread_goes_to_the_front(void)
 {
     ASSERT_DEFAULT_STORY("mab", step_beside_two);
     ASSERT_STORY("amb", step_beside_two, {"push", SIM_RUN});
-    ASSERT_STORY("mba", step_beside_two, {"sim_thread_join", SIM_RUN});
+    ASSERT_STORY("mba", step_beside_two, {"a join", SIM_RUN});
 }
 
 static struct sim_thread *allocator;

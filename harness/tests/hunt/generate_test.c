@@ -1,0 +1,60 @@
+#include "hunt/hunt.h"
+#include "suite.h"
+
+#include <stdio.h>
+
+enum {
+    SCENARIOS = 3000
+};
+
+static void note_verbs(const struct sim_scenario *scenario, bool *used)
+{
+    for (size_t i = 0; i < scenario->routine_count; i++)
+        for (size_t j = 0; j < scenario->routines[i]->action_count; j++)
+            used[scenario->routines[i]->actions[j].verb] = true;
+}
+
+static void all_load_and_together_use_every_verb(void)
+{
+    bool used[SIM_END + 1] = {0};
+
+    for (uint64_t number = 0; number < SCENARIOS; number++) {
+        struct sim_text text = {0}, errors = {0};
+
+        generate_scenario(&text, number % 7, number);
+
+        struct sim_scenario *scenario =
+            sim_scenario_parse("generated", text.items, text.count, NULL, &errors);
+        fputs(sim_text_string(&errors), stderr);
+        CU_ASSERT_PTR_NOT_NULL(scenario);
+        if (scenario)
+            note_verbs(scenario, used);
+        sim_scenario_free(scenario);
+        sim_text_free(&text);
+        sim_text_free(&errors);
+    }
+    for (size_t verb = 0; verb <= SIM_END; verb++)
+        CU_ASSERT(used[verb]);
+}
+
+static bool is_same_as_first(uint64_t seed, uint64_t number)
+{
+    struct sim_text first = {0}, other = {0};
+
+    generate_scenario(&first, 1, 0);
+    generate_scenario(&other, seed, number);
+
+    bool same = strcmp(first.items, other.items) == 0;
+    sim_text_free(&first);
+    sim_text_free(&other);
+    return same;
+}
+
+static void a_scenario_follows_from_its_seed_and_number(void)
+{
+    CU_ASSERT(is_same_as_first(1, 0));
+    CU_ASSERT(!is_same_as_first(2, 0));
+    CU_ASSERT(!is_same_as_first(1, 1));
+}
+
+SUITE(TEST(all_load_and_together_use_every_verb), TEST(a_scenario_follows_from_its_seed_and_number))

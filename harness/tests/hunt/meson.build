@@ -1,0 +1,17 @@
+foreach name : ['generate', 'shard', 'token']
+  test(name, executable(name + '_test', name + '_test.c', c_args: host_args,
+      dependencies: [suite_dep, harness_dep]),
+    suite: 'hunt', timeout: 120)
+endforeach
+
+planted_exe = executable('planted', 'planted.c', c_args: guest_args, dependencies: harness_dep)
+
+foreach name, command : {
+  'explore': planted_exe,
+  'failure': profsim_exe,
+  'scale': profsim_exe,
+  'parallel': profsim_exe,
+  'debugger': planted_exe,
+}
+  test(name, bash, args: [files(name + '_test.sh'), command], suite: 'hunt', timeout: 240)
+endforeach
