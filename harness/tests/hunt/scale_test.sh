@@ -27,7 +27,7 @@ test_the_result_does_not_depend_on_workers() {
     for strategy in random pct exhaustive; do
         ignores_workers 0 a.yaml --strategy "$strategy" --runs 300
         same "$(total runs "$out")" 300
-        ignores_workers 1 a.yaml --strategy "$strategy" --profiler naive
+        ignores_workers 1 a.yaml --strategy "$strategy" --profiler naive --shrink-time 200
     done
     ignores_workers 0 --generate --runs 300
 }
