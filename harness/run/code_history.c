@@ -62,7 +62,7 @@ void code_history_add(struct code_history *history, const struct sim_code_event 
     }
 }
 
-static struct sim_line_row row_at(const struct sim_code *code, uintptr_t address)
+struct sim_line_row code_row_at(const struct sim_code *code, uintptr_t address)
 {
     size_t low = 0, high = code->line_row_count;
 
@@ -87,7 +87,7 @@ static void add_frame(struct code_history *history, const struct sim_function *f
 static void add_frames(struct code_history *history, const struct sim_code *code, uintptr_t address,
                        unsigned claims)
 {
-    struct sim_line_row row = row_at(code, address);
+    struct sim_line_row row = code_row_at(code, address);
 
     while (row.inline_id) {
         const struct sim_inlined *inlined = &code->inlined[row.inline_id - 1];

@@ -25,4 +25,7 @@ struct profsim_sample code_history_name(struct code_history *history,
                                         unsigned claims);
 void code_history_free(struct code_history *history);
 
+/* Returns the line and the inlined function that an address in the code falls in. */
+struct sim_line_row code_row_at(const struct sim_code *code, uintptr_t address);
+
 #endif

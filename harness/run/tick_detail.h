@@ -1,0 +1,97 @@
+/* One tick in full: what the profiler had to go on, what was true, and what it made of it.
+ *
+ * An observer passes each `code` event to a live_code, calls tick_detail_capture from `tick`, and
+ * tick_detail_settle from the `verdict` with the same number. A detail needs only the scenario to
+ * outlive it. Every list is innermost first, and is cut short at a limit; its total says by how
+ * much.
+ */
+#ifndef HARNESS_TICK_DETAIL_H
+#define HARNESS_TICK_DETAIL_H
+
+#include "run/live_code.h"
+#include "run/run.h"
+#include "run/tick.h"
+
+enum {
+    DETAIL_WORDS_MAX = 48,
+    DETAIL_FRAMES_MAX = 24,
+    DETAIL_CODES_MAX = 24,
+    DETAIL_CALLS_MAX = 64
+};
+
+#define WORD_ROLES(X)                                                    \
+    X(WORD_RETURN_ADDRESS, "return address into")                        \
+    X(WORD_OTHER_RETURN_ADDRESS, "stale or damaged return address into") \
+    X(WORD_STACK_END, "no return address: the stack ends below")         \
+    X(WORD_SAVED_FP, "frame pointer saved by")                           \
+    X(WORD_CONTEXT, "context of")                                        \
+    X(WORD_EXIT_CALLEE, "address of the native, in")                     \
+    X(WORD_SAVED_EXIT_FP, "exit_fp saved by")                            \
+    X(WORD_SAVED_ENTRY_FP, "entry_fp saved by")                          \
+    X(WORD_JUNK, "junk in the frame of")
+
+enum word_role {
+    WORD_ROLES(SIM_ENUMERATOR) WORD_ROLE_COUNT
+};
+
+extern const char *const word_role_phrases[WORD_ROLE_COUNT];
+
+/* Its meaning reads: the role's phrase, a space, and the name. */
+struct detail_word {
+    uintptr_t address, value;
+    enum word_role role;
+    const char *name;
+    uint32_t frame; /* the physical frame that holds it */
+};
+
+struct detail_call {
+    const char *name;
+    int32_t line; /* or 0 */
+    bool inlined; /* into the next; never set in a sample */
+};
+
+typedef SIM_ARRAY(struct detail_call) detail_call_list;
+
+/* A physical frame, from the VM's own records: what a faultless walk finds. */
+struct detail_frame {
+    uintptr_t address; /* the innermost's instruction, or the return address into this one */
+    uintptr_t fp;      /* what fp is once the frame is built */
+    struct code_block code;
+    enum sim_frame_rule rule; /* at that address */
+    bool hidden;              /* a stub or the script: on no true stack */
+    detail_call_list calls;   /* the functions inlined there, then the code's own */
+};
+
+struct tick_detail {
+    struct tick tick; /* number, time, step, place, registers */
+    const struct sim_thread_script *thread;
+    struct sim_published published;
+
+    SIM_ARRAY(struct detail_word) words; /* from sp upwards; none if sp is off the stack */
+    SIM_ARRAY(struct detail_frame) frames;
+    code_block_list codes;  /* of the isolate, by address, around the innermost frame's */
+    detail_call_list truth; /* begins with (garbage collector), (idle) or (program) if that holds */
+    size_t word_total, frame_total, code_total, truth_total;
+
+    bool settled; /* the rest is set */
+    enum verdict verdict;
+    detail_call_list sample;
+    size_t sample_total;
+    bool incomplete;
+    char *reason; /* why it was lost, or NULL */
+};
+
+struct tick_detail *tick_detail_capture(const struct live_code *live,
+                                        const struct sim_vm_thread *thread,
+                                        const struct sim_stacks *stacks, const struct tick *tick);
+void tick_detail_settle(struct tick_detail *detail, enum verdict verdict,
+                        const struct profsim_sample *sample, const char *reason);
+void tick_detail_free(struct tick_detail *detail); /* which may be NULL */
+
+/* Returns the name of the state that stands for this truth in a profile, or NULL if its stack does.
+ */
+const char *truth_state_name(const struct sim_truth *truth);
+/* Says in a few words where a walk finds the caller under that rule. */
+const char *frame_rule_phrase(enum sim_frame_rule rule);
+
+#endif
