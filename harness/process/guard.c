@@ -118,6 +118,7 @@ static void on_watchdog(int signal)
 
 #pragma GCC visibility push(default)
 const char *__tsan_default_options(void);
+const char *__ubsan_default_options(void);
 void __asan_on_error(void);
 #pragma GCC visibility pop
 
@@ -126,6 +127,15 @@ const char *__tsan_default_options(void)
 {
     return "halt_on_error=1 exitcode=1";
 }
+
+#ifndef __clang__
+/* gcc's UndefinedBehaviorSanitizer is a library of its own, which knows no death callback of ours.
+ */
+const char *__ubsan_default_options(void)
+{
+    return "abort_on_error=1";
+}
+#endif
 
 void __asan_on_error(void)
 {
