@@ -70,8 +70,10 @@ test_a_users_names_do_not_clash() {
 
 test_the_command_and_the_core_are_installed() {
     gives 0 "$(pkg-config --variable=prefix profsim)/bin/profsim" --version
-    printf '%s\n' '#include <profcore.h>' 'int main(void) { return !prof_profile_info; }' >core.c
-    builds cc core.c -- profcore
+    copy_the_guides_files
+    printf '%s\n' '#include <profcore.h>' \
+        'const void *info(void) { return prof_profile_info(0); }' >core.c
+    builds cc adapter.c profiler.c core.c -- profsim profcore
 }
 
 test_a_plain_library_refuses_thread_sanitizer() {
