@@ -189,17 +189,17 @@ static void settle(struct session *session, struct session_thread *thread, struc
         recordings_retire(session, thread->isolate, false);
 }
 
-void profsim_report_sample(struct profsim_thread *shown, const struct profsim_sample *sample)
+void profsim_report_sample(struct profsim_thread *thread, const struct profsim_sample *sample)
 {
     bool was_guest = sim_host_enter();
     struct session *session = current_session;
-    struct session_thread *thread = (struct session_thread *)shown;
-    struct tick *tick = tick_meant(session, thread);
+    struct session_thread *sampled = (struct session_thread *)thread;
+    struct tick *tick = tick_meant(session, sampled);
 
     if (tick) {
         struct profsim_sample named = ticks_name(session, sample, tick->entered);
 
-        settle(session, thread, tick, judge(session, &tick->truth, &named), &named, NULL);
+        settle(session, sampled, tick, judge(session, &tick->truth, &named), &named, NULL);
     }
     sim_host_leave(was_guest);
 }
@@ -219,12 +219,12 @@ static void lose_stray(struct session *session)
         session->result->verdicts[VERDICT_DECLINED]++;
 }
 
-void profsim_report_loss(struct profsim_thread *shown, const char *reason)
+void profsim_report_loss(struct profsim_thread *thread, const char *reason)
 {
     bool was_guest = sim_host_enter();
     struct session *session = current_session;
-    struct session_thread *thread =
-        shown ? (struct session_thread *)shown : thread_of(sim_thread_self());
+    struct session_thread *sampled =
+        thread ? (struct session_thread *)thread : thread_of(sim_thread_self());
     size_t counter = session_counter(session, reason);
 
     if (counter != SIM_NO_NAME)
@@ -232,28 +232,28 @@ void profsim_report_loss(struct profsim_thread *shown, const char *reason)
     if (session->adapter->claims & PROFSIM_TOTALS &&
         !delivery_on(session, sim_thread_self())->active) {
         session->result->totals.losses++;
-    } else if (thread) {
-        struct tick *tick = tick_meant(session, thread);
+    } else if (sampled) {
+        struct tick *tick = tick_meant(session, sampled);
 
         if (tick)
-            settle(session, thread, tick, VERDICT_DECLINED, NULL, reason);
+            settle(session, sampled, tick, VERDICT_DECLINED, NULL, reason);
     } else {
         lose_stray(session);
     }
     sim_host_leave(was_guest);
 }
 
-void profsim_report_stack(struct profsim_thread *shown, const struct profsim_sample *sample)
+void profsim_report_stack(struct profsim_thread *thread, const struct profsim_sample *sample)
 {
     bool was_guest = sim_host_enter();
-    struct session_thread *thread = (struct session_thread *)shown;
+    struct session_thread *sampled = (struct session_thread *)thread;
     struct profsim_sample named = ticks_name(current_session, sample, current_session->moment);
 
-    if (judge(current_session, &thread->vm->truth, &named) == VERDICT_WRONG) {
+    if (judge(current_session, &sampled->vm->truth, &named) == VERDICT_WRONG) {
         struct tick tick = {0};
 
-        take_truth(&tick, thread->vm);
-        check_wrong_sample(current_session, thread, &tick, &named);
+        take_truth(&tick, sampled->vm);
+        check_wrong_sample(current_session, sampled, &tick, &named);
     }
     sim_host_leave(was_guest);
 }
