@@ -3,7 +3,7 @@
 #include "import/names.h"
 
 enum {
-    KIND_BYTECODE = 10, /* the tiers above it follow */
+    JS_KIND_MIN = 9, /* bytecode is 9 or 10, by the version of V8, and the other tiers follow */
     MARK_LENGTH_MAX = 3
 };
 
@@ -116,7 +116,7 @@ static enum prof_kind kind_of(const struct creation *creation)
     for (size_t i = 0; i < SIM_COUNT(tags); i++)
         if (span_is(creation->tag, tags[i].tag))
             return tags[i].kind;
-    return creation->has_function || creation->kind >= KIND_BYTECODE ? PROF_FUNCTION : PROF_STUB;
+    return creation->has_function || creation->kind >= JS_KIND_MIN ? PROF_FUNCTION : PROF_STUB;
 }
 
 bool code_creation_is_unfinished(struct span fields)
@@ -132,7 +132,7 @@ static bool is_bytecode(const struct creation *creation)
 {
     return creation->has_function &&
            (span_is(creation->mark, "~") ||
-            (span_is(creation->mark, "") && creation->kind == KIND_BYTECODE));
+            (span_is(creation->mark, "") && creation->kind >= JS_KIND_MIN));
 }
 
 bool read_code_creation(struct importer *importer, struct span fields)
