@@ -9,6 +9,12 @@ add_project_arguments('-D_GNU_SOURCE', cc.get_supported_arguments(
     '-Wundef', '-Wwrite-strings', '-Wvla'),
   language: 'c')
 
+if get_option('fuzzers')
+  assert(cc.get_id() == 'clang', 'the fuzzers need CC=clang')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+  add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
 threads_dep = dependency('threads')
 rt_dep = cc.find_library('rt', required: false)
 cunit_dep = dependency('cunit', required: get_option('tests').disable_auto_if(meson.is_subproject()))

@@ -145,7 +145,8 @@ void profsim_atomic_point(const char *operation)
         pass_from_guest(SIM_AT_ATOMIC, operation, __builtin_return_address(0));
 }
 
-void __sanitizer_cov_trace_pc(void)
+/* Weak, since libFuzzer brings its own. */
+__attribute__((weak)) void __sanitizer_cov_trace_pc(void)
 {
     if (sim_mode == SIM_GUEST && sim_kernel.config.block_points)
         pass_from_guest(SIM_AT_BLOCK, "a basic block", __builtin_return_address(0));
