@@ -1,0 +1,90 @@
+#!/usr/bin/env bash
+# Usage: node_test.sh PROFSIM PRINT_TICKS
+# Imports logs that node writes now, and holds them to V8's own processor.
+if ! command -v node >/dev/null; then
+    echo 'skipped: there is no node'
+    exit 77
+fi
+here=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
+print_ticks=$(realpath "$2")
+# shellcheck source=../cli/lib.sh
+source "$here/../cli/lib.sh"
+
+# record WORKLOAD [NODE_FLAG]...: leaves v8.log.
+record() {
+    gives 0 node --prof --log-deopt --no-logfile-per-isolate --logfile=v8.log \
+        --allow-natives-syntax --expose-gc "${@:2}" "$here/workloads/$1.js"
+}
+
+# agrees FUNCTION. V8's processor would run nm on each library, and pass over any code inside one.
+agrees() {
+    grep -av '^shared-library' v8.log >bare.log
+    gives 0 node --prof-process --preprocess bare.log
+    mv "$out" theirs.json
+    gives 0 "$print_ticks" <v8.log
+    mv "$out" ours.txt
+    gives 0 node "$here/agree.js" theirs.json ours.txt "$1"
+    cat "$out"
+}
+
+# ticks_in PATTERN: sums the folded stacks that end so.
+ticks_in() {
+    awk -v ending="$1 [0-9]+\$" '$0 ~ ending { sum += $NF } END { print sum + 0 }' "$out"
+}
+
+test_inlining() {
+    record inlining
+    agrees outer
+
+    exits 0 import v8.log --format folded --no-inline
+    local in_outer
+    in_outer=$(ticks_in ';drive;outer')
+    same "$(ticks_in ';drive;outer;middle;leaf')" 0
+    exits 0 import v8.log --format folded
+    ((in_outer >= 20 && $(ticks_in ';drive;outer;middle;leaf') * 10 >= in_outer * 9)) ||
+        fail "leaf lacks nine tenths of the $in_outer ticks in outer's code"
+}
+
+test_deopt() {
+    local script=$here/workloads/deopt.js inner outer
+    inner=$(grep -n '// the deopt' "$script" | cut -d: -f1)
+    outer=$(grep -n '// its caller' "$script" | cut -d: -f1)
+    record deopt
+    agrees total
+
+    exits 0 import v8.log
+    has "$out" "- deopt \"wrong map\" at \"$script:$inner;$script:$outer\" count"
+}
+
+test_moving_code() {
+    record moving --stress-compaction
+    agrees churn
+
+    # The moves matter: without them, most ticks in churn are lost or misnamed.
+    exits 0 import v8.log --format folded
+    local with_moves
+    with_moves=$(ticks_in ';drive;churn')
+    grep -av '^code-move' v8.log >unmoved.log
+    exits 0 import unmoved.log --format folded
+    (($(ticks_in ';drive;churn') * 2 < with_moves)) || fail 'the hot code did not move'
+}
+
+test_names_as_node_writes_them() {
+    mkdir 'a dir, too'
+    cat >'a dir, too/names.js' <<'END'
+for (const name of ['a,b', 'two\nlines', 'get é😀']) {
+  const named = { [name]() { for (let i = 0; i < 1e5; i++); } }[name];
+  const source = `({ ${JSON.stringify(name)}() { named(); } })`;
+  const start = process.cpuUsage(), caller = eval(source)[name];
+  while (process.cpuUsage(start).user < 1e5) caller();
+}
+END
+    gives 0 node --prof --no-opt --no-logfile-per-isolate --logfile=v8.log 'a dir, too/names.js'
+    exits 0 import v8.log --format folded
+    same "$(cat "$err")" ''
+    has "$out" ';(anonymous);a,b;'
+    has "$out" ';(anonymous);two lines;'
+    has "$out" ';(anonymous);get é😀;'
+}
+
+run_tests
