@@ -2,11 +2,12 @@
 BUILD ?= build
 TSAN_BUILD ?= $(BUILD)-tsan
 ASAN_BUILD ?= $(BUILD)-asan
+RELEASE_BUILD ?= $(BUILD)-release
 RUNS ?= 2000
 MESON_FLAGS ?=
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test setup clean tsan asan faults plain-profsim tsan-profsim asan-profsim
+.PHONY: all run test setup clean bench growth tsan asan faults plain-profsim tsan-profsim asan-profsim
 .NOTPARALLEL:
 
 all: setup
@@ -30,6 +31,11 @@ asan: asan-profsim
 # Show that each fault in the catalogue is caught, or only FAULT.
 faults: plain-profsim tsan-profsim asan-profsim
 	@bash harness/tests/faults/catalogue.sh "$(BUILD)" "$(TSAN_BUILD)" "$(ASAN_BUILD)" $(FAULT)
+
+# Print a table of docs/performance.md, or only its ROWS.
+bench growth: setup
+	@bash .ci/build "$(RELEASE_BUILD)" -Dbuildtype=release -Dtests=disabled $(MESON_FLAGS) >&2
+	@bash harness/bench/$@.sh "$(RELEASE_BUILD)"
 
 build_profsim = BUILD_TARGET=./profsim:executable bash .ci/build
 sanitized = -Doptimization=1 -Dblock_points=true -Db_lundef=false

@@ -54,6 +54,7 @@ if get_option('simulator').disable_auto_if(meson.is_subproject()).allowed()
       link_args: '-Wl,--wrap=__fprintf_chk', dependencies: [harness_dep, gperftools_deps])
   endif
 
+  subdir('harness/bench')
   if cunit_dep.found()
     subdir('harness/tests')
   endif
