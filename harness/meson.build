@@ -14,9 +14,11 @@ harness_sources = files(
 subdir('check')
 subdir('cli')
 subdir('compare')
+subdir('explain')
 subdir('hunt')
 subdir('import')
 subdir('process')
+subdir('survey')
 subdir('v8out')
 
 harness_lib = static_library('harness', harness_sources,

@@ -4,6 +4,7 @@
 #include "check/discover.h"
 #include "check/expect.h"
 #include "check/golden.h"
+#include "check/over_seeds.h"
 #include "check/trail.h"
 #include "cli/violation.h"
 #include "hunt/saved.h"
@@ -228,6 +229,14 @@ static void check_schedules(const struct examination *exam)
         outcome_fail(exam->outcome, status, "hunt");
 }
 
+static void check_over_seeds(const struct examination *exam)
+{
+    enum status status = over_seeds_evaluate(&exam->subject, &exam->outcome->failures);
+
+    if (status != STATUS_OK)
+        outcome_fail(exam->outcome, status, "expect over seeds");
+}
+
 static bool load(struct examination *exam, const char *path)
 {
     struct sim_text *errors = &exam->outcome->errors;
@@ -254,6 +263,8 @@ void examine(const struct check_options *options, const char *path, struct outco
         run_twice(&exam);
     else
         outcome_fail(outcome, STATUS_BAD, "bad scenario");
+    if (outcome->status == STATUS_OK && !is_taken_as_is(&exam))
+        check_over_seeds(&exam);
     if (outcome->status == STATUS_OK && exam.subject.scenario->hunt.runs > 0 &&
         !is_taken_as_is(&exam))
         check_schedules(&exam);

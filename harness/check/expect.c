@@ -20,6 +20,9 @@ static const char *const nouns[] = {
     [SIM_EXPECT_COUNTER] = "counter",
     [SIM_EXPECT_VERDICT] = "verdict",
     [SIM_EXPECT_CHECK] = "check",
+    [SIM_EXPECT_SHARE] = "share",
+    [SIM_EXPECT_BIAS] = "bias",
+    [SIM_EXPECT_SPREAD] = "spread",
 };
 
 /* ---- Names ---- */
@@ -110,9 +113,7 @@ static void add_part(struct sim_text *out, const char *before, const char *text)
     sim_text_add(out, "'");
 }
 
-/* Adds a line such as "self of 'main;parse' at line 3: 2..4". */
-static void add_claim(struct sim_text *out, const struct sim_expectation *claim,
-                      struct sim_range count)
+void expect_add_subject(struct sim_text *out, const struct sim_expectation *claim)
 {
     sim_text_add(out, nouns[claim->subject]);
     add_part(out, "", claim->name);
@@ -123,7 +124,13 @@ static void add_claim(struct sim_text *out, const struct sim_expectation *claim,
     if (claim->call_line)
         sim_text_printf(out, " called from line %" PRId32, claim->call_line);
     add_part(out, " in profile", claim->profile);
+}
 
+/* Adds a line such as "self of 'main;parse' at line 3: 2..4". */
+static void add_claim(struct sim_text *out, const struct sim_expectation *claim,
+                      struct sim_range count)
+{
+    expect_add_subject(out, claim);
     sim_text_printf(out, ": %" PRIu64, count.min);
     if (count.max == UINT64_MAX)
         sim_text_add(out, " or more");
@@ -161,7 +168,7 @@ bool expect_evaluate(const struct subject *subject, const struct run_result *res
     for (uint32_t i = 0; i < subject->scenario->expectation_count; i++) {
         const struct sim_expectation *claim = &subject->scenario->expectations[i];
 
-        if (!is_skipped(subject, claim))
+        if (!claim->seeds && !is_skipped(subject, claim))
             held &= evaluate(subject, &gauge, claim, failures);
     }
     gauge_free(&gauge);

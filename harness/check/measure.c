@@ -201,6 +201,10 @@ struct measurement gauge_measure(struct gauge *gauge, const struct sim_expectati
         for (size_t i = 0; i < CHECK_COUNT; i++)
             found.count += same_text(claim->name, check_names[i]) ? result->violations[i].count : 0;
         break;
+    case SIM_EXPECT_SHARE:
+    case SIM_EXPECT_BIAS:
+    case SIM_EXPECT_SPREAD:
+        break; /* No one run has these. */
     }
     return found;
 }

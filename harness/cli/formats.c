@@ -51,13 +51,20 @@ static const struct format *format_of_path(const char *path)
     return &formats[0];
 }
 
-const struct format *format_choose(const char *name, const char *output_path)
+const struct format *format_named(const char *name, const char *output_path)
 {
     const struct format *format = format_of_path(output_path ? output_path : "");
 
     for (size_t i = 0; name && i < SIM_COUNT(formats); i++)
         if (strcmp(name, formats[i].name) == 0)
             format = &formats[i];
+    return format;
+}
+
+const struct format *format_choose(const char *name, const char *output_path)
+{
+    const struct format *format = format_named(name, output_path);
+
     if (format->binary && output_is_stdout(output_path) && isatty(STDOUT_FILENO)) {
         program_error("%s is binary, and is not written to a terminal; use -o FILE", format->name);
         return NULL;

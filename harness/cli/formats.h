@@ -39,8 +39,9 @@ struct format {
 const char *format_name(size_t index);
 /* The same, less those that need a run. */
 const char *format_profile_name(size_t index);
-/* Goes by the name, or else by the extension of the output's path; either may be NULL. Returns
- * NULL, having said why, if the format cannot go to that output. */
+/* Goes by the name, or else by the extension of the output's path; either may be NULL. */
+const struct format *format_named(const char *name, const char *output_path);
+/* The same, but it returns NULL, having said why, if the format cannot go to that output. */
 const struct format *format_choose(const char *name, const char *output_path);
 /* Writes to a file, or to standard output. Says why if it cannot. */
 enum status format_write(const struct format *format, const struct format_input *input,

@@ -14,10 +14,14 @@ harness_sources += files(
   'program.c',
   'replay.c',
   'run_command.c',
+  'seeds.c',
   'subject.c',
   'sweep_apart.c',
   'sweep_command.c',
   'titles.c',
+  'view_events.c',
+  'view_explain.c',
+  'view_profile.c',
   'violation.c',
 )
 

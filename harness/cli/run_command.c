@@ -2,21 +2,32 @@
 #include "cli/formats.h"
 #include "cli/output.h"
 #include "cli/replay.h"
-#include "cli/titles.h"
+#include "cli/seeds.h"
 #include "cli/violation.h"
+
+#include <string.h>
 
 struct arguments {
     struct subject_options subject;
-    const char *title, *format, *output, *token;
+    struct view_options view;
+    const char *token;
+    bool events;
+    struct option_number seeds;
 };
 
 static const struct option_spec options[] = {
-    {"format", 0, OPTION_TEXT, offsetof(struct arguments, format), "NAME",
+    {"format", 0, OPTION_TEXT, offsetof(struct arguments, view.format), "NAME",
      .help = "what to write, if not what -o's extension says", .choices = format_name},
-    {"output", 'o', OPTION_TEXT, offsetof(struct arguments, output), "FILE",
+    {"output", 'o', OPTION_TEXT, offsetof(struct arguments, view.output), "FILE",
      .help = "write there, not to standard output"},
-    {"profile", 0, OPTION_TEXT, offsetof(struct arguments, title), "TITLE",
+    {"profile", 0, OPTION_TEXT, offsetof(struct arguments, view.title), "TITLE",
      .help = "show only the profiles with this title"},
+    {"events", 0, OPTION_FLAG, offsetof(struct arguments, events),
+     .help = "list what happened, in place of the profile"},
+    {"explain", 0, OPTION_NUMBER, offsetof(struct arguments, view.tick), "N",
+     .help = "tell the story of tick N, in place of the profile", .min = 1},
+    {"seeds", 0, OPTION_NUMBER, offsetof(struct arguments, seeds), "N",
+     .help = "run N seeds, and give each stack's bias and spread", .min = SIM_MIN_SEEDS},
     {"replay", 0, OPTION_TEXT, offsetof(struct arguments, token), "TOKEN",
      .help = "follow the schedule that a hunt printed"},
     SUBJECT_OVERRIDES(struct arguments),
@@ -24,71 +35,62 @@ static const struct option_spec options[] = {
     {0},
 };
 
-static enum status write_profiles(const struct arguments *arguments, const struct format *format,
-                                  const struct subject *subject, const struct run_result *result,
-                                  void *watched)
+/* Returns what is wrong with this mixture of options, or NULL. */
+static const char *find_conflict(const struct arguments *arguments)
 {
-    struct sim_names titles = titles_of(&result->profiles);
-    struct format_input input = {.profiles = &result->profiles,
-                                 .counters = &result->counters,
-                                 .titles = titles.items,
-                                 .title_count = titles.count,
-                                 .subject = subject,
-                                 .result = result,
-                                 .watched = watched};
-    struct sim_text error = {0};
-    enum status status;
+    const struct view_options *view = &arguments->view;
+    int narratives = arguments->events + view->tick.given;
 
-    if (arguments->title) {
-        input.titles = &arguments->title;
-        input.title_count = 1;
-    }
-    if (arguments->title && sim_names_find(&titles, arguments->title) == SIM_NO_NAME) {
-        sim_text_add_unknown(&error, "profile", arguments->title, titles.items, titles.count);
-        status = program_error("%s", sim_text_string(&error));
-    } else {
-        status = format_write(format, &input, arguments->output);
-    }
-    sim_text_free(&error);
-    sim_names_free(&titles);
-    return status;
+    if (narratives + arguments->seeds.given > 1)
+        return "give only one of --events, --explain and --seeds";
+    if (arguments->seeds.given && arguments->token)
+        return "--replay follows one run, so it cannot go with --seeds";
+    if (narratives && view->title)
+        return "--events and --explain cover all profiles, so they take no --profile";
+    if (!narratives && !arguments->seeds.given)
+        return NULL;
+
+    const char *format = format_named(view->format, view->output)->name;
+    if (strcmp(format, "text") == 0)
+        return NULL;
+    if (narratives)
+        return "--events and --explain write only text";
+    return strcmp(format, "json") == 0 ? NULL : "--seeds writes only text or json";
 }
 
-static void release_watched(const struct format *format, void *watched)
+static const struct view *view_of(const struct arguments *arguments)
 {
-    if (format->watcher)
-        format->watcher->release(watched);
+    if (arguments->events)
+        return &view_events;
+    return arguments->view.tick.given ? &view_explain : &view_profile;
 }
 
-static enum status run_subject(const struct arguments *arguments, const struct format *format,
-                               const struct subject *subject, struct sim_text *errors)
+static enum status run_once(const struct arguments *arguments, const struct subject *subject,
+                            struct sim_text *errors)
 {
-    struct run_request request = {.list_samples = format->lists_samples};
+    const struct view *view = view_of(arguments);
+    struct run_request request = {0};
     struct sim_text command = {0};
     struct run_result result;
     struct replay *replay = NULL;
-    void *watched = NULL;
-    enum status status = STATUS_BAD;
+    void *state = view->begin(&arguments->view, subject, &request);
 
-    if (format->watcher && !(watched = format->watcher->begin(subject, arguments->title, &request)))
+    if (!state)
         return STATUS_BAD;
-    if (arguments->token && !(replay = replay_begin(arguments->token, &request))) {
-        release_watched(format, watched);
-        return STATUS_BAD;
-    }
+    if (arguments->token && !(replay = replay_begin(arguments->token, &request)))
+        return view->end(state, NULL);
     subject_add_command(&command, "run", subject->path, subject->options);
     if (replay)
         sim_text_printf(&command, " --replay %s", arguments->token);
     subject_run(subject, request, sim_text_string(&command), &result);
 
-    if (!replay || replay_end(replay)) {
-        for (enum check check = 0; check < CHECK_COUNT; check++)
-            violation_describe(errors, subject, check, &result.violations[check],
-                               sim_text_string(&command));
-        status = status_worse(write_profiles(arguments, format, subject, &result, watched),
-                              run_failed(&result) ? STATUS_FAILED : STATUS_OK);
-    }
-    release_watched(format, watched);
+    bool sound = !replay || replay_end(replay);
+    for (enum check check = 0; sound && check < CHECK_COUNT; check++)
+        violation_describe(errors, subject, check, &result.violations[check],
+                           sim_text_string(&command));
+
+    enum status status = status_worse(view->end(state, sound ? &result : NULL),
+                                      run_failed(&result) ? STATUS_FAILED : STATUS_OK);
     run_result_free(&result);
     sim_text_free(&command);
     return status;
@@ -97,15 +99,18 @@ static enum status run_subject(const struct arguments *arguments, const struct f
 static enum status run_main(const void *data, const word_list *operands)
 {
     const struct arguments *arguments = data;
-    const struct format *format = format_choose(arguments->format, arguments->output);
-    const char *path = operands->items[0];
+    const char *conflict = find_conflict(arguments), *path = operands->items[0];
     enum status status = STATUS_BAD;
     struct sim_text errors = {0};
     struct subject subject;
 
-    if (format && output_spares(arguments->output, path) &&
+    if (conflict)
+        return program_error("%s", conflict);
+    if (output_spares(arguments->view.output, path) &&
         subject_load(&subject, path, &arguments->subject, &errors)) {
-        status = run_subject(arguments, format, &subject, &errors);
+        status = arguments->seeds.given
+                     ? seeds_run(&subject, arguments->seeds.value, &arguments->view, &errors)
+                     : run_once(arguments, &subject, &errors);
         subject_free(&subject);
     }
     program_print_errors(&errors);

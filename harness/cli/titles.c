@@ -14,6 +14,18 @@ struct sim_names titles_of(const run_profile_list *profiles)
     return titles;
 }
 
+bool titles_include(const struct sim_names *titles, const char *title)
+{
+    struct sim_text error = {0};
+
+    if (!title || sim_names_find(titles, title) != SIM_NO_NAME)
+        return true;
+    sim_text_add_unknown(&error, "profile", title, titles->items, titles->count);
+    program_error("%s", sim_text_string(&error));
+    sim_text_free(&error);
+    return false;
+}
+
 struct run_profile titles_sum(const run_profile_list *profiles, const char *title,
                               bool under_titles)
 {

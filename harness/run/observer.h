@@ -18,6 +18,8 @@ struct run_observer {
     /* A profile is about to start, or has stopped or failed to start. */
     void (*profile)(void *data, const struct sim_vm_isolate *isolate, const char *title,
                     bool running);
+    /* The profiler's signal is raised, merged or discarded, or its handler is entered or left. */
+    void (*signal)(void *data, const struct sim_os_event *event);
     /* The handler is about to run: registers, stack memory, published fields and sim_vm_frame are
      * as it will find them. */
     void (*tick)(void *data, const struct sim_vm_thread *thread, const struct sim_stacks *stacks,

@@ -99,6 +99,7 @@ void ticks_on_os_event(struct session *session, const struct sim_os_event *event
 {
     if (event->signal != session->signal)
         return;
+    OBSERVE(session, signal, event);
     if (event->kind == SIM_HANDLER_ENTERED)
         handler_entered(session, event->thread);
     else if (event->kind == SIM_HANDLER_LEFT)

@@ -9,6 +9,7 @@ enum form {
     NAMED,    /* KEY: NAME, with count: COUNT */
     ASSERTED, /* KEY: NAME */
     ABSENCE,  /* KEY: true or false */
+    PERCENT,  /* KEY: PERCENTAGE, with seeds: N */
 };
 
 enum companion {
@@ -20,15 +21,17 @@ enum companion {
     CALL_LINE,
     CLASS,
     FRAMES,
+    SEEDS,
     COMPANION_COUNT
 };
 
-static const char *const companion_keys[] = {"stack", "count",     "reason", "profile",
-                                             "line",  "call_line", "class",  "frames"};
+static const char *const companion_keys[] = {"stack",     "count", "reason", "profile", "line",
+                                             "call_line", "class", "frames", "seeds"};
 
 #define WITH(companion) (1u << (companion))
 #define AT_STACK (WITH(STACK) | WITH(CALL_LINE) | WITH(PROFILE))
-#define REQUIRED (WITH(STACK) | WITH(COUNT) | WITH(REASON))
+#define OVER_SEEDS (WITH(STACK) | WITH(SEEDS) | WITH(PROFILE))
+#define REQUIRED (WITH(STACK) | WITH(COUNT) | WITH(REASON) | WITH(SEEDS))
 
 static const struct claim {
     const char *key;
@@ -44,6 +47,9 @@ static const struct claim {
     {"allocations", SIM_EXPECT_ALLOCATIONS, COUNTED, AT_STACK | WITH(CLASS)},
     {"deopts", SIM_EXPECT_DEOPTS, COUNTED, AT_STACK | WITH(REASON) | WITH(FRAMES)},
     {"bailout", SIM_EXPECT_BAILOUT, ASSERTED, AT_STACK},
+    {"share", SIM_EXPECT_SHARE, PERCENT, OVER_SEEDS},
+    {"bias", SIM_EXPECT_BIAS, PERCENT, OVER_SEEDS},
+    {"spread", SIM_EXPECT_SPREAD, PERCENT, OVER_SEEDS},
     {"samples", SIM_EXPECT_SAMPLES, COUNTED, WITH(PROFILE)},
     {"tag", SIM_EXPECT_TAG, NAMED, WITH(COUNT) | WITH(PROFILE)},
     {"state", SIM_EXPECT_STATE, NAMED, WITH(COUNT) | WITH(PROFILE)},
@@ -164,7 +170,10 @@ static void read_claim(struct reader *reader, const struct claim *claim,
         .frames = sim_read_text(loader, with[FRAMES], "frames, such as inner.js:3;outer.js:9"),
         .line = sim_read_position(loader, with[LINE], 0),
         .call_line = sim_read_position(loader, with[CALL_LINE], 0),
+        .seeds = (uint32_t)sim_read_number(loader, with[SEEDS], SIM_MIN_SEEDS, SIM_MAX_SEEDS, 0),
         .count = read_claimed_count(loader, claim, &entry->value, with[COUNT])};
+    if (claim->form == PERCENT)
+        expectation.percent = sim_read_percents(loader, &entry->value);
     if (with[PROFILE])
         check_name(loader, with[PROFILE]->place, "profile", expectation.profile, &loader->titles);
     if (claim->form == NAMED || claim->form == ASSERTED)

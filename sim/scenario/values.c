@@ -216,3 +216,40 @@ struct sim_range sim_read_count(struct sim_loader *loader, const struct sim_node
 {
     return read_range(loader, node, "a count", parse_number, true);
 }
+
+enum {
+    WHOLE = 10000 /* 100%, in hundredths of a percent */
+};
+
+/* Ranges are unsigned, so the value counts up from -100%. */
+static const char *parse_percent(const char *text, uint64_t *value)
+{
+    static const char digits[] = "0123456789";
+    const char *start = text + (*text == '-' || *text == '+');
+    const char *point = start + strspn(start, digits);
+    size_t decimals = *point == '.' ? strspn(point + 1, digits) : 0;
+    const char *end = decimals ? point + 1 + decimals : point;
+    uint64_t hundredths = 0;
+
+    if (point == start || strcmp(end + strspn(end, " "), "%") != 0)
+        return "write a number and a percent sign, such as -1.5%";
+    if (decimals > 2)
+        return "it has more than two decimals";
+    for (const char *c = start; c < end && hundredths <= WHOLE; c++)
+        if (c != point)
+            hundredths = hundredths * 10 + (uint64_t)(*c - '0');
+    for (; decimals < 2; decimals++)
+        hundredths *= 10;
+    if (hundredths > WHOLE)
+        return "it is not between -100% and 100%";
+    *value = *text == '-' ? WHOLE - hundredths : WHOLE + hundredths;
+    return NULL;
+}
+
+struct sim_percent_range sim_read_percents(struct sim_loader *loader, const struct sim_node *node)
+{
+    struct sim_range range = read_range(loader, node, "a percentage", parse_percent, true);
+
+    return (struct sim_percent_range){(int32_t)range.min - WHOLE,
+                                      range.max == UINT64_MAX ? WHOLE : (int32_t)range.max - WHOLE};
+}

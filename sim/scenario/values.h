@@ -48,5 +48,7 @@ uint64_t sim_read_interval(struct sim_loader *loader, const struct sim_node *nod
 struct sim_range sim_read_duration_range(struct sim_loader *loader, const struct sim_node *node);
 /* N, A..B, A.. or ..B. The fallback is 0. */
 struct sim_range sim_read_count(struct sim_loader *loader, const struct sim_node *node);
+/* The same forms, of percentages such as -1.5%. */
+struct sim_percent_range sim_read_percents(struct sim_loader *loader, const struct sim_node *node);
 
 #endif

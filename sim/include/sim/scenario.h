@@ -184,6 +184,19 @@ enum sim_subject {
     SIM_EXPECT_COUNTER,     /* `name` is for the harness to check, as in the next two */
     SIM_EXPECT_VERDICT,
     SIM_EXPECT_CHECK, /* the check `name` fires */
+    SIM_EXPECT_SHARE, /* of `stack` over `seeds` runs, as in the next two */
+    SIM_EXPECT_BIAS,
+    SIM_EXPECT_SPREAD,
+};
+
+enum {
+    SIM_MIN_SEEDS = 2,
+    SIM_MAX_SEEDS = 1000000
+};
+
+/* In hundredths of a percent. Both ends belong to it. */
+struct sim_percent_range {
+    int32_t min, max;
 };
 
 /* One claim. An entry of `expect` that makes several, such as self and total, gives several. */
@@ -197,6 +210,8 @@ struct sim_expectation {
     int32_t line;       /* or 0 */
     int32_t call_line;  /* only the leaf's nodes that were called from this line, or 0 */
     struct sim_range count;
+    uint32_t seeds; /* 0 for a claim about one run; any other has `percent` and no `count` */
+    struct sim_percent_range percent;
 };
 
 /* ---- The whole ---- */

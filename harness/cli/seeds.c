@@ -1,0 +1,112 @@
+#include "cli/seeds.h"
+
+#include "cli/format_json.h"
+#include "cli/formats.h"
+#include "cli/output.h"
+#include "report/write.h"
+#include "survey/survey.h"
+
+#include <inttypes.h>
+
+static void add_cell(struct sim_text *out, int64_t ppm, bool with_sign)
+{
+    struct sim_text cell = {0};
+    int32_t hundredths = survey_round(ppm);
+
+    sim_text_add(&cell, with_sign && hundredths > 0 ? "+" : "");
+    survey_add_percent(&cell, hundredths);
+    sim_text_printf(out, "%8s ", cell.items);
+    sim_text_free(&cell);
+}
+
+static void add_table(struct sim_text *out, const struct survey *survey)
+{
+    sim_text_printf(out, "%" PRIu64 " runs from seed %" PRIu64 ", with %" PRIu64,
+                    survey->seed_count, survey->subject->seed, survey->samples.min);
+    if (survey->samples.max != survey->samples.min)
+        sim_text_printf(out, " to %" PRIu64, survey->samples.max);
+    sim_text_printf(out, " sample%s each\n\n", survey->samples.max == 1 ? "" : "s");
+    sim_text_printf(out, "%8s %8s %8s %8s  stack\n", "true", "share", "bias", "spread");
+    SIM_EACH (row, survey->rows) {
+        add_cell(out, row->true_ppm, false);
+        add_cell(out, row->share_ppm, false);
+        add_cell(out, row->bias_ppm, true);
+        add_cell(out, row->spread_ppm, false);
+        sim_text_add(out, " ");
+        sim_text_add_printable(out, row->stack);
+        sim_text_add(out, "\n");
+    }
+    sim_text_add(out, "\nshare: the mean of the runs; bias: share less true; "
+                      "spread: the standard deviation of one run\n");
+}
+
+static json_t *stacks_json(const struct survey *survey)
+{
+    json_t *array = json_array();
+
+    SIM_EACH (row, survey->rows)
+        json_array_append_new(
+            array, json_pack("{so sI sI sI sI}", "stack", report_json_string(row->stack),
+                             "true_ppm", (json_int_t)row->true_ppm, "share_ppm",
+                             (json_int_t)row->share_ppm, "bias_ppm", (json_int_t)row->bias_ppm,
+                             "spread_ppm", (json_int_t)row->spread_ppm));
+    return array;
+}
+
+static json_t *violations_json(const struct survey *survey)
+{
+    json_t *array = json_array();
+
+    for (enum check check = 0; check < CHECK_COUNT; check++)
+        if (survey->fired[check].runs > 0)
+            json_array_append_new(
+                array, json_pack("{ss so so}", "check", check_names[check], "runs",
+                                 format_json_number(survey->fired[check].runs), "first_seed",
+                                 format_json_number(survey->fired[check].first_seed)));
+    return array;
+}
+
+static void add_json(struct sim_text *out, const struct survey *survey)
+{
+    json_t *object = format_json_object(survey->subject);
+
+    json_object_set_new(object, "seeds", format_json_number(survey->seed_count));
+    json_object_set_new(object, "samples_min", format_json_number(survey->samples.min));
+    json_object_set_new(object, "samples_max", format_json_number(survey->samples.max));
+    json_object_set_new(object, "violations", violations_json(survey));
+    json_object_set_new(object, "stacks", stacks_json(survey));
+    format_json_add(out, object);
+}
+
+static enum status show(const struct survey *survey, const struct view_options *options,
+                        struct sim_text *errors)
+{
+    struct sim_text text = {0};
+
+    if (format_summary_is_json(options->format, options->output))
+        add_json(&text, survey);
+    else
+        add_table(&text, survey);
+
+    enum status status = output_write(options->output, &text) ? STATUS_OK : STATUS_BAD;
+    for (enum check check = 0; check < CHECK_COUNT; check++)
+        if (survey_describe_check(errors, survey, check))
+            status = status_worse(status, STATUS_FAILED);
+    sim_text_free(&text);
+    return status;
+}
+
+enum status seeds_run(const struct subject *subject, uint64_t seed_count,
+                      const struct view_options *options, struct sim_text *errors)
+{
+    struct survey survey = {.subject = subject, .seed_count = seed_count, .title = options->title};
+
+    if (seed_count > SIM_MAX_SEEDS)
+        return program_error("--seeds takes at most %d, not %" PRIu64, SIM_MAX_SEEDS, seed_count);
+
+    enum status status = survey_run(&survey, errors);
+    if (status == STATUS_OK)
+        status = show(&survey, options, errors);
+    survey_free(&survey);
+    return status;
+}

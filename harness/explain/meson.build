@@ -1,0 +1,1 @@
+harness_sources += files('story.c', 'verdict.c', 'witness.c')
