@@ -1,0 +1,14 @@
+about: >
+  square runs for 5 ms of the 6. Why does it get only 2 samples?
+profiler: naive
+functions:
+  sum: [{work: 1ms}, {call: square}]
+  square: [{work: 3ms}, {deopt: not a small integer}, {work: 2ms}]
+isolates:
+  app: [{optimize: sum, inline: [square]}, {call: sum}]
+expect:
+  # square has no frame until the deopt at 4 ms, so its first three ticks go to sum.
+  - {stack: sum, self: 4}
+  - {stack: "sum;square", self: 2}
+  - {verdict: wrong, count: 3}
+  - {check: wrong-sample}
