@@ -86,9 +86,9 @@ static void run_here(struct batch *batch, const struct plan *plan)
 
 static void add_record(struct board *board)
 {
-    board->last.hash = board->tape.hash;
+    board->last.hash = board->tape.tally.hash;
     for (size_t kind = 0; kind < SIM_POINT_COUNT; kind++)
-        board->last.points[kind] = (uint32_t)board->tape.points[kind];
+        board->last.points[kind] = (uint32_t)board->tape.tally.points[kind];
     board->records[board->record_count++] = board->last;
 }
 

@@ -14,7 +14,7 @@ void director_begin(struct director *director, const struct plan *plan, struct t
     tape->made.blocks = plan->blocks;
     tape->made.refused = plan->refused;
     tape->made.count = 0;
-    tape->hash = sim_mix(plan->refused);
+    tape->tally.hash = sim_mix(plan->refused);
     if (plan->method == BY_CHANCE)
         chance_begin(director);
     else if (plan->method == BY_PRIORITY)
@@ -25,13 +25,14 @@ void director_steer(struct director *director, struct run_request *request)
 {
     request->choose = director_choose;
     request->chooser = director;
+    request->tally = &director->tape->tally;
     request->block_points = director->plan.blocks;
     request->refuse_resource = director->plan.refused;
 }
 
 static uint16_t fingerprint(const struct tape *tape)
 {
-    return (uint16_t)(tape->hash >> 48);
+    return (uint16_t)(tape->tally.hash >> 48);
 }
 
 /* Returns 0 if the deviation is not on offer. */
@@ -60,29 +61,29 @@ static size_t follow_script(struct director *director, const struct sim_choice *
     const struct deviation *deviation = next_in_script(director);
     struct tape *tape = director->tape;
 
-    if (!deviation || deviation->step != tape->step)
+    if (!deviation || deviation->step != tape->tally.step)
         return 0;
 
     size_t option = option_for(deviation, choice);
     if (!option ||
         (deviation->target != BY_OPTION_NUMBER && deviation->fingerprint != fingerprint(tape))) {
-        tape->misfit = tape->step;
+        tape->misfit = tape->tally.step;
         return 0;
     }
-    tape->last_fit = tape->step;
+    tape->last_fit = tape->tally.step;
     director->next++;
     return option;
 }
 
-static size_t follow_loosely(struct director *director, const struct sim_choice *choice,
-                             uint64_t thread_step)
+static size_t follow_loosely(struct director *director, const struct sim_choice *choice)
 {
     const struct schedule *script = director->plan.script;
 
     for (size_t i = director->next; i < script->count; i++) {
         const struct deviation *deviation = &script->deviations[i];
 
-        if (deviation->thread == choice->thread_id && deviation->thread_step == thread_step) {
+        if (deviation->thread == choice->thread_id &&
+            deviation->thread_step == choice->thread_step) {
             director->next += i == director->next;
             return option_for(deviation, choice);
         }
@@ -105,48 +106,35 @@ static struct menu menu_of(const struct director *director, const struct sim_cho
     return menu;
 }
 
-static void note(struct tape *tape, uint64_t bits)
-{
-    tape->hash = (tape->hash ^ bits) * 0x9e3779b97f4a7c15u;
-    tape->hash ^= tape->hash >> 29;
-}
-
-static void record(struct tape *tape, const struct sim_choice *choice, size_t option,
-                   uint64_t thread_step)
+static void record(struct tape *tape, const struct sim_choice *choice, size_t option)
 {
     tape->made.deviations[tape->made.count] = (struct deviation){
-        .step = tape->step,
+        .step = tape->tally.step,
         .move = choice->options[option].move,
         .target = choice->options[option].thread_id,
         .fingerprint = fingerprint(tape),
         .thread = choice->thread_id,
-        .thread_step = thread_step,
+        .thread_step = choice->thread_step,
     };
     tape->made.count++;
-    note(tape, option);
+    sim_tally_mix(&tape->tally, option);
 }
 
 size_t director_choose(void *data, const struct sim_choice *choice)
 {
     struct director *director = data;
     struct tape *tape = director->tape;
-    uint64_t thread_step = ++director->thread_steps[choice->thread_id % COUNTED_THREADS];
     size_t option = 0;
 
-    /* No address goes into the hash, so a token fits any build of the same source. */
-    note(tape, (uint64_t)choice->thread_id << 24 | (uint64_t)choice->point << 16 |
-                   (uint64_t)(unsigned char)choice->what[0] << 8 | choice->count);
-    tape->points[choice->point]++;
-    if (tape->step < tape->menu_capacity)
-        tape->menus[tape->step] = menu_of(director, choice);
-    tape->step++;
+    if (tape->tally.step <= tape->menu_capacity)
+        tape->menus[tape->tally.step - 1] = menu_of(director, choice);
 
     switch (director->plan.method) {
     case BY_SCRIPT:
         option = follow_script(director, choice);
         break;
     case BY_LOOSE_SCRIPT:
-        option = follow_loosely(director, choice, thread_step);
+        option = follow_loosely(director, choice);
         break;
     case BY_CHANCE:
         option = chance_choose(director, choice);
@@ -158,12 +146,12 @@ size_t director_choose(void *data, const struct sim_choice *choice)
     /* Every run ends on the default schedule, which is fair. */
     if (option == 0 || tape->made.count == DEVIATIONS_MAX)
         return 0;
-    record(tape, choice, option, thread_step);
+    record(tape, choice, option);
     return option;
 }
 
 void director_end(struct director *director)
 {
     if (director->plan.method == BY_SCRIPT && next_in_script(director))
-        director->tape->misfit = director->tape->step + 1;
+        director->tape->misfit = director->tape->tally.step + 1;
 }

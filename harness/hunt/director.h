@@ -7,7 +7,7 @@
 #include "sim/random.h"
 
 enum {
-    COUNTED_THREADS = 64, /* further ones share their counts and priorities with these */
+    COUNTED_THREADS = 64, /* further ones share their priorities with these */
     PCT_CHANGES_MAX = 6,
 };
 
@@ -36,11 +36,9 @@ struct menu {
 
 /* What a run did. It is written as the run goes, so it is whole even after a crash. */
 struct tape {
-    uint64_t points[SIM_POINT_COUNT];
-    uint64_t step;
-    uint64_t hash;     /* of every point and choice */
-    uint64_t misfit;   /* the step at which a script was found not to fit, or 0 */
-    uint64_t last_fit; /* the last at which it was seen to */
+    struct sim_tally tally; /* its hash takes in each deviation too */
+    uint64_t misfit;        /* the step at which a script was found not to fit, or 0 */
+    uint64_t last_fit;      /* the last at which it was seen to */
     struct schedule made;
 
     struct menu *menus; /* optional: one for each step, from step 1 */
@@ -50,12 +48,10 @@ struct tape {
 struct director {
     struct plan plan;
     struct tape *tape;
-    uint64_t thread_steps[COUNTED_THREADS];
     size_t next; /* in the script */
 
     /* BY_CHANCE */
-    unsigned eligible; /* a bit for each kind of point */
-    uint64_t countdown, mean_gap;
+    uint64_t mean_gap;
     uint64_t mean_hold; /* the points for which a signal is held back; 0 in most runs */
 
     /* BY_PRIORITY */

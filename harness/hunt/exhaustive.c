@@ -20,8 +20,8 @@ static bool branch(struct search *search, uint64_t from, uint64_t to, uint64_t l
     struct board *board = search->batch->board;
     bool going = true;
 
-    if (to > board->tape.step)
-        to = board->tape.step;
+    if (to > board->tape.tally.step)
+        to = board->tape.tally.step;
     if (to > board->tape.menu_capacity || search->path.count == DEVIATIONS_MAX) {
         board->cut_short = true;
         return true;

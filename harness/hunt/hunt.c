@@ -187,8 +187,9 @@ static void measure(struct campaign *campaign)
     batch_init(&batch, &campaign->hunt->quarry, 1, 0);
     if (batch_fork(&batch, measure_work, &campaign->baseline) == ENDED_IN_HANG)
         guard_set_patience(KNOWN_HANG_NS);
-    memcpy(campaign->baseline.points, batch.board->tape.points, sizeof campaign->baseline.points);
-    campaign->baseline.steps = batch.board->tape.step;
+    memcpy(campaign->baseline.points, batch.board->tape.tally.points,
+           sizeof campaign->baseline.points);
+    campaign->baseline.steps = batch.board->tape.tally.step;
     campaign->baseline.resources = batch.board->resources;
     batch_free(&batch);
 }

@@ -19,8 +19,8 @@ bool baseline_measure(struct batch *batch, struct baseline *baseline)
 
     if (!batch_rehearse(batch, &plan))
         return false;
-    memcpy(baseline->points, board->tape.points, sizeof baseline->points);
-    baseline->steps = board->tape.step;
+    memcpy(baseline->points, board->tape.tally.points, sizeof baseline->points);
+    baseline->steps = board->tape.tally.step;
     baseline->resources = board->resources;
     return true;
 }

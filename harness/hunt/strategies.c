@@ -35,13 +35,14 @@ static bool allowed(const struct director *director, const struct sim_option *op
 void chance_begin(struct director *director)
 {
     const struct plan *plan = &director->plan;
+    struct sim_tally *tally = &director->tape->tally;
     uint64_t wanted =
         plan->deviations_max ? plan->deviations_max : UINT64_C(1) << draw(director, 6);
 
     /* In a long scenario, the VM's steps would crowd out the profiler's own points. */
-    director->eligible = draw(director, 2) ? ALL_POINTS : ALL_POINTS & ~(1u << SIM_AT_STEP);
-    director->mean_gap = count_points(plan, director->eligible) / (2 * wanted) + 1;
-    director->countdown = 1 + draw(director, 2 * director->mean_gap);
+    tally->quiet_kinds = draw(director, 2) ? ALL_POINTS : ALL_POINTS & ~(1u << SIM_AT_STEP);
+    director->mean_gap = count_points(plan, tally->quiet_kinds) / (2 * wanted) + 1;
+    tally->quiet = draw(director, 2 * director->mean_gap);
     if (!plan->deviations_max && draw(director, HOLDING_RUN_ODDS) == 0)
         director->mean_hold = UINT64_C(8) << draw(director, 3);
 }
@@ -62,29 +63,23 @@ static size_t hold_or_release(struct director *director, const struct sim_choice
 
 size_t chance_choose(struct director *director, const struct sim_choice *choice)
 {
+    struct sim_tally *tally = &director->tape->tally;
     size_t signal_option = hold_or_release(director, choice);
 
     if (signal_option)
         return signal_option;
-    if (!(director->eligible >> choice->point & 1))
-        return 0;
-    if (director->countdown > 1) {
-        director->countdown--;
-        return 0;
-    }
-    if (choice->count == 1)
+    if (tally->quiet > 0 || !(tally->quiet_kinds >> choice->point & 1) || choice->count == 1)
         return 0;
 
     size_t option = 1 + draw(director, choice->count - 1);
     if (!allowed(director, &choice->options[option]))
         return 0;
-    director->countdown =
-        1 + draw(director, 2 * (draw(director, 2) ? MEAN_BURST_GAP : director->mean_gap));
+    tally->quiet = draw(director, 2 * (draw(director, 2) ? MEAN_BURST_GAP : director->mean_gap));
     /* The very next point is where a signal that has just been raised can be held back. */
     if (choice->options[option].move == SIM_EXPIRE && draw(director, 2))
-        director->countdown = 1;
+        tally->quiet = 0;
     if (director->tape->made.count + 1 == director->plan.deviations_max)
-        director->countdown = UINT64_MAX;
+        tally->quiet = UINT64_MAX;
     return option;
 }
 
@@ -107,7 +102,7 @@ void priority_begin(struct director *director)
 static bool at_change(const struct director *director)
 {
     for (size_t i = 0; i < director->change_count; i++)
-        if (director->changes[i] == director->tape->step)
+        if (director->changes[i] == director->tape->tally.step)
             return true;
     return false;
 }

@@ -122,6 +122,7 @@ static void simulate(struct session *session, struct sim_os_result *os)
                                    .on_event = on_os_event,
                                    .choose = request->choose,
                                    .chooser = request->chooser,
+                                   .tally = request->tally,
                                    .data = session,
                                    .block_points = request->block_points,
                                    .refuse_resource = request->refuse_resource};

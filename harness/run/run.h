@@ -81,6 +81,7 @@ struct run_request {
 
     size_t (*choose)(void *chooser, const struct sim_choice *choice); /* optional */
     void *chooser;
+    struct sim_tally *tally;
     bool block_points;
     uint64_t refuse_resource;
 };

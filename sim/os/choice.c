@@ -49,9 +49,18 @@ static void begin_with_self(struct menu *menu)
 static struct sim_option ask(const struct menu *menu, const struct sim_place *place, bool spinning)
 {
     struct sim_thread *self = sim_kernel.current;
-    struct sim_choice choice = {place->point, self,     self->id,      place->what,
-                                place->site,  spinning, menu->options, menu->count};
 
+    sim_choice_count(self, place->point, place->what);
+
+    struct sim_choice choice = {.point = place->point,
+                                .thread = self,
+                                .thread_id = self->id,
+                                .thread_step = self->points_passed,
+                                .what = place->what,
+                                .site = place->site,
+                                .spinning = spinning,
+                                .options = menu->options,
+                                .count = menu->count};
     sim_kernel.in_callback = true;
     size_t chosen = sim_kernel.config.choose(sim_kernel.config.chooser, &choice);
     sim_kernel.in_callback = false;

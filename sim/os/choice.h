@@ -2,6 +2,7 @@
 #ifndef SIM_OS_CHOICE_H
 #define SIM_OS_CHOICE_H
 
+#include "signals.h"
 #include "wait.h"
 
 struct sim_place {
@@ -16,5 +17,30 @@ struct sim_option sim_choose_running(const struct sim_place *place);
 struct sim_option sim_choose_resuming(const struct sim_place *place);
 /* It waits (then `wait` is given), spins or has ended. A thread must be ready, or an alarm set. */
 struct sim_option sim_choose_next(const struct sim_place *place, const struct sim_wait *wait);
+
+static inline void sim_choice_count(struct sim_thread *self, enum sim_point point, const char *what)
+{
+    struct sim_tally *tally = sim_kernel.config.tally;
+
+    self->points_passed++;
+    if (!tally)
+        return;
+    tally->step++;
+    tally->points[point]++;
+    if (tally->quiet > 0)
+        tally->quiet -= tally->quiet_kinds >> point & 1;
+    sim_tally_mix(tally, (uint64_t)self->id << 16 | (uint64_t)point << 8 | (unsigned char)*what);
+}
+
+/* Counts the point and returns true, if the chooser has said that it need not be asked. */
+static inline bool sim_choice_skip(struct sim_thread *self, enum sim_point point, const char *what)
+{
+    const struct sim_tally *tally = sim_kernel.config.tally;
+
+    if (!tally || tally->quiet == 0 || sim_signals_open(self) || sim_kernel.in_callback)
+        return false;
+    sim_choice_count(self, point, what);
+    return true;
+}
 
 #endif

@@ -33,7 +33,7 @@ static void go_on(struct sim_thread *self, const struct sim_place *place)
 {
     struct sim_option option = {.move = SIM_RUN, .thread = self};
 
-    if (sim_kernel.config.choose)
+    if (sim_kernel.config.choose && !sim_choice_skip(self, place->point, place->what))
         option = sim_choose_running(place);
     if (option.move == SIM_EXPIRE) {
         sim_timer_expire(sim_timer_driven_by(self));
@@ -100,9 +100,10 @@ void sim_point_yield(const struct sim_place *place)
     end_turn(sim_kernel.current, place);
 }
 
-static inline bool is_eventful(const struct sim_thread *self)
+/* Passes the point, if nothing can happen at it. */
+static inline bool pass_quietly(struct sim_thread *self, enum sim_point point, const char *what)
 {
-    return sim_kernel.config.choose || sim_signals_open(self);
+    return sim_kernel.config.choose ? sim_choice_skip(self, point, what) : !sim_signals_open(self);
 }
 
 void sim_step(const char *what)
@@ -112,7 +113,7 @@ void sim_step(const char *what)
     sim_pulse_beat();
     sim_spin_reset(self);
     sim_kernel.stalled_firings = sim_kernel.stalled_waits = 0;
-    if (is_eventful(self) && !sim_kernel.in_callback) {
+    if (!sim_kernel.in_callback && !pass_quietly(self, SIM_AT_STEP, what)) {
         bool was_guest = sim_host_enter();
 
         go_on(self, &(struct sim_place){SIM_AT_STEP, what, NULL});
@@ -133,7 +134,7 @@ static inline void pass_from_guest(enum sim_point point, const char *what, const
 {
     struct sim_thread *self = sim_kernel.current;
 
-    if (is_eventful(self) || self->spin_points + 1 >= self->spin_limit)
+    if (self->spin_points + 1 >= self->spin_limit || !pass_quietly(self, point, what))
         pass_as_host(point, what, site);
     else
         self->spin_points++;

@@ -55,10 +55,11 @@ struct sim_thread {
     int guest_errno;
 
     /* Sets of signals. */
-    uint64_t blocked; /* by its mask */
-    uint64_t held;    /* by sim_signals_hold */
-    uint64_t delayed; /* by a chooser */
-    uint64_t offered; /* by the process */
+    uint64_t blocked;       /* by its mask */
+    uint64_t held;          /* by sim_signals_hold */
+    uint64_t points_passed; /* counted only for a chooser */
+    uint64_t delayed;       /* by a chooser */
+    uint64_t offered;       /* by the process */
     unsigned handler_depth;
 
     /* From here on it is not zeroed for a new thread: these are large, or own storage. */

@@ -93,12 +93,31 @@ struct sim_choice {
     enum sim_point point;
     struct sim_thread *thread; /* the one that reached the point */
     uint32_t thread_id;
-    const char *what; /* the call, operation or kind of step; a string that lives for ever */
-    const void *site; /* a return address in guest code, or NULL */
-    bool spinning;    /* it has yielded or run very long, so it is not among the options */
+    uint64_t thread_step; /* the number of this point among that thread's, from 1 */
+    const char *what;     /* the call, operation or kind of step; a string that lives for ever */
+    const void *site;     /* a return address in guest code, or NULL */
+    bool spinning;        /* it has yielded or run very long, so it is not among the options */
     const struct sim_option *options; /* the first is the default; there may be only that */
     size_t count;
 };
+
+/* What the scheduler counts for a chooser, which owns it. */
+struct sim_tally {
+    uint64_t step; /* points so far, of all threads */
+    uint64_t points[SIM_POINT_COUNT];
+    uint64_t hash; /* of their order. No address goes in, so any build of one source agrees. */
+
+    /* The chooser takes the default at this many points of these kinds (a bit for each) and at all
+     * others between them, so it need not be asked. It still is, wherever a signal is open. */
+    uint64_t quiet;
+    unsigned quiet_kinds;
+};
+
+static inline void sim_tally_mix(struct sim_tally *tally, uint64_t bits)
+{
+    tally->hash = (tally->hash ^ bits) * 0x9e3779b97f4a7c15u;
+    tally->hash ^= tally->hash >> 29;
+}
 
 /* ---- A run ---- */
 
@@ -115,6 +134,7 @@ struct sim_os_config {
     void *data;
     size_t (*choose)(void *chooser, const struct sim_choice *choice); /* NULL takes every default */
     void *chooser;
+    struct sim_tally *tally;  /* optional */
     bool block_points;        /* offer choices at basic blocks, in guests built for it */
     uint64_t refuse_resource; /* the guest's Nth allocation, thread or timer fails; 0 for none */
 };
