@@ -9,7 +9,7 @@ harness_sources = files(
   'checks/accounting.c', 'checks/checks.c', 'checks/handler.c', 'checks/leftovers.c',
   'checks/process.c', 'checks/profile_total.c', 'checks/wrong_sample.c',
   'run/driver.c', 'run/events.c', 'run/judge.c', 'run/recordings.c', 'run/run.c', 'run/ticks.c',
-  'run/code_history.c', 'run/pairing.c', 'run/totals.c', 'run/true_time.c',
+  'run/code_history.c', 'run/pairing.c', 'run/profiles.c', 'run/totals.c', 'run/true_time.c',
   'run/live_code.c', 'run/tick_detail.c')
 subdir('check')
 subdir('cli')

@@ -122,9 +122,12 @@ static int isolate_created(struct profsim_isolate *shown)
 static void isolate_destroyed(struct profsim_isolate *isolate)
 {
     prof_log_stop(core_of(isolate));
-    for (enum prof_counter counter = 0; counters[counter]; counter++)
-        if (counter != PROF_LOST_STRAY)
-            profsim_report_counter(counters[counter], prof_counter(core_of(isolate), counter));
+    for (enum prof_counter counter = 0; counters[counter]; counter++) {
+        uint64_t count = counter == PROF_LOST_STRAY ? 0 : prof_counter(core_of(isolate), counter);
+
+        if (count > 0)
+            profsim_report_counter(counters[counter], count);
+    }
     prof_isolate_destroy(core_of(isolate));
     free(isolate->data);
 }

@@ -71,7 +71,8 @@ static void run_here(struct batch *batch, const struct plan *plan)
     struct run_request request = {.scenario = batch->quarry.scenario,
                                   .adapter = batch->quarry.adapter,
                                   .seed = batch->quarry.seed,
-                                  .compiler = batch->compiler};
+                                  .compiler = batch->compiler,
+                                  .checks_only = true};
     director_steer(&director, &request);
     run_scenario(&request, &result);
     director_end(&director);

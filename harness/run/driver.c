@@ -201,7 +201,7 @@ static void send_signal(struct sim_vm_thread *vm, struct sim_thread *target)
 
 static void spent(struct sim_vm_thread *vm, uint64_t ns, bool on_cpu)
 {
-    if (on_cpu || !current_session->settings.cpu_time)
+    if (!current_session->request->checks_only && (on_cpu || !current_session->settings.cpu_time))
         true_time_add(isolate_of(vm), &vm->truth, ns);
 }
 

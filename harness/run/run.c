@@ -142,7 +142,9 @@ static void conclude(struct session *session, const struct sim_os_result *os)
     result->steps = sim_vm_steps(session->vm);
     SIM_EACH (isolate, session->isolates) {
         SIM_EACH (title, (*isolate)->titles)
-            true_time_to_profile(session, *title, result->profiles.items[(*title)->profile].truth);
+            if (!session->request->checks_only)
+                true_time_to_profile(session, *title,
+                                     result->profiles.items[(*title)->profile].truth);
         if (os->finished)
             recordings_retire(session, *isolate, true);
     }
@@ -213,6 +215,8 @@ void run_result_free(struct run_result *result)
         report_profile_free(profile->truth);
     }
     for (size_t check = 0; check < CHECK_COUNT; check++) {
+        if (result->violations[check].count == 0)
+            continue;
         sim_text_free(&result->violations[check].message);
         sim_text_free(&result->violations[check].detail);
     }

@@ -65,6 +65,7 @@ struct run_request {
     const struct profsim_adapter *adapter;
     uint64_t seed;
     struct sim_compiler *compiler; /* optional: one for this scenario, shared between runs */
+    bool checks_only;              /* the result is to have no profiles */
     bool list_samples;             /* the output needs each sample with its time */
 
     bool sweep;          /* send the signal at every step while a profile runs */

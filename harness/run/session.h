@@ -19,6 +19,7 @@ struct session_thread {
 
 /* All that one isolate records under one title. */
 struct title {
+    const char *name;
     size_t profile;         /* its index in the result */
     struct sim_map true_ns; /* by stack and state */
     struct recording *running;
@@ -160,6 +161,16 @@ void recordings_add_sample(struct session *session, struct session_isolate *isol
 /* Closes those that have stopped, if no tick waits or the run is over. */
 void recordings_retire(struct session *session, struct session_isolate *isolate, bool run_over);
 void recordings_free(struct session_isolate *isolate);
+
+/* ---- profiles.c ---- */
+
+void profiles_add_title(struct session *session, const struct session_isolate *isolate,
+                        struct title *title);
+void profiles_add_sample(struct session *session, struct recording *recording,
+                         const struct tick *tick, const struct profsim_sample *sample);
+void profiles_add_own(struct session *session, const struct recording *recording,
+                      const struct prof_profile *own);
+void profiles_stop(struct session *session, const struct recording *recording);
 
 /* ---- true_time.c ---- */
 

@@ -35,7 +35,9 @@ static void take_truth(struct tick *tick, const struct sim_vm_thread *vm)
     tick->corrupted = vm->corrupted;
     tick->registers = (struct sim_registers){cpu->pc, cpu->sp, cpu->fp};
     tick->word_count = words < EVIDENCE_WORDS ? (uint32_t)words : EVIDENCE_WORDS;
-    if (words)
+    if (words >= EVIDENCE_WORDS) /* A constant size is copied in line. */
+        memcpy(tick->words, (const void *)cpu->sp, sizeof tick->words);
+    else if (words)
         memcpy(tick->words, (const void *)cpu->sp, tick->word_count * sizeof(uintptr_t));
 }
 
@@ -135,8 +137,9 @@ static void drop_reported(struct session_thread *thread)
 
     size_t waiting = thread->ticks.count - thread->oldest;
     if (waiting <= thread->oldest) {
-        memmove(thread->ticks.items, thread->ticks.items + thread->oldest,
-                waiting * sizeof *thread->ticks.items);
+        if (waiting > 0)
+            memmove(thread->ticks.items, thread->ticks.items + thread->oldest,
+                    waiting * sizeof *thread->ticks.items);
         thread->ticks.count = waiting;
         thread->oldest = 0;
     }

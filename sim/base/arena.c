@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    FIRST_CHUNK_BYTES = 512,
+    FIRST_CHUNK_BYTES = 992, /* with its header, the most that glibc keeps in its quickest cache */
     LARGEST_CHUNK_BYTES = 1 << 20
 };
 

@@ -29,12 +29,15 @@ void sim_text_add(struct sim_text *text, const char *string)
 
 void sim_text_vprintf(struct sim_text *text, const char *format, va_list values)
 {
+    char most[128]; /* of what is printed fits, and so is formatted only once */
     va_list again;
 
     va_copy(again, values);
-    int length = vsnprintf(NULL, 0, format, again);
+    int length = vsnprintf(most, sizeof most, format, again);
     va_end(again);
-    if (length > 0)
+    if (length > 0 && (size_t)length < sizeof most)
+        sim_text_append(text, most, (size_t)length);
+    else if (length > 0)
         vsnprintf(extend(text, (size_t)length), (size_t)length + 1, format, values);
 }
 
