@@ -82,11 +82,29 @@ static enum verdict judge_frames(const struct session *session, const struct sim
                                                                      : VERDICT_WRONG;
 }
 
+/* The usual case, told apart at the least cost: every true frame, and no other. */
+static bool is_whole(const struct session *session, const struct sim_truth *truth,
+                     const struct profsim_sample *sample)
+{
+    const struct sim_stack *stacks = sim_vm_stacks(session->vm)->items;
+    const struct sim_stack *stack = &stacks[truth->stack];
+
+    if (sample->depth == 0 || sample->depth != stack->depth || sample->incomplete ||
+        (claims(session, PROFSIM_LINES) && sample->frames[0].line != truth->line))
+        return false;
+    for (size_t i = 0; i < sample->depth; i++, stack = &stacks[stack->caller])
+        if (strcmp(sample->frames[i].name, stack->routine->name) != 0)
+            return false;
+    return true;
+}
+
 enum verdict judge(const struct session *session, const struct sim_truth *truth,
                    const struct profsim_sample *sample)
 {
     if (sample->depth == 0 && sample->incomplete)
         return VERDICT_DECLINED;
+    if (is_whole(session, truth, sample))
+        return VERDICT_EXACT;
 
     enum verdict verdict = judge_frames(session, truth, sample, false);
     if (verdict != VERDICT_WRONG)

@@ -157,11 +157,15 @@ struct prof_site prof_code_tables_site(const struct prof_code_tables *tables, si
         row_for(tables->frame_rows, sizeof *frame, tables->frame_row_count, offset);
     const struct prof_line_row *line =
         row_for(tables->line_rows, sizeof *line, tables->line_row_count, offset);
+    const struct prof_function *function = &tables->inlinees[0].symbol->function;
+    struct prof_site site = {.tables = tables,
+                             .line = line ? line->line : 0,
+                             .inline_id = line ? line->inline_id : 0,
+                             .rule = frame ? frame->rule : PROF_FRAME_BUILT};
 
-    return (struct prof_site){.tables = tables,
-                              .line = line ? line->line : 0,
-                              .inline_id = line ? line->inline_id : 0,
-                              .rule = frame ? frame->rule : PROF_FRAME_BUILT};
+    if (site.inline_id == 0 && site.rule == PROF_FRAME_BUILT && function->kind != PROF_HIDDEN)
+        site.plain = function;
+    return site;
 }
 
 const struct prof_deopt_point *prof_code_tables_deopt_point(const struct prof_code_tables *tables,

@@ -26,6 +26,8 @@ struct prof_site {
     int32_t line;
     uint32_t inline_id;
     enum prof_frame_rule rule;
+    /* Its function, if that is shown, is not inlined and has its frame built; or else NULL. */
+    const struct prof_function *plain;
 };
 
 bool prof_code_is_valid(const struct prof_code *code);

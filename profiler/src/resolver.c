@@ -119,6 +119,29 @@ static inline bool add_address(struct pass *pass, const struct prof_site *site, 
     return (repeated && pass->tick->walk == PROF_WALK_NATIVE) || add_frames(pass, site);
 }
 
+/* Most of a stack is callers that give one frame each. Adds those from `i` on, and returns the
+ * index of the first address that needs more thought. */
+static uint32_t add_plain_callers(struct pass *pass, uint32_t i,
+                                  const struct prof_code_tables **last)
+{
+    const struct prof_tick *tick = pass->tick;
+    const uint8_t *roles = prof_tick_roles(tick);
+    struct prof_frame *frames = pass->resolver->frames;
+    size_t depth = pass->depth, max_depth = pass->resolver->max_depth;
+
+    for (uint32_t count = tick->count;
+         i < count && roles[i] == PROF_ROLE_RETURN && depth < max_depth; i++) {
+        const struct prof_site *site = site_of(pass, tick->addresses[i], PROF_ROLE_RETURN);
+
+        if (!site || !site->plain || site->tables == pass->sought)
+            break;
+        frames[depth++] = (struct prof_frame){.function = site->plain, .line = site->line};
+        *last = site->tables;
+    }
+    pass->depth = depth;
+    return i;
+}
+
 /* Returns false if the innermost address is unknown. */
 static bool add_addresses(struct pass *pass)
 {
@@ -126,7 +149,7 @@ static bool add_addresses(struct pass *pass)
     const uint8_t *roles = prof_tick_roles(tick);
     const struct prof_code_tables *last = NULL;
 
-    for (uint32_t i = 0; i < tick->count; i++) {
+    for (uint32_t i = 0; i < tick->count; i = add_plain_callers(pass, i + 1, &last)) {
         const struct prof_site *site = site_of(pass, tick->addresses[i], roles[i]);
 
         if (!site) {

@@ -67,22 +67,34 @@ static inline bool push(const struct walk *walk, uintptr_t address, enum prof_ro
 
 /* Follows frame pointers until they arrive at a stub's frame. The last return address lies in that
  * stub, and is left out unless the walk keeps stubs. */
-static bool follow_chain(const struct walk *walk, uintptr_t fp, uintptr_t stub_fp)
+static bool follow_chain(const struct walk *shared, uintptr_t fp, uintptr_t stub_fp)
 {
+    /* Copies, which no store to the tick can alias, stay in registers. This is the handler's loop.
+     */
+    const struct walk walk = *shared;
+    const int32_t return_offset = walk.layout->return_address, fp_offset = walk.layout->caller_fp;
+    struct prof_tick *tick = walk.tick;
+    uint8_t *roles = prof_tick_roles(tick);
+    uint32_t count = tick->count, capacity = tick->capacity;
+
     while (fp < stub_fp) {
         uintptr_t return_address, caller_fp;
 
-        if (!read_word(walk, fp, walk->layout->return_address, &return_address) ||
-            !read_word(walk, fp, walk->layout->caller_fp, &caller_fp))
+        if (!read_word(&walk, fp, return_offset, &return_address) ||
+            !read_word(&walk, fp, fp_offset, &caller_fp))
             return false;
-        if ((caller_fp != stub_fp || walk->keeps_stubs) &&
-            !push(walk, return_address, PROF_ROLE_RETURN))
-            return false;
+        if (caller_fp != stub_fp || walk.keeps_stubs) {
+            if (count == capacity)
+                return end_walk(&walk, PROF_END_DEPTH);
+            tick->addresses[count] = return_address;
+            roles[count] = PROF_ROLE_RETURN;
+            tick->count = ++count;
+        }
         if (caller_fp <= fp)
             break;
         fp = caller_fp;
     }
-    return fp == stub_fp || end_walk(walk, PROF_END_FRAME);
+    return fp == stub_fp || end_walk(&walk, PROF_END_FRAME);
 }
 
 static bool follow_c_frames(const struct walk *walk, uintptr_t fp, uintptr_t exit_fp)

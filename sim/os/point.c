@@ -106,6 +106,15 @@ static inline bool pass_quietly(struct sim_thread *self, enum sim_point point, c
     return sim_kernel.config.choose ? sim_choice_skip(self, point, what) : !sim_signals_open(self);
 }
 
+/* This and pass_as_host are not inlined, so that an uneventful point needs no stack frame. */
+__attribute__((noinline)) static void take_step(struct sim_thread *self, const char *what)
+{
+    bool was_guest = sim_host_enter();
+
+    go_on(self, &(struct sim_place){SIM_AT_STEP, what, NULL});
+    sim_host_leave(was_guest);
+}
+
 void sim_step(const char *what)
 {
     struct sim_thread *self = sim_kernel.current;
@@ -113,15 +122,10 @@ void sim_step(const char *what)
     sim_pulse_beat();
     sim_spin_reset(self);
     sim_kernel.stalled_firings = sim_kernel.stalled_waits = 0;
-    if (!sim_kernel.in_callback && !pass_quietly(self, SIM_AT_STEP, what)) {
-        bool was_guest = sim_host_enter();
-
-        go_on(self, &(struct sim_place){SIM_AT_STEP, what, NULL});
-        sim_host_leave(was_guest);
-    }
+    if (!sim_kernel.in_callback && !pass_quietly(self, SIM_AT_STEP, what))
+        take_step(self, what);
 }
 
-/* Not inlined, so that an uneventful point needs no stack frame. */
 __attribute__((noinline)) static void pass_as_host(enum sim_point point, const char *what,
                                                    const void *site)
 {

@@ -27,8 +27,11 @@ void vm_truth_pop(struct vm_thread *thread)
 
 /* An inlined body is entered only at its first instruction, so the pc goes in one level at a time.
  * It may leave several at once. */
-static void change_instance(struct vm_thread *thread, struct vm_frame *frame, uint32_t to)
+__attribute__((noinline)) static void change_instance(struct vm_thread *thread,
+                                                      struct vm_frame *frame,
+                                                      const struct vm_instruction *instruction)
 {
+    uint32_t to = instruction->instance;
     const struct vm_instance *instances = frame->code->layout->instances.items;
 
     while (frame->instance != to && frame->instance != instances[to].caller) {
@@ -38,6 +41,7 @@ static void change_instance(struct vm_thread *thread, struct vm_frame *frame, ui
     if (frame->instance != to)
         vm_truth_push(thread, instances[to].routine, true);
     frame->instance = to;
+    thread->shown.truth.line = instruction->line;
 }
 
 void vm_go_to(struct vm_thread *thread, uint32_t index)
@@ -51,8 +55,8 @@ void vm_go_to(struct vm_thread *thread, uint32_t index)
     if (instruction->action)
         thread->shown.action = instruction->action;
     if (instruction->instance != frame->instance)
-        change_instance(thread, frame, instruction->instance);
-    if (layout->routine) /* In a hidden stub, the line is still that of the call. */
+        change_instance(thread, frame, instruction);
+    else if (layout->routine) /* In a hidden stub, the line is still that of the call. */
         thread->shown.truth.line = instruction->line;
 }
 

@@ -50,20 +50,28 @@ static void fire_armed_signal(struct vm_thread *thread)
     }
 }
 
-void vm_step(struct vm_thread *thread, enum sim_step_kind kind)
+/* Not inlined, so that a plain step needs no stack frame. */
+__attribute__((noinline)) static void take_eventful_step(struct vm_thread *thread,
+                                                         enum sim_step_kind kind)
 {
-    struct sim_vm *vm = thread->vm;
+    const struct sim_vm_config *config = &thread->vm->config;
 
-    vm->steps++;
-    thread->shown.step = kind;
     if (thread->armed_signal)
         fire_armed_signal(thread);
-    if (!vm->plain_steps) {
-        if (vm->config.hooks.step)
-            vm->config.hooks.step(&thread->shown);
-        vm_spend(thread, vm->config.scenario->vm.price_ns[kind], true);
-    }
+    if (config->hooks.step)
+        config->hooks.step(&thread->shown);
+    vm_spend(thread, config->scenario->vm.price_ns[kind], true);
     sim_step(sim_step_names[kind]);
+}
+
+void vm_step(struct vm_thread *thread, enum sim_step_kind kind)
+{
+    thread->vm->steps++;
+    thread->shown.step = kind;
+    if (thread->armed_signal || !thread->vm->plain_steps)
+        take_eventful_step(thread, kind);
+    else
+        sim_step(sim_step_names[kind]);
 }
 
 void vm_store(struct vm_thread *thread, uintptr_t *word, uintptr_t value, enum sim_step_kind kind)
