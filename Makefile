@@ -7,7 +7,7 @@ RUNS ?= 2000
 MESON_FLAGS ?=
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test setup clean bench growth tsan asan faults plain-profsim tsan-profsim asan-profsim
+.PHONY: all run test lessons setup clean bench growth tsan asan faults plain-profsim tsan-profsim asan-profsim
 .NOTPARALLEL:
 
 all: setup
@@ -20,6 +20,9 @@ run: all
 test: setup
 	@bash .ci/build "$(BUILD)" -Dtests=enabled $(MESON_FLAGS)
 	@bash .ci/test "$(BUILD)"
+
+lessons: plain-profsim
+	@bash docs/build-lessons.sh "$(BUILD)/profsim" scenarios/lessons "$(BUILD)/lessons"
 
 # Hunt RUNS schedules under a sanitizer.
 tsan: tsan-profsim

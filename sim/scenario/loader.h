@@ -43,6 +43,8 @@ void sim_report_faults(struct sim_loader *loader, struct sim_text *errors);
 
 /* Applies the source's settings to the tree. */
 void sim_apply_settings(struct sim_loader *loader, struct sim_document *document, size_t count);
+/* Returns "sampler" or "profiler" if the key is one of theirs, or else NULL. */
+const char *sim_section_of(const char *key);
 /* Reads sampler, profiler and vm. */
 void sim_read_machine(struct sim_loader *loader, const struct sim_node *root);
 /* Reads functions and isolates. */

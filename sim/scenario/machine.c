@@ -9,6 +9,18 @@ enum {
     MAX_HUNT_RUNS = 1000000000,
 };
 
+static const char *const sampler_keys[] = {"interval", "jitter", "latency", "granularity",
+                                           "clock",    "target", "delivery"};
+static const char *const profiler_keys[] = {"name",   "max_depth", "ring",
+                                            "walker", "lines",     "allocations"};
+
+const char *sim_section_of(const char *key)
+{
+    if (sim_words_find(SIM_WORDS_OF(sampler_keys), key) != SIM_NO_NAME)
+        return "sampler";
+    return sim_words_find(SIM_WORDS_OF(profiler_keys), key) != SIM_NO_NAME ? "profiler" : NULL;
+}
+
 static unsigned read_option(struct sim_loader *loader, const struct sim_node *section,
                             const char *key, struct sim_words choices)
 {
@@ -19,9 +31,7 @@ static void read_sampler(struct sim_loader *loader, const struct sim_node *node)
 {
     __typeof__(loader->scenario->sampler) *sampler = &loader->scenario->sampler;
 
-    sim_check_keys(
-        loader, node,
-        SIM_WORDS("interval", "jitter", "latency", "granularity", "clock", "target", "delivery"));
+    sim_check_keys(loader, node, SIM_WORDS_OF(sampler_keys));
     sampler->interval_ns =
         sim_read_interval(loader, sim_node_find(node, "interval"), DEFAULT_INTERVAL_NS);
     sampler->jitter_ns = sim_read_duration(loader, sim_node_find(node, "jitter"), 0);
@@ -50,8 +60,7 @@ static void read_profiler(struct sim_loader *loader, const struct sim_node *node
     const struct sim_node *ring = sim_node_find(node, "ring");
 
     if (!short_form)
-        sim_check_keys(loader, node,
-                       SIM_WORDS("name", "max_depth", "ring", "walker", "lines", "allocations"));
+        sim_check_keys(loader, node, SIM_WORDS_OF(profiler_keys));
     profiler->name = sim_read_text(loader, name, "a profiler's name");
     if (name)
         profiler->name_place = name->place;

@@ -119,6 +119,18 @@ const char *sim_document_set(struct sim_document *document, const char *text,
     return NULL;
 }
 
+/* Catches interval=2ms, which stands for sampler.interval=2ms. */
+static void check_section(struct sim_loader *loader, const char *setting, struct sim_place place)
+{
+    char *key = sim_copy_string(setting);
+
+    key[strcspn(key, "=")] = '\0';
+    if (sim_section_of(key))
+        sim_fault(loader, place, "no key named '%s'; did you mean '%s.%s'?", key,
+                  sim_section_of(key), key);
+    free(key);
+}
+
 void sim_apply_settings(struct sim_loader *loader, struct sim_document *document, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -128,5 +140,7 @@ void sim_apply_settings(struct sim_loader *loader, struct sim_document *document
 
         if (problem)
             sim_fault(loader, place, "%s", problem);
+        else
+            check_section(loader, loader->scenario->source.settings[i], place);
     }
 }

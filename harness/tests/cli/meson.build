@@ -13,6 +13,10 @@ foreach name, command : {
   'check': profsim_exe,
   'expect': profsim_exe,
   'results': profsim_exe,
+  'events': profsim_exe,
+  'explain': profsim_exe,
+  'seeds': profsim_exe,
+  'lessons': profsim_exe,
   'isolation': unruly_exe,
 }
   test(name, bash, args: [files(name + '_test.sh'), command], suite: 'cli', timeout: 120)
