@@ -58,6 +58,7 @@ static void add_why_exact(struct sim_text *out, const struct witness *witness)
 static void add_why_wrong(struct sim_text *out, const struct witness *witness)
 {
     const struct tick_detail *detail = witness->detail;
+    int32_t line = detail->sample.count ? detail->sample.items[0].line : 0;
     struct alignment found = align(witness);
 
     if (found.extra) {
@@ -67,10 +68,9 @@ static void add_why_wrong(struct sim_text *out, const struct witness *witness)
         verdict_add_name(out, "it leaves out ", found.missing->name);
         sim_text_add(out, found.missing->inlined ? ", which was inlined" : "");
         sim_text_add(out, ", and does not say so");
-    } else if (detail->sample.count > 0 && detail->sample.items[0].line &&
-               detail->sample.items[0].line != detail->tick.truth.line) {
-        sim_text_printf(out, "it gives line %" PRId32 " for line %" PRId32,
-                        detail->sample.items[0].line, detail->tick.truth.line);
+    } else if (line && line != detail->tick.truth.line) {
+        sim_text_printf(out, "it gives line %" PRId32 " for line %" PRId32, line,
+                        detail->tick.truth.line);
     } else {
         sim_text_add(out, detail->truth_total > detail->truth.count
                               ? "it differs from the truth beyond the frames shown"

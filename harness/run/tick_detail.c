@@ -19,8 +19,8 @@ const char *frame_rule_phrase(enum sim_frame_rule rule)
     static const char *const phrases[] = {
         [SIM_FRAME_BUILT] = "its frame is built: the return address is one word above its fp",
         [SIM_FRAME_ABSENT] = "it has no frame: fp is the caller's, and the return address is at sp",
-        [SIM_FRAME_PUSHED] = "its frame is half built: fp is the caller's, and the return address "
-                             "is one word above sp",
+        [SIM_FRAME_PUSHED] = ("its frame is half built: fp is the caller's, and the return address "
+                              "is one word above sp"),
         [SIM_FRAME_UNTRUSTED] = "it keeps junk in fp, which leads a walk astray"};
 
     return phrases[rule];
