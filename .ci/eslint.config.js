@@ -14,4 +14,8 @@ module.exports = [
     files: ['.ci/*.js', '**/tests/**/*.js'],
     languageOptions: { sourceType: 'commonjs', globals: globals.node },
   },
+  {
+    files: ['reports/page/*.js'],
+    languageOptions: { sourceType: 'module', globals: globals.browser },
+  },
 ];

@@ -15,6 +15,8 @@ report_dep = declare_dependency(link_with: report_lib,
   include_directories: [profcore_include, report_include],
   dependencies: jansson_dep)
 
+subdir('page')
+
 if cunit_dep.found()
   subdir('tests')
 endif

@@ -24,6 +24,11 @@ static const struct format formats[] = {
     {"text", {".txt"}, .write = format_text},
     {"folded", {".folded", ".collapsed"}, .write = format_folded},
     {"json", {".json"}, .write = format_json},
+    {"html",
+     {".html", ".htm"},
+     .lists_samples = true,
+     .watcher = &format_html_watcher,
+     .write = format_html},
     {"v8log", {".log"}, .needs_run = true, .watcher = &format_v8log_watcher, .write = format_v8log},
 };
 

@@ -32,7 +32,7 @@ struct format {
     bool binary;               /* so it is kept from a terminal */
     bool lists_samples;
     bool needs_run;
-    const struct format_watcher *watcher;                       /* or NULL; only with needs_run */
+    const struct format_watcher *watcher; /* or NULL; an import has no use for it */
     bool (*write)(FILE *out, const struct format_input *input); /* false if it could not */
 };
 
@@ -53,7 +53,9 @@ bool format_summary_is_json(const char *name, const char *output_path);
 
 bool format_text(FILE *out, const struct format_input *input);
 bool format_json(FILE *out, const struct format_input *input);
+bool format_html(FILE *out, const struct format_input *input);
 bool format_v8log(FILE *out, const struct format_input *input);
+extern const struct format_watcher format_html_watcher;
 extern const struct format_watcher format_v8log_watcher;
 
 #endif

@@ -2,6 +2,7 @@ harness_sources += files(
   'check_command.c',
   'command.c',
   'compare_command.c',
+  'format_html.c',
   'format_json.c',
   'format_text.c',
   'format_v8log.c',

@@ -78,7 +78,7 @@ static enum word_role role_of(const struct detail_word *word, const struct sim_v
     if (slot == SIM_SLOT_CALLER_FP)
         return WORD_SAVED_FP;
     if (frame->routine)
-        return slot == SIM_SLOT_CONTEXT && is_managed(frame->routine) ? WORD_CONTEXT : WORD_JUNK;
+        return slot == SIM_SLOT_CONTEXT ? WORD_CONTEXT : WORD_JUNK;
     if (!from_c)
         return slot == SIM_SLOT_EXIT_CALLEE ? WORD_EXIT_CALLEE : WORD_JUNK;
     if (slot == SIM_SLOT_SAVED_EXIT_FP)

@@ -1,0 +1,36 @@
+// Numbers and names as they are shown, the same in every locale.
+
+/** @param {number} count */
+export const formatCount = (count) => count.toLocaleString('en-US');
+
+/** @param {number} count @param {string} noun */
+export const plural = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+/** @param {number} share */
+export function formatShare(share) {
+  return share > 0 && share < 0.0005 ? '<0.1%' : `${(100 * share).toFixed(1)}%`;
+}
+
+/** @param {number} ns @param {number} [scaleNs] what picks the unit */
+export function formatTime(ns, scaleNs = ns) {
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(1, scaleNs)) / 3));
+  return `${Number((ns / 1000 ** power).toFixed(9))} ${['ns', 'µs', 'ms', 's'][power]}`;
+}
+
+/** A name as a profile prints it. @param {string} name */
+export const printedName = (name) => name.replaceAll(';', ':').replace(/\r\n|[\r\n]/g, ' ');
+
+/** @type {Map<string, number>} */
+const hues = new Map();
+
+/**
+ * A function has one colour in every view. The golden angle keeps the first few far apart, and
+ * states such as (idle) are grey.
+ * @param {string} name
+ */
+export function tintOf(name) {
+  const key = printedName(name);
+  if (/^\(.*\)$/.test(key)) return '220 6%';
+  if (!hues.has(key)) hues.set(key, Math.round(210 + 137.5 * hues.size) % 360);
+  return `${hues.get(key)} 48%`;
+}

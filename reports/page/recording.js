@@ -1,0 +1,66 @@
+// A timeline's data, unpacked for drawing and for stepping.
+
+/** @typedef {Recording['ticks'][number]} Tick */
+/** @typedef {Recording['threads'][number]} Thread */
+
+/** The first index that passes, in a list whose failures all come first. @template T @param {T[]} list @param {(item: T) => boolean} passes */
+export function firstIndex(list, passes) {
+  let [low, high] = [0, list.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (passes(list[middle])) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+export class Recording {
+  /** @param {TimelineData} data */
+  constructor(data) {
+    this.data = data;
+    this.ticks = data.ticks.map(([number, timeNs, thread, result, machine], index) => ({
+      index, number, timeNs, thread,
+      result: this.part(result),
+      machine: machine === undefined ? null : this.part(machine),
+    }));
+    this.threads = data.threads.map((thread) => this.unpackThread(thread));
+    for (const tick of this.ticks) this.threads[tick.thread].tickIndices.push(tick.index);
+    this.startNs = this.threads.reduce((least, thread) => Math.min(least, thread.startNs), Infinity);
+    this.endNs = this.threads.reduce((most, thread) => Math.max(most, thread.endNs), this.startNs + 1);
+  }
+
+  /** @template T @param {Part<T>} index */
+  part(index) {
+    return /** @type {T} */ (this.data.parts[index]);
+  }
+
+  /** @template T @param {List<T>} index */
+  list(index) {
+    const { rows, total } = this.part(index);
+    return { rows: rows.map((row) => this.part(row)), omitted: total - rows.length };
+  }
+
+  /** Each row has the calls at one depth, in order of time. @param {ThreadData} thread */
+  unpackThread({ name, startNs, lengthsNs, stacks, marks }) {
+    /** @type {{call: Call, startNs: number, endNs: number}[][]} */
+    const rows = [[]];
+    /** @type {Part<Call>[]} */
+    let previous = [];
+    let endNs = startNs;
+    lengthsNs.forEach((lengthNs, span) => {
+      const stack = this.part(stacks[span]);
+      let goesOn = true;
+      stack.forEach((call, depth) => {
+        const row = (rows[depth] ??= []);
+        goesOn &&= previous[depth] === call;
+        if (goesOn) row[row.length - 1].endNs += lengthNs;
+        else row.push({ call: this.part(call), startNs: endNs, endNs: endNs + lengthNs });
+      });
+      previous = stack;
+      endNs += lengthNs;
+    });
+    const unpacked = marks.map(([timeNs, kind, subject, note]) => (
+      { timeNs, kind, text: `${kind} ${subject}${note && ` (${note})`}` }));
+    return { name, startNs, endNs, rows, marks: unpacked, tickIndices: /** @type {number[]} */ ([]) };
+  }
+}
