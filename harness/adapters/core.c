@@ -303,7 +303,7 @@ const struct profsim_adapter core_adapter = {
     .name = "core",
     .claims = PROFSIM_INLINING | PROFSIM_LINES | PROFSIM_NATIVES | PROFSIM_STATES |
               PROFSIM_VM_FRAMES | PROFSIM_NO_STATIC_STATE | PROFSIM_REFUSES_MISUSE |
-              PROFSIM_OWN_PROFILES,
+              PROFSIM_TICK_LOG | PROFSIM_OWN_PROFILES,
     .counters = counters,
     .setup = setup,
     .teardown = teardown,

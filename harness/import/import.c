@@ -196,7 +196,7 @@ static void read_lines(struct stream *stream)
             break;
         if (reader->number % LINES_PER_PROGRESS == 0 && request->on_progress)
             request->on_progress(request->data, reader->bytes,
-                                 prof_counter(stream->importer.isolate, PROF_REPLAYED));
+                                 prof_counter(stream->importer.isolate, PROF_QUEUED));
     }
     release_held(stream);
 }
@@ -208,10 +208,10 @@ static void add_counters(const struct stream *stream, struct import_result *resu
     const struct importer *importer = &stream->importer;
     const struct run_counter counters[] = {
         {"ticks", result->ticks},
-        {"unresolved_ticks", prof_counter(importer->isolate, PROF_UNRESOLVED_LEAVES)},
+        {"unresolved_ticks", prof_counter(importer->isolate, PROF_LOST_UNRESOLVED)},
         {"truncated_ticks", prof_counter(importer->isolate, PROF_CUT_DEPTH)},
         {"failed_ticks", importer->failed_ticks},
-        {"skipped_frames", prof_counter(importer->isolate, PROF_SKIPPED_FRAMES)},
+        {"skipped_frames", prof_counter(importer->isolate, PROF_CUT_UNRESOLVED)},
         {"overflows", importer->overflows},
         {"code_created", importer->code_created},
         {"code_moved", importer->code_moved},
@@ -251,7 +251,7 @@ static void conclude(const struct stream *stream, struct import_result *result)
         sim_text_printf(&result->error, "not a V8 log: %s; `node --prof` writes one",
                         stream->suspicion);
     } else {
-        result->ticks = prof_counter(stream->importer.isolate, PROF_REPLAYED);
+        result->ticks = prof_counter(stream->importer.isolate, PROF_QUEUED);
         result->profile = take_profile(&stream->importer);
         add_counters(stream, result);
     }

@@ -105,7 +105,9 @@ static void forget_inlining(struct importer *importer)
             callee->call_line = inlined[callee->caller_id - 1].call_line;
     SIM_EACH (row, importer->rows)
         if (row->inline_id)
-            *row = (struct prof_line_row){row->offset, inlined[row->inline_id - 1].call_line, 0};
+            *row = (struct prof_line_row){.offset = row->offset,
+                                          .line = inlined[row->inline_id - 1].call_line,
+                                          .inline_id = 0};
     importer->inlined.count = 0;
 }
 

@@ -79,6 +79,7 @@ enum profsim_claim {
      */
     PROFSIM_CPU_TIME = 1 << 9,
     PROFSIM_WALL_TIME = 1 << 10,
+    PROFSIM_TICK_LOG = 1 << 11, /* it also samples while SIM_NOTICE_LOG is on */
 };
 
 /* Any callback may be NULL. Those that return an int return 0, or anything else for a failure,

@@ -101,9 +101,13 @@ static void truth_changed(struct sim_vm_thread *vm)
 
 static void notice(struct sim_vm_thread *vm, const struct sim_notice *notice)
 {
-    if (isolate_of(vm)->accepted && ASK(notice, shown(vm), notice) &&
-        notice->kind == SIM_NOTICE_LOG && notice->on && current_session->adapter->notice)
-        current_session->sampling_began = true;
+    struct session_isolate *isolate = isolate_of(vm);
+
+    if (isolate->accepted && ASK(notice, shown(vm), notice) && notice->kind == SIM_NOTICE_LOG &&
+        (current_session->adapter->claims & PROFSIM_TICK_LOG)) {
+        isolate->logging = notice->on;
+        current_session->sampling_began |= notice->on;
+    }
 }
 
 /* Threads of one isolate take turns to start and stop, under a lock that is the embedder's. */
@@ -210,7 +214,7 @@ static void sweep_step(struct sim_vm_thread *vm)
     struct session *session = current_session;
     uint64_t only = session->request->sweep_step;
 
-    if (isolate_of(vm)->running_count == 0)
+    if (isolate_of(vm)->running_count == 0 && !isolate_of(vm)->logging)
         return;
     session->result->sweep_steps++;
     if (only && only != session->result->sweep_steps)

@@ -41,6 +41,7 @@ struct session_isolate {
     struct profsim_isolate shown; /* first, so that the two convert */
     struct sim_vm_isolate *vm;
     bool accepted; /* by the adapter */
+    bool logging;
     struct sim_names title_names;
     SIM_ARRAY(struct title *) titles;
     SIM_ARRAY(struct recording *) recordings;

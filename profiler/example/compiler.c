@@ -7,7 +7,8 @@
 /* Each of these two holds from the next instruction on. */
 static void mark_frame(struct compilation *out, enum prof_frame_rule rule)
 {
-    out->frame_rows[out->frame_row_count++] = (struct prof_frame_row){out->as.size, rule};
+    out->frame_rows[out->frame_row_count++] =
+        (struct prof_frame_row){.offset = out->as.size, .rule = rule};
 }
 
 static void mark_line(struct compilation *out, int32_t line)

@@ -95,10 +95,7 @@ const char *prof_error_text(enum prof_error error);
     X(PROF_DUMPS, "dumps")                                                                         \
     X(PROF_DUMPS_REFUSED, "dumps_refused")                                                         \
     X(PROF_STARTS_REFUSED, "starts_refused")     /* a title that runs, or one profile too many */  \
-    X(PROF_SAMPLES_UNLISTED, "samples_unlisted") /* in a tree, but past its profile's cap */       \
-    X(PROF_REPLAYED, "replayed")                 /* recorded ticks given to an offline isolate */  \
-    X(PROF_UNRESOLVED_LEAVES, "unresolved_leaves") /* ... that show as (unresolved) */             \
-    X(PROF_SKIPPED_FRAMES, "skipped_frames")       /* their callers in no known code */
+    X(PROF_SAMPLES_UNLISTED, "samples_unlisted") /* in a tree, but past its profile's cap */
 
 enum prof_counter {
     PROF_COUNTERS(PROF_ENUMERATOR)
@@ -125,8 +122,8 @@ enum prof_kind {
     PROF_SYNTHETIC, /* (root), (program), (idle), (garbage collector), (truncated) and the like */
 };
 
-/* Two functions are the same if kind, name, script, line and column are, so that all tiers of a
- * function share their nodes. Lines and columns count from 1; 0 is unknown. */
+/* Two functions are the same if kind, name, script, script id, line and column are, so that all
+ * tiers of a function share their nodes. Lines and columns count from 1; 0 is unknown. */
 struct prof_function {
     const char *name;
     const char *script; /* NULL is taken as "" */
@@ -140,6 +137,7 @@ struct prof_frame {
     const struct prof_function *function;
     int32_t line; /* being run, or of the call */
     bool inlined; /* into the next frame */
+    uintptr_t reserved;
 };
 
 enum prof_cause {
@@ -283,6 +281,7 @@ struct prof_native {
 struct prof_frame_row {
     uint32_t offset;
     enum prof_frame_rule rule;
+    uint32_t reserved[2];
 };
 
 /* Inline ids count from 1, in the order of prof_code.inlined; 0 is the code's own function. */
@@ -290,12 +289,14 @@ struct prof_line_row {
     uint32_t offset;
     int32_t line;
     uint32_t inline_id;
+    uint32_t reserved[2];
 };
 
 struct prof_inlined {
     struct prof_function function;
     uint32_t caller_id; /* less than its own id */
     int32_t call_line;
+    uintptr_t reserved;
 };
 
 struct prof_position {
@@ -307,6 +308,7 @@ struct prof_deopt_point {
     uint32_t id;
     uint32_t depth;
     const struct prof_position *frames; /* innermost first */
+    uintptr_t reserved;
 };
 
 struct prof_code {
@@ -380,6 +382,9 @@ struct prof_raw_tick {
     bool truncated; /* outer frames are missing */
     bool outside;   /* of managed code, perhaps: with no known address it is (program) */
     bool idle;      /* ... or rather (idle) */
+    /* In the log: the words at sp, or zeros. A leaf with no frame has its return address in one of
+     * them, and not among the addresses. */
+    uintptr_t top[2];
     uintptr_t reserved[4];
 };
 
@@ -396,7 +401,8 @@ enum prof_error prof_log_stop(struct prof_isolate *isolate);
  * isolate refuses these calls. */
 
 /* Gives a tick to on_sample and the running profiles. A recording has frames that no code event
- * covers, so an unknown caller is passed over, and an unknown pc becomes an (unresolved) leaf. */
+ * covers, so an unknown caller is passed over, and an unknown pc becomes an (unresolved) leaf. The
+ * tick counts as queued, such a leaf as lost_unresolved, and each such caller as cut_unresolved. */
 enum prof_error prof_replay_tick(struct prof_isolate *isolate, const struct prof_raw_tick *tick);
 /* A recorded deopt has no stack. It goes to the node where a tick last met the code's own function,
  * not inlined; if none has, that node hangs under (truncated). Unknown code is PROF_INVALID. */
@@ -448,6 +454,7 @@ const struct prof_profile_info *prof_profile_info(const struct prof_profile *pro
 struct prof_line_hits {
     int32_t line;
     uint64_t hits;
+    uint64_t reserved;
 };
 
 struct prof_deopt {
@@ -455,11 +462,13 @@ struct prof_deopt {
     const struct prof_position *frames; /* innermost first */
     uint32_t depth;
     uint64_t count; /* of deopts with this reason and these frames */
+    uintptr_t reserved;
 };
 
 struct prof_allocations {
     const char *class_name;
     uint64_t count, bytes;
+    uintptr_t reserved;
 };
 
 struct prof_node {

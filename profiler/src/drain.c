@@ -16,6 +16,8 @@ static void log_tick(struct prof_isolate *isolate, const struct prof_tick *tick,
                                 .truncated = tick->end != PROF_END_COMPLETE,
                                 .idle = tick->idle};
 
+    for (size_t i = 0; i < tick->top_count; i++)
+        raw.top[i] = tick->top[i];
     prof_count(&isolate->counters, PROF_LOGGED);
     isolate->log(isolate->log_data, &raw);
 }

@@ -54,7 +54,8 @@ static uint64_t mix_text(uint64_t hash, const char *text)
 
 static uint64_t hash_of(const struct prof_function *function)
 {
-    uint64_t place = (uint64_t)(uint32_t)function->line << 32 | (uint32_t)function->column;
+    uint64_t place = (uint64_t)(uint32_t)function->line << 32 |
+                     (uint32_t)(function->column ^ function->script_id);
 
     return mix_text(mix_text(prof_hash_mix(function->kind, place), function->name),
                     script_of(function));
@@ -62,8 +63,9 @@ static uint64_t hash_of(const struct prof_function *function)
 
 static bool are_same(const struct prof_function *a, const struct prof_function *b)
 {
-    return a->kind == b->kind && a->line == b->line && a->column == b->column &&
-           strcmp(a->name, b->name) == 0 && strcmp(script_of(a), script_of(b)) == 0;
+    return a->kind == b->kind && a->script_id == b->script_id && a->line == b->line &&
+           a->column == b->column && strcmp(a->name, b->name) == 0 &&
+           strcmp(script_of(a), script_of(b)) == 0;
 }
 
 static struct prof_symbol *find_or_add(struct prof_hash_table *table,

@@ -5,8 +5,8 @@
 
 static void count_sample(struct prof_counters *counters, const struct prof_resolution *resolution)
 {
-    prof_count_many(counters, PROF_UNRESOLVED_LEAVES, resolution->leaf_unresolved);
-    prof_count_many(counters, PROF_SKIPPED_FRAMES, resolution->skipped_frames);
+    prof_count(counters, resolution->leaf_unresolved ? PROF_LOST_UNRESOLVED : PROF_RESOLVED);
+    prof_count_many(counters, PROF_CUT_UNRESOLVED, resolution->skipped_frames);
     prof_count_many(counters, PROF_CUT_DEPTH, resolution->sample.truncated);
 }
 
@@ -18,7 +18,7 @@ static enum prof_error replay_tick(struct prof_isolate *isolate, const struct pr
 
     if (tick->time_ns > isolate->replayed_ns)
         isolate->replayed_ns = tick->time_ns;
-    prof_count(&isolate->counters, PROF_REPLAYED);
+    prof_count(&isolate->counters, PROF_QUEUED);
     prof_resolve_recorded(&isolate->resolver, tick, isolate->options.gc_states >> tick->state & 1,
                           &resolution);
     if (prof_profiles_add_hit(isolate->profiles, sample, number, &isolate->counters)) {

@@ -62,7 +62,8 @@ static inline bool add_frames(struct pass *pass, const struct prof_site *site)
         if (function->kind != PROF_HIDDEN) {
             if (pass->depth == pass->resolver->max_depth)
                 return cut(pass, PROF_END_DEPTH);
-            pass->resolver->frames[pass->depth++] = (struct prof_frame){function, line, id != 0};
+            pass->resolver->frames[pass->depth++] =
+                (struct prof_frame){.function = function, .line = line, .inlined = id != 0};
         }
         if (id == 0)
             break;

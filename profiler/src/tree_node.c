@@ -107,6 +107,7 @@ bool prof_tree_node_add_allocation(struct prof_tree_node *node, const char *clas
     if (!name)
         return false;
     classes = node->allocations.items;
-    classes[node->allocations.count++] = (struct prof_allocations){name, 1, bytes};
+    classes[node->allocations.count++] =
+        (struct prof_allocations){.class_name = name, .count = 1, .bytes = bytes};
     return true;
 }

@@ -40,11 +40,12 @@ const char *vm_samples(struct vm *vm)
 
 struct prof_code vm_code(const char *name, uintptr_t start)
 {
-    static const struct prof_frame_row rules[] = {{AT_ENTRY, PROF_FRAME_ABSENT},
-                                                  {AT_PUSHED, PROF_FRAME_PUSHED},
-                                                  {4, PROF_FRAME_BUILT},
-                                                  {AT_JUNK, PROF_FRAME_UNTRUSTED},
-                                                  {AT_BODY_AGAIN, PROF_FRAME_BUILT}};
+    static const struct prof_frame_row rules[] = {
+        {.offset = AT_ENTRY, .rule = PROF_FRAME_ABSENT},
+        {.offset = AT_PUSHED, .rule = PROF_FRAME_PUSHED},
+        {.offset = 4, .rule = PROF_FRAME_BUILT},
+        {.offset = AT_JUNK, .rule = PROF_FRAME_UNTRUSTED},
+        {.offset = AT_BODY_AGAIN, .rule = PROF_FRAME_BUILT}};
     static const struct prof_line_row line = {.line = 7};
 
     return (struct prof_code){.start = start,

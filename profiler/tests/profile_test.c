@@ -148,7 +148,8 @@ static void listed_samples_are_small_and_never_go_back(void)
 static void deopts_and_allocations_mark_their_nodes(void)
 {
     static const struct prof_position positions[] = {{1, 10}, {2, 20}, {3, 30}};
-    static const struct prof_deopt_point points[] = {{9, 1, positions}, {4, 2, positions + 1}};
+    static const struct prof_deopt_point points[] = {
+        {.id = 9, .depth = 1, .frames = positions}, {.id = 4, .depth = 2, .frames = positions + 1}};
     struct prof_code code = vm_code("a", A);
 
     code.deopt_points = points;

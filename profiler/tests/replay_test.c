@@ -30,7 +30,8 @@ static void spell(void *data, const struct prof_sample *sample)
 
 static void add_code(uintptr_t start, const char *name, enum prof_kind kind)
 {
-    static const struct prof_line_row rows[] = {{0, 1, 0}, {0x10, 2, 0}};
+    static const struct prof_line_row rows[] = {{.offset = 0, .line = 1, .inline_id = 0},
+                                                {.offset = 0x10, .line = 2, .inline_id = 0}};
     struct prof_code code = {.start = start,
                              .size = 0x100,
                              .function = {.name = name, .kind = kind},
@@ -86,9 +87,9 @@ static void unknown_addresses_are_counted(void)
     GIVES("main:1 bytecode:1 ", PLAIN, MAIN, NOWHERE, NOWHERE, BYTECODE);
     GIVES("(unresolved):0 bytecode:1 ", .outside = true, NOWHERE, BYTECODE);
     GIVES("(unresolved):0 ", PLAIN, NOWHERE);
-    CU_ASSERT_EQUAL(prof_counter(isolate, PROF_REPLAYED), 3);
-    CU_ASSERT_EQUAL(prof_counter(isolate, PROF_UNRESOLVED_LEAVES), 2);
-    CU_ASSERT_EQUAL(prof_counter(isolate, PROF_SKIPPED_FRAMES), 2);
+    CU_ASSERT_EQUAL(prof_counter(isolate, PROF_QUEUED), 3);
+    CU_ASSERT_EQUAL(prof_counter(isolate, PROF_LOST_UNRESOLVED), 2);
+    CU_ASSERT_EQUAL(prof_counter(isolate, PROF_CUT_UNRESOLVED), 2);
     prof_isolate_destroy(isolate);
 }
 
@@ -103,7 +104,7 @@ static void states_and_cuts(void)
     GIVES("main:1 ...", .truncated = true, MAIN);
     GIVES("main:1 main:1 main:1 ...", PLAIN, MAIN, MAIN + 1, MAIN + 1, MAIN + 1);
     CU_ASSERT_EQUAL(prof_counter(isolate, PROF_CUT_DEPTH), 2);
-    CU_ASSERT_EQUAL(prof_counter(isolate, PROF_UNRESOLVED_LEAVES), 0);
+    CU_ASSERT_EQUAL(prof_counter(isolate, PROF_LOST_UNRESOLVED), 0);
     prof_isolate_destroy(isolate);
 }
 

@@ -178,7 +178,8 @@ static void inlined_frames_expand_at_the_leaf_and_in_callers(void)
 {
     static const struct prof_inlined inlined[] = {{.function.name = "x"},
                                                   {.function.name = "y", .caller_id = 1}};
-    static const struct prof_line_row rows[] = {{AT_BODY, 1, 2}, {AT_BODY + 1, 2, 0}};
+    static const struct prof_line_row rows[] = {{.offset = AT_BODY, .line = 1, .inline_id = 2},
+                                                {.offset = AT_BODY + 1, .line = 2, .inline_id = 0}};
     struct prof_code code = vm_code("b", B);
 
     code.inlined = inlined;

@@ -9,14 +9,16 @@ static uint64_t hash_function(const struct prof_function *function)
     uint64_t hash = report_hash_text(function->kind, report_or_empty(function->name));
 
     hash = report_hash_text(hash, report_or_empty(function->script));
-    return report_hash_number(hash,
-                              report_pair((uint32_t)function->line, (uint32_t)function->column));
+    return report_hash_number(
+        hash,
+        report_pair((uint32_t)function->line, (uint32_t)(function->column ^ function->script_id)));
 }
 
 static bool same_function(const struct prof_function *kept, const struct prof_function *given)
 {
     return kept->kind == given->kind && kept->line == given->line &&
-           kept->column == given->column && strcmp(kept->name, report_or_empty(given->name)) == 0 &&
+           kept->column == given->column && kept->script_id == given->script_id &&
+           strcmp(kept->name, report_or_empty(given->name)) == 0 &&
            strcmp(kept->script, report_or_empty(given->script)) == 0;
 }
 

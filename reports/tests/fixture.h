@@ -66,9 +66,12 @@ static inline struct report_profile *rich_profile(void)
     static const struct prof_function inner = {
         .name = "parse", .script = "b.js", .script_id = 2, .line = 40};
     static const struct prof_position frames[] = {{2, 42}, {1, 3}, {0, 9}};
-    static const struct prof_deopt deopts[] = {{"wrong map", frames, 2, 1},
-                                               {"overflow", frames + 2, 1, 2}};
-    static const struct prof_allocations made[] = {{"String", 1, 8}, {"Array", 2, 64}};
+    static const struct prof_deopt deopts[] = {
+        {.reason = "wrong map", .frames = frames, .depth = 2, .count = 1},
+        {.reason = "overflow", .frames = frames + 2, .depth = 1, .count = 2}};
+    static const struct prof_allocations made[] = {
+        {.class_name = "String", .count = 1, .bytes = 8},
+        {.class_name = "Array", .count = 2, .bytes = 64}};
     struct report_profile *profile = new_profile("boot");
     uint32_t caller = report_profile_child(profile, REPORT_ROOT, &outer, 0);
     uint32_t late = report_profile_child(profile, caller, &inner, 5);

@@ -32,7 +32,7 @@ static void a_core_profile_joins_what_is_there(void)
 {
     static const uint64_t tag_hits[256] = {[7] = 3};
     static const struct prof_function root = {.name = "(root)"}, f = {.name = "f"};
-    static const struct prof_line_hits lines[] = {{9, 1}, {4, 2}};
+    static const struct prof_line_hits lines[] = {{.line = 9, .hits = 1}, {.line = 4, .hits = 2}};
     static const struct prof_node nodes[] = {
         {.function = &root}, {.function = &f, .hits = 3, .lines = lines, .line_count = 2}};
     static const struct prof_cursor sample = {.time_ns = 60, .node = 1, .tag = 7};

@@ -1,26 +1,27 @@
 #include "fixture.h"
 
-static void a_function_is_its_kind_name_script_line_and_column(void)
+static void a_function_is_its_kind_name_and_place(void)
 {
     static const struct prof_function functions[] = {
         {.name = "f"},
         {.name = "g"},
         {.name = "f", .script = "a.js"},
         {.name = "f", .line = 1},
+        {.name = "f", .script_id = 7},
         {.name = "f", .column = 1},
         {.name = "f", .kind = PROF_CALLBACK},
     };
-    struct prof_function again = {.name = "f", .script = "", .script_id = 7, .bailout = "eval"};
+    struct prof_function again = {.name = "f", .script = "", .bailout = "eval"};
     struct report_profile *profile = new_profile("p");
 
-    for (uint32_t i = 0; i < 12; i++)
-        CU_ASSERT_EQUAL(report_profile_child(profile, 0, &functions[i % 6], 0), i % 6 + 1);
+    for (uint32_t i = 0; i < 14; i++)
+        CU_ASSERT_EQUAL(report_profile_child(profile, 0, &functions[i % 7], 0), i % 7 + 1);
     CU_ASSERT_EQUAL(report_profile_child(profile, 0, &again, 0), 1);
     CU_ASSERT_STRING_EQUAL(report_profile_node(profile, 1).function->bailout, "eval");
     CU_ASSERT_PTR_NULL(report_profile_script(profile, 7));
-    CU_ASSERT_EQUAL(report_profile_child(profile, 0, &again, 9), 7);
-    CU_ASSERT_EQUAL(report_profile_child(profile, 1, &again, 0), 8);
-    CU_ASSERT_EQUAL(profile->function_count, 7);
+    CU_ASSERT_EQUAL(report_profile_child(profile, 0, &again, 9), 8);
+    CU_ASSERT_EQUAL(report_profile_child(profile, 1, &again, 0), 9);
+    CU_ASSERT_EQUAL(profile->function_count, 8);
     report_profile_free(profile);
 }
 
@@ -155,7 +156,7 @@ static void stacks_that_print_alike_are_one(void)
     report_profile_free(truth);
 }
 
-SUITE(TEST(a_function_is_its_kind_name_script_line_and_column),
+SUITE(TEST(a_function_is_its_kind_name_and_place),
       TEST(samples_come_back_with_times_that_never_fall),
       TEST(steady_samples_take_three_bytes_at_most), TEST(a_sum_adds_every_count),
       TEST(a_sum_under_titles_merges_samples_by_time), TEST(stacks_that_print_alike_are_one))

@@ -71,6 +71,7 @@ enum sim_frame_rule {
 struct sim_frame_row {
     uint32_t offset;
     enum sim_frame_rule rule;
+    uint32_t reserved[2];
 };
 
 /* Inline ids count from 1, in the order of sim_code.inlined; 0 is the code's own function. */
@@ -78,12 +79,14 @@ struct sim_line_row {
     uint32_t offset;
     int32_t line;
     uint32_t inline_id;
+    uint32_t reserved[2];
 };
 
 struct sim_inlined {
     struct sim_function function;
     uint32_t caller_id;
     int32_t call_line;
+    uintptr_t reserved;
 };
 
 struct sim_position {
@@ -93,6 +96,7 @@ struct sim_position {
 struct sim_deopt_point {
     uint32_t id, depth;
     const struct sim_position *frames; /* innermost first */
+    uintptr_t reserved;
 };
 
 /* A code object. Its bytes are readable, and hold real x86-64 encodings. */

@@ -45,7 +45,7 @@ static void describe_frame(struct vm_layout *layout, struct sim_arena *arena)
 
     SIM_EACH (instruction, layout->instructions) {
         if (count == 0 || rows[count - 1].rule != rule)
-            rows[count++] = (struct sim_frame_row){instruction->offset, rule};
+            rows[count++] = (struct sim_frame_row){.offset = instruction->offset, .rule = rule};
         rule = rule_after(instruction->op, rule);
     }
     layout->info.frame_rows = sim_arena_copy(arena, rows, count * sizeof *rows);
@@ -68,7 +68,7 @@ static void describe_lines(struct vm_layout *layout, struct sim_arena *arena)
 
 static void describe_inlining(struct vm_layout *layout, struct sim_arena *arena)
 {
-    size_t count = layout->instances.count - 1;
+    .offset = size_t count = layout->instances.count - 1;
     struct sim_inlined *inlined = sim_arena_alloc(arena, count * sizeof *inlined);
 
     for (size_t i = 0; i < count; i++) {
@@ -83,8 +83,7 @@ static void describe_inlining(struct vm_layout *layout, struct sim_arena *arena)
 
 static bool may_deoptimize(const struct vm_layout *layout, const struct vm_instruction *instruction)
 {
-    if (instruction->op != OP_ACT)
-        return instruction->op == OP_LAZY_DEOPT;
+    .function = if (instruction->op != OP_ACT) return instruction->op == OP_LAZY_DEOPT;
     if (instruction->action->verb == SIM_END) /* An exception may land in a frame marked lazy. */
         return layout->instructions.items[instruction->target].action->verb == SIM_TRY;
     return instruction->action->verb == SIM_DEOPT;
@@ -105,7 +104,7 @@ static struct sim_deopt_point deopt_point_at(const struct vm_layout *layout, uin
         instance = &layout->instances.items[instance->caller];
         frames[i] = (struct sim_position){instance->routine->script_id, line};
     }
-    return (struct sim_deopt_point){index, depth, frames};
+    return (struct sim_deopt_point){.id = index, .depth = depth, .frames = frames};
 }
 
 static void describe_deopts(struct vm_layout *layout, struct sim_arena *arena)
