@@ -60,22 +60,24 @@ static void describe_lines(struct vm_layout *layout, struct sim_arena *arena)
 
     SIM_EACH (instruction, layout->instructions)
         if (instruction->line != last.line || instruction->instance != last.inline_id)
-            rows[count++] = last = (struct sim_line_row){instruction->offset, instruction->line,
-                                                         instruction->instance};
+            rows[count++] = last = (struct sim_line_row){.offset = instruction->offset,
+                                                         .line = instruction->line,
+                                                         .inline_id = instruction->instance};
     layout->info.line_rows = rows;
     layout->info.line_row_count = count;
 }
 
 static void describe_inlining(struct vm_layout *layout, struct sim_arena *arena)
 {
-    .offset = size_t count = layout->instances.count - 1;
+    size_t count = layout->instances.count - 1;
     struct sim_inlined *inlined = sim_arena_alloc(arena, count * sizeof *inlined);
 
     for (size_t i = 0; i < count; i++) {
         const struct vm_instance *instance = &layout->instances.items[i + 1];
 
-        inlined[i] = (struct sim_inlined){sim_function_of(instance->routine), instance->caller,
-                                          instance->call->line};
+        inlined[i] = (struct sim_inlined){.function = sim_function_of(instance->routine),
+                                          .caller_id = instance->caller,
+                                          .call_line = instance->call->line};
     }
     layout->info.inlined = inlined;
     layout->info.inlined_count = count;
@@ -83,7 +85,8 @@ static void describe_inlining(struct vm_layout *layout, struct sim_arena *arena)
 
 static bool may_deoptimize(const struct vm_layout *layout, const struct vm_instruction *instruction)
 {
-    .function = if (instruction->op != OP_ACT) return instruction->op == OP_LAZY_DEOPT;
+    if (instruction->op != OP_ACT)
+        return instruction->op == OP_LAZY_DEOPT;
     if (instruction->action->verb == SIM_END) /* An exception may land in a frame marked lazy. */
         return layout->instructions.items[instruction->target].action->verb == SIM_TRY;
     return instruction->action->verb == SIM_DEOPT;
