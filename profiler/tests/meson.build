@@ -11,10 +11,12 @@ core_tests = {
   'code_events': [],
   'code_map': [],
   'life_cycle': [],
+  'merge': [],
   'natives': [],
   'no_memory': ['-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=free'],
   'profile': [],
   'replay': [],
+  'thread_table': ['-Wl,--wrap=pthread_self'],
   'tick_ring': [],
   'walker': [],
 }

@@ -3,8 +3,10 @@
 
 #include "fake_vm.h"
 
+#include <limits.h>
+
 static struct vm vm;
-static long allowance, live_blocks;
+static long allowance = LONG_MAX, live_blocks;
 static bool only_one_fails;
 
 static bool is_granted(void)
@@ -76,9 +78,8 @@ static void profile_a_little(void)
     prof_profile_free(profile);
 }
 
-static void run_with(long allocations)
+static void sample(void)
 {
-    allowance = allocations;
     if (!vm_open(&vm, (struct prof_options){0}))
         return;
     vm_enter(&vm);
@@ -90,18 +91,94 @@ static void run_with(long allocations)
     vm_close(&vm);
 }
 
-static void nothing_leaks_or_is_misnamed(void)
+static bool name_native(void *data, uintptr_t address, struct prof_native *native)
 {
-    for (int mode = 0; mode < 2; mode++) {
-        long allocations = 0;
-
-        only_one_fails = mode;
-        do {
-            run_with(allocations++);
-            CU_ASSERT_EQUAL(live_blocks, 0);
-        } while (allowance < 0);
-        CU_ASSERT(allocations > 40);
-    }
+    (void)data;
+    native->function.name = "read";
+    return address == NOWHERE;
 }
 
-SUITE(TEST(nothing_leaks_or_is_misnamed))
+static void name_a_native(void)
+{
+    if (!vm_open(&vm, (struct prof_options){.name_native = name_native}))
+        return;
+    vm_enter(&vm);
+    vm_call(&vm, A);
+    vm_exit(&vm, NOWHERE);
+    if (prof_profile_start(vm.isolate, "p", NULL) == PROF_OK) {
+        vm_tick(&vm);
+
+        const char *seen = vm_samples(&vm);
+        CU_ASSERT(strcmp(seen, "read a") == 0 || (allowance < 0 && strncmp(seen, "lost_", 5) == 0));
+    }
+    vm_close(&vm);
+}
+
+static void replay_a_little(struct prof_isolate *isolate)
+{
+    static const struct prof_position position = {1, 7};
+    static const struct prof_deopt_point point = {.depth = 1, .frames = &position};
+    static const uintptr_t addresses[] = {A + AT_BODY, A + AT_BODY};
+    struct prof_profile *profile = NULL;
+    uint64_t kept = 0;
+
+    enum prof_error error = prof_replay_deopt(isolate, A, &point, "why");
+    CU_ASSERT(error == PROF_OK || (error == PROF_NO_MEMORY && allowance < 0));
+    for (uint32_t count = 1; count <= 2; count++)
+        kept += prof_replay_tick(isolate, &(struct prof_raw_tick){.addresses = addresses,
+                                                                  .count = count}) == PROF_OK;
+    CU_ASSERT_FATAL(prof_profile_stop(isolate, "p", &profile) == PROF_OK);
+    CU_ASSERT_EQUAL(prof_profile_info(profile)->hit_count, kept);
+    CU_ASSERT_EQUAL(prof_counter(isolate, PROF_LOST_NO_MEMORY), 2 - kept);
+    prof_profile_free(profile);
+}
+
+static void replay(void)
+{
+    struct prof_code code = vm_code("a", A);
+    struct prof_isolate *isolate;
+
+    if (prof_isolate_create(&(struct prof_options){.offline = true}, &isolate) != PROF_OK)
+        return;
+    if (prof_code_created(isolate, &code) == PROF_OK &&
+        prof_profile_start(isolate, "p", NULL) == PROF_OK)
+        replay_a_little(isolate);
+    prof_isolate_destroy(isolate);
+}
+
+/* Fails each allocation of the job, with all later ones and then alone. Returns their number. */
+static long fail_each_allocation(void (*job)(void))
+{
+    long allocations = 0;
+
+    for (int mode = 0; mode < 2; mode++) {
+        only_one_fails = mode;
+        allocations = 0;
+        do {
+            live_blocks = 0;
+            allowance = allocations++;
+            job();
+            CU_ASSERT_EQUAL(live_blocks, 0);
+        } while (allowance < 0);
+    }
+    allowance = LONG_MAX; /* gcov allocates at exit */
+    return allocations - 1;
+}
+
+static void nothing_leaks_or_is_misnamed(void)
+{
+    CU_ASSERT(fail_each_allocation(sample) >= 40);
+}
+
+static void a_native_is_named_or_its_tick_is_lost(void)
+{
+    CU_ASSERT(fail_each_allocation(name_a_native) >= 20);
+}
+
+static void a_replayed_tick_is_kept_or_counted(void)
+{
+    CU_ASSERT(fail_each_allocation(replay) >= 8);
+}
+
+SUITE(TEST(nothing_leaks_or_is_misnamed), TEST(a_native_is_named_or_its_tick_is_lost),
+      TEST(a_replayed_tick_is_kept_or_counted))
