@@ -29,3 +29,23 @@ import('pkgconfig').generate(name: 'profsim',
   extra_cflags: ['-D_GNU_SOURCE', '-include${includedir}/profsim_points.h'] + point_args
     + instrument_args,
   libraries: ['-L${libdir}', '-lprofsim', '-pthread', '-lrt', '-lm'] + wrap_args + instrument_args)
+
+describe_exe = executable('describe', 'describe.c', 'bash.c', 'roff.c', c_args: host_args,
+  dependencies: harness_dep)
+manual_template = configure_file(input: 'profsim.1.in', output: 'manual.roff',
+  configuration: {'VERSION': meson.project_version()})
+manual = custom_target('manual', input: manual_template, output: 'profsim.1',
+  command: [describe_exe, 'roff', '@INPUT@'], capture: true,
+  install: true, install_dir: get_option('mandir') / 'man1')
+completion = custom_target('completion', input: 'completion.bash', output: 'profsim.bash',
+  command: [describe_exe, 'bash', '@INPUT@'], capture: true,
+  install: true, install_dir: get_option('datadir') / 'bash-completion/completions')
+
+# These stand side by side as in the source, so that the docs' links and commands work there too.
+data_dir = get_option('datadir') / 'profsim'
+install_subdir('../../docs', install_dir: data_dir, exclude_files: 'build-lessons.sh')
+install_subdir('../../scenarios', install_dir: data_dir)
+install_data('scenario.schema.json', install_dir: data_dir)
+
+# What a test must have built before it installs.
+installed_targets = [libprofsim, profcore, manual, completion]

@@ -7,7 +7,7 @@ cxx_name = cc.get_id() == 'clang' ? 'clang++' : 'g++'
 foreach name, peer : {'guide': cc.cmd_array(), 'cxx': cxx_name}
   test(name, bash,
     args: [files(name + '_test.sh'), profsim_exe, meson.project_source_root(), peer],
-    depends: [libprofsim, profcore], suite: 'adapters', timeout: 120)
+    depends: installed_targets, suite: 'adapters', timeout: 120)
 endforeach
 test('gperftools', bash,
   args: [files('gperftools_test.sh'), profsim_exe, meson.project_source_root(), gperftools_exe],
