@@ -35,6 +35,10 @@ struct prof_tick *prof_tick_ring_reserve(struct prof_tick_ring *ring)
     /* Acquire: the slots before tail are no longer being read. */
     size_t tail = atomic_load_explicit(&ring->tail, memory_order_acquire);
 
+    /* Most ticks find the ring empty, and so share one warm slot, and the rest cost no memory.
+     * The reader leaves read_slot alone until it sees the next head. */
+    if (head == tail)
+        ring->write_slot = ring->read_slot = 0;
     return head - tail == ring->slot_count ? NULL : tick_in(ring, ring->write_slot);
 }
 

@@ -10,7 +10,7 @@
 struct prof_tick_ring {
     _Atomic size_t head, tail; /* ticks ever published, and ever consumed */
     size_t write_slot;         /* the producer's */
-    size_t read_slot;          /* the consumer's */
+    size_t read_slot;          /* the consumer's, but the producer's while the ring is empty */
     size_t slot_count, slot_bytes;
     char *slots;
 };

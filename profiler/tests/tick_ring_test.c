@@ -43,6 +43,19 @@ static void a_ring_holds_exactly_its_size_each_time_it_opens(void)
     }
 }
 
+static void an_empty_ring_starts_again_at_its_first_slot(void)
+{
+    struct prof_tick_ring ring = {0};
+
+    CU_ASSERT_FATAL(prof_tick_ring_open(&ring, 4, prof_tick_bytes(1)));
+    for (uint64_t number = 0; number < 3; number++) {
+        CU_ASSERT(put(&ring, number));
+        CU_ASSERT_PTR_EQUAL(prof_tick_ring_oldest(&ring), ring.slots);
+        CU_ASSERT_EQUAL(take(&ring), number);
+    }
+    prof_tick_ring_close(&ring);
+}
+
 static void *produce(void *ring)
 {
     for (uint64_t number = 0; number < TICKS; number++)
@@ -69,4 +82,5 @@ static void ticks_cross_threads_in_order(void)
     prof_tick_ring_close(&ring);
 }
 
-SUITE(TEST(a_ring_holds_exactly_its_size_each_time_it_opens), TEST(ticks_cross_threads_in_order))
+SUITE(TEST(a_ring_holds_exactly_its_size_each_time_it_opens),
+      TEST(an_empty_ring_starts_again_at_its_first_slot), TEST(ticks_cross_threads_in_order))
