@@ -4,12 +4,14 @@
 #include "check/examine.h"
 #include "check/results.h"
 #include "cli/output.h"
+#include "process/progress.h"
 
 struct checking {
     const struct check_options *options;
     struct discovery found;
     struct pool pool;
     struct tally tally;
+    struct progress_line progress;
     struct sim_text junit_cases;
     enum status status;
 };
@@ -41,6 +43,14 @@ static void count(struct checking *checking, const struct outcome *outcome)
     checking->tally.updated += outcome->status == STATUS_OK && outcome->accepted.count > 0;
 }
 
+static void show_progress(void *data)
+{
+    struct checking *checking = data;
+
+    progress_show(&checking->progress, "%zu of %zu scenarios",
+                  checking->tally.passed + checking->tally.failed, checking->pool.job_count);
+}
+
 static bool collect(void *data, size_t job, const struct pool_result *result)
 {
     struct checking *checking = data;
@@ -49,6 +59,7 @@ static bool collect(void *data, size_t job, const struct pool_result *result)
     struct outcome outcome = {0};
     struct sim_text text = {0};
 
+    progress_end(&checking->progress);
     examine_collect(options, path, &checking->pool, result, &outcome);
     /* Here and not in the worker, which may be killed with no chance to tidy up. */
     if (outcome.accepted.count > 0 && !output_write(outcome.accepted.items, &outcome.golden))
@@ -114,10 +125,12 @@ static void check_found(struct checking *checking)
         .timeout_ns = options->timeout_ns,
         .work = work,
         .collect = collect,
+        .on_wait = show_progress,
         .data = checking,
     };
     if (options->tap)
         tap_add_plan(&plan, checking->pool.job_count);
+    progress_begin(&checking->progress, true);
     if (print(&plan))
         pool_run(&checking->pool);
     warn_of_orphans(&checking->found);

@@ -82,7 +82,7 @@ static enum status run_once(const struct arguments *arguments, const struct subj
     subject_add_command(&command, "run", subject->path, subject->options);
     if (replay)
         sim_text_printf(&command, " --replay %s", arguments->token);
-    subject_run(subject, request, sim_text_string(&command), &result);
+    subject_run_with_progress(subject, request, sim_text_string(&command), &result);
 
     bool sound = !replay || replay_end(replay);
     for (enum check check = 0; sound && check < CHECK_COUNT; check++)

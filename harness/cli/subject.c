@@ -2,6 +2,7 @@
 
 #include "adapters/adapters.h"
 #include "process/guard.h"
+#include "process/progress.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -89,6 +90,23 @@ void subject_run(const struct subject *subject, struct run_request request,
     run_scenario(&request, result);
     guard_stop();
     sim_text_free(&path);
+}
+
+static void show_progress(void *line, uint64_t time_ns, uint64_t ticks)
+{
+    progress_show(line, "%" PRIu64 " ms simulated, %" PRIu64 " ticks", time_ns / 1000000, ticks);
+}
+
+void subject_run_with_progress(const struct subject *subject, struct run_request request,
+                               const char *repeat_command, struct run_result *result)
+{
+    struct progress_line progress;
+
+    request.on_progress = show_progress;
+    request.progress_data = &progress;
+    progress_begin(&progress, true);
+    subject_run(subject, request, repeat_command, result);
+    progress_end(&progress);
 }
 
 static void add_text_option(struct sim_text *out, const char *name, const char *value)

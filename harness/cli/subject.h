@@ -58,6 +58,9 @@ const char *subject_own_profiler(const struct subject *subject);
  * here. `repeat_command` is for the report of a crash. */
 void subject_run(const struct subject *subject, struct run_request request,
                  const char *repeat_command, struct run_result *result);
+/* The same, with a progress line if it takes long. */
+void subject_run_with_progress(const struct subject *subject, struct run_request request,
+                               const char *repeat_command, struct run_result *result);
 
 /* Adds a shell command, such as `run`, on that file with those options. More may be added to it. */
 void subject_add_command(struct sim_text *out, const char *command, const char *path,

@@ -1,6 +1,7 @@
 #include "cli/sweep_apart.h"
 
 #include "process/pool.h"
+#include "process/progress.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -12,6 +13,7 @@ struct sweep {
     struct run_request request;
     struct pool pool;
     struct run_result *sum;
+    struct progress_line progress;
 };
 
 static void run_step(const struct sweep *sweep, uint64_t step, struct run_result *result)
@@ -154,6 +156,7 @@ static bool collect(void *data, size_t job, const struct pool_result *ended)
         *sweep->sum = result;
     else
         add_step(sweep->sum, &result, step);
+    progress_show(&sweep->progress, "%zu of %zu steps", job + 1, sweep->pool.job_count);
     return ended->end == POOL_DONE;
 }
 
@@ -183,7 +186,9 @@ void sweep_apart(const struct subject *subject, struct run_request request,
         add_step(result, &one, request.sweep_step);
     } else if (result->finished && result->sweep_steps > 0) {
         sweep.pool.job_count = result->sweep_steps;
+        progress_begin(&sweep.progress, true);
         pool_run(&sweep.pool);
+        progress_end(&sweep.progress);
     }
     sim_compiler_free(sweep.request.compiler);
 }

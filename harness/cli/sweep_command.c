@@ -136,7 +136,7 @@ static enum status sweep_subject(const struct arguments *arguments, const struct
     if (subject->adapter->claims & PROFSIM_TOTALS)
         sweep_apart(subject, request, &result);
     else
-        subject_run(subject, request, sim_text_string(&command), &result);
+        subject_run_with_progress(subject, request, sim_text_string(&command), &result);
     describe_violations(errors, subject, &result, sim_text_string(&command));
     if (result.finished && result.sweep_steps == 0)
         sim_text_add(

@@ -66,6 +66,8 @@ static void report(const char *what, const char *cause)
 
     const struct sim_thread *thread = sim_thread_self();
     struct sim_place place = run_current_place();
+    if (isatty(STDERR_FILENO))
+        say("\r\033[K"); /* a progress line may stand there */
     say(guard.path);
     if (place.line) {
         say_number(":", place.line);

@@ -262,6 +262,8 @@ void pool_run(const struct pool *pool)
             progress.started++;
         if (progress.running.count > 0)
             tend_workers(&progress);
+        if (pool->on_wait)
+            pool->on_wait(pool->data);
     } while (collect_finished(&progress) && progress.collected < pool->job_count);
 
     SIM_EACH (job, progress.running)

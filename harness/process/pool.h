@@ -32,6 +32,8 @@ struct pool {
     void (*work)(void *data, size_t job, struct sim_text *reply);
     /* Runs in this process, in order of job. Returning false drops the jobs that are left. */
     bool (*collect)(void *data, size_t job, const struct pool_result *result);
+    /* Optional. Runs in this process, several times a second while jobs run. */
+    void (*on_wait)(void *data);
     void *data;
 };
 

@@ -207,6 +207,7 @@ static void spent(struct sim_vm_thread *vm, uint64_t ns, bool on_cpu)
 {
     if (!current_session->request->checks_only && (on_cpu || !current_session->settings.cpu_time))
         true_time_add(isolate_of(vm), &vm->truth, ns);
+    session_beat(current_session);
 }
 
 static void sweep_step(struct sim_vm_thread *vm)

@@ -65,6 +65,15 @@ struct sim_place run_current_place(void)
     return session_place(sim_thread_self());
 }
 
+void session_tell_progress(const struct session *session)
+{
+    const struct run_request *request = session->request;
+
+    if (request->on_progress)
+        request->on_progress(request->progress_data, sim_now(),
+                             session->result->counters.items[OS_DELIVERED].count);
+}
+
 static void on_os_event(void *data, const struct sim_os_event *event)
 {
     struct session *session = data;
@@ -73,6 +82,7 @@ static void on_os_event(void *data, const struct sim_os_event *event)
         events_on_os_event(session, event);
     ticks_on_os_event(session, event);
     checks_on_os_event(session, event);
+    session_beat(session);
 }
 
 static bool counts_cpu_time(const struct sim_scenario *scenario, unsigned claims)

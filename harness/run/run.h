@@ -77,6 +77,10 @@ struct run_request {
     void (*on_event)(void *data, const struct run_event *event); /* optional */
     void *data;
 
+    /* Optional. Called now and then in a long run, with the signals delivered so far. */
+    void (*on_progress)(void *data, uint64_t time_ns, uint64_t ticks);
+    void *progress_data;
+
     const struct run_observer *observer; /* optional; see observer.h */
     void *observer_data;
 

@@ -92,11 +92,21 @@ struct session {
     SIM_ARRAY(struct untallied) untallied;
 
     uint64_t moment, current_sweep_step;
+    unsigned beats;
     bool set_up, sampling_began, resource_refused;
 };
 
 /* The adapter's reports have no context to be handed, and a process has one run at a time. */
 extern struct session *current_session;
+
+void session_tell_progress(const struct session *session);
+
+/* Marks a little work done. So few of these reach on_progress that it may read a clock. */
+static inline void session_beat(struct session *session)
+{
+    if (++session->beats % 4096 == 0)
+        session_tell_progress(session);
+}
 
 enum os_counter {
     OS_RAISED,

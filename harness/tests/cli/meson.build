@@ -17,6 +17,7 @@ foreach name, command : {
   'explain': profsim_exe,
   'seeds': profsim_exe,
   'lessons': profsim_exe,
+  'progress': profsim_exe,
   'isolation': unruly_exe,
 }
   test(name, bash, args: [files(name + '_test.sh'), command], suite: 'cli', timeout: 120)
