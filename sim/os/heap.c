@@ -4,29 +4,68 @@
 #include "sim/map.h"
 #include "sim/memory.h"
 
+enum {
+    GRANULE_BYTES = _Alignof(max_align_t),
+    REGION_BYTES = 4096
+};
+
 static SIM_ARRAY(struct sim_block) blocks;
-static struct sim_map index_by_address;
 static uint64_t serial;
+
+/* Where each block stands in `blocks`, counting from 1. Blocks that are neighbours in memory have
+ * neighbouring entries, since a hash of each address would miss the cache in a large heap. */
+struct region {
+    uint32_t positions[REGION_BYTES / GRANULE_BYTES];
+};
+static SIM_ARRAY(struct region) regions;
+static struct sim_map region_numbers;
+
+static uint64_t region_key(const void *address)
+{
+    return (uintptr_t)address / REGION_BYTES + 1;
+}
+
+/* Returns NULL if no block was ever tracked near there. It allocates nothing, since the host's own
+ * realloc and free come here. */
+static uint32_t *position_of(const void *address)
+{
+    const uint64_t *number = sim_map_find(&region_numbers, region_key(address));
+
+    return number ? &regions.items[*number]
+                         .positions[(uintptr_t)address % REGION_BYTES / GRANULE_BYTES]
+                  : NULL;
+}
+
+static void add_region(const void *address)
+{
+    *SIM_PUSH(regions) = (struct region){0};
+    *sim_map_at(&region_numbers, region_key(address)) = regions.count - 1;
+}
 
 void sim_heap_track(void *address, size_t bytes, const void *site)
 {
-    /* The address is stale if libc itself freed the last block there, as getline may. */
-    sim_heap_untrack(address);
-    *SIM_PUSH(blocks) = (struct sim_block){address, bytes, site, serial++};
-    *sim_map_at(&index_by_address, (uintptr_t)address) = blocks.count - 1;
+    SIM_RESERVE(blocks, blocks.count + 1);
+    if (!position_of(address))
+        add_region(address);
+
+    uint32_t *position = position_of(address);
+    /* It is taken if libc itself freed the last block there, as getline may. */
+    if (*position == 0)
+        *position = (uint32_t)++blocks.count;
+    blocks.items[*position - 1] = (struct sim_block){address, bytes, site, serial++};
 }
 
 struct sim_block sim_heap_untrack(const void *address)
 {
-    const uint64_t *index = address ? sim_map_find(&index_by_address, (uintptr_t)address) : NULL;
+    uint32_t *position = position_of(address);
 
-    if (!index)
+    if (!position || *position == 0)
         return (struct sim_block){0};
 
-    struct sim_block block = blocks.items[*index], last = blocks.items[--blocks.count];
-    blocks.items[*index] = last;
-    *sim_map_find(&index_by_address, (uintptr_t)last.address) = *index;
-    sim_map_remove(&index_by_address, (uintptr_t)address);
+    struct sim_block block = blocks.items[*position - 1], last = blocks.items[--blocks.count];
+    blocks.items[*position - 1] = last;
+    *position_of(last.address) = *position;
+    *position = 0;
     return block;
 }
 
@@ -43,7 +82,7 @@ void sim_heap_finish(struct sim_os_result *result)
         }
         /* The harness reports the leak, with a scenario to repeat it. */
         SIM_IF_ASAN(__lsan_ignore_object(block->address);)
-        sim_map_remove(&index_by_address, (uintptr_t)block->address);
+        *position_of(block->address) = 0;
     }
     blocks.count = 0;
 }
