@@ -76,6 +76,15 @@ struct prof_code_range *prof_code_map_overlapping(const struct prof_code_map *ma
     return range;
 }
 
+struct prof_code_range *prof_code_map_lowest(const struct prof_code_map *map)
+{
+    struct prof_code_range *range = map->root;
+
+    while (range && range->left)
+        range = range->left;
+    return range;
+}
+
 struct prof_code_range *prof_code_map_starting_at(const struct prof_code_map *map, uintptr_t start)
 {
     struct prof_code_range *range = prof_code_map_overlapping(map, start, 1);

@@ -30,5 +30,7 @@ void prof_code_map_remove(struct prof_code_map *map, struct prof_code_range *ran
 struct prof_code_range *prof_code_map_overlapping(const struct prof_code_map *map, uintptr_t start,
                                                   size_t size);
 struct prof_code_range *prof_code_map_starting_at(const struct prof_code_map *map, uintptr_t start);
+/* Returns NULL if the map is empty. */
+struct prof_code_range *prof_code_map_lowest(const struct prof_code_map *map);
 
 #endif

@@ -72,6 +72,9 @@ void prof_code_space_apply(struct prof_isolate *isolate, const struct prof_code_
 
 void prof_code_space_clear(struct prof_isolate *isolate)
 {
-    while (isolate->code_map.root)
-        discard(isolate, isolate->code_map.root);
+    struct prof_code_range *range;
+
+    /* In order, so that each removal finds its path in the cache. */
+    while ((range = prof_code_map_lowest(&isolate->code_map)))
+        discard(isolate, range);
 }
