@@ -70,4 +70,28 @@ test_each_twin_is_its_lesson_after_the_change() {
     done
 }
 
+build_pages() {
+    gives "$1" bash "$root/docs/build-lessons.sh" "$profsim" "$2" pages
+}
+
+test_every_lesson_gets_its_pages() {
+    local count
+    count=$(find "$root/scenarios/lessons" -name '*.yaml' | wc -l)
+    build_pages 0 "$root/scenarios/lessons"
+    same "$(find pages -name '[0-9]*.html' -size +1 | wc -l)" "$count"
+    same "$(grep -c '<a href' pages/index.html)" "$count"
+    has pages/index.html 'What is a sample'
+}
+
+test_the_index_escapes_names_and_text() {
+    scenario 'odd/1-<b>#".yaml' 'about: >' '  Is </p><script> & "this"' '  text?'
+    build_pages 0 odd
+    has pages/index.html '<a href="%31%2d%3c%62%3e%23%22.html">&lt;b&gt;#&quot;</a>'
+    has pages/index.html 'Is &lt;/p&gt;&lt;script&gt; &amp; &quot;this&quot;'
+    has_line pages/index.html 'text?</p>'
+    echo 'isolates: 3' >odd/2-bad.yaml
+    build_pages 2 odd
+    has "$err" '2-bad.yaml:1:'
+}
+
 run_tests
