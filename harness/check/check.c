@@ -2,6 +2,7 @@
 
 #include "check/discover.h"
 #include "check/examine.h"
+#include "check/pages.h"
 #include "check/results.h"
 #include "cli/output.h"
 #include "process/progress.h"
@@ -13,6 +14,7 @@ struct checking {
     struct tally tally;
     struct progress_line progress;
     struct sim_text junit_cases;
+    struct result_pages pages;
     enum status status;
 };
 
@@ -68,6 +70,8 @@ static bool collect(void *data, size_t job, const struct pool_result *result)
 
     if (options->junit_path)
         junit_add_case(&checking->junit_cases, path, &outcome);
+    if (options->html_folder && !result_pages_add(&checking->pages, path, &outcome))
+        checking->status = STATUS_BAD;
     if (options->tap)
         tap_add_result(&text, job + 1, path, &outcome);
     else
@@ -136,7 +140,8 @@ static void check_found(struct checking *checking)
     warn_of_orphans(&checking->found);
     print_tally(checking);
     /* Without standard output the jobs were dropped, and a report would be short of them. */
-    if (!output_flush_stdout() || (options->junit_path && !write_junit(checking)))
+    if (!output_flush_stdout() || (options->junit_path && !write_junit(checking)) ||
+        (options->html_folder && !result_pages_write_index(&checking->pages)))
         checking->status = STATUS_BAD;
 }
 
@@ -171,12 +176,15 @@ enum status check_scenarios(const struct check_options *options)
         checking.status = found->filtered_out > 0
                               ? program_error("no scenario matches the --filter")
                               : program_error("found no scenario: no .yaml or .yml file is there");
-    } else if (junit_path_is_safe(&checking)) {
+    } else if (junit_path_is_safe(&checking) &&
+               (!options->html_folder ||
+                result_pages_begin(&checking.pages, options->html_folder))) {
         check_found(&checking);
     } else {
         checking.status = STATUS_BAD;
     }
     sim_text_free(&checking.junit_cases);
+    result_pages_free(&checking.pages);
     discovery_free(found);
     return checking.status;
 }

@@ -11,7 +11,7 @@ struct check_options {
     bool as_is;          /* a profiler that is not a scenario's own answers to its golden alone */
     size_t jobs;         /* 0 is one for each CPU */
     uint64_t timeout_ns; /* 0 is none */
-    const char *junit_path; /* or NULL */
+    const char *junit_path, *html_folder; /* or NULL */
     bool tap, color;
 };
 

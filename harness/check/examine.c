@@ -207,6 +207,8 @@ static void settle_golden(const struct examination *exam)
     golden_add_path(&path, &exam->subject);
 
     enum golden_state state = golden_read(path.items, &stored, &errors);
+    if (exam->options->html_folder && state == GOLDEN_SOUND)
+        sim_text_add(&outcome->stored, stored.items);
     if (exam->options->update && outcome->status == STATUS_OK && state != GOLDEN_UNREADABLE) {
         if (state != GOLDEN_SOUND || strcmp(stored.items, outcome->golden.items) != 0)
             sim_text_add(&outcome->accepted, path.items);
@@ -270,7 +272,7 @@ void examine(const struct check_options *options, const char *path, struct outco
         check_schedules(&exam);
     if (outcome->golden.count > 0)
         settle_golden(&exam);
-    if (outcome->accepted.count == 0)
+    if (outcome->accepted.count == 0 && !options->html_folder)
         sim_text_clear(&outcome->golden);
     if (exam.subject.scenario)
         subject_free(&exam.subject);

@@ -10,6 +10,7 @@ harness_sources += files(
   'junit.c',
   'measure.c',
   'outcome.c',
+  'pages.c',
   'over_seeds.c',
   'tap.c',
   'trail.c',

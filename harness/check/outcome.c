@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define TEXTS(X) X(reasons) X(failures) X(errors) X(golden) X(accepted)
+#define TEXTS(X) X(reasons) X(failures) X(errors) X(golden) X(stored) X(accepted)
 
 void outcome_fail(struct outcome *outcome, enum status status, const char *reason)
 {

@@ -10,6 +10,7 @@ struct outcome {
     struct sim_text failures; /* for standard output */
     struct sim_text errors;   /* for standard error: bad input, and whatever the worker printed */
     struct sim_text golden;   /* of the run */
+    struct sim_text stored;   /* the golden that it was held to, if pages are wanted */
     struct sim_text accepted; /* the path that --update writes it to, or empty */
 };
 

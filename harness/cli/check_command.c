@@ -11,7 +11,7 @@ struct arguments {
     bool update, as_is, tap;
     struct option_number jobs, timeout;
     word_list filters;
-    const char *junit, *color;
+    const char *junit, *html, *color;
 };
 
 static const char *color_choice(size_t index)
@@ -34,6 +34,8 @@ static const struct option_spec options[] = {
      .help = "real time for each scenario (default: 60; 0 is no limit)"},
     {"junit", 0, OPTION_TEXT, offsetof(struct arguments, junit), "FILE",
      .help = "also write the results as JUnit XML"},
+    {"html", 0, OPTION_TEXT, offsetof(struct arguments, html), "DIR",
+     .help = "also write an index there, and a page for each failure"},
     {"tap", 0, OPTION_FLAG, offsetof(struct arguments, tap), .help = "print the results as TAP"},
     {"color", 0, OPTION_TEXT, offsetof(struct arguments, color), "WHEN",
      .help = "when to use colour", .choices = color_choice},
@@ -64,6 +66,7 @@ static enum status check_main(const void *data, const word_list *operands)
         .jobs = arguments->jobs.value,
         .timeout_ns = arguments->timeout.given ? arguments->timeout.value : DEFAULT_TIMEOUT_NS,
         .junit_path = arguments->junit,
+        .html_folder = arguments->html,
         .tap = arguments->tap,
         .color = wants_color(arguments->color),
     });

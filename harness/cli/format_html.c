@@ -61,10 +61,8 @@ static json_t *run_json(const struct subject *subject, const struct run_result *
                     json_pack("[sI]", verdict_names[i], page_number(result->verdicts[i])));
     for (size_t i = 0; i < CHECK_COUNT; i++)
         if (result->violations[i].count)
-            page_append(
-                &violations,
-                json_pack("[so]", check_names[i],
-                          report_json_string(sim_text_string(&result->violations[i].message))));
+            page_append(&violations, json_pack("[so]", check_names[i],
+                                               page_text(&result->violations[i].message)));
     SIM_EACH (setting, subject->options->settings)
         page_append(&settings, report_json_string(*setting));
 

@@ -2,6 +2,7 @@
 #include "cli/formats.h"
 #include "cli/hunt_failure.h"
 #include "cli/output.h"
+#include "hunt/story_page.h"
 #include "hunt/summary.h"
 #include "process/interrupt.h"
 #include "process/pool.h"
@@ -19,7 +20,7 @@ enum {
 struct arguments {
     struct subject_options subject;
     struct option_number runs, time, jobs, bound, shrink_time;
-    const char *strategy, *shard, *save, *format, *output;
+    const char *strategy, *shard, *save, *format, *output, *html;
     bool generate, blocks, no_faults;
 };
 
@@ -55,6 +56,8 @@ static const struct option_spec options[] = {
      .help = "what to write, if not what -o's extension says", .choices = format_summary_name},
     {"output", 'o', OPTION_TEXT, offsetof(struct arguments, output), "FILE",
      .help = "write the summary there, not to standard output"},
+    {"html", 0, OPTION_TEXT, offsetof(struct arguments, html), "FILE",
+     .help = "also write a page that draws a failure as lanes of threads"},
     SUBJECT_OVERRIDES(struct arguments),
     SUBJECT_OPTIONS(struct arguments),
     {0},
@@ -110,26 +113,32 @@ static enum status conclude(const struct arguments *arguments, const struct subj
     bool as_json = format_summary_is_json(arguments->format, arguments->output);
     json_t *json = format_json_object(subject);
     struct sim_text summary = {0};
+    struct story story = {0};
     enum status status = STATUS_OK;
 
     summary_add_warnings(errors, hunt, result);
     summary_add_json(json, hunt, result);
-    if (!as_json)
-        summary_add_text(&summary, hunt, result);
+    summary_add_text(&summary, hunt, result);
     if (result->finding)
         status = hunt_failure_report(
             &(struct hunt_failure){.subject = subject,
                                    .hunt = hunt,
                                    .finding = result->finding,
+                                   .story = &story,
                                    .save_path = arguments->save,
                                    .shrink_ns = arguments->shrink_time.given
                                                     ? arguments->shrink_time.value
                                                     : DEFAULT_SHRINK_NS},
             errors, json);
-    if (as_json)
+    if (arguments->html && !story_write_page(arguments->html, subject, &summary, &story))
+        status = STATUS_BAD;
+    story_free(&story);
+    if (as_json) {
+        sim_text_clear(&summary);
         format_json_add(&summary, json);
-    else
+    } else {
         json_decref(json);
+    }
 
     program_print_errors(errors);
     sim_text_clear(errors);
@@ -175,6 +184,7 @@ static enum status hunt_main(const void *data, const word_list *operands)
     if (problem)
         return program_error("%s", problem);
     if (!path || (output_spares(arguments->output, path) && output_spares(arguments->save, path) &&
+                  output_spares(arguments->html, path) &&
                   subject_load(&subject, path, &arguments->subject, &errors))) {
         status = hunt_subject(arguments, &subject, &hunt, &errors);
         subject_free(&subject);

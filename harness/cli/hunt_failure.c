@@ -3,7 +3,6 @@
 #include "cli/output.h"
 #include "hunt/saved.h"
 #include "hunt/shrink.h"
-#include "hunt/story.h"
 #include "process/pool.h"
 #include "report/write.h"
 
@@ -53,20 +52,19 @@ static void add_heading(struct sim_text *out, const struct finding *finding)
         sim_text_add(out, "only the default schedule.\n\n");
 }
 
-static void tell(const struct subject *subject, const struct finding *finding,
+static void tell(const struct subject *subject, const struct finding *finding, struct story *story,
                  struct sim_text *errors, json_t *json)
 {
     struct sim_text command = {0}, token = {0};
-    struct story story;
 
     saved_add_replay_command(&command, subject, &finding->schedule);
     schedule_add_token(&token, &finding->schedule);
-    story_replay(&story, subject, &finding->schedule, command.items);
+    story_replay(story, subject, &finding->schedule, command.items);
 
     add_heading(errors, finding);
-    story_describe(errors, &story);
-    sim_text_printf(errors, "\n%s", sim_text_string(&story.failure));
-    if (!story.failed || !story.fits)
+    story_describe(errors, story);
+    sim_text_printf(errors, "\n%s", sim_text_string(&story->failure));
+    if (!story->failed || !story->fits)
         sim_text_printf(errors,
                         "It does not fail in the same way when it is run alone. Does the "
                         "profiler keep static state from one\nrun to the next, though its adapter "
@@ -77,7 +75,6 @@ static void tell(const struct subject *subject, const struct finding *finding,
     json_object_set_new(json, "run", format_json_number(finding->run));
     json_object_set_new(json, "token", json_string(token.items));
     json_object_set_new(json, "command", report_json_string(command.items));
-    story_free(&story);
     sim_text_free(&command);
     sim_text_free(&token);
 }
@@ -112,7 +109,7 @@ static bool report_generated(const struct hunt_failure *failure, struct smallest
         return false;
     shrink_and_save(failure, &subject, smallest);
     if (parse(&subject, sim_text_string(&smallest->path), &smallest->text, errors))
-        tell(&subject, &smallest->finding, errors, json);
+        tell(&subject, &smallest->finding, failure->story, errors, json);
     if (!smallest->saved)
         sim_text_printf(errors, "That file would have held:\n%s", smallest->text.items);
     subject_free(&subject);
@@ -128,7 +125,7 @@ enum status hunt_failure_report(const struct hunt_failure *failure, struct sim_t
 
     if (failure->subject->scenario) {
         shrink_and_save(failure, failure->subject, smallest);
-        tell(failure->subject, failure->finding, errors, details);
+        tell(failure->subject, failure->finding, failure->story, errors, details);
     } else if (!report_generated(failure, smallest, errors, details)) {
         status = STATUS_BAD;
     }

@@ -4,6 +4,7 @@
 
 #include "cli/format_json.h"
 #include "hunt/hunt.h"
+#include "hunt/story.h"
 
 struct hunt_failure {
     const struct subject *subject; /* with no scenario, if the finding's was generated */
@@ -11,6 +12,7 @@ struct hunt_failure {
     struct finding *finding;
     const char *save_path; /* or NULL for a name of its own */
     uint64_t shrink_ns;
+    struct story *story; /* is filled in, for the caller to free */
 };
 
 /* Adds the report to `errors`, and "failure" to the JSON object. */

@@ -6,6 +6,7 @@
 #include "report/write.h"
 #include "sim/arena.h"
 #include "sim/map.h"
+#include "sim/text.h"
 
 /* Each takes the data, which may be NULL, and returns false if it could not write it all. */
 bool page_write(FILE *out, json_t *data);
@@ -20,6 +21,11 @@ void page_append(json_t **array, json_t *item);
 static inline json_int_t page_number(uint64_t number)
 {
     return number > INT64_MAX ? INT64_MAX : (json_int_t)number;
+}
+
+static inline json_t *page_text(const struct sim_text *text)
+{
+    return report_json_string(sim_text_string(text));
 }
 
 /* Values that many ticks share are written once, and named by their index. */

@@ -10,7 +10,19 @@ import { VERDICTS } from './verdicts.js';
 export const LANE = { marksY: 10, ticksY: 30, callsY: 44, rowHeight: 24 };
 export const AXIS_HEIGHT = 24;
 /** @type {Record<string, string>} */
-export const MARK_GLYPHS = { compile: '+', free: '−', move: '→', bailout: '!', start: '[', stop: ']', deopt: '↓' };
+export const MARK_GLYPHS = { start: '[', compile: '+', free: '−', move: '→', bailout: '!', deopt: '↓', stop: ']' };
+
+const GLYPH_PIXELS = 12;
+
+/**
+ * Ticks of one instant stand side by side, and the first of them at its true place.
+ * @param {Tick} tick @param {import('./viewport.js').Viewport} viewport @param {number} width
+ */
+export function tickX({ timeNs, placeInInstant }, viewport, width) {
+  const x = viewport.shareOf(timeNs) * width;
+  const shift = placeInInstant * 1.5 * GLYPH_PIXELS;
+  return x < 0 || x > width ? x : Math.min(x + shift, Math.max(x, width - GLYPH_PIXELS / 2));
+}
 
 export class Painter {
   /** @param {HTMLCanvasElement} canvas @param {import('./viewport.js').Viewport} viewport */
@@ -87,34 +99,40 @@ export class Painter {
     const shown = ticks.filter((tick) => Math.abs(this.viewport.shareOf(tick.timeNs) - 0.5) <= 0.5);
     pen.textAlign = 'center';
     Object.entries(VERDICTS).forEach(([verdict, { glyph }], rank) => {
-      const xs = shown.filter((tick) => tick.result.verdict === verdict).map((tick) => this.x(tick.timeNs));
-      const crowded = new Set(xs).size * 9 > this.width;
+      const xs = shown.filter((tick) => tick.result.verdict === verdict)
+        .map((tick) => tickX(tick, this.viewport, this.width));
+      const crowded = new Set(xs).size * GLYPH_PIXELS * 0.75 > this.width;
       const reach = [3, 3, 6, 8, 11][rank];
-      pen.fillStyle = this.theme(verdict);
+      pen.fillStyle = pen.strokeStyle = this.theme(verdict);
       pen.font = `bold ${rank < 2 ? 12 : 16}px ${this.style.fontFamily}`;
       for (const x of new Set(xs.map(Math.round))) {
         if (crowded) pen.fillRect(x, LANE.ticksY - reach, 1, 2 * reach);
         else pen.fillText(glyph, x, LANE.ticksY);
+        if (!crowded) pen.strokeText(glyph, x, LANE.ticksY);
       }
     });
   }
 
-  /** Of marks that would overlap, the rarer kind is drawn. @param {Thread['marks']} marks */
+  /** Marks that would overlap stand together, or if there is no room, the last in MARK_GLYPHS wins. @param {Thread['marks']} marks */
   marks(marks) {
     const { pen } = this;
-    /** @type {Map<number, {x: number, kind: string}>} */
+    /** @type {Map<number, {x: number, glyphs: Set<string>}>} */
     const cells = new Map();
     for (const kind of Object.keys(MARK_GLYPHS)) {
       for (const mark of marks.filter((each) => each.kind === kind)) {
         const x = this.x(mark.timeNs);
-        if (x >= 0 && x <= this.width) cells.set(Math.round(x / 10), { x, kind });
+        const cell = cells.get(Math.round(x / GLYPH_PIXELS)) ?? { x, glyphs: new Set() };
+        cell.glyphs.add(MARK_GLYPHS[kind]);
+        if (x >= 0 && x <= this.width) cells.set(Math.round(x / GLYPH_PIXELS), cell);
       }
     }
     pen.textAlign = 'center';
     pen.font = `bold 14px ${this.style.fontFamily}`;
-    for (const { x, kind } of cells.values()) {
-      pen.fillStyle = this.theme(kind === 'deopt' ? 'ink' : 'muted');
-      pen.fillText(MARK_GLYPHS[kind], x, LANE.marksY);
+    for (const [cell, { x, glyphs }] of cells) {
+      const text = [...glyphs].slice(cells.has(cell - 1) || cells.has(cell + 1) ? -1 : 0).join('');
+      const half = pen.measureText(text).width / 2;
+      pen.fillStyle = this.theme(glyphs.has(MARK_GLYPHS.deopt) ? 'ink' : 'muted');
+      pen.fillText(text, Math.max(half, Math.min(this.width - half, x)), LANE.marksY);
     }
   }
 
@@ -125,11 +143,12 @@ export class Painter {
     this.marks(thread.marks);
     this.ticks(ticks);
     if (!chosen) return;
-    const x = this.x(chosen.timeNs);
+    const x = tickX(chosen, this.viewport, this.width);
     pen.strokeStyle = this.theme('ink');
     pen.lineWidth = 1.5;
     pen.arc(x, LANE.ticksY, 10, Math.PI / 2, 2.5 * Math.PI);
-    pen.lineTo(x, this.height);
+    pen.lineTo(this.x(chosen.timeNs), LANE.callsY);
+    pen.lineTo(this.x(chosen.timeNs), this.height);
     pen.stroke();
   }
 }

@@ -19,12 +19,17 @@ export class Recording {
   constructor(data) {
     this.data = data;
     this.ticks = data.ticks.map(([number, timeNs, thread, result, machine], index) => ({
-      index, number, timeNs, thread,
+      index, number, timeNs, thread, placeInInstant: 0,
       result: this.part(result),
       machine: machine === undefined ? null : this.part(machine),
     }));
     this.threads = data.threads.map((thread) => this.unpackThread(thread));
-    for (const tick of this.ticks) this.threads[tick.thread].tickIndices.push(tick.index);
+    for (const tick of this.ticks) {
+      const { tickIndices } = this.threads[tick.thread];
+      const previous = this.ticks[tickIndices[tickIndices.length - 1]];
+      if (previous?.timeNs === tick.timeNs) tick.placeInInstant = previous.placeInInstant + 1;
+      tickIndices.push(tick.index);
+    }
     this.startNs = this.threads.reduce((least, thread) => Math.min(least, thread.startNs), Infinity);
     this.endNs = this.threads.reduce((most, thread) => Math.max(most, thread.endNs), this.startNs + 1);
   }

@@ -1,7 +1,7 @@
 // The page of one run, or of an imported log.
 import { choice, element, legend, section, table, tableRow } from './dom.js';
 import { flameView } from './flame.js';
-import { formatCount, formatTime, plural } from './format.js';
+import { formatCount, formatRoundTime, formatTime, plural } from './format.js';
 import { Recording, firstIndex } from './recording.js';
 import { searchBox } from './search.js';
 import { sharesView } from './shares.js';
@@ -27,7 +27,7 @@ function profileViews({ run, profiles }) {
   if (profiles.length === 0) return { chooser: null, views: [section('flames', 'Flame graphs', [], legend('No profile was started.'))] };
   const sampled = { title: 'Sampled', side: OBSERVED, amount: (/** @type {number} */ count) => plural(count, 'sample') };
   const flames = flameView('A frame is as wide as its share, and stands under its caller. Click one to zoom.',
-    run ? [{ title: 'True', side: EXPECTED, amount: formatTime }, sampled] : [sampled]);
+    run ? [{ title: 'True', side: EXPECTED, amount: formatRoundTime }, sampled] : [sampled]);
   const shares = sharesView(run !== null);
 
   /** @param {number} index */

@@ -22,12 +22,13 @@ function judgedRow(row, sampleCount) {
   if (sampleCount === 0) return tableRow([name, '0', '', formatShare(truth), '', '', 'no samples']);
   const [low, high] = wilsonInterval(truth, sampleCount);
   const reading = readingOf(row, low, high);
+  const percent = (/** @type {number} */ share) => formatShare(share, sampleCount > 20000 ? 2 : 1);
   const gauge = element('div', { class: 'gauge', 'aria-hidden': 'true' },
     place(element('i', { class: 'band' }), low, high - low),
     place(element('i', { class: 'truth' }), truth, 0),
     place(element('i', { class: 'dot' }), sampled, 0));
-  return tableRow([name, formatCount(samples), formatShare(sampled), formatShare(truth),
-    `${formatShare(low)} to ${formatShare(high)}`, gauge, reading || 'within chance'], reading && 'outside');
+  return tableRow([name, formatCount(samples), percent(sampled), percent(truth),
+    `${percent(low)} to ${percent(high)}`, gauge, reading || 'within chance'], reading && 'outside');
 }
 
 /** @param {boolean} hasTruth */
@@ -53,7 +54,7 @@ export function sharesView(hasTruth) {
   onSearch(draw);
 
   const about = hasTruth
-    ? 'Random samples (●) land in the band around the true share (|) about 19 times in 20. Far outside it is bias, which more samples will not cure.'
+    ? 'With random samples, the sampled share (●) lands in the band around the true share (|) about 19 times in 20. Far outside it is bias, which more samples will not cure.'
     : 'The share of all samples that each function has.';
   return {
     view: section('shares', hasTruth ? 'Bias or noise?' : 'Functions', [counting], legend(about), body),

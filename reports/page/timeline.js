@@ -1,7 +1,7 @@
 // The timeline's controls: zoom, pan, and the choice of a tick.
 import { button, element, isOurKey, legend, section } from './dom.js';
 import { formatCount, formatTime } from './format.js';
-import { AXIS_HEIGHT, LANE, MARK_GLYPHS, Painter } from './paint.js';
+import { AXIS_HEIGHT, LANE, MARK_GLYPHS, Painter, tickX } from './paint.js';
 import { firstIndex } from './recording.js';
 import { onSearch } from './search.js';
 import { Viewport } from './viewport.js';
@@ -48,7 +48,10 @@ export class Timeline {
       [this.range, button('Zoom in', () => this.zoom(2)), button('Zoom out', () => this.zoom(0.5)), button('Fit', () => this.zoom(0))],
       legend(hasTruth ? 'Bars are what truly ran, callers on top; each dot is a tick.' : 'Each dot is a sample, and the bars before it are its stack.',
         ' Click a tick, drag to pan, + and − to zoom.', marks),
-      thinningNote(recording, hasTruth), this.axis, this.box);
+      thinningNote(recording, hasTruth),
+      recording.threads.every((thread) => thread.endNs === thread.startNs) && legend('No time passes in this run, so there are no bars.'),
+      recording.ticks.some((tick) => tick.placeInInstant > 0) && legend('Some ticks fell within one instant. They stand side by side, in order.'),
+      this.axis, this.box);
     this.listen();
   }
 
@@ -82,7 +85,7 @@ export class Timeline {
       this.pan((lastX - event.clientX) / canvas.clientWidth);
       [lastX, dragged] = [event.clientX, true];
     });
-    canvas.addEventListener('click', (event) => dragged || this.chooseNearest(lane.ticks, event.offsetX / canvas.clientWidth));
+    canvas.addEventListener('click', (event) => dragged || this.chooseNearest(lane.ticks, event.offsetX, canvas.clientWidth));
     canvas.addEventListener('wheel', (event) => {
       if (!event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
@@ -102,13 +105,10 @@ export class Timeline {
     return span?.startNs <= ns ? `${span.call.name}: ${formatTime(span.endNs - span.startNs)} from ${formatTime(span.startNs)}` : '';
   }
 
-  /** @param {import('./recording.js').Tick[]} ticks @param {number} share */
-  chooseNearest(ticks, share) {
-    const ns = this.viewport.timeAt(share);
-    const after = firstIndex(ticks, (tick) => tick.timeNs >= ns);
-    const [nearest] = ticks.slice(Math.max(0, after - 1), after + 1)
-      .sort((a, b) => Math.abs(a.timeNs - ns) - Math.abs(b.timeNs - ns));
-    if (nearest) this.choose(nearest.index);
+  /** @param {import('./recording.js').Tick[]} ticks @param {number} x @param {number} width */
+  chooseNearest(ticks, x, width) {
+    const distance = (/** @type {typeof ticks[number]} */ tick) => Math.abs(tickX(tick, this.viewport, width) - x);
+    if (ticks.length > 0) this.choose(ticks.reduce((best, tick) => (distance(tick) < distance(best) ? tick : best)).index);
   }
 
   /** @param {import('./recording.js').Tick} tick */

@@ -40,7 +40,6 @@ async function runTests(tests) {
 
   const tools = {
     page,
-    project,
     profsim(status, ...words) {
       const result = spawnSync(command, words, { encoding: 'utf8', maxBuffer: Infinity });
       assert.equal(result.status, status, result.stderr);
