@@ -42,6 +42,7 @@ void kept_ticks_capture(struct kept_ticks *kept, const struct live_code *live,
                         const struct sim_vm_thread *thread, const struct sim_stacks *stacks,
                         const struct tick *tick)
 {
+    kept->stacks = stacks;
     if (kept->share.count >= KEPT_SHARE_MAX)
         thin(kept);
 
@@ -55,18 +56,21 @@ void kept_ticks_capture(struct kept_ticks *kept, const struct live_code *live,
         *SIM_PUSH(kept->share) = detail;
 }
 
-void kept_ticks_settle(struct kept_ticks *kept, const struct tick *tick, enum verdict verdict,
+void kept_ticks_settle(struct kept_ticks *kept, const struct sim_vm_thread *thread,
+                       const struct tick *tick, enum verdict verdict,
                        const struct profsim_sample *sample, const char *reason)
 {
-    const uint64_t *waiting = tick->number ? sim_map_find(&kept->waiting, tick->number) : NULL;
+    const uint64_t *waiting = sim_map_find(&kept->waiting, tick->number);
+    bool notable = verdict != VERDICT_EXACT && kept->notable_counts[verdict] < KEPT_NOTABLE_MAX;
 
-    if (!waiting)
+    if (!waiting && !notable)
         return;
 
-    struct tick_detail *detail = detail_in(*waiting);
+    struct tick_detail *detail =
+        waiting ? detail_in(*waiting) : tick_detail_recall(thread, kept->stacks, tick);
     sim_map_remove(&kept->waiting, tick->number);
     tick_detail_settle(detail, verdict, sample, reason);
-    if (verdict != VERDICT_EXACT && kept->notable_counts[verdict] < KEPT_NOTABLE_MAX) {
+    if (notable) {
         kept->notable_counts[verdict]++;
         *sim_map_at(&kept->notable, tick->number) = (uintptr_t)detail;
     } else if (!is_in_share(kept, tick)) {

@@ -90,10 +90,11 @@ json_t *tick_json_machine(struct page_parts *parts, const struct tick_detail *de
     const struct tick *tick = &detail->tick;
 
     /* clang-format off */
-    return page_part(parts, json_pack("{ss sI sb so so so so so so so so}",
+    return page_part(parts, json_pack("{ss sI sb sb so so so so so so so so}",
         "step", sim_step_names[tick->step],
         "line", page_number(tick->place.line),
         "corrupted", tick->corrupted,
+        "captured", detail->captured,
         "pc", hex(tick->registers.pc),
         "sp", hex(tick->registers.sp),
         "fp", hex(tick->registers.fp),

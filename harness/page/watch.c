@@ -140,8 +140,7 @@ static void on_verdict(void *data, const struct sim_vm_thread *thread, const str
 {
     struct page_watch *watch = data;
 
-    (void)thread;
-    kept_ticks_settle(&watch->ticks, tick, verdict, sample, reason);
+    kept_ticks_settle(&watch->ticks, thread, tick, verdict, sample, reason);
 }
 
 const struct run_observer page_observer = {.code = on_code,

@@ -144,17 +144,26 @@ static void add_truth(struct tick_detail *detail, const struct sim_stacks *stack
                                  id == truth->stack ? truth->line : 0, stacks->items[id].inlined};
 }
 
-struct tick_detail *tick_detail_capture(const struct live_code *live,
-                                        const struct sim_vm_thread *thread,
-                                        const struct sim_stacks *stacks, const struct tick *tick)
+struct tick_detail *tick_detail_recall(const struct sim_vm_thread *thread,
+                                       const struct sim_stacks *stacks, const struct tick *tick)
 {
     struct tick_detail *detail = sim_alloc(1, sizeof *detail);
 
     detail->tick = *tick;
     detail->thread = thread->script;
+    add_truth(detail, stacks);
+    return detail;
+}
+
+struct tick_detail *tick_detail_capture(const struct live_code *live,
+                                        const struct sim_vm_thread *thread,
+                                        const struct sim_stacks *stacks, const struct tick *tick)
+{
+    struct tick_detail *detail = tick_detail_recall(thread, stacks, tick);
+
+    detail->captured = true;
     detail->published = thread->published;
     add_frames(detail, thread);
-    add_truth(detail, stacks);
 
     uintptr_t start = detail->frames.count ? detail->frames.items[0].code.start : 0;
     detail->code_total = live_code_list(live, thread, start, DETAIL_CODES_MAX, &detail->codes);

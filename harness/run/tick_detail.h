@@ -65,6 +65,8 @@ struct detail_frame {
 struct tick_detail {
     struct tick tick; /* number, time, step, place, registers */
     const struct sim_thread_script *thread;
+
+    bool captured; /* and not recalled: there are published fields, words, frames and codes */
     struct sim_published published;
 
     SIM_ARRAY(struct detail_word) words; /* from sp upwards; none if sp is off the stack */
@@ -84,6 +86,10 @@ struct tick_detail {
 struct tick_detail *tick_detail_capture(const struct live_code *live,
                                         const struct sim_vm_thread *thread,
                                         const struct sim_stacks *stacks, const struct tick *tick);
+/* For a tick that is long past: what its record still tells, which is its registers and its truth.
+ */
+struct tick_detail *tick_detail_recall(const struct sim_vm_thread *thread,
+                                       const struct sim_stacks *stacks, const struct tick *tick);
 void tick_detail_settle(struct tick_detail *detail, enum verdict verdict,
                         const struct profsim_sample *sample, const char *reason);
 void tick_detail_free(struct tick_detail *detail); /* which may be NULL */

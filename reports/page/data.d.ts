@@ -59,6 +59,7 @@ interface Machine {
   step: string;
   line: number; // in the scenario, or 0
   corrupted: boolean;
+  captured: boolean; // if not, only the registers and the truth are known
   pc: string;
   sp: string;
   fp: string;

@@ -59,7 +59,9 @@ export function tickView(recording, run, chosen) {
     fill(headline, tickHeadline(recording, tick));
     fill(stacks, stackPanels(recording, tick));
     if (machine) {
-      fill(details, [walkPanel, wordsPanel, registersPanel, codeMapPanel].map((make) => make(recording, machine)));
+      fill(details, machine.captured
+        ? [walkPanel, wordsPanel, registersPanel, codeMapPanel].map((make) => make(recording, machine))
+        : legend('Not kept: too many ticks were waiting for their verdict. profsim run --explain shows any one.'));
       source?.mark(machine.line);
     }
     chosen(tick);
