@@ -23,16 +23,26 @@ suite_dep = declare_dependency(dependencies: cunit_dep,
 
 subdir('profiler')
 
-if get_option('simulator').disable_auto_if(meson.is_subproject()).allowed()
-  # ThreadSanitizer watches the profiler under test and nothing else. The simulator's fibers share
-  # its state without locks, which is right for it and would be reported.
-  host_args = []
-  if get_option('b_sanitize').contains('thread')
-    host_args += ['-fno-sanitize=thread', '-DSIM_TSAN']
-  endif
+# ThreadSanitizer watches the profiler under test and nothing else. The simulator's fibers share
+# its state without locks, which is right for it and would be reported.
+host_args = []
+if get_option('b_sanitize').contains('thread')
+  host_args += ['-fno-sanitize=thread', '-DSIM_TSAN']
+endif
 
-  subdir('sim')
+with_simulator = get_option('simulator').disable_auto_if(meson.is_subproject()).allowed()
+zlib_dep = dependency('zlib', required: with_simulator ? true : get_option('reports'))
+
+profreport_dep = dependency('', required: false)
+if zlib_dep.found()
   subdir('reports')
+endif
+if not meson.is_subproject()
+  subdir('profiler/example')
+endif
+
+if with_simulator
+  subdir('sim')
   subdir('harness')
 
   profsim_exe = executable('profsim', 'harness/cli/main.c', c_args: host_args,

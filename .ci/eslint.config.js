@@ -14,6 +14,7 @@ module.exports = [
     files: ['.ci/*.js', '**/tests/**/*.js'],
     languageOptions: { sourceType: 'commonjs', globals: globals.node },
   },
+  { files: ['**/tests/**/*.mjs'], languageOptions: { globals: globals.node } },
   {
     files: ['reports/page/*.js'],
     languageOptions: { sourceType: 'module', globals: globals.browser },

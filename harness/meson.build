@@ -20,6 +20,7 @@ subdir('import')
 subdir('page')
 subdir('process')
 subdir('survey')
+subdir('trace')
 subdir('v8out')
 
 harness_lib = static_library('harness', harness_sources,

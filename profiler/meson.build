@@ -46,9 +46,6 @@ profcore_dep = declare_dependency(link_with: profcore, include_directories: prof
   dependencies: threads_dep)
 meson.override_dependency('profcore', profcore_dep)
 
-if not meson.is_subproject()
-  subdir('example')
-endif
 if cunit_dep.found()
   subdir('tests')
 endif

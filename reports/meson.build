@@ -1,19 +1,45 @@
 report_include = include_directories('include')
-jansson_dep = dependency('jansson', version: '>= 2.12')
 
-report_lib = static_library('profreport',
+writers_lib = static_library('writers',
   'model/counts.c', 'model/from_core.c', 'model/index.c', 'model/merge.c', 'model/profile.c',
   'model/samples.c', 'model/stacks.c', 'model/storage.c', 'model/sum.c', 'model/tree.c',
-  'write/escape.c', 'write/folded.c', 'write/json.c', 'write/labels.c', 'write/lines.c',
-  'write/notes.c', 'write/text.c',
+  'write/cpuprofile.c', 'write/escape.c', 'write/folded.c', 'write/labels.c', 'write/notes.c',
+  'write/pprof.c', 'write/protobuf.c', 'write/set.c', 'write/text.c',
+  c_args: host_args, gnu_symbol_visibility: 'hidden', pic: true,
+  include_directories: [profcore_include, report_include],
+  dependencies: zlib_dep)
+
+profreport = library('profreport', 'profreport.c',
+  objects: writers_lib.extract_all_objects(recursive: false),
+  c_args: host_args, gnu_symbol_visibility: 'hidden',
+  include_directories: report_include,
+  dependencies: [profcore_dep, zlib_dep],
+  version: meson.project_version(),
+  install: true)
+
+install_headers('include/profreport.h')
+import('pkgconfig').generate(profreport, requires: 'profcore',
+  description: 'Writes the profiles of profcore as text, folded stacks, .cpuprofile and pprof')
+
+profreport_dep = declare_dependency(link_with: profreport, include_directories: report_include,
+  dependencies: profcore_dep)
+meson.override_dependency('profreport', profreport_dep)
+
+if not with_simulator
+  subdir_done()
+endif
+
+# What only the command writes.
+jansson_dep = dependency('jansson', version: '>= 2.12')
+report_lib = static_library('report', 'write/json.c', 'write/lines.c',
   c_args: host_args,
   include_directories: [profcore_include, report_include],
   dependencies: jansson_dep)
 
 # The program links the core itself, since the simulator's differs from a real VM's.
-report_dep = declare_dependency(link_with: report_lib,
+report_dep = declare_dependency(link_with: [report_lib, writers_lib],
   include_directories: [profcore_include, report_include],
-  dependencies: jansson_dep)
+  dependencies: [jansson_dep, zlib_dep])
 
 subdir('page')
 

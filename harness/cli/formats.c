@@ -1,22 +1,44 @@
 #include "cli/formats.h"
 
 #include "cli/output.h"
-#include "cli/titles.h"
 #include "report/write.h"
 
 #include <errno.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+static bool write_set(FILE *out, const struct format_input *input,
+                      bool (*write)(FILE *out, const struct report_set *set))
+{
+    SIM_ARRAY(const struct report_profile *) shown = {0};
+    bool under_titles = input->title_count > 1;
+
+    SIM_EACH (profile, *input->profiles)
+        if (under_titles || strcmp(profile->sampled->title, input->titles[0]) == 0)
+            *SIM_PUSH(shown) = profile->sampled;
+
+    bool cpu_time = input->subject && input->subject->scenario->sampler.cpu_clock;
+    bool written =
+        write(out, &(struct report_set){shown.items, shown.count, under_titles, cpu_time});
+    free(shown.items);
+    return written;
+}
+
+static bool format_cpuprofile(FILE *out, const struct format_input *input)
+{
+    return write_set(out, input, report_write_cpuprofile);
+}
+
+static bool format_pprof(FILE *out, const struct format_input *input)
+{
+    return write_set(out, input, report_write_pprof);
+}
 
 static bool format_folded(FILE *out, const struct format_input *input)
 {
-    const char *only = input->title_count == 1 ? input->titles[0] : NULL;
-    struct run_profile sum = titles_sum(input->profiles, only, !only);
-    bool written = report_write_folded(out, sum.sampled);
-
-    titles_free_sum(&sum);
-    return written;
+    return write_set(out, input, report_write_folded_set);
 }
 
 /* The first is the default. */
@@ -29,6 +51,13 @@ static const struct format formats[] = {
      .lists_samples = true,
      .watcher = &format_html_watcher,
      .write = format_html},
+    {"cpuprofile", {".cpuprofile"}, .lists_samples = true, .write = format_cpuprofile},
+    {"pprof", {".pprof", ".pb.gz", ".pprof.gz"}, .binary = true, .write = format_pprof},
+    {"trace",
+     {".trace.json", ".trace"},
+     .needs_run = true,
+     .watcher = &format_trace_watcher,
+     .write = format_trace},
     {"v8log", {".log"}, .needs_run = true, .watcher = &format_v8log_watcher, .write = format_v8log},
 };
 
@@ -53,7 +82,28 @@ static const struct format *format_of_path(const char *path)
             for (size_t e = 0; e < SIM_COUNT(formats[i].extensions); e++)
                 if (formats[i].extensions[e] && strcasecmp(dot, formats[i].extensions[e]) == 0)
                     return &formats[i];
-    return &formats[0];
+    return NULL;
+}
+
+/* The dot of a hidden file begins none, and a device or a pipe may be called anything. */
+static bool has_extension(const char *path)
+{
+    const char *name = basename(path);
+    struct stat status;
+
+    return *name && strchr(name + 1, '.') && (stat(path, &status) != 0 || S_ISREG(status.st_mode));
+}
+
+static void refuse_extension(const char *path)
+{
+    struct sim_text known = {0};
+
+    for (size_t i = 0; i < SIM_COUNT(formats); i++)
+        sim_text_printf(&known, "%s%s (%s)", i ? ", " : "", formats[i].name,
+                        formats[i].extensions[0]);
+    program_error("no format has the extension '%s'; give --format, or use one of: %s",
+                  strrchr(path, '.'), sim_text_string(&known));
+    sim_text_free(&known);
 }
 
 const struct format *format_named(const char *name, const char *output_path)
@@ -63,13 +113,17 @@ const struct format *format_named(const char *name, const char *output_path)
     for (size_t i = 0; name && i < SIM_COUNT(formats); i++)
         if (strcmp(name, formats[i].name) == 0)
             format = &formats[i];
-    return format;
+    return format ? format : &formats[0];
 }
 
 const struct format *format_choose(const char *name, const char *output_path)
 {
     const struct format *format = format_named(name, output_path);
 
+    if (!name && output_path && !format_of_path(output_path) && has_extension(output_path)) {
+        refuse_extension(output_path);
+        return NULL;
+    }
     if (format->binary && output_is_stdout(output_path) && isatty(STDOUT_FILENO)) {
         program_error("%s is binary, and is not written to a terminal; use -o FILE", format->name);
         return NULL;
@@ -98,5 +152,5 @@ const char *format_summary_name(size_t index)
 
 bool format_summary_is_json(const char *name, const char *output_path)
 {
-    return strcmp(name ? name : format_of_path(output_path ? output_path : "")->name, "json") == 0;
+    return format_named(name, output_path)->write == format_json;
 }

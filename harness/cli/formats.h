@@ -41,7 +41,8 @@ const char *format_name(size_t index);
 const char *format_profile_name(size_t index);
 /* Goes by the name, or else by the extension of the output's path; either may be NULL. */
 const struct format *format_named(const char *name, const char *output_path);
-/* The same, but it returns NULL, having said why, if the format cannot go to that output. */
+/* The same, but it returns NULL, having said why, if the extension names no format or the format
+ * cannot go to that output. */
 const struct format *format_choose(const char *name, const char *output_path);
 /* Writes to a file, or to standard output. Says why if it cannot. */
 enum status format_write(const struct format *format, const struct format_input *input,
@@ -54,6 +55,8 @@ bool format_summary_is_json(const char *name, const char *output_path);
 bool format_text(FILE *out, const struct format_input *input);
 bool format_json(FILE *out, const struct format_input *input);
 bool format_html(FILE *out, const struct format_input *input);
+bool format_trace(FILE *out, const struct format_input *input);
+extern const struct format_watcher format_trace_watcher;
 bool format_v8log(FILE *out, const struct format_input *input);
 extern const struct format_watcher format_html_watcher;
 extern const struct format_watcher format_v8log_watcher;

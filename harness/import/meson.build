@@ -1,5 +1,3 @@
-zlib_dep = dependency('zlib')
-
 import_sources = files(
   'code.c',
   'deopts.c',

@@ -4,6 +4,8 @@
 #define HARNESS_PAGE_DOCUMENT_H
 
 #include "report/write.h"
+
+#include <jansson.h>
 #include "sim/arena.h"
 #include "sim/map.h"
 #include "sim/text.h"

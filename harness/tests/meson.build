@@ -8,6 +8,7 @@ subdir('install')
 subdir('page')
 subdir('sweep')
 subdir('adapters')
+subdir('exports')
 subdir('v8out')
 
 test('scenarios', profsim_exe, args: ['check', meson.project_source_root() / 'scenarios'],

@@ -3,9 +3,9 @@ jit_vm = static_library('jit_vm', 'assembler.c', 'compiler.c', 'symbols.c', 'vm.
   c_args: '-fno-omit-frame-pointer', dependencies: jit_deps)
 
 # export_dynamic lets dladdr name the program's own C functions.
-jit_host = executable('jit_host', 'main.c', 'output.c', 'program.c',
-  c_args: '-fno-omit-frame-pointer', link_with: jit_vm, dependencies: jit_deps,
-  export_dynamic: true)
+jit_host = executable('jit_host', 'files.c', 'main.c', 'output.c', 'program.c',
+  c_args: ['-fno-omit-frame-pointer', profreport_dep.found() ? '-DHAVE_PROFREPORT' : []],
+  link_with: jit_vm, dependencies: [jit_deps, profreport_dep], export_dynamic: true)
 
 # ThreadSanitizer holds a signal back until a safe point, by when its registers are stale.
 if cunit_dep.found() and not get_option('b_sanitize').contains('thread')

@@ -457,6 +457,14 @@ struct prof_line_hits {
     uint64_t reserved;
 };
 
+/* Those of a node's hits that fell on one line, which may be 0, under one tag other than 0. */
+struct prof_tag_hits {
+    int32_t line;
+    uint8_t tag;
+    uint64_t hits;
+    uint64_t reserved;
+};
+
 struct prof_deopt {
     const char *reason;
     const struct prof_position *frames; /* innermost first */
@@ -480,8 +488,9 @@ struct prof_node {
     const struct prof_line_hits *lines;
     const struct prof_deopt *deopts;
     const struct prof_allocations *allocations;
-    uint32_t line_count, deopt_count, allocation_count;
-    uintptr_t reserved[2];
+    uint32_t line_count, deopt_count, allocation_count, tag_count;
+    const struct prof_tag_hits *tags;
+    uintptr_t reserved[1];
 };
 
 /* Fills in the node, for an id below node_count. Ids follow the order of creation. */

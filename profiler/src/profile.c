@@ -56,6 +56,8 @@ static bool reserve_hit(struct prof_profile *profile, const struct prof_sample *
     profile->reserved_leaf = prof_call_tree_add_path(&profile->tree, sample);
     return profile->reserved_leaf &&
            prof_tree_node_reserve_hit(profile->reserved_leaf, sample->frames[0].line) &&
+           prof_tree_node_reserve_tag(profile->reserved_leaf, sample->frames[0].line,
+                                      sample->tag) &&
            (!lists_more(profile) || prof_sample_list_reserve(&profile->samples));
 }
 
@@ -65,6 +67,7 @@ static void add_hit(struct prof_profile *profile, const struct prof_sample *samp
     struct prof_profile_info *info = &profile->info;
 
     prof_tree_node_add_hit(profile->reserved_leaf, sample->frames[0].line);
+    prof_tree_node_add_tag(profile->reserved_leaf, sample->frames[0].line, sample->tag);
     info->hit_count++;
     info->state_hits[sample->state]++;
     profile->tag_hits[sample->tag]++;
@@ -125,7 +128,9 @@ void prof_profile_node(const struct prof_profile *profile, uint32_t id, struct p
                                .allocations = own->allocations.items,
                                .line_count = (uint32_t)own->lines.count,
                                .deopt_count = (uint32_t)own->deopts.count,
-                               .allocation_count = (uint32_t)own->allocations.count};
+                               .allocation_count = (uint32_t)own->allocations.count,
+                               .tag_count = (uint32_t)own->tags.count,
+                               .tags = own->tags.items};
 }
 
 bool prof_profile_next_sample(const struct prof_profile *profile, struct prof_cursor *cursor)

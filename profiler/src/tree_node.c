@@ -18,6 +18,8 @@ void prof_tree_node_free(struct prof_tree_node *node)
         free(allocations);
     if (node->lines.items)
         free(node->lines.items);
+    if (node->tags.items)
+        free(node->tags.items);
     free(node);
 }
 
@@ -59,6 +61,35 @@ void prof_tree_node_add_hit(struct prof_tree_node *node, int32_t line)
         lines[index] = (struct prof_line_hits){.line = line};
     }
     lines[index].hits++;
+}
+
+/* Returns the count of entries if there is no such one. */
+static size_t find_tag(const struct prof_tree_node *node, int32_t line, uint8_t tag)
+{
+    const struct prof_tag_hits *tags = node->tags.items;
+    size_t index = 0;
+
+    while (index < node->tags.count && (tags[index].line != line || tags[index].tag != tag))
+        index++;
+    return index;
+}
+
+bool prof_tree_node_reserve_tag(struct prof_tree_node *node, int32_t line, uint8_t tag)
+{
+    return tag == 0 || find_tag(node, line, tag) < node->tags.count ||
+           prof_array_reserve(&node->tags, 1, sizeof(struct prof_tag_hits));
+}
+
+void prof_tree_node_add_tag(struct prof_tree_node *node, int32_t line, uint8_t tag)
+{
+    struct prof_tag_hits *tags = node->tags.items;
+
+    if (tag == 0)
+        return;
+    size_t index = find_tag(node, line, tag);
+    if (index == node->tags.count)
+        tags[node->tags.count++] = (struct prof_tag_hits){.line = line, .tag = tag};
+    tags[index].hits++;
 }
 
 bool prof_tree_node_add_deopt(struct prof_tree_node *node, const char *reason,

@@ -17,6 +17,7 @@ struct prof_tree_node {
     const struct prof_function *function; /* the tree's own copy */
     uint64_t hits, requests;
     struct prof_array lines;       /* of struct prof_line_hits, sorted by line */
+    struct prof_array tags;        /* of struct prof_tag_hits */
     struct prof_array deopts;      /* of struct prof_deopt */
     struct prof_array allocations; /* of struct prof_allocations */
 };
@@ -26,6 +27,8 @@ void prof_tree_node_free(struct prof_tree_node *node);
 /* Those that return false have found no memory, and have counted nothing. */
 bool prof_tree_node_reserve_hit(struct prof_tree_node *node, int32_t line);
 void prof_tree_node_add_hit(struct prof_tree_node *node, int32_t line);
+bool prof_tree_node_reserve_tag(struct prof_tree_node *node, int32_t line, uint8_t tag);
+void prof_tree_node_add_tag(struct prof_tree_node *node, int32_t line, uint8_t tag);
 bool prof_tree_node_add_deopt(struct prof_tree_node *node, const char *reason,
                               const struct prof_deopt_point *point);
 bool prof_tree_node_add_allocation(struct prof_tree_node *node, const char *class_name,

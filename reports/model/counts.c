@@ -1,4 +1,4 @@
-/* What a node counts: hits, lines, deopts and allocations. */
+/* What a node counts: hits, lines, tags, deopts and allocations. */
 #include "model/storage.h"
 
 #include <string.h>
@@ -96,6 +96,32 @@ static void add_allocations(struct report_profile *profile, uint32_t id,
     };
 }
 
+void report_profile_tag(struct report_profile *profile, uint32_t node,
+                        const struct prof_tag_hits *tagged)
+{
+    struct report_node *owner = &profile->nodes[node];
+    struct report_probe probe = {
+        .hash = report_hash_number(report_pair(node, (uint32_t)tagged->line), tagged->tag)};
+
+    if (!tagged->tag)
+        return;
+    while (report_index_next(&profile->storage->tags, &probe)) {
+        if (probe.value >> 32 != node)
+            continue;
+
+        struct prof_tag_hits *kept = &owner->tags[(uint32_t)probe.value];
+        if (kept->line == tagged->line && kept->tag == tagged->tag) {
+            kept->hits += tagged->hits;
+            return;
+        }
+    }
+    if (!report_make_room(profile, &owner->tags, owner->tag_count, sizeof *tagged))
+        return;
+    report_remember(profile, &profile->storage->tags, probe.hash,
+                    report_pair(node, owner->tag_count));
+    owner->tags[owner->tag_count++] = *tagged;
+}
+
 void report_profile_hit(struct report_profile *profile, uint32_t node, int32_t line, uint64_t count)
 {
     profile->nodes[node].self += count;
@@ -112,6 +138,8 @@ void report_profile_add(struct report_profile *profile, uint32_t node,
     kept->inlined |= counts->inlined;
     for (uint32_t i = 0; i < counts->line_count; i++)
         add_line(profile, kept, counts->lines[i].line, counts->lines[i].hits);
+    for (uint32_t i = 0; i < counts->tag_count; i++)
+        report_profile_tag(profile, node, &counts->tags[i]);
     /* A failure may leave an entry without its strings, which must not be compared. */
     for (uint32_t i = 0; i < counts->deopt_count && !profile->failed; i++)
         add_deopt(profile, node, &counts->deopts[i]);

@@ -128,6 +128,8 @@ struct prof_node report_profile_node(const struct report_profile *profile, uint3
         .line_count = kept->line_count,
         .deopt_count = kept->deopt_count,
         .allocation_count = kept->allocation_count,
+        .tag_count = kept->tag_count,
+        .tags = kept->tags,
     };
 }
 
@@ -162,6 +164,7 @@ static void free_node(struct report_node *node)
     for (uint32_t i = 0; i < node->allocation_count; i++)
         free((void *)node->allocations[i].class_name);
     free(node->lines);
+    free(node->tags);
     free(node->deopts);
     free(node->allocations);
 }
@@ -173,6 +176,7 @@ static void free_storage(struct report_profile_storage *storage)
     report_index_free(&storage->scripts);
     report_index_free(&storage->deopts);
     report_index_free(&storage->allocations);
+    report_index_free(&storage->tags);
     free(storage->packed);
     free(storage);
 }

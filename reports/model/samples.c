@@ -7,33 +7,13 @@
  *
  * so a steady train of ticks takes two or three bytes a sample, and a jittered one four to six. */
 #include "model/storage.h"
+#include "model/varint.h"
 
 #include <stdlib.h>
 
 enum {
     SAMPLE_BYTES_MAX = 10 + 5 + 2
 };
-
-static uint8_t *put_varint(uint8_t *at, uint64_t value)
-{
-    for (; value >= 0x80; value >>= 7)
-        *at++ = (uint8_t)(value | 0x80);
-    *at++ = (uint8_t)value;
-    return at;
-}
-
-static uint64_t take_varint(const uint8_t *packed, size_t *offset)
-{
-    uint64_t value = 0;
-
-    for (unsigned shift = 0;; shift += 7) {
-        uint8_t byte = packed[(*offset)++];
-
-        value |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80)
-            return value;
-    }
-}
 
 static bool reserve_sample(struct report_profile_storage *storage)
 {
@@ -66,8 +46,8 @@ void report_profile_list(struct report_profile *profile, const struct report_sam
     bool labelled = sample->state != last->sample.state || sample->tag != last->sample.tag;
     uint8_t *at = storage->packed + last->offset;
 
-    at = put_varint(at, change << 1 ^ -(change >> 63));
-    at = put_varint(at, (uint64_t)sample->node << 1 | labelled);
+    at = report_put_varint(at, change << 1 ^ -(change >> 63));
+    at = report_put_varint(at, (uint64_t)sample->node << 1 | labelled);
     if (labelled) {
         *at++ = sample->state;
         *at++ = sample->tag;
@@ -84,8 +64,8 @@ bool report_profile_next(const struct report_profile *profile, struct report_cur
     if (cursor->offset >= profile->storage->last.offset)
         return false;
 
-    uint64_t change = take_varint(packed, &cursor->offset);
-    uint64_t node = take_varint(packed, &cursor->offset);
+    uint64_t change = report_take_varint(packed, &cursor->offset);
+    uint64_t node = report_take_varint(packed, &cursor->offset);
     uint64_t step_ns = (uint64_t)cursor->step_ns + (change >> 1 ^ -(change & 1));
 
     cursor->step_ns = (int64_t)step_ns;

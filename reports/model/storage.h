@@ -7,8 +7,8 @@
 
 struct report_profile_storage {
     struct report_index functions, children;
-    struct report_index scripts;             /* the script id, above the index of a function */
-    struct report_index deopts, allocations; /* the node, above the place in its array */
+    struct report_index scripts; /* the script id, above the index of a function */
+    struct report_index deopts, allocations, tags; /* the node, above the place in its array */
 
     uint8_t *packed; /* the listed samples */
     size_t packed_capacity;

@@ -6,6 +6,7 @@
 #include "report/write.h"
 #include "suite.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 
 /* For what a test cannot go on without. */

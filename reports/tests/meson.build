@@ -10,3 +10,6 @@ foreach name, link_args : {
       c_args: host_args, link_args: link_args, dependencies: [suite_dep, report_dep]),
     suite: 'reports')
 endforeach
+
+test('library', executable('library_test', 'library_test.c', dependencies: [suite_dep, profreport_dep]),
+  suite: 'reports')

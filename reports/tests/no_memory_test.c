@@ -24,9 +24,11 @@ static bool sum_and_write(FILE *out, const struct report_profile *part)
 {
     const struct report_profile *parts[] = {part, part};
     struct report_profile *sum = report_profile_sum("all", parts, 2, true);
+    struct report_set set = {.profiles = parts, .count = 2, .under_titles = true};
     json_t *json = sum ? report_json(sum, part) : NULL;
     bool ok = json && report_write_folded(out, sum) && report_write_text(out, sum, part) &&
-              report_write_lines(out, sum);
+              report_write_lines(out, sum) && report_write_cpuprofile(out, &set) &&
+              report_write_pprof(out, &set);
 
     json_decref(json);
     report_profile_free(sum);
@@ -39,6 +41,7 @@ static void every_refused_allocation_is_reported(void)
     FILE *out = must(fopen("/dev/null", "w"));
 
     report_profile_list(part, &(struct report_sample){.time_ns = 1, .node = 1});
+    report_profile_tag(part, 1, &(struct prof_tag_hits){.tag = 1, .hits = 1});
     allocations = 0;
     CU_ASSERT_TRUE(sum_and_write(out, part));
 

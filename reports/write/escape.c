@@ -1,6 +1,9 @@
 #include "write/escape.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#define REPLACEMENT "\xef\xbf\xbd"
 
 size_t report_utf8_length(const char *text)
 {
@@ -22,6 +25,22 @@ size_t report_utf8_length(const char *text)
 
     bool surrogate = code >= 0xd800 && code <= 0xdfff;
     return code < least[length] || code > 0x10ffff || surrogate ? 0 : length;
+}
+
+char *report_valid_utf8(const char *text)
+{
+    char *valid = malloc(strlen(REPLACEMENT) * strlen(text) + 1), *end = valid;
+
+    if (!valid)
+        return NULL;
+    while (*text) {
+        size_t length = report_utf8_length(text);
+
+        end = length ? mempcpy(end, text, length) : stpcpy(end, REPLACEMENT);
+        text += length ? length : 1;
+    }
+    *end = '\0';
+    return valid;
 }
 
 /* The C0 and C1 controls, DEL, and Unicode's line and paragraph separators. */
@@ -58,6 +77,26 @@ static void write_escaped(FILE *out, const char *text, const char *special)
 void report_write_printable(FILE *out, const char *text)
 {
     write_escaped(out, text, "");
+}
+
+void report_write_json_string(FILE *out, const char *text)
+{
+    const char *plain = text; /* what has been passed over and not yet written */
+
+    fputc('"', out);
+    while (*text) {
+        size_t length = report_utf8_length(text);
+
+        if (length && (unsigned char)*text >= ' ' && *text != '"' && *text != '\\') {
+            text += length;
+            continue;
+        }
+        fwrite(plain, 1, (size_t)(text - plain), out);
+        fprintf(out, "\\u%04x", length ? (unsigned)*text : 0xfffdU);
+        plain = ++text;
+    }
+    fputs(plain, out);
+    fputc('"', out);
 }
 
 void report_write_quoted(FILE *out, const char *text)

@@ -92,3 +92,8 @@ bool report_write_folded(FILE *out, const struct report_profile *profile)
     report_stacks_free(stacks);
     return ok && fflush(out) == 0 && !ferror(out);
 }
+
+bool report_write_folded_set(FILE *out, const struct report_set *set)
+{
+    return report_write_sum(out, set, report_write_folded);
+}

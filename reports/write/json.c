@@ -6,26 +6,14 @@
 #include "write/escape.h"
 #include "write/labels.h"
 
+#include <jansson.h>
 #include <stdlib.h>
-#include <string.h>
 
 json_t *report_json_string(const char *text)
 {
-    static const char replacement[] = {'\xef', '\xbf', '\xbd'};
-    char *valid = malloc(sizeof replacement * strlen(text) + 1);
-    size_t size = 0;
+    char *valid = report_valid_utf8(text);
+    json_t *string = valid ? json_string(valid) : NULL;
 
-    if (!valid)
-        return NULL;
-    while (*text) {
-        size_t length = report_utf8_length(text), written = length ? length : sizeof replacement;
-
-        memcpy(valid + size, length ? text : replacement, written);
-        size += written;
-        text += length ? length : 1;
-    }
-
-    json_t *string = json_stringn(valid, size);
     free(valid);
     return string;
 }

@@ -18,7 +18,8 @@ struct report_node {
     struct prof_line_hits *lines; /* sorted by line */
     struct prof_deopt *deopts;
     struct prof_allocations *allocations;
-    uint32_t line_count, deopt_count, allocation_count;
+    struct prof_tag_hits *tags;
+    uint32_t line_count, deopt_count, allocation_count, tag_count;
 };
 
 /* It owns everything that it points to, but for the names of states and tags. */
@@ -51,7 +52,10 @@ uint32_t report_profile_child(struct report_profile *profile, uint32_t parent,
 /* `line` may be 0 for none. */
 void report_profile_hit(struct report_profile *profile, uint32_t node, int32_t line,
                         uint64_t count);
-/* Adds the hits, lines, requests, deopts, allocations and `inlined` of `counts` to a node. */
+/* Says that some hits, which are counted apart from this, fell under a tag. */
+void report_profile_tag(struct report_profile *profile, uint32_t node,
+                        const struct prof_tag_hits *tagged);
+/* Adds the hits, lines, tags, requests, deopts, allocations and `inlined` of `counts` to a node. */
 void report_profile_add(struct report_profile *profile, uint32_t node,
                         const struct prof_node *counts);
 /* Returns a node as the core would give it. It holds until the profile changes. */

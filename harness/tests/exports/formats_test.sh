@@ -1,0 +1,105 @@
+#!/usr/bin/env bash
+# The choice of a format, and the shape of a .cpuprofile and of a trace.
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/fixtures.sh"
+needs jq
+
+test_the_extension_picks_and_the_bytes_repeat() {
+    rich_scenario a.yaml
+    for pair in cpuprofile:cpuprofile pprof:pprof pprof:pb.gz trace:trace.json trace:trace; do
+        exits 0 run a.yaml -o "a.${pair#*:}"
+        exits 0 run a.yaml --format "${pair%:*}"
+        cmp "$out" "a.${pair#*:}" || fail "$pair differs"
+    done
+    gives 0 gzip -t a.pb.gz
+    same "$(od -An -tx1 -j3 -N5 a.pb.gz)" ' 00 00 00 00 00' # no name and no time
+}
+
+test_an_unknown_extension_is_refused() {
+    scenario a.yaml
+    exits 2 run a.yaml -o a.svg
+    has "$err" "no format has the extension '.svg'"
+    has "$err" 'cpuprofile (.cpuprofile)'
+    [[ ! -e a.svg ]] || fail 'it was written'
+    exits 0 run a.yaml -o a.svg --format folded
+    exits 0 run a.yaml -o /dev/null
+    mkdir v1.2
+    for path in v1.2/plain .hidden; do
+        exits 0 run a.yaml -o "$path"
+        has "$path" 'Profile "app"'
+    done
+}
+
+test_pprof_is_kept_from_a_terminal() {
+    command -v script >/dev/null || return 0
+    scenario a.yaml
+    gives 2 env SHELL="$BASH" script -qec "${profsim@Q} run a.yaml --format pprof" /dev/null </dev/null
+    has "$out" 'pprof is binary'
+}
+
+test_cpuprofile_times_do_not_drift() {
+    scenario a.yaml
+    exits 0 run a.yaml --set sampler.interval=2500ns -o a.cpuprofile
+    holds a.cpuprofile '[.startTime, .endTime, (.timeDeltas | length, add, unique)]' '[0,5000,2000,5000,[2,3]]'
+}
+
+test_cpuprofile_has_a_sample_for_each_hit() {
+    echo '{functions: {f: [{work: 5ms}]}, isolates: {app: [{start: p, max_samples: 2}, {call: f}]}}' >a.yaml
+    exits 0 run a.yaml -o a.cpuprofile
+    holds a.cpuprofile '[([.nodes[].hitCount] | add), (.samples | length), .timeDeltas]' \
+        '[5,5,[1000,1000,1000,1000,1000]]'
+}
+
+test_an_import_is_exported() {
+    scenario a.yaml
+    exits 0 run a.yaml -o a.log
+    exits 0 import a.log -o a.cpuprofile
+    holds a.cpuprofile '[(.samples | length), (.nodes[] | select(.hitCount > 0) | .callFrame.functionName, .hitCount)]' \
+        '[5,"main",2,"parse",3]'
+    exits 0 import a.log -o a.pprof
+    gives 0 gzip -t a.pprof
+    exits 2 import a.log -o a.trace
+}
+
+# events FILE CONDITION 'EVENT,...': each is TID PHASE NAME TIME.
+events() {
+    holds "$1" "[.traceEvents[] | select($2) | \"\\(.tid) \\(.ph) \\(.name) \\(.ts)\"] | join(\",\")" "\"$3\""
+}
+
+test_a_trace_has_calls_ticks_and_code_for_each_thread() {
+    cat >a.yaml <<'END'
+functions:
+  f: [{work: 1ms}, {call: g}]
+  g: [{gc: 500500ns}, {deopt: why}]
+isolates:
+  app:
+    body: [{optimize: f, inline: [g]}, {call: f}]
+    threads: {side: [{idle: 1200us}]}
+END
+    exits 0 run a.yaml -o a.trace
+    events a.trace '.tid == 1 and (.ph == "B" or .ph == "E") and .name != "g"' \
+        '1 B f 0,1 B (garbage collector) 1000,1 E (garbage collector) 1500.5,1 E f 1500.5'
+    events a.trace '.name == "g" and .args.inlined' '1 B g 1000'
+    events a.trace '.tid == 2 and .cat == "state"' '2 B (idle) 0,2 E (idle) 1200'
+    events a.trace '.cat == "tick" and .args.true == "f"' '1 i exact 1000'
+    events a.trace '.cat == "tick" and .args.true == "(idle)"' '2 i exact 1000'
+    events a.trace '.args.reason == "why"' '1 i deopt 1500.5'
+    holds a.trace '[.traceEvents[] | select(.name == "thread_name").args.name]' '["app","app/side"]'
+    # shellcheck disable=SC2016 # the variable is one of jq
+    holds a.trace 'reduce (.traceEvents[] | select(.tid == 1)) as $e ([]; if $e.ph == "B" then . + [$e.name]
+        elif $e.ph != "E" then . elif last == $e.name then .[:-1] else error("not nested") end)' '[]'
+}
+
+test_a_title_picks_the_ticks_of_a_trace() {
+    two_titles a.yaml
+    exits 0 run a.yaml -o a.trace --profile inner
+    events a.trace '.cat == "tick"' '1 i exact 3000,1 i exact 4000'
+}
+
+test_a_trace_shows_a_wrong_sample() {
+    echo '{functions: {f: [{signal: prologue}, {call: g}], g: [{work: 1us}]}, isolates: {app: [{call: f}]}}' >a.yaml
+    exits 1 run a.yaml --profiler naive -o a.trace
+    holds a.trace 'any(.traceEvents[]; .name == "wrong" and .args.true == "g")' true
+}
+
+run_tests

@@ -1,0 +1,1 @@
+harness_sources += files('events.c', 'trace.c')
