@@ -4,11 +4,11 @@
 #define HARNESS_PAGE_DOCUMENT_H
 
 #include "report/write.h"
-
-#include <jansson.h>
 #include "sim/arena.h"
 #include "sim/map.h"
 #include "sim/text.h"
+
+#include <jansson.h>
 
 /* Each takes the data, which may be NULL, and returns false if it could not write it all. */
 bool page_write(FILE *out, json_t *data);
