@@ -3,6 +3,7 @@
 #include "import/import.h"
 #include "report/write.h"
 
+#include <jansson.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
