@@ -3,12 +3,15 @@
 #include "page/kept_ticks.h"
 #include "page/tick_json.h"
 
+timeline_stack_list timeline_stacks_create(void)
+{
+    return (timeline_stack_list){sim_alloc(1, sizeof(struct timeline_stack)), 1, 1};
+}
+
 uint32_t timeline_push(timeline_stack_list *stacks, uint32_t caller, const char *name, bool inlined)
 {
-    if (stacks->count == 0)
-        *SIM_PUSH(*stacks) = (struct timeline_stack){0};
-
     uint32_t depth = stacks->items[caller].depth;
+
     if (depth == TIMELINE_DEPTH_MAX)
         return caller;
     *SIM_PUSH(*stacks) = (struct timeline_stack){name, caller, depth + 1, inlined};
@@ -82,7 +85,7 @@ json_t *timeline_of_samples(const struct report_profile *profile)
     struct page_parts parts = {.values = json_array()};
     struct spans spans = {.start_ns = profile->start_ns, .most = TIMELINE_SPANS_MAX};
     uint32_t *stack_of = sim_alloc(profile->node_count, sizeof *stack_of);
-    timeline_stack_list stacks = {0};
+    timeline_stack_list stacks = timeline_stacks_create();
     struct report_cursor cursor = {0};
     json_t *ticks = json_array();
     unsigned level = 0;

@@ -19,6 +19,8 @@ struct timeline_stack {
 
 typedef SIM_ARRAY(struct timeline_stack) timeline_stack_list;
 
+/* Returns a list of the empty stack alone, whose `items` are to be freed. */
+timeline_stack_list timeline_stacks_create(void);
 /* Returns the stack that is `caller` with one more frame, or `caller` if that is too deep. */
 uint32_t timeline_push(timeline_stack_list *stacks, uint32_t caller, const char *name,
                        bool inlined);

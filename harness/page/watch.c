@@ -159,6 +159,7 @@ struct page_watch *page_watch_create(const struct sim_scenario *scenario)
     struct page_watch *watch = sim_alloc(1, sizeof *watch);
 
     watch->scenario = scenario;
+    watch->stacks = timeline_stacks_create();
     watch->outside = push_state(watch, (struct sim_truth){0});
     watch->idling = push_state(watch, (struct sim_truth){.idleness = SIM_IDLING});
     watch->collecting = push_state(watch, (struct sim_truth){.collecting = true});

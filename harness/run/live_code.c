@@ -2,6 +2,8 @@
  * in order of first use is sorted and needs no eviction. */
 #include "run/live_code.h"
 
+#include <assert.h>
+
 struct isolate_code {
     code_block_list blocks;
     size_t live_count;
@@ -20,6 +22,7 @@ static void put(struct live_code *live, struct isolate_code *isolate, struct cod
         *SIM_PUSH(isolate->blocks) = (struct code_block){0};
         *position = isolate->blocks.count;
     }
+    assert(*position <= isolate->blocks.count); /* isolates share no address */
 
     struct code_block *slot = &isolate->blocks.items[*position - 1];
     isolate->live_count += block.size > 0;

@@ -25,7 +25,7 @@ function stackPanels(recording, { result, machine }) {
   const compare = truth && result.verdict === 'wrong' && truth.omitted + sample.omitted === 0;
   const empty = result.reason ? `No stack: ${result.reason}` : 'No frames.';
   return [
-    truth && panel('truth', 'True stack', 'Innermost first, with lines of the function’s own script.',
+    truth && panel('truth', 'True stack', 'Innermost first.',
       stackList(truth.rows, compare ? sample.rows : null, '✕ missed'), omission(truth.omitted)),
     panel('sample', 'Sampled stack', 'What the profiler reported.',
       sample.rows.length > 0 ? stackList(sample.rows, compare ? truth.rows : null, '✕ not true') : element('p', {}, empty),
