@@ -2,7 +2,9 @@
 
 #include "check/discover.h"
 #include "report/write.h"
+#include "sim/encoding.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
@@ -15,6 +17,7 @@
 enum {
     VERSION = 1,
     ZEROS_WIDTH = 80,
+    BYTES_MAX = 1 << 30,
 };
 
 void golden_add_path(struct sim_text *out, const struct subject *subject)
@@ -109,18 +112,24 @@ bool golden_add_run(struct sim_text *out, const char *profiler, const struct run
 
 static void normalize(const char *bytes, size_t size, struct sim_text *text)
 {
-    const char *end = bytes + size;
+    struct sim_arena arena = {0};
+    struct sim_source decoded;
 
-    if (size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0)
-        bytes += 3;
+    sim_decode(&decoded, &arena, bytes, size);
+    bytes = decoded.text;
+
+    const char *end = bytes + decoded.size;
     while (bytes < end) {
         const char *newline = memchr(bytes, '\n', (size_t)(end - bytes));
         size_t length = (size_t)((newline ? newline : end) - bytes);
 
-        sim_text_append(text, bytes, length - (length > 0 && bytes[length - 1] == '\r'));
+        while (length > 0 && isspace((unsigned char)bytes[length - 1]))
+            length--;
+        sim_text_append(text, bytes, length);
         sim_text_add(text, "\n");
         bytes = newline ? newline + 1 : end;
     }
+    sim_arena_free(&arena);
 }
 
 enum golden_state golden_parse(const char *path, const char *bytes, size_t size,
@@ -152,6 +161,8 @@ static const char *read_file(const char *path, const struct stat *status, struct
 {
     if (!S_ISREG(status->st_mode))
         return "it is not a regular file";
+    if (status->st_size > BYTES_MAX)
+        return "it is larger than the limit of 1 GiB";
 
     FILE *file = fopen(path, "re");
     char block[4096];

@@ -15,8 +15,8 @@ void golden_add_path(struct sim_text *out, const struct subject *subject);
 /* Returns false if memory ran out. */
 bool golden_add_run(struct sim_text *out, const char *profiler, const struct run_result *result);
 
-/* Gives the file's text with no byte-order mark, and with a plain newline after every line. What is
- * wrong with a damaged or unreadable one is added to `errors`. */
+/* Gives the file's text as UTF-8 with no byte-order mark, and with only a plain newline after every
+ * line. What is wrong with a damaged or unreadable one is added to `errors`. */
 enum golden_state golden_read(const char *path, struct sim_text *text, struct sim_text *errors);
 enum golden_state golden_parse(const char *path, const char *bytes, size_t size,
                                struct sim_text *text, struct sim_text *errors);

@@ -31,6 +31,7 @@ bool subject_parse(struct subject *subject, const struct sim_source *source,
         .setting_count = options->settings.count,
         .max_steps = options->max_steps.value,
         .max_ticks = options->max_ticks.value,
+        .sweep = options->sweep,
     };
 
     *subject = (struct subject){.path = source->path, .options = options};

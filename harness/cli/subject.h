@@ -10,6 +10,7 @@ struct subject_options {
     const char *profiler;
     struct option_number max_steps, max_ticks, seed;
     word_list settings;
+    bool sweep; /* the limits are to count every step as a tick */
 };
 
 /* Rows for the table of a command whose arguments, a `type`, have these options as `subject`. */

@@ -155,10 +155,11 @@ static enum status sweep_main(const void *data, const word_list *operands)
     const char *path = operands->items[0];
     enum status status = STATUS_BAD;
     struct sim_text errors = {0};
+    struct subject_options swept = arguments->subject;
     struct subject subject;
 
-    if (output_spares(arguments->output, path) &&
-        subject_load(&subject, path, &arguments->subject, &errors)) {
+    swept.sweep = !arguments->step.given;
+    if (output_spares(arguments->output, path) && subject_load(&subject, path, &swept, &errors)) {
         status = sweep_subject(arguments, &subject, &errors);
         subject_free(&subject);
     }

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -20,18 +21,22 @@ static const char *read_all(int fd, struct sim_text *bytes)
     gzFile file = gzdopen(fd, "rb");
     char block[1 << 16];
     int length, error;
+    struct stat status;
+    bool too_large = fstat(fd, &status) == 0 && status.st_size > INPUT_BYTES_MAX;
 
     if (!file)
         sim_out_of_memory();
-    while (bytes->count <= INPUT_BYTES_MAX && (length = gzread(file, block, sizeof block)) > 0)
+    while (!too_large && (length = gzread(file, block, sizeof block)) > 0) {
         sim_text_append(bytes, block, (size_t)length);
+        too_large = bytes->count > INPUT_BYTES_MAX;
+    }
 
     int cause = errno;
     gzerror(file, &error);
     gzclose(file);
     if (error != Z_OK)
         return error == Z_ERRNO ? strerror(cause) : "its gzip data is damaged or cut short";
-    return bytes->count > INPUT_BYTES_MAX ? "it is larger than the limit of 1 GiB" : NULL;
+    return too_large ? "it is larger than the limit of 1 GiB" : NULL;
 }
 
 bool compare_load(struct sim_source *source, struct sim_arena *arena, struct sim_text *errors)

@@ -91,6 +91,9 @@ static int32_t next_line(struct sim_body *body, const struct sim_node *given)
 
 static uint32_t emit(const struct sim_body *body, const struct sim_action *action)
 {
+    if (++body->loader->action_count == SIM_MAX_ACTIONS + 1)
+        sim_fault(body->loader, action->place, "this exceeds the limit of %d actions",
+                  SIM_MAX_ACTIONS);
     *SIM_PUSH(body->loader->actions) = *action;
     return (uint32_t)(body->loader->actions.count - 1 - body->first_action);
 }
@@ -147,7 +150,8 @@ static void read_action(struct sim_body *body, const struct sim_node *mapping)
 
 static bool should_go_on(const struct sim_loader *loader)
 {
-    return loader->fault_count < SIM_MAX_FAULTS && loader->routines.count <= SIM_MAX_ROUTINES;
+    return loader->fault_count < SIM_MAX_FAULTS && loader->routines.count <= SIM_MAX_ROUTINES &&
+           loader->action_count <= SIM_MAX_ACTIONS;
 }
 
 static void read_actions(struct sim_body *body, const struct sim_node *list)

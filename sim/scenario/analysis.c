@@ -1,7 +1,7 @@
 /* Follows each routine's body once, as it would run. With no conditionals, a routine does the same
  * at every call, so one summary serves them all, and a call to an unfinished routine never ends.
  * The walk keeps its own stack, since a chain of calls may be as long as the file. */
-#include "cost.h"
+#include "run_limits.h"
 
 #include <inttypes.h>
 
@@ -33,9 +33,15 @@ struct walk {
     struct summary *summaries; /* these two by routine index */
     struct sim_cost *costs;
     SIM_ARRAY(struct scope) scopes;
+    uint64_t code;  /* that the threads may compile, each action's once */
     bool reachable; /* from a thread; limits and endless recursion matter only then */
     bool over_limit;
 };
+
+static bool is_counting(const struct walk *walk)
+{
+    return walk->reachable && !walk->over_limit;
+}
 
 static void spend(struct walk *walk, struct sim_cost cost, struct sim_place place)
 {
@@ -43,8 +49,21 @@ static void spend(struct walk *walk, struct sim_cost cost, struct sim_place plac
 
     sim_cost_add(total, cost);
     /* All that holds this place is over the limit too, so one fault is enough. */
-    if (walk->reachable && !walk->over_limit)
-        walk->over_limit = !sim_check_cost(walk->loader, total, place);
+    if (is_counting(walk))
+        walk->over_limit = !sim_check_cost(walk->loader, total, walk->code, place);
+}
+
+/* A cost may be slow to find, so none is sought that cannot matter. */
+static void spend_on(struct walk *walk, const struct sim_action *action,
+                     const struct sim_cost *callee)
+{
+    if (!is_counting(walk))
+        return;
+
+    struct sim_cost cost = sim_cost_of(walk->loader->scenario, action, callee);
+    bool compiles = action->verb == SIM_OPTIMIZE || action->verb == SIM_COMPILE;
+    walk->code += compiles ? cost.code : 1;
+    spend(walk, cost, action->place);
 }
 
 static void open_body(struct walk *walk, uint32_t index)
@@ -128,7 +147,7 @@ static void follow_call(struct walk *walk, const struct sim_action *call)
         SIM_LAST(walk->scopes)->next--; /* come back when the callee is known */
         open_body(walk, callee);
     } else if (summary->progress == FINISHED) {
-        spend(walk, sim_cost_of(walk->loader->scenario, call, &walk->costs[callee]), call->place);
+        spend_on(walk, call, &walk->costs[callee]);
         if (summary->escape)
             unwind(walk, summary->escape);
     } else if (walk->reachable) {
@@ -146,7 +165,7 @@ static void follow_action(struct walk *walk, const struct sim_action *action)
         follow_call(walk, action);
         return;
     }
-    spend(walk, sim_cost_of(walk->loader->scenario, action, NULL), action->place);
+    spend_on(walk, action, NULL);
     if (action->verb == SIM_THROW)
         unwind(walk, action);
     else if (action->verb == SIM_END && opener)
@@ -185,7 +204,7 @@ void sim_analyse(struct sim_loader *loader)
         if (walk.summaries[i].progress == UNSEEN)
             follow_routine(&walk, i, false);
     if (loader->fault_count == 0)
-        sim_check_run(loader, walk.costs);
+        sim_check_run(loader, walk.costs, walk.code);
     free(walk.scopes.items);
     free(walk.costs);
     free(walk.summaries);

@@ -1,15 +1,47 @@
-/* Upper bounds on what running some actions takes, and the limits on them. Sums saturate. */
+/* Upper bounds on what running some actions takes. Sums saturate. */
 #ifndef SIM_COST_H
 #define SIM_COST_H
 
 #include "loader.h"
 
 struct sim_cost {
+    /* These grow with each round of a loop. */
     uint64_t steps, time_ns;
     uint64_t stack_passes; /* moves and deopts, each of which may patch every frame */
-    uint64_t stacks;       /* call paths */
+    uint64_t requests;     /* samples that are taken between the ticks */
+    uint64_t code_changes, starts;
+
+    /* These are the same in every round. */
+    uint64_t stacks; /* call paths */
+    uint64_t code;   /* actions compiled, on each path anew */
+    uint64_t titles; /* of profiles, at most */
+
     uint64_t depth;        /* routines on the stack at once */
+    uint64_t largest_code; /* that a code change is about */
+    bool pauses_drain, signals_steps;
 };
+
+static inline uint64_t plus(uint64_t a, uint64_t b)
+{
+    return a > UINT64_MAX - b ? UINT64_MAX : a + b;
+}
+
+static inline uint64_t times(uint64_t a, uint64_t b)
+{
+    uint64_t product;
+
+    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}
+
+static inline uint64_t most(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline uint64_t least(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
 
 /* `callee` is the cost of the body that a call or a native runs, and otherwise NULL. */
 struct sim_cost sim_cost_of(const struct sim_scenario *scenario, const struct sim_action *action,
@@ -17,10 +49,9 @@ struct sim_cost sim_cost_of(const struct sim_scenario *scenario, const struct si
 /* Adds what runs afterwards. */
 void sim_cost_add(struct sim_cost *cost, struct sim_cost more);
 void sim_cost_repeat(struct sim_cost *cost, uint64_t count);
-
-/* Each returns false, having recorded a fault, if a limit is exceeded. */
-bool sim_check_cost(struct sim_loader *loader, const struct sim_cost *cost, struct sim_place place);
-/* Checks the whole run. `costs` has the cost of each routine's body. */
-bool sim_check_run(struct sim_loader *loader, const struct sim_cost *costs);
+/* Adds what only a whole thread shows. `code` is that of the whole scenario. */
+void sim_cost_finish(struct sim_cost *cost, const struct sim_isolate_script *isolate,
+                     const struct sim_thread_script *thread, const struct sim_scenario *scenario,
+                     uint64_t code);
 
 #endif

@@ -38,7 +38,8 @@ struct reader {
     struct sim_names anchor_names;
     SIM_ARRAY(struct anchor) anchors;
     size_t node_count, text_bytes;
-    char *spare; /* scalars are short, so they are packed without the arena's alignment */
+    size_t bracketed; /* the brackets around each event, summed */
+    char *spare;      /* scalars are short, so they are packed without the arena's alignment */
     size_t spare_bytes;
 };
 
@@ -89,6 +90,16 @@ static bool fail_on_bytes(struct reader *reader)
                 text[offset] ? "a control character" : "a NUL byte");
 }
 
+/* After a colon it looks like a space, and libyaml stumbles on that line or the next. */
+static const char *find_no_break_space(const struct sim_source *source, uint32_t line)
+{
+    size_t from = sim_source_offset(source, (struct sim_place){.line = line - 1});
+    size_t to = sim_source_offset(source, (struct sim_place){.line = line + 1});
+    const char *colon = memmem(source->text + from, to - from, ":\xc2\xa0", 3);
+
+    return colon ? colon + 1 : NULL;
+}
+
 static bool fail_on_syntax(struct reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
@@ -97,6 +108,12 @@ static bool fail_on_syntax(struct reader *reader)
 
     if (reader->source->text[offset] == '\t')
         return FAIL(reader, place, "a tab cannot indent YAML; use spaces");
+
+    const char *space = find_no_break_space(reader->source, place.line);
+    if (space)
+        return FAIL(reader,
+                    sim_source_place(reader->source, (size_t)(space - reader->source->text)),
+                    "this is a no-break space; YAML needs a plain one after a colon");
     /* libyaml ends a file with a line of its own, which the user cannot see. */
     if (offset == reader->source->size && parser->context)
         place = place_between(parser->context_mark, parser->context_mark);
@@ -116,6 +133,11 @@ static bool next_event(struct reader *reader)
     yaml_event_delete(&reader->event);
     reader->event = event;
     reader->gap_bytes = 0;
+    reader->bracketed += (size_t)reader->parser.flow_level;
+    if (reader->bracketed > SIM_MAX_BRACKETED)
+        return FAIL(reader, event_place(reader),
+                    "the file exceeds the limit of %d keys and values x the brackets around each",
+                    SIM_MAX_BRACKETED);
     return true;
 }
 

@@ -1,6 +1,8 @@
 /* The faults that one load has found. */
 #include "loader.h"
 
+#include <string.h>
+
 static int compare_faults(const void *left, const void *right)
 {
     struct sim_place a = ((const struct sim_fault *)left)->place;
@@ -42,18 +44,23 @@ void sim_fault_unknown(struct sim_loader *loader, struct sim_place place, const 
 {
     struct sim_text *message = add_fault(loader, place);
 
-    if (message)
-        sim_text_add_unknown(message, kind, name, candidates, count);
+    if (!message)
+        return;
+    loader->bytes_compared += count * strlen(name);
+    sim_text_add_unknown(message, kind, name, candidates,
+                         loader->bytes_compared > SIM_MAX_BYTES_COMPARED ? 0 : count);
 }
 
 void sim_report_faults(struct sim_loader *loader, struct sim_text *errors)
 {
+    struct sim_source source = loader->scenario->source;
+
     qsort(loader->faults, loader->fault_count, sizeof *loader->faults, compare_faults);
     for (size_t i = 0; i < loader->fault_count; i++) {
         struct sim_fault *fault = &loader->faults[i];
 
-        sim_source_error(errors, &loader->scenario->source, fault->place, "%s",
-                         sim_text_string(&fault->message));
+        sim_source_seek(&source, fault->place.line);
+        sim_source_error(errors, &source, fault->place, "%s", sim_text_string(&fault->message));
         sim_text_free(&fault->message);
     }
 }

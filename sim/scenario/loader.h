@@ -17,9 +17,11 @@ struct sim_fault {
 struct sim_loader {
     struct sim_scenario *scenario;
     uint64_t max_steps, max_ticks;
+    bool sweep;
 
     struct sim_fault faults[SIM_MAX_FAULTS];
     size_t fault_count;
+    size_t bytes_compared, action_count;
 
     SIM_ARRAY(struct sim_routine *) routines;      /* the functions come first */
     SIM_ARRAY(struct sim_thread_script *) threads; /* of all isolates */

@@ -28,7 +28,7 @@ static size_t count_slips(const char *a, size_t a_length, const char *b, size_t 
         a_length--;
 
     size_t b_length = strnlen(b, LONGEST_COMPARED + 1);
-    size_t rows[3][LONGEST_COMPARED + 1];
+    size_t rows[3][LONGEST_COMPARED + 2];
 
     if (b_length > LONGEST_COMPARED || a_length > b_length + limit || b_length > a_length + limit)
         return limit + 1;
@@ -36,9 +36,12 @@ static size_t count_slips(const char *a, size_t a_length, const char *b, size_t 
         rows[0][j] = j;
     for (size_t i = 1; i <= a_length; i++) {
         size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
-        size_t best = row[0] = i;
+        /* Further from the diagonal, the lengths alone differ by too much. */
+        size_t first = i > limit ? i - limit : 1, last = least(i + limit, b_length);
+        size_t best = row[first - 1] = i;
 
-        for (size_t j = 1; j <= b_length; j++) {
+        row[last + 1] = limit + 1;
+        for (size_t j = first; j <= last; j++) {
             row[j] = least(least(above[j], row[j - 1]) + 1,
                            above[j - 1] + (fold(a[i - 1]) != fold(b[j - 1])));
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])

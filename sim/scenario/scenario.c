@@ -72,6 +72,7 @@ static bool build(struct sim_scenario *scenario, const struct sim_load_options *
 {
     struct sim_loader loader = {
         .scenario = scenario,
+        .sweep = options->sweep,
         .max_steps = options->max_steps ? options->max_steps : SIM_DEFAULT_MAX_STEPS,
         .max_ticks = options->max_ticks ? options->max_ticks : SIM_DEFAULT_MAX_TICKS};
     struct sim_document document;

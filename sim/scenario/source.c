@@ -54,9 +54,11 @@ bool sim_source_begins_line(const struct sim_source *source, size_t offset)
 
 size_t sim_source_offset(const struct sim_source *source, struct sim_place place)
 {
-    size_t offset = 0;
+    bool ahead = place.line > source->passed_lines;
+    size_t offset = ahead ? source->passed_bytes : 0;
 
-    for (uint32_t line = 1; line < place.line && offset < source->size;) {
+    for (uint32_t line = ahead ? source->passed_lines + 1 : 1;
+         line < place.line && offset < source->size;) {
         size_t length = break_length(source->text + offset);
 
         line += length > 0;
@@ -65,6 +67,12 @@ size_t sim_source_offset(const struct sim_source *source, struct sim_place place
     for (uint32_t column = 1; column < place.column && !ends_line(source, offset); column++)
         offset += character_length(source->text + offset);
     return offset;
+}
+
+void sim_source_seek(struct sim_source *source, uint32_t line)
+{
+    source->passed_bytes = sim_source_offset(source, (struct sim_place){.line = line});
+    source->passed_lines = line ? line - 1 : 0;
 }
 
 struct sim_place sim_source_place(const struct sim_source *source, size_t offset)

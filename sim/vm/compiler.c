@@ -5,9 +5,6 @@
 enum {
     BASELINE_FRAME_BYTES = 16,
     OPTIMIZED_FRAME_BYTES = 48,
-    /* Past these a listed call stays a call, which changes no stack. */
-    INLINE_DEPTH_MAX = 64,
-    INLINE_INSTRUCTIONS_MAX = 1 << 16,
 };
 
 struct sim_compiler {
@@ -93,8 +90,8 @@ static bool inlines(const struct builder *builder, const struct sim_action *call
     if (!optimize || !optimize->optimize.inlined_count || call->verb != SIM_CALL ||
         call->call.depth || call->call.tail || call->routine->has_tail_call)
         return false;
-    if (builder->layout.instances.items[builder->instance].depth >= INLINE_DEPTH_MAX ||
-        next_index(builder) >= INLINE_INSTRUCTIONS_MAX)
+    if (builder->layout.instances.items[builder->instance].depth >= SIM_MAX_INLINED_DEPTH ||
+        next_index(builder) >= SIM_MAX_INLINED_SIZE)
         return false;
     return bsearch(call->routine, optimize->optimize.inlined, optimize->optimize.inlined_count,
                    sizeof(struct sim_routine *), by_routine_index) != NULL;

@@ -5,6 +5,7 @@ foreach name : ['diff', 'golden', 'options', 'pool']
 endforeach
 
 unruly_exe = executable('unruly', 'unruly.c', c_args: guest_args, dependencies: harness_dep)
+doomed_exe = executable('doomed', 'doomed.c', c_args: host_args, dependencies: harness_dep)
 
 bash = find_program('bash')
 foreach name, command : {
@@ -18,6 +19,8 @@ foreach name, command : {
   'seeds': profsim_exe,
   'lessons': profsim_exe,
   'progress': profsim_exe,
+  'forms': profsim_exe,
+  'update': doomed_exe,
   'isolation': unruly_exe,
 }
   test(name, bash, args: [files(name + '_test.sh'), command], suite: 'cli', timeout: 120)

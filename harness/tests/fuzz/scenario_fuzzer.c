@@ -20,7 +20,7 @@ static void run_on_the_core(const struct sim_scenario *scenario)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const struct sim_load_options small = {.max_steps = 2000, .max_ticks = 300};
+    static const struct sim_load_options small = {.max_steps = 10000, .max_ticks = 1000};
     struct sim_text errors = {0};
     struct sim_scenario *scenario =
         sim_scenario_parse("s", (const char *)data, size, &small, &errors);

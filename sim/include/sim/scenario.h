@@ -117,6 +117,12 @@ struct sim_action {
     };
 };
 
+/* A listed call stays a call this deep in inlined bodies, or after this many instructions. */
+enum {
+    SIM_MAX_INLINED_DEPTH = 64,
+    SIM_MAX_INLINED_SIZE = 65536
+};
+
 /* ---- Routines: whatever has a body ---- */
 
 enum sim_routine_kind {
@@ -286,6 +292,7 @@ struct sim_load_options {
     size_t setting_count;
     /* 0 is the default limit. The flags are --max-steps and --max-ticks. */
     uint64_t max_steps, max_ticks;
+    bool sweep; /* every step will be a tick too */
 };
 
 /* Each returns NULL, having added what is wrong to `errors`, unless the scenario is sound.

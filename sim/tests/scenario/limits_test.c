@@ -27,7 +27,8 @@ static void limits_on_a_run(void)
     };
 
     assert_each_refused(refusals, SIM_COUNT(refusals));
-    sim_scenario_free(load(IN_SCRIPT("{call: parse, depth: 1000000}, work: 200000s"), NULL));
+    sim_scenario_free(load(IN_SCRIPT("{call: parse, depth: 1000000}"), NULL));
+    sim_scenario_free(load(IN_SCRIPT("work: 200000s"), NULL));
 }
 
 static void flags_move_the_limits(void)
@@ -81,8 +82,78 @@ static void limits_on_things_of_a_kind(void)
         &text,
         "s:200003:2: error: this exceeds the limit of 200000 functions, natives and threads");
 
+    sim_text_add(&text, "isolates:\n app:\n");
+    add_times(&text, " - try:\n", 250001);
+    assert_text_refused(&text, "s:250003:4: error: this exceeds the limit of 500000 actions");
+
     add_numbered(&text, "- &a", " x", 100001);
     assert_text_refused(&text, "s:100001:3: error: the file exceeds the limit of 100000 anchors");
+}
+
+#define STEPS PAST "2000000000 steps; --max-steps raises it"
+
+static void what_the_profiler_must_do_counts_too(void)
+{
+    static const struct refusal refusals[] = {
+        {IN_SCRIPT("{call: parse, depth: 1000}, work: 2000s"), "s:1:12:" STEPS},
+        {IN_SCRIPT("{call: parse, depth: 1000}, {repeat: 2000000, do: [sample: now]}"),
+         "s:1:12:" STEPS},
+        {IN_SCRIPT("start: a, start: b, work: 100000s"),
+         "s:1:12:" PAST "200000000 ticks; --max-ticks raises it"},
+        {IN_SCRIPT("signal: body, {repeat: 100000000, do: [work: 0s]}"),
+         "s:1:12:" PAST "200000000 ticks; --max-ticks raises it"},
+        {IN_SCRIPT("{repeat: 100001, do: [start: a, stop: a]}"), "s:2:3:" PAST "100000 starts"},
+        {IN_SCRIPT("drain: pause, {repeat: 1000000, do: [call: parse, free: parse]}"),
+         "s:1:12:" PAST "5000000 compiled actions"},
+    };
+    struct sim_text text = {0};
+
+    assert_each_refused(refusals, SIM_COUNT(refusals));
+    sim_scenario_free(load(IN_SCRIPT("{repeat: 1000000, do: [call: parse, free: parse]}"), NULL));
+
+    sim_text_add(&text, "functions: {f: }\nisolates:\n app:\n - {call: f, depth: 100001}\n");
+    add_numbered(&text, " - start: p", "", 100);
+    assert_text_refused(&text, "s:3:2:" PAST "10000000 distinct stacks");
+
+    /* Each ring has 2^24 frames, so the 17th is one too many. */
+    sim_text_add(&text, "profiler: {ring: 16384}\nisolates:\n");
+    add_numbered(&text, " i", ":", 20);
+    assert_text_refused(&text, "s:19:2:" PAST "268435456 frames (threads x ring x max_depth)");
+}
+
+/* With b and c inlined, `a` has a little over 65,536 actions. The script starts on line 4. */
+static void add_huge_inlining(struct sim_text *text, const char *actions, size_t count)
+{
+    sim_text_add(
+        text, "functions: {a: [call: b], b: [call: c], c: [call: c, call: c]}\nisolates:\n app:\n");
+    add_times(text, actions, count);
+}
+
+static void inlined_code_counts_at_its_full_size(void)
+{
+    struct sim_text text = {0};
+
+    add_huge_inlining(&text, " - {optimize: a, inline: [b, c]}\n", 100);
+    assert_text_refused(&text, "s:80:5:" PAST "5000000 compiled actions");
+
+    add_huge_inlining(&text, " - {optimize: a, inline: [b, c]}\n", 1);
+    sim_text_add(&text, " - {repeat: 40000, do: [free: a, compile: b]}");
+    assert_text_refused(&text, "s:3:2:" STEPS);
+}
+
+static void suggestions_stop_among_very_many_names(void)
+{
+    struct sim_text text = {0}, errors = {0};
+
+    /* The search for each name of 40 bytes takes two thirds of the allowance. */
+    sim_text_printf(&text, "functions:\n f%039d:\n", 0);
+    add_numbered(&text, " g", ":", 100000);
+    sim_text_printf(&text, "isolates: {app: [call: f%039d,\ncall: f%039d]}", 1, 2);
+    CU_ASSERT_PTR_NULL(sim_scenario_parse("s", text.items, text.count, NULL, &errors));
+    CU_ASSERT_PTR_NOT_NULL(strstr(errors.items, "0001'; did you mean 'f0000"));
+    CU_ASSERT_PTR_NOT_NULL(strstr(errors.items, "0002'\n100004 | call: f0000"));
+    sim_text_free(&text);
+    sim_text_free(&errors);
 }
 
 static void limits_on_a_file(void)
@@ -93,6 +164,12 @@ static void limits_on_a_file(void)
     assert_text_refused(&text,
                         "s:1:201: error: the file exceeds the limit of 200 levels of nesting");
 
+    /* libyaml reads one ahead, so the brackets count 2 + ... + 100 + 100. Each item counts 100. */
+    add_times(&text, "[\n", 100);
+    add_times(&text, "a,\n", 120000);
+    assert_text_refused(&text, "s:120049:1: error: the file exceeds the limit of 12000000 keys and "
+                               "values x the brackets around each");
+
     add_times(&text, "a", 65537);
     assert_text_refused(&text, "s:1:1: error: this value is longer than the limit of 65536 bytes");
 
@@ -100,9 +177,9 @@ static void limits_on_a_file(void)
     assert_text_refused(
         &text, "s:1:1: error: the value or comment after this is longer than the limit of 4 MiB");
 
-    size_t size = (64 << 20) + 1;
+    size_t size = (16 << 20) + 1;
     char *bytes = sim_alloc(size, 1);
-    assert_refused(bytes, size, NULL, "s: error: the file is larger than the limit of 64 MiB");
+    assert_refused(bytes, size, NULL, "s: error: the file is larger than the limit of 16 MiB");
     free(bytes);
 }
 
@@ -149,4 +226,6 @@ static void a_chain_of_many_functions_loads(void)
 
 SUITE(TEST(limits_on_a_run), TEST(flags_move_the_limits),
       TEST(calls_that_double_have_too_many_stacks), TEST(limits_on_things_of_a_kind),
-      TEST(limits_on_a_file), TEST(limits_on_aliases), TEST(a_chain_of_many_functions_loads))
+      TEST(what_the_profiler_must_do_counts_too), TEST(inlined_code_counts_at_its_full_size),
+      TEST(suggestions_stop_among_very_many_names), TEST(limits_on_a_file), TEST(limits_on_aliases),
+      TEST(a_chain_of_many_functions_loads))

@@ -1,0 +1,111 @@
+#include "run_limits.h"
+
+#include <inttypes.h>
+
+enum {
+    PROFILES_AT_ONCE = 100, /* the most that V8 or the core will run in an isolate */
+    SMALLEST_CODE = 4       /* what keeping track of code costs, as if in actions */
+};
+
+/* What the limits are on. */
+struct demand {
+    uint64_t depth, stacks, steps, ticks, code, starts;
+    uint64_t thread_count, longest_ns;
+};
+
+static bool within(struct sim_loader *loader, struct sim_place place, uint64_t amount,
+                   uint64_t limit, const char *what)
+{
+    /* A sum that has saturated is past any limit. */
+    if (amount <= limit && amount < UINT64_MAX)
+        return true;
+    sim_fault(loader, place, "this takes the run past the limit of %" PRIu64 " %s", limit, what);
+    return false;
+}
+
+static bool check_demand(struct sim_loader *loader, const struct demand *demand,
+                         struct sim_place place)
+{
+    uint64_t ring_frames =
+        (uint64_t)loader->scenario->profiler.ring * loader->scenario->profiler.max_depth;
+
+    return within(loader, place, demand->depth, SIM_MAX_CALL_DEPTH, "calls deep") &&
+           within(loader, place, demand->stacks, SIM_MAX_STACKS, "distinct stacks") &&
+           within(loader, place, demand->steps, loader->max_steps,
+                  "steps; --max-steps raises it") &&
+           within(loader, place, demand->ticks, loader->max_ticks,
+                  "ticks; --max-ticks raises it") &&
+           within(loader, place, demand->code, SIM_MAX_CODE_SIZE, "compiled actions") &&
+           within(loader, place, demand->starts, SIM_MAX_STARTS, "starts") &&
+           within(loader, place, demand->longest_ns < SIM_CENTURY_NS ? 0 : UINT64_MAX, 100,
+                  "years") &&
+           within(loader, place, demand->thread_count * demand->depth, SIM_MAX_FRAMES,
+                  "frames (threads x the deepest stack)") &&
+           within(loader, place, demand->thread_count * ring_frames, SIM_MAX_RUN_RING_FRAMES,
+                  "frames (threads x ring x max_depth)");
+}
+
+bool sim_check_cost(struct sim_loader *loader, const struct sim_cost *cost, uint64_t code,
+                    struct sim_place place)
+{
+    struct demand demand = {.depth = cost->depth,
+                            .stacks = cost->stacks,
+                            .steps = cost->steps,
+                            .ticks = cost->time_ns / loader->scenario->sampler.interval_ns,
+                            .code = code,
+                            .starts = cost->starts,
+                            .longest_ns = cost->time_ns};
+
+    return check_demand(loader, &demand, place);
+}
+
+/* Adds a thread's own cost, and the profiler's in following it. `shared` is the sum over the
+ * threads of its isolate. */
+static void add_thread(struct demand *demand, const struct sim_loader *loader,
+                       const struct sim_cost *cost, const struct sim_cost *shared,
+                       uint32_t thread_count)
+{
+    const struct sim_scenario *scenario = loader->scenario;
+    uint64_t titles = least(shared->titles, loader->titles.count);
+    uint64_t profiles = most(least(titles, PROFILES_AT_ONCE), 1);
+    uint64_t swept = loader->sweep || cost->signals_steps ? cost->steps : 0;
+    uint64_t samples = plus(cost->time_ns / scenario->sampler.interval_ns, cost->requests);
+    uint64_t ticks = times(plus(samples, swept), profiles);
+    uint64_t walked = times(ticks, least(cost->depth, scenario->profiler.max_depth));
+    uint64_t changed = times(cost->code_changes, shared->largest_code + SMALLEST_CODE);
+    uint64_t told = times(cost->code_changes, thread_count);
+
+    demand->depth = most(demand->depth, cost->depth);
+    demand->stacks = plus(demand->stacks, times(cost->stacks, profiles));
+    demand->steps = plus(plus(demand->steps, cost->steps), plus(walked, plus(changed, told)));
+    demand->ticks = plus(demand->ticks, ticks);
+    /* A profiler that may not drain has to keep all the code that a waiting tick may be in. */
+    demand->code = plus(demand->code, plus(cost->code, shared->pauses_drain ? changed : 0));
+    demand->starts = plus(demand->starts, cost->starts);
+    demand->longest_ns = most(demand->longest_ns, cost->time_ns);
+    demand->thread_count++;
+}
+
+bool sim_check_run(struct sim_loader *loader, const struct sim_cost *costs, uint64_t code)
+{
+    const struct sim_scenario *scenario = loader->scenario;
+    struct demand demand = {0};
+
+    for (uint32_t i = 0; i < scenario->isolate_count; i++) {
+        const struct sim_isolate_script *isolate = &scenario->isolates[i];
+        struct sim_cost shared = {0};
+
+        for (uint32_t j = 0; j < isolate->thread_count; j++)
+            sim_cost_add(&shared, costs[isolate->threads[j].routine->index]);
+        for (uint32_t j = 0; j < isolate->thread_count; j++) {
+            const struct sim_thread_script *thread = &isolate->threads[j];
+            struct sim_cost cost = costs[thread->routine->index];
+
+            sim_cost_finish(&cost, isolate, thread, scenario, code);
+            add_thread(&demand, loader, &cost, &shared, isolate->thread_count);
+            if (!check_demand(loader, &demand, thread->routine->place))
+                return false;
+        }
+    }
+    return true;
+}
