@@ -28,7 +28,7 @@ static size_t count_slips(const char *a, size_t a_length, const char *b, size_t 
         a_length--;
 
     size_t b_length = strnlen(b, LONGEST_COMPARED + 1);
-    size_t rows[3][LONGEST_COMPARED + 2];
+    size_t rows[3][LONGEST_COMPARED + 2] = {0};
 
     if (b_length > LONGEST_COMPARED || a_length > b_length + limit || b_length > a_length + limit)
         return limit + 1;
