@@ -48,4 +48,4 @@ install_subdir('../../scenarios', install_dir: data_dir)
 install_data('scenario.schema.json', install_dir: data_dir)
 
 # What a test must have built before it installs.
-installed_targets = [libprofsim, profcore, manual, completion]
+installed_targets = [libprofsim, profcore, profreport, manual, completion]

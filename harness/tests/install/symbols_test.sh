@@ -18,7 +18,7 @@ exported() {
 
 test_every_library_against_its_headers() {
     local library name
-    local -A prefixes=([profcore]=prof_ [profreport]=report_ [profsim]=profsim_)
+    local -A prefixes=([profcore]=prof_ [profreport]=profreport_ [profsim]=profsim_)
     for library in "$libdir"/lib*.so "$libdir/libprofsim.a"; do
         name=$(basename "${library%.*}")
         declared "${prefixes[${name#lib}]}" >public
