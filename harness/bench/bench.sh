@@ -77,7 +77,7 @@ EOF
 
 round_check() {
     measure_profsim check "$here/../../scenarios" -j1
-    compare time "$wall_s" 2
+    compare time "$cpu_s" 2
 }
 
 row_check() {

@@ -19,7 +19,7 @@ trap 'rm -rf "$scratch"' EXIT
 one_core=(taskset -c "$(taskset -cp $$ | sed 's/.*[ ,-]//')")
 
 # Usage: measure COMMAND...
-# Sets cpu_s, wall_s and peak_bytes, and leaves the command's output in $scratch/out.
+# Sets cpu_s and peak_bytes, and leaves the command's output in $scratch/out.
 measure() {
     local figures
     figures=$("$programs/measure" "$scratch/out" "$@" 2>"$scratch/err") || {
@@ -27,7 +27,7 @@ measure() {
         exit 1
     }
     # shellcheck disable=SC2034 # for the caller
-    read -r cpu_s wall_s peak_bytes <<<"$figures"
+    read -r cpu_s peak_bytes <<<"$figures"
 }
 
 measure_profsim() { measure "${one_core[@]}" "$profsim" "$@"; }

@@ -1,8 +1,6 @@
 /* Usage: measure OUTPUT COMMAND...
- * Runs the command with its standard output in OUTPUT, and prints its CPU seconds, its wall seconds
- * and its peak resident bytes. The command's children count. */
-#include "seconds.h"
-
+ * Runs the command with its standard output in OUTPUT, and prints its CPU seconds and its peak
+ * resident bytes. The command's children count. */
 #include <fcntl.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -31,14 +29,13 @@ int main(int argc, char **argv)
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, argv[1], O_WRONLY | O_CREAT | O_TRUNC,
                                      0666);
 
-    double began_s = seconds_on(CLOCK_MONOTONIC);
     int error = posix_spawnp(&child, argv[2], &actions, NULL, argv + 2, environ);
     posix_spawn_file_actions_destroy(&actions);
     if (error || wait4(child, &status, 0, &usage) < 0 || status != 0) {
         fprintf(stderr, "measure: %s: %s\n", argv[2], error ? strerror(error) : "it failed");
         return 1;
     }
-    printf("%f %f %ld\n", seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime),
-           seconds_on(CLOCK_MONOTONIC) - began_s, usage.ru_maxrss * 1024);
+    printf("%f %ld\n", seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime),
+           usage.ru_maxrss * 1024);
     return 0;
 }
