@@ -22,7 +22,9 @@ shows() {
 }
 
 test_run() { shows '[1-9][0-9]* ms simulated, [1-9][0-9]* ticks' run; }
-test_sweep() { shows '[1-9][0-9]* ms simulated, [1-9][0-9]* ticks' sweep; }
+test_sweep() {
+    shows '[1-9][0-9]* ms simulated, [1-9][0-9]* ticks' 'sweep --max-steps 9000000000 --max-ticks 9000000000'
+}
 test_check() { shows '0 of 1 scenarios' check; }
 
 test_none_without_a_terminal() {
