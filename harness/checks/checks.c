@@ -28,6 +28,7 @@ void checks_on_os_event(struct session *session, const struct sim_os_event *even
 {
     check_accounting_event(session, event);
     check_handler_event(session, event);
+    check_ignored_signal_event(session, event);
     check_process_event(session, event);
 }
 

@@ -21,6 +21,7 @@ void check_profile_total(struct session *session, const struct recording *record
 /* The checkers behind checks_on_os_event and checks_at_end. */
 void check_accounting_event(struct session *session, const struct sim_os_event *event);
 void check_handler_event(struct session *session, const struct sim_os_event *event);
+void check_ignored_signal_event(struct session *session, const struct sim_os_event *event);
 void check_process_event(struct session *session, const struct sim_os_event *event);
 void check_accounting(struct session *session, const struct sim_os_result *os);
 void check_leftovers(struct session *session, const struct sim_os_result *os);

@@ -17,6 +17,7 @@
 #define RUN_CHECKS(X)                                 \
     X(CHECK_WRONG_SAMPLE, "wrong-sample")             \
     X(CHECK_LOST_TICK, "lost-tick")                   \
+    X(CHECK_IGNORED_SIGNAL, "ignored-signal")         \
     X(CHECK_PROFILE_TOTAL, "profile-total")           \
     X(CHECK_HANDLER_LOCK, "handler-lock")             \
     X(CHECK_HANDLER_ALLOCATION, "handler-allocation") \

@@ -102,6 +102,11 @@ static void restore_default(void)
     handle_sigprof(SIG_DFL);
 }
 
+static void ignore_signal(void)
+{
+    handle_sigprof(SIG_IGN);
+}
+
 static void *end_at_once(void *argument)
 {
     return argument;
@@ -176,6 +181,7 @@ static const struct fault faults[] = {
     {CHECK_LOST_TICK, .report = tell_nothing},
     {CHECK_LOST_TICK, .report = tell_twice},
     {CHECK_LOST_TICK, .report = lose_uncounted},
+    {CHECK_IGNORED_SIGNAL, .at_start = ignore_signal},
     /* It reports a sample, and then hands over no profile with it. */
     {CHECK_PROFILE_TOTAL, .report = tell_truth, .claims = PROFSIM_OWN_PROFILES},
     {CHECK_HANDLER_LOCK, .in_handler = lock},
