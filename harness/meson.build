@@ -7,7 +7,7 @@ guests_lib = static_library('guests', profcore_sources, 'adapters/core.c', 'adap
 
 harness_sources = files(
   'checks/accounting.c', 'checks/checks.c', 'checks/handler.c', 'checks/leftovers.c',
-  'checks/ignored_signal.c',
+  'checks/ignored_signal.c', 'checks/silence.c',
   'checks/process.c', 'checks/profile_total.c', 'checks/wrong_sample.c',
   'run/driver.c', 'run/events.c', 'run/judge.c', 'run/recordings.c', 'run/run.c', 'run/ticks.c',
   'run/code_history.c', 'run/pairing.c', 'run/profiles.c', 'run/totals.c', 'run/true_time.c',

@@ -18,6 +18,12 @@ void check_wrong_sample(struct session *session, const struct session_thread *th
 void check_profile_total(struct session *session, const struct recording *recording,
                          const char *title);
 
+/* These fill in the result's silence. A start is told before it counts as running, and only time
+ * of the kind that the profiler measures is told at all. */
+void silence_on_start(struct session_isolate *isolate, const struct recording *recording);
+void silence_on_time(struct session *session, struct session_thread *thread, uint64_t ns);
+void silence_at_end(struct session *session);
+
 /* The checkers behind checks_on_os_event and checks_at_end. */
 void check_accounting_event(struct session *session, const struct sim_os_event *event);
 void check_handler_event(struct session *session, const struct sim_os_event *event);

@@ -89,6 +89,8 @@ static enum status run_once(const struct arguments *arguments, const struct subj
         violation_describe(errors, subject, check, &result.violations[check],
                            sim_text_string(&command));
 
+    silence_add_warning(errors, result.silence);
+
     enum status status = status_worse(view->end(state, sound ? &result : NULL),
                                       run_failed(&result) ? STATUS_FAILED : STATUS_OK);
     run_result_free(&result);

@@ -80,6 +80,7 @@ static void run_here(struct batch *batch, const struct plan *plan)
     for (size_t i = 0; i < result.counters.count && i < TRACKED_COUNTERS; i++)
         board->last.counters_reached[i / 64] |= (uint64_t)(result.counters.items[i].count > 0)
                                                 << i % 64;
+    board->last.silence = result.silence;
     board->resources = result.resources;
     board->ending = ending_of(&result);
     run_result_free(&result);

@@ -34,6 +34,7 @@ struct run_record {
     uint64_t hash;
     uint32_t points[SIM_POINT_COUNT];
     uint64_t counters_reached[TRACKED_COUNTERS / 64];
+    struct silence silence;
 };
 
 /* What the two sides of the fork share. */

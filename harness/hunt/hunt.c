@@ -105,6 +105,8 @@ static void count_run(struct campaign *campaign, const struct run_record *record
         result->points[kind] += record->points[kind];
     for (size_t i = 0; i < SIM_COUNT(result->counters_reached); i++)
         result->counters_reached[i] |= record->counters_reached[i];
+    result->silence.tick_due |= record->silence.tick_due;
+    result->silence.tick_raised |= record->silence.tick_raised;
     if (campaign->seen.count < REMEMBERED_MAX)
         sim_map_at(&campaign->seen, (record->hash + sim_mix(scenario)) | 1);
     else

@@ -110,6 +110,7 @@ void summary_add_warnings(struct sim_text *out, const struct hunt *hunt,
 {
     if (result->runs == 0)
         return;
+    silence_add_warning(out, result->silence);
     if (result->points[SIM_AT_ATOMIC] == 0)
         sim_text_add(out, "profsim: warning: the hunt saw no atomic operation. It sees those of "
                           "<stdatomic.h> in C that is\n  compiled with profsim's flags, but not "

@@ -199,13 +199,18 @@ static void scripts_end(struct sim_vm_thread *last)
 static void send_signal(struct sim_vm_thread *vm, struct sim_thread *target)
 {
     (void)vm;
-    if (current_session->sampling_began)
-        sim_signal_send(target, current_session->signal);
+    if (!current_session->sampling_began)
+        return;
+    current_session->scripted_signals++;
+    sim_signal_send(target, current_session->signal);
 }
 
 static void spent(struct sim_vm_thread *vm, uint64_t ns, bool on_cpu)
 {
-    if (!current_session->request->checks_only && (on_cpu || !current_session->settings.cpu_time))
+    if (!on_cpu && current_session->settings.cpu_time)
+        return;
+    silence_on_time(current_session, vm->data, ns);
+    if (!current_session->request->checks_only)
         true_time_add(isolate_of(vm), &vm->truth, ns);
     session_beat(current_session);
 }

@@ -54,6 +54,7 @@ void recording_started(struct session *session, struct session_isolate *isolate,
     sim_vm_settle(isolate->vm);
     recording->start_returned = ++session->moment;
     recording->title->running = recording;
+    silence_on_start(isolate, recording);
     isolate->running_count++;
 }
 

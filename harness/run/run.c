@@ -158,6 +158,7 @@ static void conclude(struct session *session, const struct sim_os_result *os)
         if (os->finished)
             recordings_retire(session, *isolate, true);
     }
+    silence_at_end(session);
     if (os->finished)
         checks_at_end(session, os);
 }

@@ -2,6 +2,7 @@
 #ifndef HARNESS_RUN_H
 #define HARNESS_RUN_H
 
+#include "checks/silence.h"
 #include "profsim.h"
 #include "report/profile.h"
 #include "sim/map.h"
@@ -130,6 +131,7 @@ struct run_result {
     /* The simulator's (os_raised and so on), then the adapter's; zeros too. */
     run_counter_list counters;
     struct violation violations[CHECK_COUNT];
+    struct silence silence;
     struct run_totals totals;
 };
 

@@ -15,6 +15,7 @@ struct session_thread {
     /* Ticks that wait for their report, from `oldest` on. */
     SIM_ARRAY(struct tick) ticks;
     size_t oldest;
+    uint64_t profiled_since, profiled_ns; /* its time since that moment of its isolate's */
 };
 
 /* All that one isolate records under one title. */
@@ -46,6 +47,8 @@ struct session_isolate {
     SIM_ARRAY(struct title *) titles;
     SIM_ARRAY(struct recording *) recordings;
     size_t running_count;
+    uint64_t profiled_since; /* the moment since which some profile has always run */
+    uint64_t slowest_every;  /* among those */
     size_t ticks_waiting;
     struct recording *stopping;
     pthread_mutex_t control; /* a simulated one, which keeps starts and stops apart */
@@ -91,7 +94,7 @@ struct session {
     SIM_ARRAY(struct total) totals;   /* these two under PROFSIM_TOTALS */
     SIM_ARRAY(struct untallied) untallied;
 
-    uint64_t moment, current_sweep_step;
+    uint64_t moment, current_sweep_step, scripted_signals;
     unsigned beats;
     bool set_up, sampling_began, resource_refused;
 };

@@ -125,4 +125,21 @@ test_static_state_gets_a_fork_for_each_run() {
     finds unchecked-malloc crash
 }
 
+# silence ASSERTION SCRIPT [OPTION...]: whether run and hunt warn that nothing samples.
+silence() {
+    echo "isolates: {app: [$2]}" >a.yaml
+    exits 0 run a.yaml "${@:3}"
+    "$1" "$err" 'warning: the profiler raised no signal'
+    exits 0 hunt a.yaml --runs 20 "${@:3}"
+    "$1" "$err" 'warning: the profiler raised no signal'
+}
+
+test_a_profiler_that_never_samples_gets_a_warning() {
+    silence has '{work: 2ms}, {idle: 2ms}'
+    has "$err" 'linked dynamically'
+    silence lacks '{work: 2ms}, {idle: 2ms}' --profiler core
+    silence lacks '{work: 2ms}, {idle: 2ms}' --set sampler.clock=cpu
+    silence lacks '{start: p}, {work: 2ms}, {stop: p}, {work: 9ms}, {start: p}, {work: 2ms}'
+}
+
 run_tests
