@@ -161,9 +161,13 @@ static enum status hunt_subject(const struct arguments *arguments, const struct 
     hunt_run(hunt, &result);
 
     uint64_t ms = (pool_now_ns() - began_ns) / 1000000 + 1;
-    enum status status = result.trouble
-                             ? program_error("the hunt's workers failed: %s", result.trouble)
-                             : conclude(arguments, subject, hunt, &result, errors);
+    enum status status;
+    if (result.trouble)
+        status = program_error("the hunt's workers failed: %s", result.trouble);
+    else if (result.runs == 0 && result.out_of_time)
+        status = program_error("time was up before the first run; give a longer --time");
+    else
+        status = conclude(arguments, subject, hunt, &result, errors);
     sim_text_printf(errors,
                     "searched for %" PRIu64 ".%03" PRIu64 " s, at %" PRIu64 " runs a second\n",
                     ms / 1000, ms % 1000, result.runs * 1000 / ms);

@@ -160,20 +160,30 @@ static bool collect(void *data, size_t job, const struct pool_result *done)
         memcpy(&record, at, sizeof record);
         at += sizeof record;
         count_run(campaign, &record,
-                  campaign->hunt->quarry.scenario ? 0 : result->runs / RUNS_PER_GENERATED);
+                  campaign->hunt->quarry.scenario
+                      ? 0
+                      : (job * campaign->runs_per_job + counted) / RUNS_PER_GENERATED);
     }
     if (reply.ending != ENDED_WELL && counted == reply.record_count)
         keep_finding(campaign, &reply, at);
     campaign->cut_short |= reply.cut_short || counted < reply.record_count;
     note_bounds_done(campaign, job);
-    result->out_of_time = campaign->deadline_ns && pool_now_ns() > campaign->deadline_ns &&
-                          result->runs < campaign->runs_wanted && !result->complete;
 
     progress_show(&campaign->progress, "%" PRIu64 " runs, %" PRIu64 " distinct schedules",
                   result->runs, result->distinct);
-    return !result->finding && !result->out_of_time && !interrupt_seen() &&
-           (result->runs < campaign->runs_wanted ||
-            (is_exhaustive(campaign) && !campaign->cut_short));
+    return !result->finding && (result->runs < campaign->runs_wanted ||
+                                (is_exhaustive(campaign) && !campaign->cut_short));
+}
+
+static bool is_overdue(const struct campaign *campaign)
+{
+    return campaign->deadline_ns && pool_now_ns() > campaign->deadline_ns;
+}
+
+/* The jobs that have started see the same, and end by themselves. One may hold a failure. */
+static bool is_closed(void *campaign)
+{
+    return is_overdue(campaign) || interrupt_seen();
 }
 
 static void measure_work(struct batch *batch, void *baseline)
@@ -242,7 +252,10 @@ void hunt_run(const struct hunt *hunt, struct hunt_result *result)
                                 .worker_count = hunt->workers,
                                 .work = work,
                                 .collect = collect,
+                                .is_closed = is_closed,
                                 .data = &campaign});
+    result->out_of_time =
+        is_overdue(&campaign) && result->runs < campaign.runs_wanted && !result->complete;
     progress_end(&campaign.progress);
     sim_map_free(&campaign.seen);
 }

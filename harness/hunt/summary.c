@@ -108,6 +108,9 @@ void summary_add_json(json_t *object, const struct hunt *hunt, const struct hunt
 void summary_add_warnings(struct sim_text *out, const struct hunt *hunt,
                           const struct hunt_result *result)
 {
+    if (result->runs == 0 && !interrupt_seen())
+        sim_text_add(
+            out, "profsim: warning: this shard has no runs, since there are too few to share\n");
     if (result->runs == 0)
         return;
     silence_add_warning(out, result->silence);

@@ -39,7 +39,7 @@ struct progress {
     const struct pool *pool;
     struct job *jobs; /* a ring */
     size_t ring_size, worker_count;
-    size_t started, collected;
+    size_t wanted, started, collected;
     SIM_ARRAY(struct job *) running;
     struct pollfd *polled;
 };
@@ -240,7 +240,7 @@ static bool collect_finished(struct progress *progress)
 
 static bool may_start(const struct progress *progress)
 {
-    return progress->started < progress->pool->job_count &&
+    return progress->started < progress->wanted &&
            progress->started - progress->collected < progress->ring_size &&
            progress->running.count < progress->worker_count;
 }
@@ -249,6 +249,7 @@ void pool_run(const struct pool *pool)
 {
     struct progress progress = {
         .pool = pool,
+        .wanted = pool->job_count,
         .ring_size = pool->job_count < JOBS_AHEAD_MAX ? pool->job_count : JOBS_AHEAD_MAX,
         .worker_count = pool->worker_count ? pool->worker_count : cpu_count(),
     };
@@ -258,13 +259,15 @@ void pool_run(const struct pool *pool)
     progress.jobs = sim_alloc(progress.ring_size, sizeof *progress.jobs);
     progress.polled = sim_alloc(progress.ring_size * CHANNEL_COUNT, sizeof *progress.polled);
     do {
+        if (pool->is_closed && pool->is_closed(pool->data))
+            progress.wanted = progress.started;
         while (may_start(&progress) && start_job(&progress))
             progress.started++;
         if (progress.running.count > 0)
             tend_workers(&progress);
         if (pool->on_wait)
             pool->on_wait(pool->data);
-    } while (collect_finished(&progress) && progress.collected < pool->job_count);
+    } while (collect_finished(&progress) && progress.collected < progress.wanted);
 
     SIM_EACH (job, progress.running)
         reap(*job, true);

@@ -34,6 +34,9 @@ struct pool {
     bool (*collect)(void *data, size_t job, const struct pool_result *result);
     /* Optional. Runs in this process, several times a second while jobs run. */
     void (*on_wait)(void *data);
+    /* Optional. Once it returns true no more jobs start, but those that have are still collected.
+     */
+    bool (*is_closed)(void *data);
     void *data;
 };
 

@@ -142,4 +142,20 @@ test_a_profiler_that_never_samples_gets_a_warning() {
     silence lacks '{start: p}, {work: 2ms}, {stop: p}, {work: 9ms}, {start: p}, {work: 2ms}'
 }
 
+# The first job, which refuses resources, is still busy when a later one has found the failure.
+test_an_interrupt_loses_no_failure() {
+    plant stall
+    : >"$err" # or the wait below may see the last test's
+    "$profsim" hunt bug.yaml --strategy exhaustive -j 2 >"$out" 2>"$err" &
+    until [[ -d failed || -s $err ]]; do
+        sleep 0.01
+    done
+    kill -INT $!
+    touch go
+    wait $!
+    same $? 1
+    has "$out" '1 failure (interrupted)'
+    has "$err" 'ends in profiler-error'
+}
+
 run_tests

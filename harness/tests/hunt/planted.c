@@ -8,6 +8,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 struct shared {
     atomic_int total, additions;
@@ -125,6 +127,24 @@ static void remember(struct shared *shared)
     shared->wrong = ++runs_in_this_process > 1;
 }
 
+/* A run that is refused its memory lasts until the test lets it go. */
+static void stall_then_open_door(struct shared *shared)
+{
+    void *volatile block = malloc(1);
+
+    while (!block && access("go", F_OK) != 0)
+        continue;
+    free(block);
+    open_door_then_add(shared);
+}
+
+static void fail_if_door_is_open(struct shared *shared)
+{
+    shared->wrong = atomic_load(&shared->open);
+    if (shared->wrong)
+        mkdir("failed", 0777);
+}
+
 static const struct bug {
     const char *name;
     void (*first)(struct shared *), (*second)(struct shared *); /* each on a thread of its own */
@@ -137,6 +157,7 @@ static const struct bug {
     {"unchecked-malloc", allocate_unchecked, add},
     {"leak", leak_on_failure, add},
     {"signal-in-malloc", allocate_unmasked, send_signal},
+    {"stall", stall_then_open_door, fail_if_door_is_open},
     {"static-state", remember, add},
 };
 

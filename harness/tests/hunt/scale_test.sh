@@ -52,9 +52,9 @@ test_shards_add_up() {
 
 test_time_ends_a_hunt() {
     scenario a.yaml
-    exits 0 hunt a.yaml --time 0.2
+    exits 0 hunt a.yaml --time 0.7
     has "$out" 'no failure (time is up)'
-    exits 0 hunt a.yaml --time 0.2 --strategy exhaustive --bound 9
+    exits 0 hunt a.yaml --time 0.7 --strategy exhaustive --bound 9
     has "$out" 'not finished'
     exits 0 hunt a.yaml --time 100 --runs 10
     lacks "$out" 'time is up'
@@ -63,6 +63,7 @@ test_time_ends_a_hunt() {
 test_an_interrupt_gives_a_summary() {
     local pid
     scenario a.yaml
+    : >"$err" # or the wait below may see the last test's
     set -m # for a process group of its own, as at a terminal
     "$profsim" hunt a.yaml --time 100 -j 2 >"$out" 2>"$err" &
     pid=$!
@@ -128,6 +129,16 @@ test_bad_usage() {
     for shard in 0/2 3/2 1/0 1 1/ /2 1/2x 1/99999999999999999999; do
         refuses '--shard takes K/N' a.yaml --shard "$shard"
     done
+}
+
+test_a_hunt_with_no_run_does_not_pass_in_silence() {
+    scenario a.yaml
+    refuses 'time was up before the first run' a.yaml --time 1ns
+    refuses 'time was up before the first run' a.yaml --time 1ns --strategy exhaustive
+    exits 0 hunt a.yaml --runs 2 --shard 3/3
+    has "$err" 'warning: this shard has no runs'
+    exits 0 hunt a.yaml --runs 2 --shard 2/3
+    lacks "$err" 'no runs'
 }
 
 run_tests
