@@ -10,7 +10,8 @@
 enum {
     BUDGET_MIN = 2000,
     BUDGET_MAX = 200000,
-    BUDGET_FACTOR = 10, /* over the runs that the failure first took */
+    BUDGET_FACTOR = 10, /* over the runs that it takes to find the failure */
+    TRIAL_SHARE = 3,    /* one part in this many of the time is kept for trying the budget */
 };
 
 #define CHECK_SHRINK_NS UINT64_C(2000000000)
@@ -45,9 +46,9 @@ static void unset(struct sim_node *mapping, const char *key)
 }
 
 static void add_hunt_section(struct sim_document *document, const struct hunt *hunt,
-                             const struct finding *finding)
+                             const struct finding *finding, uint64_t runs_needed)
 {
-    uint64_t runs = finding->run * BUDGET_FACTOR;
+    uint64_t runs = runs_needed * BUDGET_FACTOR;
     struct sim_text token = {0};
 
     schedule_add_token(&token, &finding->schedule);
@@ -67,6 +68,37 @@ static void add_hunt_section(struct sim_document *document, const struct hunt *h
     sim_text_free(&token);
 }
 
+/* Hunts the shrunk scenario as `check` would without its token, and says whether that found a
+ * failure. */
+static bool try_without_token(const struct sim_document *document,
+                              const struct sim_load_options *limits, struct hunt hunt,
+                              uint64_t deadline_ns, uint64_t *runs)
+{
+    struct sim_text text = {0}, errors = {0};
+    struct hunt_result result = {0};
+    uint64_t now_ns = pool_now_ns();
+
+    sim_document_write(&text, &document->root);
+
+    struct sim_scenario *scenario =
+        sim_scenario_parse("shrunk", sim_text_string(&text), text.count, limits, &errors);
+    if (scenario && now_ns < deadline_ns) {
+        hunt.quarry.scenario = scenario;
+        hunt.runs = BUDGET_MAX;
+        hunt.shard = hunt.shard_count = 0;
+        hunt.time_ns = deadline_ns - now_ns;
+        hunt_run(&hunt, &result);
+    }
+
+    bool found = result.finding != NULL;
+    *runs = result.runs;
+    hunt_result_free(&result);
+    sim_scenario_free(scenario);
+    sim_text_free(&text);
+    sim_text_free(&errors);
+    return found;
+}
+
 void saved_shrink(struct sim_text *out, const struct subject *subject, const struct hunt *hunt,
                   struct finding *finding, uint64_t deadline_ns)
 {
@@ -75,6 +107,8 @@ void saved_shrink(struct sim_text *out, const struct subject *subject, const str
                                       .max_ticks = subject->options->max_ticks.value};
     struct quarry quarry = hunt->quarry;
     struct sim_document document;
+    uint64_t now_ns = pool_now_ns(), runs;
+    uint64_t trial_ns = deadline_ns > now_ns ? (deadline_ns - now_ns) / TRIAL_SHARE : 0;
 
     sim_document_read(&document, &subject->scenario->source, out); /* as it did once before */
     SIM_EACH (setting, subject->options->settings)
@@ -82,14 +116,18 @@ void saved_shrink(struct sim_text *out, const struct subject *subject, const str
     for (size_t i = 0; i < SIM_COUNT(dropped); i++)
         unset(&document.root, dropped[i]);
     quarry.scenario = subject->scenario;
-    shrink_scenario(&quarry, finding, &document, &limits, deadline_ns);
+    shrink_scenario(&quarry, finding, &document, &limits, deadline_ns - trial_ns);
 
+    bool tried = try_without_token(&document, &limits, *hunt, deadline_ns, &runs);
     set(&document, "profiler.name=%s", subject->adapter->name);
-    add_hunt_section(&document, hunt, finding);
+    add_hunt_section(&document, hunt, finding, tried || runs > finding->run ? runs : finding->run);
     sim_text_printf(out, "version: 1\nabout: A hunt found a schedule of this that ends in %s.\n",
                     ending_name(finding->ending));
     sim_text_printf(out, "seed: %" PRIu64 "\n", subject->seed);
     sim_document_write(out, &document.root);
+    if (!tried)
+        sim_text_add(out, "# hunt.runs is a guess: without the token, the failure was not found "
+                          "again in time.\n");
     sim_document_free(&document);
 }
 

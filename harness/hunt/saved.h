@@ -6,7 +6,7 @@
 #include "hunt/hunt.h"
 
 /* Adds the text of the smallest scenario that fails as the finding does. The finding's schedule is
- * changed to fit it. */
+ * changed to fit it. Its budget comes from hunting it afresh, before the same deadline. */
 void saved_shrink(struct sim_text *out, const struct subject *subject, const struct hunt *hunt,
                   struct finding *finding, uint64_t deadline_ns);
 

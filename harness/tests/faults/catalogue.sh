@@ -9,7 +9,9 @@ exec </dev/null
 catalogue=$PWD/harness/tests/faults/catalogue
 seconds_max=60
 repeats=20
-saved_example=stop-ignores-handlers
+# The faults whose saved scenarios are followed up.
+saved_examples=" stop-ignores-handlers default-action-restored signal-after-end lock-order \
+uninstall-after-unlock "
 
 refuse() {
     echo "faults: $1" >&2
@@ -145,8 +147,21 @@ control() {
         fail "without the fault, status $status from $reproducer"
 }
 
+# Once the code has changed the token no longer fits, so the budget alone has to find the fault.
+check_saved() {
+    local bare=$scratch/bare.yaml
+    if ! exits 1 "$build/profsim check ${saved@Q} --update" || [[ $(ending) != "$ended" ]]; then
+        fail 'check does not fail on the saved scenario'
+    fi
+    sed '/^  token: /d' "$saved" >"$bare"
+    if ! exits 1 "$build/profsim check ${bare@Q} --update" || [[ -z $(ending) ]]; then
+        fail 'check does not fail on the saved scenario without its token'
+    fi
+}
+
 try_fault() {
-    local kind build tool command saved=$scratch/saved.yaml
+    local kind build tool command saved=$scratch/saved.yaml followed='' shrink_time=200ms
+    [[ $saved_examples != *" $name "* ]] || followed=yes shrink_time=10
     kind=$(field build) command=$(field command)
     tool=${command%% *}
     rm -f "$saved" "${saved%.yaml}.golden"
@@ -154,19 +169,15 @@ try_fault() {
     [[ $kind && -v builds[$kind] ]] || fail 'its build must be plain, tsan or asan'
     build=${builds[$kind]}
     command="$build/profsim $command"
-    [[ $tool != hunt ]] || command+=" --shrink-time 200ms --save $(printf %q "$saved")"
+    [[ $tool != hunt ]] || command+=" --shrink-time $shrink_time --save $(printf %q "$saved")"
 
     apply
     rebuild
     catch
     reproduce
-    if [[ $name == "$saved_example" ]]; then
-        if ! exits 1 "$build/profsim check ${saved@Q} --update" || [[ $(ending) != "$ended" ]]; then
-            fail 'check does not fail on the saved scenario'
-        fi
-    fi
+    [[ -z $followed ]] || check_saved
     control
-    if [[ $name == "$saved_example" ]]; then
+    if [[ $followed ]]; then
         exits 0 "$build/profsim check ${saved@Q} --update && $build/profsim check ${saved@Q}" ||
             fail 'without the fault, check fails on the saved scenario'
     fi

@@ -158,4 +158,22 @@ test_an_interrupt_loses_no_failure() {
     has "$err" 'ends in profiler-error'
 }
 
+# The padding hides the race among many points, and is gone from the saved file.
+test_the_saved_budget_is_that_of_the_shrunk_scenario() {
+    local first again
+    printf '%s\n' 'functions: {f: [{work: 1us}]}' \
+        'isolates: {two-preemptions: [{repeat: 20, do: [{call: f}]}]}' >bug.yaml
+    exits 1 hunt bug.yaml --runs 1000000 --shrink-time 200 --save saved.yaml --format json
+    first=$(total run "$out")
+    exits 1 hunt saved.yaml --runs 200000 --shrink-time 0 --save guess.yaml --format json
+    again=$(total run "$out")
+    ((first > 200 && first != again)) || fail "runs $first and $again tell nothing apart"
+    has_line saved.yaml "  runs: $((again > 200 ? again * 10 : 2000))"
+    lacks saved.yaml 'is a guess'
+    has guess.yaml 'is a guess'
+    sed -i '/token:/d' saved.yaml
+    exits 1 check saved.yaml
+    has "$out" "run $again of its hunt ends in profiler-error"
+}
+
 run_tests
