@@ -159,7 +159,7 @@ unsigned batch_fork(struct batch *batch, void (*work)(struct batch *batch, void 
     struct board *board = batch->board;
 
     board->record_count = 0;
-    board->cut_short = board->hung = false;
+    board->cut_short = board->menu_cut = board->hung = false;
     board->ending = ENDED_WELL;
     if (!pool_call_forked(work_quietly, &(struct forked_work){batch, work, data}) &&
         board->ending == ENDED_WELL)

@@ -43,6 +43,7 @@ struct board {
     unsigned ending;    /* of the last run */
     uint64_t resources; /* that it asked for */
     bool cut_short;     /* the batch had more to do */
+    bool menu_cut;      /* it would have tried a thread that was not on offer */
     bool hung;
     struct run_record last;
     struct tape tape;

@@ -93,7 +93,7 @@ static size_t follow_loosely(struct director *director, const struct sim_choice 
 
 static struct menu menu_of(const struct director *director, const struct sim_choice *choice)
 {
-    struct menu menu = {0};
+    struct menu menu = {.cut = choice->cut};
 
     for (size_t i = 1; i < choice->count; i++) {
         const struct sim_option *option = &choice->options[i];

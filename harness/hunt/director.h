@@ -32,6 +32,7 @@ struct plan {
 /* What a point offered. */
 struct menu {
     uint16_t free, costly; /* a bit for each option but the default: without and with preemption */
+    bool cut;              /* some ready threads were not on it */
 };
 
 /* What a run did. It is written as the run goes, so it is whole even after a crash. */

@@ -35,6 +35,7 @@ static bool branch(struct search *search, uint64_t from, uint64_t to, uint64_t l
         struct menu menu = menus[step - from];
         unsigned open = menu.free | (left > 0 ? menu.costly : 0);
 
+        board->menu_cut |= menu.cut && open;
         for (unsigned option = 1; going && open >> option; option++) {
             if (!(open >> option & 1))
                 continue;

@@ -32,7 +32,7 @@ struct campaign {
 /* A reply is this, then the records, then the schedule if a run failed. */
 struct reply {
     unsigned ending;
-    bool cut_short;
+    bool cut_short, menu_cut;
     uint64_t label;
     size_t record_count;
 };
@@ -87,7 +87,8 @@ static void work(void *data, size_t job, struct sim_text *out)
     (is_exhaustive(campaign) ? do_exhaustive_job : do_numbered_job)(campaign, &batch, job);
 
     const struct board *board = batch.board;
-    struct reply reply = {board->ending, board->cut_short, board->label, board->record_count};
+    struct reply reply = {board->ending, board->cut_short, board->menu_cut, board->label,
+                          board->record_count};
     sim_text_append(out, (const char *)&reply, sizeof reply);
     sim_text_append(out, (const char *)board->records,
                     board->record_count * sizeof *board->records);
@@ -132,7 +133,7 @@ static void note_bounds_done(struct campaign *campaign, size_t job)
 {
     struct hunt_result *result = campaign->result;
 
-    if (!is_exhaustive(campaign) || campaign->cut_short || result->finding)
+    if (!is_exhaustive(campaign) || campaign->cut_short || result->menu_cut || result->finding)
         return;
     result->complete = job + 1 == campaign->job_count;
     result->bounds_done = result->complete
@@ -167,6 +168,7 @@ static bool collect(void *data, size_t job, const struct pool_result *done)
     if (reply.ending != ENDED_WELL && counted == reply.record_count)
         keep_finding(campaign, &reply, at);
     campaign->cut_short |= reply.cut_short || counted < reply.record_count;
+    result->menu_cut |= reply.menu_cut;
     note_bounds_done(campaign, job);
 
     progress_show(&campaign->progress, "%" PRIu64 " runs, %" PRIu64 " distinct schedules",

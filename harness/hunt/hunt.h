@@ -31,6 +31,7 @@ struct hunt_result {
     bool distinct_is_floor; /* there were too many to remember */
     bool complete;          /* an exhaustive hunt has tried all that its bound allows */
     uint64_t bounds_done;   /* or all with fewer preemptions than this */
+    bool menu_cut;          /* it could not, since too many threads were ready at once */
     bool out_of_time;
     const char *trouble;     /* why workers could not do their part, or NULL */
     struct finding *finding; /* or NULL */

@@ -58,6 +58,8 @@ static void add_completeness(struct sim_text *out, const struct hunt *hunt,
             scope, result->bounds_done - 1, hunt->bound);
     else
         sim_text_add(out, "not finished: no preemption bound was exhausted\n");
+    if (result->menu_cut)
+        sim_text_add(out, "  More threads were ready at once than a hunt chooses among.\n");
 }
 
 void summary_add_text(struct sim_text *out, const struct hunt *hunt,

@@ -13,6 +13,7 @@ enum {
 struct menu {
     struct sim_option options[MOST_THREADS_OFFERED + MOST_OTHER_OPTIONS];
     size_t count;
+    bool cut;
 };
 
 static void add(struct menu *menu, enum sim_move move, struct sim_thread *thread, bool preempts)
@@ -30,6 +31,7 @@ static void add_others(struct menu *menu, bool preempts)
     for (int i = 0; link && i < MOST_THREADS_OFFERED;
          i++, link = sim_list_next(sim_kernel.ready, link))
         add(menu, SIM_RUN, SIM_OWNER(link, struct sim_thread, in_ready), preempts);
+    menu->cut = link != NULL;
     if (alarm)
         add(menu, SIM_CLOCK, alarm->thread, true);
 }
@@ -39,6 +41,7 @@ static void begin_with_self(struct menu *menu)
     struct sim_thread *self = sim_kernel.current;
 
     menu->count = 0;
+    menu->cut = false;
     add(menu, SIM_RUN, self, false);
     if (sim_signals_due(self))
         add(menu, SIM_DELAY, self, true);
@@ -60,7 +63,8 @@ static struct sim_option ask(const struct menu *menu, const struct sim_place *pl
                                 .site = place->site,
                                 .spinning = spinning,
                                 .options = menu->options,
-                                .count = menu->count};
+                                .count = menu->count,
+                                .cut = menu->cut};
     sim_kernel.in_callback = true;
     size_t chosen = sim_kernel.config.choose(sim_kernel.config.chooser, &choice);
     sim_kernel.in_callback = false;

@@ -176,4 +176,15 @@ test_the_saved_budget_is_that_of_the_shrunk_scenario() {
     has "$out" "run $again of its hunt ends in profiler-error"
 }
 
+# All of the isolates are ready when the main thread first waits.
+test_exhaustive_claims_nothing_of_threads_that_it_was_not_offered() {
+    echo 'isolates: {a: [], b: [], c: [], d: [], e: [], f: []}' >a.yaml
+    exits 0 hunt a.yaml --strategy exhaustive --bound 0
+    matches "$out" '^finished: '
+    sed -i 's/}/, g: []}/' a.yaml
+    exits 0 hunt a.yaml --strategy exhaustive --bound 0
+    has_line "$out" 'not finished: no preemption bound was exhausted'
+    has "$out" 'More threads were ready at once'
+}
+
 run_tests

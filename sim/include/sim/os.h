@@ -99,6 +99,7 @@ struct sim_choice {
     bool spinning;        /* it has yielded or run very long, so it is not among the options */
     const struct sim_option *options; /* the first is the default; there may be only that */
     size_t count;
+    bool cut; /* more threads are ready than are offered */
 };
 
 /* What the scheduler counts for a chooser, which owns it. */
