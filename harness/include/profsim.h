@@ -135,7 +135,8 @@ struct profsim_sample {
     bool incomplete; /* outer frames are missing */
     /* Under PROFSIM_ADDRESSES, in place of `frames`: the pc, and then return addresses. Each is
      * named from the code that was there at the delivery, or for a total from the latest code
-     * there. One in a hidden stub or in no code gives no frame. */
+     * there. One in a hidden stub or in the C code of the VM or the embedder gives no frame, nor
+     * does a last one of 0. One in no code gives "(unknown)", which is wrong. */
     const uintptr_t *addresses;
     uintptr_t reserved[3];
 };

@@ -62,6 +62,14 @@ void code_history_add(struct code_history *history, const struct sim_code_event 
     }
 }
 
+void code_history_add_hidden(struct code_history *history, uintptr_t start, size_t size,
+                             uint64_t moment)
+{
+    place(history,
+          &(struct sim_code){.start = start, .size = size, .function.kind = SIM_CODE_HIDDEN},
+          moment);
+}
+
 struct sim_line_row code_row_at(const struct sim_code *code, uintptr_t address)
 {
     size_t low = 0, high = code->line_row_count;
@@ -108,8 +116,11 @@ struct profsim_sample code_history_name(struct code_history *history,
         /* A return address is past its call, which may have been the end of the code. */
         uintptr_t address = sample->addresses[i] - (i > 0);
         const struct placed_code *placed = find(history, address, moment);
+        bool ends_stack = i > 0 && i + 1 == sample->depth && sample->addresses[i] == 0;
 
-        if (placed && placed->code.function.kind != SIM_CODE_HIDDEN)
+        if (!placed && !ends_stack)
+            *SIM_PUSH(history->frames) = (struct profsim_frame){.name = "(unknown)"};
+        else if (placed && placed->code.function.kind != SIM_CODE_HIDDEN)
             add_frames(history, &placed->code, address, claims);
     }
     return (struct profsim_sample){.frames = history->frames.items,

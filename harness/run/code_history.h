@@ -19,7 +19,10 @@ struct code_history {
 
 void code_history_add(struct code_history *history, const struct sim_code_event *event,
                       uint64_t moment);
-/* Turns addresses into frames, which hold until the next call. */
+/* For code that is on no true stack, and has no event. */
+void code_history_add_hidden(struct code_history *history, uintptr_t start, size_t size,
+                             uint64_t moment);
+/* Turns addresses into frames, which hold until the next call. One in no code is "(unknown)". */
 struct profsim_sample code_history_name(struct code_history *history,
                                         const struct profsim_sample *sample, uint64_t moment,
                                         unsigned claims);

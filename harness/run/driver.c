@@ -92,6 +92,13 @@ static void code(struct sim_vm_thread *vm, const struct sim_code_event *event)
         (void)ASK(code_event, shown(vm), event);
 }
 
+static void c_code(uintptr_t start, size_t size)
+{
+    if (current_session->adapter->claims & PROFSIM_ADDRESSES)
+        code_history_add_hidden(&current_session->code_history, start, size,
+                                ++current_session->moment);
+}
+
 static void truth_changed(struct sim_vm_thread *vm)
 {
     if (current_session->request->on_event)
@@ -240,6 +247,7 @@ struct sim_vm_hooks driver_hooks(const struct run_request *request)
         .thread_ends = thread_ends,
         .isolate_ends = isolate_ends,
         .code = code,
+        .c_code = c_code,
         .notice = notice,
         .start = start,
         .stop = stop,

@@ -119,7 +119,10 @@ void vm_interpret(struct vm_thread *thread)
     const struct vm_layout *script = vm_compile(config->compiler, thread->shown.script->routine);
 
     /* The script is the embedder's C code, of which no profiler is told. */
-    vm_enter(thread, vm_code_place(thread, script), NULL);
+    struct vm_code *code = vm_code_place(thread, script);
+    if (config->hooks.c_code)
+        config->hooks.c_code(code->start, script->info.size);
+    vm_enter(thread, code, NULL);
     sim_signals_hold(config->safepoints);
     while (thread->frames.count > 0) {
         struct vm_frame *frame = vm_top(thread);

@@ -116,6 +116,8 @@ void sim_vm_run(struct sim_vm *vm)
 
     vm->runtime = (uintptr_t)sim_memory_map(RUNTIME_BYTES);
     vm_fill_with_traps(vm->runtime, RUNTIME_BYTES);
+    if (vm->config.hooks.c_code)
+        vm->config.hooks.c_code(vm->runtime, RUNTIME_BYTES);
     for (uint32_t i = 0; i < count; i++)
         launch(vm, &vm->isolates[i]);
     for (uint32_t i = 0; i < count; i++)

@@ -125,11 +125,13 @@ static int start_keeping(struct profsim_thread *thread, const struct profsim_sta
 }
 
 static bool as_totals;
+static uintptr_t outer_addresses[2];
+static size_t outer_count = 1;
 
 static int report_first_pc(struct profsim_isolate *isolate, const char *title)
 {
-    uintptr_t addresses[] = {first_pc, 0x1234};
-    struct profsim_sample sample = {.addresses = addresses, .depth = SIM_COUNT(addresses)};
+    uintptr_t addresses[] = {first_pc, outer_addresses[0], outer_addresses[1]};
+    struct profsim_sample sample = {.addresses = addresses, .depth = 1 + outer_count};
 
     (void)isolate, (void)title;
     if (as_totals)
@@ -160,6 +162,21 @@ static void an_address_is_named_as_of_its_delivery_if_that_is_known(void)
     CU_ASSERT_STRING_EQUAL(outcome_of_address(reuse, PROFSIM_ADDRESSES | PROFSIM_TOTALS),
                            "0001 wrong-sample");
     CU_ASSERT_STRING_EQUAL(outcome_of_address(reuse, 0), "0001 wrong-sample profiler-error");
+}
+
+static void an_address_in_no_code_is_an_invented_frame(void)
+{
+    static const char plain[] = "functions: {f: [{signal: now}]}\nisolates: {app: [{call: f}]}\n";
+    static const char in_script[] = "isolates: {app: [{signal: now}]}\n";
+
+    CU_ASSERT_STRING_EQUAL(outcome_of_address(plain, PROFSIM_ADDRESSES), "1000");
+    CU_ASSERT_STRING_EQUAL(outcome_of_address(in_script, PROFSIM_ADDRESSES), "1000");
+    outer_count = 2; /* Only the last zero ends the stack. */
+    CU_ASSERT_STRING_EQUAL(outcome_of_address(plain, PROFSIM_ADDRESSES), "0001 wrong-sample");
+    outer_count = 1;
+    outer_addresses[0] = 0x1234;
+    CU_ASSERT_STRING_EQUAL(outcome_of_address(plain, PROFSIM_ADDRESSES), "0001 wrong-sample");
+    outer_addresses[0] = 0;
 }
 
 static void inlining_and_lines_come_from_the_tables(void)
@@ -203,4 +220,5 @@ static void true_time_follows_the_claim(void)
 SUITE(TEST(totals_are_matched_with_the_truths), TEST(a_shortfall_needs_a_reason),
       TEST(a_stack_that_fits_two_truths_gives_way),
       TEST(an_address_is_named_as_of_its_delivery_if_that_is_known),
+      TEST(an_address_in_no_code_is_an_invented_frame),
       TEST(inlining_and_lines_come_from_the_tables), TEST(true_time_follows_the_claim))

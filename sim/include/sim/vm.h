@@ -31,7 +31,7 @@ struct sim_vm_thread {
     void *data;                      /* for the hooks */
 };
 
-/* Each is called on the thread that it is given. */
+/* Each that is given a thread is called on that thread. */
 struct sim_vm_hooks {
     void (*isolate_begins)(struct sim_vm_thread *first);
     void (*thread_begins)(struct sim_vm_thread *thread);
@@ -47,6 +47,8 @@ struct sim_vm_hooks {
     /* The thread has spent `ns` with its present truth. Also called by sim_vm_settle. */
     void (*spent)(struct sim_vm_thread *thread, uint64_t ns, bool on_cpu);
 
+    /* Optional: C code of the VM's or the embedder's, of which no profiler is told, stands here. */
+    void (*c_code)(uintptr_t start, size_t size);
     void (*step)(struct sim_vm_thread *thread);          /* optional */
     void (*truth_changed)(struct sim_vm_thread *thread); /* optional; not for a change of line */
 };
