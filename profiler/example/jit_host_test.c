@@ -144,8 +144,13 @@ static void check_accounts(const struct trial *trial)
 {
     uint64_t unwalkable = counted(trial, PROF_LOST_UNWALKABLE),
              queued = counted(trial, PROF_QUEUED);
+    uint64_t sent = counted(trial, PROF_SENT_BY_PROCESSOR), signals = counted(trial, PROF_SIGNALS);
 
-    CU_ASSERT_EQUAL(counted(trial, PROF_SIGNALS),
+    CU_ASSERT_EQUAL(counted(trial, PROF_SENT_BY_SAMPLER), 0); /* The log is never on. */
+    CU_ASSERT(signals <= sent);
+    /* No equality: a signal that was counted as unanswered may be answered just afterwards. */
+    CU_ASSERT(sent <= signals + counted(trial, PROF_LOST_UNANSWERED));
+    CU_ASSERT_EQUAL(signals,
                     queued + counted(trial, PROF_LOST_RING_FULL) + counted(trial, PROF_LOST_LATE));
     CU_ASSERT_EQUAL(queued, trial->hits + unwalkable);
     CU_ASSERT_EQUAL(counted(trial, PROF_LOST_UNRESOLVED) + counted(trial, PROF_LOST_NO_MEMORY), 0);
