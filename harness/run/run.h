@@ -15,7 +15,9 @@
     X(VERDICT_DECLINED, "declined") \
     X(VERDICT_WRONG, "wrong")
 
+/* In the order in which they are shown. A mistake in the adapter explains any of the others. */
 #define RUN_CHECKS(X)                                 \
+    X(CHECK_PROFILER_ERROR, "profiler-error")         \
     X(CHECK_WRONG_SAMPLE, "wrong-sample")             \
     X(CHECK_LOST_TICK, "lost-tick")                   \
     X(CHECK_IGNORED_SIGNAL, "ignored-signal")         \
@@ -31,7 +33,6 @@
     X(CHECK_THREAD_LEFT, "thread-left")               \
     X(CHECK_TIMER_LEFT, "timer-left")                 \
     X(CHECK_MEMORY_LEFT, "memory-left")               \
-    X(CHECK_PROFILER_ERROR, "profiler-error")         \
     X(CHECK_MISUSE, "misuse")                         \
     X(CHECK_UNMODELLED, "unmodelled")
 

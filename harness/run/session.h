@@ -80,6 +80,7 @@ struct session {
     struct run_result *result;
     struct profsim_settings settings;
     int signal;
+    int other_signal; /* the latest that was handled though it is not that one, or 0 */
 
     struct sim_vm *vm;
     struct sim_arena arena;

@@ -99,13 +99,30 @@ static void handler_left(struct session *session, struct sim_thread *os)
 
 void ticks_on_os_event(struct session *session, const struct sim_os_event *event)
 {
-    if (event->signal != session->signal)
+    if (event->signal != session->signal) {
+        if (event->kind == SIM_HANDLER_ENTERED)
+            session->other_signal = event->signal;
         return;
+    }
     OBSERVE(session, signal, event);
     if (event->kind == SIM_HANDLER_ENTERED)
         handler_entered(session, event->thread);
     else if (event->kind == SIM_HANDLER_LEFT)
         handler_left(session, event->thread);
+}
+
+/* Says so, and returns true, if a report of a tick that never came is due to the wrong `signal`. */
+static bool blame_other_signal(struct session *session)
+{
+    if (!session->other_signal || session->result->counters.items[OS_DELIVERED].count > 0)
+        return false;
+
+    const char *other = sigabbrev_np(session->other_signal);
+    violation(session, CHECK_PROFILER_ERROR, sim_thread_self(),
+              "the profiler reported a tick, but only signal %d (SIG%s) has been handled; if it "
+              "samples with that, set the adapter's .signal to it",
+              session->other_signal, other ? other : "RT");
+    return true;
 }
 
 /* Returns the tick that a report about this thread means, or NULL if none waits. */
@@ -121,9 +138,10 @@ static struct tick *tick_meant(struct session *session, struct session_thread *t
     }
     if (tick && !tick->reported)
         return tick;
-    violation(session, CHECK_LOST_TICK, thread->vm->os,
-              "the profiler reported more ticks for '%s' than were delivered to it",
-              thread->shown.name);
+    if (!blame_other_signal(session))
+        violation(session, CHECK_LOST_TICK, thread->vm->os,
+                  "the profiler reported more ticks for '%s' than were delivered to it",
+                  thread->shown.name);
     return NULL;
 }
 
@@ -152,10 +170,11 @@ struct profsim_sample ticks_name(struct session *session, const struct profsim_s
 
     if (!sample->addresses)
         return *sample;
-    if (!(claims & PROFSIM_ADDRESSES))
-        violation(session, CHECK_PROFILER_ERROR, sim_thread_self(),
-                  "the adapter reported addresses, but does not claim PROFSIM_ADDRESSES");
-    return code_history_name(&session->code_history, sample, moment, claims);
+    if (claims & PROFSIM_ADDRESSES)
+        return code_history_name(&session->code_history, sample, moment, claims);
+    violation(session, CHECK_PROFILER_ERROR, sim_thread_self(),
+              "the adapter reported addresses, but does not claim PROFSIM_ADDRESSES");
+    return (struct profsim_sample){.incomplete = true}; /* Nothing can be said of its frames. */
 }
 
 void ticks_record(struct session *session, struct session_thread *thread, const struct tick *tick,
@@ -214,8 +233,9 @@ static void lose_stray(struct session *session)
     struct delivery *delivery = delivery_on(session, sim_thread_self());
 
     if (!delivery->active || delivery->reported) {
-        violation(session, CHECK_LOST_TICK, sim_thread_self(),
-                  "the profiler reported the loss of a tick that was not delivered");
+        if (!blame_other_signal(session))
+            violation(session, CHECK_LOST_TICK, sim_thread_self(),
+                      "the profiler reported the loss of a tick that was not delivered");
         return;
     }
     delivery->reported = true;

@@ -161,7 +161,7 @@ static void an_address_is_named_as_of_its_delivery_if_that_is_known(void)
     CU_ASSERT_STRING_EQUAL(outcome_of_address(reuse, PROFSIM_ADDRESSES), "1000");
     CU_ASSERT_STRING_EQUAL(outcome_of_address(reuse, PROFSIM_ADDRESSES | PROFSIM_TOTALS),
                            "0001 wrong-sample");
-    CU_ASSERT_STRING_EQUAL(outcome_of_address(reuse, 0), "0001 wrong-sample profiler-error");
+    CU_ASSERT_STRING_EQUAL(outcome_of_address(reuse, 0), "0010 profiler-error");
 }
 
 static void an_address_in_no_code_is_an_invented_frame(void)

@@ -302,5 +302,27 @@ static void a_violation_has_the_time_and_line_of_its_tick(void)
     }
 }
 
-SUITE(TEST(a_sound_profiler_fires_none), TEST(every_check_fires_alone),
-      TEST(a_violation_has_the_time_and_line_of_its_tick))
+static void lose_tick(int signal)
+{
+    (void)signal;
+    profsim_report_loss(NULL, "dropped");
+}
+
+static void sample_with_sigalrm(void)
+{
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = lose_tick}, NULL);
+    pthread_kill(pthread_self(), SIGALRM);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
+}
+
+static void sampling_with_an_undeclared_signal_is_named(void)
+{
+    struct run_result result = run_with(&(struct fault){.at_start = sample_with_sigalrm});
+    const char *message = sim_text_string(&result.violations[CHECK_PROFILER_ERROR].message);
+
+    CU_ASSERT(strstr(message, "SIGALRM") && strstr(message, ".signal"));
+    run_result_free(&result);
+}
+
+SUITE(TEST(sampling_with_an_undeclared_signal_is_named), TEST(a_sound_profiler_fires_none),
+      TEST(every_check_fires_alone), TEST(a_violation_has_the_time_and_line_of_its_tick))
