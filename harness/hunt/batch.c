@@ -146,7 +146,7 @@ static void work_quietly(void *data)
 
     dup2(null, STDOUT_FILENO);
     dup2(null, STDERR_FILENO);
-    guard_hush_sanitizers();
+    guard_hush();
     guard_flag_hang(&forked->batch->board->hung);
     if (forked->batch->patience_ns)
         guard_set_patience(forked->batch->patience_ns);

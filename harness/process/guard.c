@@ -1,8 +1,9 @@
 #include "process/guard.h"
 
+#include "process/heap.h"
+#include "process/sanitizers.h"
 #include "run/run.h"
 
-#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,7 +11,6 @@
 #include <unistd.h>
 
 enum {
-    KEPT_HEAP_BYTES = 32 << 20, /* the most that glibc allows as its threshold for mmap */
     LOOKS_PER_HANG = 10,
     /* No profiler samples with it, and a debugger passes it on without stopping. */
     WATCHDOG_SIGNAL = SIGURG,
@@ -23,9 +23,6 @@ static const struct {
     {SIGSEGV, "SIGSEGV"}, {SIGBUS, "SIGBUS"},   {SIGILL, "SIGILL"},
     {SIGFPE, "SIGFPE"},   {SIGABRT, "SIGABRT"},
 };
-
-/* Null unless a sanitizer is linked. */
-void __sanitizer_set_death_callback(void (*callback)(void)) __attribute__((weak));
 
 static struct {
     const char *path, *command;
@@ -116,40 +113,6 @@ static void on_watchdog(int signal)
     }
 }
 
-/* ---- What the sanitizers ask a program ---- */
-
-#pragma GCC visibility push(default)
-const char *__tsan_default_options(void);
-const char *__ubsan_default_options(void);
-void __asan_on_error(void);
-#pragma GCC visibility pop
-
-/* The first report ends the run, as a check that fails would. */
-const char *__tsan_default_options(void)
-{
-    return "halt_on_error=1 exitcode=1";
-}
-
-#ifndef __clang__
-/* gcc's UndefinedBehaviorSanitizer is a library of its own, which knows no death callback of ours.
- */
-const char *__ubsan_default_options(void)
-{
-    return "abort_on_error=1";
-}
-#endif
-
-void __asan_on_error(void)
-{
-    if (guard.hushed)
-        _exit(1);
-}
-
-void guard_hush_sanitizers(void)
-{
-    guard.hushed = true;
-}
-
 /* ---- Setting up ---- */
 
 static void handle(int signal, void (*handler)(int), struct sigaction *before)
@@ -171,11 +134,10 @@ static void catch_crashes(void)
     for (size_t i = 0; i < SIM_COUNT(crashes); i++) {
         sigaction(crashes[i].number, NULL, &guard.crash_actions[i]);
         /* A sanitizer has more to say about the signals that it has taken. */
-        if (!__sanitizer_set_death_callback || guard.crash_actions[i].sa_handler == SIG_DFL)
+        if (!sanitizers_are_linked() || guard.crash_actions[i].sa_handler == SIG_DFL)
             handle(crashes[i].number, on_crash, NULL);
     }
-    if (__sanitizer_set_death_callback)
-        __sanitizer_set_death_callback(on_sanitizer_death);
+    sanitizers_on_death(on_sanitizer_death);
 }
 
 static bool under_debugger(void)
@@ -206,6 +168,12 @@ static void start_watchdog(void)
         timer_settime(guard.timer, 0, &(struct itimerspec){period, period}, NULL);
 }
 
+void guard_hush(void)
+{
+    guard.hushed = true;
+    sanitizers_hush();
+}
+
 void guard_set_patience(uint64_t ns)
 {
     guard.patience_ns = ns;
@@ -216,19 +184,11 @@ void guard_flag_hang(bool *hung)
     guard.hung = hung;
 }
 
-/* glibc unmaps a large block when it is freed, but only until it has seen one freed. A use after
- * free would then crash in a run that is made alone, and not in the same run of a hunt. */
-static void keep_freed_memory_mapped(void)
-{
-    mallopt(M_MMAP_THRESHOLD, KEPT_HEAP_BYTES);
-    mallopt(M_TRIM_THRESHOLD, 2 * KEPT_HEAP_BYTES);
-}
-
 void guard_start(const char *scenario_path, const char *repeat_command)
 {
     guard.path = scenario_path;
     guard.command = repeat_command;
-    keep_freed_memory_mapped();
+    heap_keep_freed_mapped();
     catch_crashes();
     start_watchdog();
 }
@@ -239,8 +199,7 @@ void guard_stop(void)
         timer_delete(guard.timer);
     sigaction(WATCHDOG_SIGNAL, &guard.watchdog_action, NULL);
 
-    if (__sanitizer_set_death_callback)
-        __sanitizer_set_death_callback(NULL);
+    sanitizers_on_death(NULL);
     for (size_t i = 0; i < SIM_COUNT(crashes); i++)
         sigaction(crashes[i].number, &guard.crash_actions[i], NULL);
     if (guard.stack.ss_flags & SS_DISABLE)

@@ -12,7 +12,7 @@ void guard_start(const char *scenario_path, const char *repeat_command);
 void guard_stop(void);
 
 /* For a process whose output nobody reads: it ends without the cost of a report, where it can. */
-void guard_hush_sanitizers(void);
+void guard_hush(void);
 
 /* For later guards, here and in forks: how long a run may stand still, in place of ten seconds. */
 void guard_set_patience(uint64_t ns);

@@ -1,1 +1,1 @@
-harness_sources += files('guard.c', 'interrupt.c', 'pool.c', 'progress.c')
+harness_sources += files('guard.c', 'heap.c', 'interrupt.c', 'pool.c', 'progress.c', 'sanitizers.c')
