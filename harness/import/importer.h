@@ -4,21 +4,7 @@
 
 #include "import/import.h"
 #include "import/scripts.h"
-
-#define V8_STATES(X)                             \
-    X(V8_JS, "js")                               \
-    X(V8_GC, "gc")                               \
-    X(V8_PARSER, "parser")                       \
-    X(V8_BYTECODE_COMPILER, "bytecode_compiler") \
-    X(V8_COMPILER, "compiler")                   \
-    X(V8_OTHER, "other")                         \
-    X(V8_EXTERNAL, "external")                   \
-    X(V8_ATOMICS_WAIT, "atomics_wait")           \
-    X(V8_IDLE, "idle")
-
-enum v8_state {
-    V8_STATES(SIM_ENUMERATOR)
-};
+#include "import/v8_tick.h"
 
 /* A SharedFunctionInfo, by which optimised code names what it has inlined. */
 struct shared_function {

@@ -2,7 +2,6 @@
 #include "import/importer.h"
 
 enum {
-    V8_FRAMES_MAX = 255, /* where its walker stops, with no mark */
     STATE_MAX = 63
 };
 
@@ -37,7 +36,7 @@ static bool read_addresses(struct importer *importer, struct span fields, uintpt
             return false;
     tick->addresses = addresses;
     tick->count = count;
-    tick->truncated = count - 1 == V8_FRAMES_MAX;
+    tick->truncated = count - 1 == V8_CALLERS_MAX;
     return true;
 }
 

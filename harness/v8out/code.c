@@ -1,5 +1,6 @@
 #include "v8out/code.h"
 
+#include "run/code_history.h"
 #include "v8out/field.h"
 
 #include <inttypes.h>
@@ -205,16 +206,6 @@ static void move(struct v8code *log, uintptr_t from, const struct sim_code *code
     fprintf(log->out, "code-move,0x%" PRIxPTR ",0x%" PRIxPTR "\n", from, code->start);
 }
 
-static struct sim_line_row row_at(const struct sim_code *code, uintptr_t address)
-{
-    struct sim_line_row row = {0};
-
-    for (size_t i = 0;
-         i < code->line_row_count && code->start + code->line_rows[i].offset <= address; i++)
-        row = code->line_rows[i];
-    return row;
-}
-
 static void write_deopt_places(FILE *out, const struct sim_code *code, struct sim_line_row row)
 {
     fputc('<', out);
@@ -233,7 +224,7 @@ static void deoptimize(struct v8code *log, const struct sim_vm_thread *thread,
                        const struct sim_code_event *event)
 {
     const struct sim_code *code = event->code;
-    struct sim_line_row row = row_at(code, sim_vm_frame(thread, 0).instruction);
+    struct sim_line_row row = code_row_at(code, sim_vm_frame(thread, 0).instruction);
 
     v8code_require(log, code);
     fputs("code-deopt", log->out);

@@ -1,23 +1,11 @@
 #include "v8out/v8log.h"
 
+#include "import/v8_tick.h"
 #include "v8out/code.h"
 #include "v8out/field.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-enum v8_state {
-    V8_JS = 0,
-    V8_GC = 1,
-    V8_COMPILER = 4,
-    V8_OTHER = 5,
-    V8_EXTERNAL = 6,
-    V8_IDLE = 8,
-};
-
-enum {
-    V8_CALLERS_MAX = 255 /* where its walker stops, with no mark */
-};
 
 struct v8log {
     FILE *out;
