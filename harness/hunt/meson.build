@@ -1,3 +1,3 @@
 harness_sources += files(
   'batch.c', 'director.c', 'exhaustive.c', 'generate.c', 'hunt.c', 'numbered.c', 'saved.c',
-  'schedule.c', 'shrink.c', 'source_lines.c', 'story.c', 'story_page.c', 'strategies.c', 'summary.c')
+  'schedule.c', 'shrink.c', 'story.c', 'story_page.c', 'strategies.c', 'summary.c')

@@ -2,8 +2,8 @@
 
 #include "cli/violation.h"
 #include "hunt/director.h"
-#include "hunt/source_lines.h"
 #include "process/pool.h"
+#include "process/source_lines.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -286,8 +286,8 @@ static void name_source(struct story_line *line, const struct note *note, const 
 {
     const char *name = strrchr(scenario_path, '/');
 
-    if (note->site)
-        source_line_of(note->site, line->source, sizeof line->source);
+    if (note->site) /* a return address, which is past its call */
+        source_line_of((uintptr_t)note->site - 1, line->source, sizeof line->source);
     else if (note->scenario_line)
         snprintf(line->source, sizeof line->source, "%.50s:%" PRIu32,
                  name ? name + 1 : scenario_path, note->scenario_line);

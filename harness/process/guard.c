@@ -2,8 +2,10 @@
 
 #include "process/heap.h"
 #include "process/sanitizers.h"
+#include "process/source_lines.h"
 #include "run/run.h"
 
+#include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -36,7 +38,7 @@ static struct {
     bool *hung;
 } guard = {.patience_ns = UINT64_C(10000000000)};
 
-/* ---- Signal-safe ---- */
+/* ---- In a signal handler ---- */
 
 static void say(const char *text)
 {
@@ -85,11 +87,34 @@ static void report(const char *what, const char *cause)
     say("\n");
 }
 
-static void on_crash(int signal)
+/* This is not strictly signal-safe, so it comes after all that must be said. */
+static void report_instruction(const siginfo_t *info, const ucontext_t *context)
+{
+    uintptr_t pc = (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
+    char text[128];
+
+    source_object_of(pc, text, sizeof text);
+    say("  instruction: ");
+    say(text);
+    source_line_of(pc, text, sizeof text);
+    source_lines_close();
+    say(*text ? ", in " : "");
+    say(text);
+    if ((info->si_signo == SIGSEGV || info->si_signo == SIGBUS) && info->si_code > 0 &&
+        info->si_code != SI_KERNEL) {
+        snprintf(text, sizeof text, "\n  bad address: 0x%" PRIxPTR, (uintptr_t)info->si_addr);
+        say(text);
+    }
+    say("\n");
+}
+
+static void on_crash(int signal, siginfo_t *info, void *context)
 {
     for (size_t i = 0; i < SIM_COUNT(crashes); i++)
         if (crashes[i].number == signal)
             report("crash", crashes[i].name);
+    if (!guard.hushed)
+        report_instruction(info, context);
     _exit(1);
 }
 
@@ -98,11 +123,11 @@ static void on_sanitizer_death(void)
     report("crash", "a sanitizer stopped the run");
 }
 
-static void on_watchdog(int signal)
+static void on_watchdog(int signal, siginfo_t *info, void *context)
 {
     uint64_t pulse = sim_os_pulse();
 
-    (void)signal;
+    (void)signal, (void)info, (void)context;
     guard.still_looks = pulse != 0 && pulse == guard.pulse ? guard.still_looks + 1 : 0;
     guard.pulse = pulse;
     if (guard.still_looks == LOOKS_PER_HANG) {
@@ -115,9 +140,10 @@ static void on_watchdog(int signal)
 
 /* ---- Setting up ---- */
 
-static void handle(int signal, void (*handler)(int), struct sigaction *before)
+static void handle(int signal, void (*handler)(int, siginfo_t *, void *), struct sigaction *before)
 {
-    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_ONSTACK | SA_RESTART};
+    struct sigaction action = {.sa_sigaction = handler,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
 
     sigfillset(&action.sa_mask);
     sigaction(signal, &action, before);

@@ -1,1 +1,2 @@
-harness_sources += files('guard.c', 'heap.c', 'interrupt.c', 'pool.c', 'progress.c', 'sanitizers.c')
+harness_sources += files('guard.c', 'heap.c', 'interrupt.c', 'pool.c', 'progress.c',
+  'sanitizers.c', 'source_lines.c')

@@ -2,6 +2,7 @@
 # A profiler that crashes, hangs or varies. The command here is unruly.c.
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/lib.sh"
+crash_line=$(grep -nF '*nowhere = 1' "$(dirname "$0")/unruly.c" | cut -d: -f1)
 
 # habit NAME [LINE]...
 habit() {
@@ -24,6 +25,8 @@ test_run_reports_a_crash() {
     exits 1 run crash.yaml --seed 4
     has "$err" 'error: crash at 0ns: '
     has "$err" 'run crash.yaml --seed 4'
+    has "$err" "unruly.c:$crash_line"
+    grep -q Sanitizer "$err" || has_line "$err" '  bad address: 0x4'
 }
 
 test_a_hang_is_timed_out() {

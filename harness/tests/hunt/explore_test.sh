@@ -49,7 +49,7 @@ test_the_story_names_the_source_line() {
     local line
     line=$(grep -n 'atomic_store(&shared->total' "$sources/planted.c" | cut -d: -f1)
     finds one-preemption profiler-error
-    matches "$err" "^>.* planted.c:$line +is preempted"
+    matches "$err" "^>.* add planted.c:$line +is preempted"
 }
 
 test_an_exhaustive_hunt_that_is_cut_short_says_so() {
@@ -185,6 +185,11 @@ test_exhaustive_claims_nothing_of_threads_that_it_was_not_offered() {
     exits 0 hunt a.yaml --strategy exhaustive --bound 0
     has_line "$out" 'not finished: no preemption bound was exhausted'
     has "$out" 'More threads were ready at once'
+}
+
+test_the_story_names_the_caller_of_an_inlined_helper() {
+    finds in-helper profiler-error
+    matches "$err" '^>.* add_inlined in add_by_helper planted.c:[0-9]+ +is preempted'
 }
 
 run_tests

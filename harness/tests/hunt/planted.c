@@ -1,5 +1,6 @@
 /* A profsim whose default profiler takes no samples, and has the bug that each isolate's name says.
  * All of them pass on the default schedule. */
+#include "planted.h"
 #include "profsim.h"
 
 #include <pthread.h>
@@ -25,6 +26,12 @@ static void add(struct shared *shared)
 {
     atomic_store(&shared->total, atomic_load(&shared->total) + 1);
     atomic_fetch_add(&shared->additions, 1);
+}
+
+static void add_by_helper(struct shared *shared)
+{
+    atomic_fetch_add(&shared->additions, 1); /* first, or the compiler would merge this with add */
+    add_inlined(&shared->total);
 }
 
 /* One preemption lets the other thread through the door, and only a second makes the two collide.
@@ -150,6 +157,7 @@ static const struct bug {
     void (*first)(struct shared *), (*second)(struct shared *); /* each on a thread of its own */
 } bugs[] = {
     {"one-preemption", add, add},
+    {"in-helper", add_by_helper, add_by_helper},
     {"two-preemptions", open_door_then_add, add_if_door_is_open},
     {"spin-lock", add_under_spin_lock, add_under_spin_lock},
     {"no-recheck", wait_without_recheck, announce},

@@ -1,0 +1,17 @@
+/* Source lines for addresses in this program, by way of addr2line from binutils. Nothing here
+ * allocates, so that it still works after a crash. */
+#ifndef HARNESS_SOURCE_LINES_H
+#define HARNESS_SOURCE_LINES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Writes "FUNCTION FILE:LINE" for an instruction, or "" if that cannot be had. A helper that was
+ * inlined from a header gives "HELPER in CALLER FILE:LINE", with the line of the call. */
+void source_line_of(uintptr_t address, char *out, size_t size);
+/* Ends the addr2line that the first of those started. */
+void source_lines_close(void);
+/* Writes "OBJECT+0xOFFSET", or the bare address if it is in no object. */
+void source_object_of(uintptr_t address, char *out, size_t size);
+
+#endif

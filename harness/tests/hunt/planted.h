@@ -1,0 +1,12 @@
+/* A bug in a helper that is inlined from a header. */
+#ifndef PLANTED_H
+#define PLANTED_H
+
+#include <stdatomic.h>
+
+__attribute__((always_inline)) static inline void add_inlined(atomic_int *total)
+{
+    atomic_store(total, atomic_load(total) + 1);
+}
+
+#endif
