@@ -30,6 +30,12 @@ static void show_progress(void *line, uint64_t bytes, uint64_t ticks)
     progress_show(line, "%" PRIu64 " MB read, %" PRIu64 " ticks", bytes / 1000000, ticks);
 }
 
+static void add_warning(struct sim_text *out, const char *name, const char *message)
+{
+    sim_text_add_printable(out, name);
+    sim_text_printf(out, ": warning: %s\n", message);
+}
+
 static void add_warnings(struct sim_text *out, const char *name, const struct import_result *result)
 {
     if (result->damaged_lines > 0) {
@@ -42,10 +48,14 @@ static void add_warnings(struct sim_text *out, const char *name, const struct im
                             result->damaged_lines);
         sim_text_printf(out, ": %s\n", result->first_damage);
     }
-    if (result->ticks == 0) {
-        sim_text_add_printable(out, name);
-        sim_text_add(out, ": warning: the log has no ticks; only --prof records them\n");
-    }
+    if (result->archive_cut)
+        add_warning(out, name, "the gzip archive is cut short, so the rest of the log is missing");
+    else if (result->ticks == 0)
+        add_warning(out, name, "the log has no ticks; only --prof records them");
+    if (result->lacks_beginning)
+        add_warning(out, name,
+                    "the log has no header and most of its ticks are unresolved; is its beginning "
+                    "missing?");
 }
 
 static enum status write_profile(const struct format *format, const struct import_result *result,

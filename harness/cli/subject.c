@@ -1,6 +1,7 @@
 #include "cli/subject.h"
 
 #include "adapters/adapters.h"
+#include "import/import.h"
 #include "process/guard.h"
 #include "process/progress.h"
 
@@ -50,7 +51,14 @@ bool subject_parse(struct subject *subject, const struct sim_source *source,
 bool subject_load(struct subject *subject, const char *path, const struct subject_options *options,
                   struct sim_text *errors)
 {
-    return subject_parse(subject, &(struct sim_source){.path = path}, options, errors);
+    if (!import_is_v8_log(path))
+        return subject_parse(subject, &(struct sim_source){.path = path}, options, errors);
+    *subject = (struct subject){.path = path, .options = options};
+    file_error(errors, path, "this is a V8 log, not a scenario");
+    sim_text_add(errors, "  to read it: ");
+    subject_add_command(errors, "import", path, &(struct subject_options){0});
+    sim_text_add(errors, "\n");
+    return false;
 }
 
 struct subject subject_without_scenario(const struct subject_options *options)

@@ -261,6 +261,11 @@ bool weights_read_cpuprofile(struct weights *weights, const struct sim_source *s
             errors, source,
             sim_source_place(source, error.position > 0 ? (size_t)error.position - 1 : 0),
             "cannot read this as JSON: %s", error.text);
+    } else if (!reader.list && json_object_get(root, "version") &&
+               json_object_get(root, "profiles")) {
+        refuse(&reader, in_node(NONE, NULL),
+               "this is profsim's own --format json, which compare does not read; write --format "
+               "folded");
     } else if (json_array_size(reader.list) == 0) {
         refuse(&reader, in_node(NONE, NULL),
                "a .cpuprofile needs 'nodes', a list that begins with the root");

@@ -2,6 +2,10 @@
 #include "import/importer.h"
 #include "import/lines.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #define QUOTE(text) #text
 #define DIGITS_OF(number) QUOTE(number)
 #define NAME_OF(id, name) name,
@@ -31,7 +35,7 @@ static bool read_version(struct importer *importer, struct span fields)
 {
     uint64_t major;
 
-    (void)importer;
+    importer->has_header = true;
     return decimal_field(&fields, &major);
 }
 
@@ -173,6 +177,10 @@ static const char *suspect(struct span first_line)
 
 static void read_lines(struct stream *stream)
 {
+    static const char *const flaws[] = {[LINE_CUT] = "cut short",
+                                        [LINE_ARCHIVE_CUT] = "cut short",
+                                        [LINE_TOO_LONG] =
+                                            "longer than " DIGITS_OF(LINE_MAX_MIB) " MiB"};
     const struct import_request *request = stream->importer.request;
     struct line_reader *reader = &stream->reader;
     struct span line;
@@ -182,14 +190,14 @@ static void read_lines(struct stream *stream)
             take_text(&line, "\xef\xbb\xbf");
             stream->suspicion = suspect(line);
         }
+        if (status == LINE_ARCHIVE_CUT)
+            stream->result->archive_cut = true;
         /* What is left of a cut line may read well and be wrong, as half an address is. */
-        if (status == LINE_WHOLE || span_is(line, "profiler,end")) {
+        if (status == LINE_WHOLE || (status == LINE_CUT && span_is(line, "profiler,end"))) {
             read_line(stream, line);
         } else {
             release_held(stream);
-            damage(stream, reader->number,
-                   status == LINE_CUT ? "cut short"
-                                      : "longer than " DIGITS_OF(LINE_MAX_MIB) " MiB");
+            damage(stream, reader->number, flaws[status]);
         }
         if (!stream->recognized &&
             (status == LINE_TOO_LONG || reader->number >= LINES_BEFORE_A_RECORD_MAX))
@@ -247,12 +255,17 @@ static void conclude(const struct stream *stream, struct import_result *result)
 {
     if (stream->reader.error) {
         sim_text_printf(&result->error, "cannot read it: %s", stream->reader.error);
+    } else if (!stream->recognized && result->archive_cut) {
+        sim_text_add(&result->error, "cannot read it: the gzip archive is cut short");
     } else if (!stream->recognized) {
         sim_text_printf(&result->error, "not a V8 log: %s; `node --prof` writes one",
                         stream->suspicion);
     } else {
         result->ticks = prof_counter(stream->importer.isolate, PROF_QUEUED);
         result->profile = take_profile(&stream->importer);
+        result->lacks_beginning =
+            !stream->importer.has_header &&
+            prof_counter(stream->importer.isolate, PROF_LOST_UNRESOLVED) > result->ticks / 2;
         add_counters(stream, result);
     }
 }
@@ -288,6 +301,24 @@ void import_v8_log(const struct import_request *request, struct import_result *r
     lines_close(&stream.reader);
     sim_text_free(&stream.held);
     free_importer(&stream.importer);
+}
+
+bool import_is_v8_log(const char *path)
+{
+    struct line_reader reader;
+    struct span line;
+    struct stat status;
+    int fd =
+        stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+
+    if (fd < 0)
+        return false;
+    lines_open(&reader, fd);
+
+    bool is_log = lines_next(&reader, &line) == LINE_WHOLE && take_text(&line, "v8-version,");
+    lines_close(&reader);
+    close(fd);
+    return is_log;
 }
 
 void import_result_free(struct import_result *result)

@@ -21,12 +21,16 @@ struct import_result {
     struct sim_text error;          /* then this says why */
     run_counter_list counters;      /* zeros too */
     uint64_t ticks;
+    bool archive_cut;     /* its gzip stream ends too soon */
+    bool lacks_beginning; /* it has no header, and most ticks are in code that it never created */
 
     uint64_t damaged_lines, first_damaged_line;
     const char *first_damage; /* what is wrong with that line */
 };
 
 void import_v8_log(const struct import_request *request, struct import_result *result);
+/* Says whether that is a regular file which begins as a log does. */
+bool import_is_v8_log(const char *path);
 void import_result_free(struct import_result *result);
 
 #endif

@@ -18,6 +18,7 @@ struct importer {
     struct prof_isolate *isolate;
     struct scripts scripts;
     struct sim_map shared_functions; /* by address */
+    bool has_header;
     uint64_t interval_ns;
     uint64_t failed_ticks, overflows, code_created, code_moved, unplaced_deopts;
 

@@ -95,9 +95,11 @@ static enum line_status find_line(struct line_reader *reader, struct span *line)
         if (reader->error || (reader->ended && length == 0 && !reader->cut))
             return LINE_NONE;
         if (reader->ended || length >= LINE_BYTES_MAX) {
+            enum line_status cut = reader->cut ? LINE_ARCHIVE_CUT : LINE_CUT;
+
             *line = take(reader, reader->end, reader->end);
             reader->cut = false;
-            return reader->ended ? LINE_CUT : LINE_TOO_LONG;
+            return reader->ended ? cut : LINE_TOO_LONG;
         }
     }
 }

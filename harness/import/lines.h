@@ -8,9 +8,10 @@
 
 enum line_status {
     LINE_WHOLE,
-    LINE_CUT,      /* the stream ends inside it, or its gzip does just before it */
-    LINE_TOO_LONG, /* the span is its beginning */
-    LINE_NONE,     /* the end, or an error */
+    LINE_CUT,         /* the stream ends inside it */
+    LINE_ARCHIVE_CUT, /* its gzip data ends too soon, inside it or just before it */
+    LINE_TOO_LONG,    /* the span is its beginning */
+    LINE_NONE,        /* the end, or an error */
 };
 
 struct line_reader {

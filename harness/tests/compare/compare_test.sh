@@ -177,4 +177,11 @@ test_seed() {
     exits 1 compare a.yaml five.folded --seed 6 --max-distance 0.005
 }
 
+test_our_own_json_is_named() {
+    scenario a.yaml
+    exits 0 run a.yaml -o a.json
+    exits 2 compare a.json a.yaml
+    has "$err" "this is profsim's own --format json"
+}
+
 run_tests

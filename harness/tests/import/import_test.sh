@@ -218,8 +218,12 @@ test_gzip_and_standard_input() {
     head -c 30000 v8.log.gz >cut.gz
     local whole
     whole=$(gzip -dc cut.gz 2>/dev/null | wc -l)
-    input=cut.gz warning="cut.gz:$((whole + 1)):1: warning: 1 damaged line: cut short" \
+    input=cut.gz warning="cut.gz:$((whole + 1)):1: warning: 1 damaged line: cut short
+cut.gz: warning: the gzip archive is cut short, so the rest of the log is missing" \
         folds "main;parse $((whole - 4))"
+    head -c 20 v8.log.gz >stub.gz
+    exits 2 import stub.gz
+    has_line "$err" 'stub.gz: error: cannot read it: the gzip archive is cut short'
 
     { head -c -8 v8.log.gz && printf 12345678; } >corrupt.gz
     exits 2 import corrupt.gz
@@ -255,6 +259,24 @@ test_output() {
     exits 2 import v8.log -o v8.log
     exits 2 import v8.log --format v8log
     folds 'parse 1'
+}
+
+test_a_log_without_its_beginning_gets_a_warning() {
+    log "$(tick 0x2000)" "$(tick 0x2000)" "$(tick 0x9000)"
+    tail -n +3 v8.log >headless.log
+    exits 0 import headless.log
+    same "$(cat "$err")" ''
+    tail -n +5 v8.log >tail.log
+    exits 0 import tail.log
+    has "$err" 'tail.log: warning: the log has no header and most of its ticks are unresolved'
+}
+
+test_run_offers_to_import_a_log() {
+    log "$(tick 0x2000)"
+    exits 2 run v8.log
+    has "$err" 'v8.log: error: this is a V8 log, not a scenario'
+    follow 0 'to read it'
+    has "$out" parse
 }
 
 run_tests
