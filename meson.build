@@ -6,7 +6,7 @@ project('profsim', 'c',
 cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', cc.get_supported_arguments(
     '-Wshadow', '-Wconversion', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2',
-    '-Wundef', '-Wwrite-strings', '-Wvla'),
+    '-Wundef', '-Wwrite-strings', '-Wvla', '-fno-plt', '-fno-semantic-interposition'),
   language: 'c')
 
 if get_option('fuzzers')

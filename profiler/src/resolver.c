@@ -8,12 +8,21 @@ struct pass {
     size_t depth;
 };
 
+static inline struct prof_cached_site *cache_slot(struct prof_resolver *resolver, uintptr_t address)
+{
+    return &resolver->cache[prof_hash_mix(0, address) % PROF_SITE_CACHE_SIZE];
+}
+
+static inline uint64_t epoch_of(const struct prof_resolver *resolver)
+{
+    return resolver->map->removals + 1;
+}
+
 /* Returns NULL for an address in no known code. The site holds until the next look-up. */
 static inline const struct prof_site *site_at(struct prof_resolver *resolver, uintptr_t address)
 {
-    struct prof_cached_site *cached =
-        &resolver->cache[prof_hash_mix(0, address) % PROF_SITE_CACHE_SIZE];
-    uint64_t epoch = resolver->map->removals + 1;
+    struct prof_cached_site *cached = cache_slot(resolver, address);
+    uint64_t epoch = epoch_of(resolver);
 
     if (cached->address != address || cached->epoch != epoch) {
         const struct prof_code_range *code = prof_code_map_overlapping(resolver->map, address, 1);
@@ -120,26 +129,32 @@ static inline bool add_address(struct pass *pass, const struct prof_site *site, 
     return (repeated && pass->tick->walk == PROF_WALK_NATIVE) || add_frames(pass, site);
 }
 
-/* Most of a stack is callers that give one frame each. Adds those from `i` on, and returns the
- * index of the first address that needs more thought. */
+/* Most of a stack is callers that give one frame each and have been seen before. Adds those from
+ * `i` on, and returns the index of the first address that needs more thought. */
 static uint32_t add_plain_callers(struct pass *pass, uint32_t i,
                                   const struct prof_code_tables **last)
 {
-    const struct prof_tick *tick = pass->tick;
-    const uint8_t *roles = prof_tick_roles(tick);
-    struct prof_frame *frames = pass->resolver->frames;
-    size_t depth = pass->depth, max_depth = pass->resolver->max_depth;
+    struct prof_resolver *resolver = pass->resolver;
+    const uintptr_t *addresses = pass->tick->addresses;
+    const uint8_t *roles = prof_tick_roles(pass->tick);
+    const uint64_t epoch = epoch_of(resolver);
+    const struct prof_site *site = NULL;
+    size_t room = pass->sought ? 0 : resolver->max_depth - pass->depth;
+    uint32_t first = i, end = pass->tick->count - i < room ? pass->tick->count : i + (uint32_t)room;
 
-    for (uint32_t count = tick->count;
-         i < count && roles[i] == PROF_ROLE_RETURN && depth < max_depth; i++) {
-        const struct prof_site *site = site_of(pass, tick->addresses[i], PROF_ROLE_RETURN);
+    for (struct prof_frame *frame = resolver->frames + pass->depth; i < end; i++, frame++) {
+        uintptr_t in_call = addresses[i] - 1;
+        const struct prof_cached_site *cached = cache_slot(resolver, in_call);
 
-        if (!site || !site->plain || site->tables == pass->sought)
+        if (roles[i] != PROF_ROLE_RETURN || cached->address != in_call || cached->epoch != epoch ||
+            !cached->site.plain)
             break;
-        frames[depth++] = (struct prof_frame){.function = site->plain, .line = site->line};
-        *last = site->tables;
+        site = &cached->site;
+        *frame = (struct prof_frame){.function = site->plain, .line = site->line};
     }
-    pass->depth = depth;
+    if (site)
+        *last = site->tables;
+    pass->depth += i - first;
     return i;
 }
 

@@ -1,5 +1,7 @@
 #include "walker.h"
 
+#include <string.h>
+
 #define WORD ((int32_t)sizeof(uintptr_t))
 #define HIDDEN_SLACK 8
 #define NATIVE_FACTOR 3
@@ -67,34 +69,40 @@ static inline bool push(const struct walk *walk, uintptr_t address, enum prof_ro
 
 /* Follows frame pointers until they arrive at a stub's frame. The last return address lies in that
  * stub, and is left out unless the walk keeps stubs. */
-static bool follow_chain(const struct walk *shared, uintptr_t fp, uintptr_t stub_fp)
+static bool follow_chain(const struct walk *walk, uintptr_t fp, uintptr_t stub_fp)
 {
-    /* Copies, which no store to the tick can alias, stay in registers. This is the handler's loop.
+    /* This is the handler's loop. Copies, which no store to the tick can alias, stay in registers.
      */
-    const struct walk walk = *shared;
-    const int32_t return_offset = walk.layout->return_address, fp_offset = walk.layout->caller_fp;
-    struct prof_tick *tick = walk.tick;
-    uint8_t *roles = prof_tick_roles(tick);
-    uint32_t count = tick->count, capacity = tick->capacity;
+    const uintptr_t return_offset = (uintptr_t)(intptr_t)walk->layout->return_address;
+    const uintptr_t fp_offset = (uintptr_t)(intptr_t)walk->layout->caller_fp;
+    const uintptr_t low = walk->low, live_bytes = walk->high - walk->low;
+    const uintptr_t silent_fp = walk->keeps_stubs ? UINTPTR_MAX : stub_fp;
+    struct prof_tick *tick = walk->tick;
+    uint32_t first = tick->count, count = first, capacity = tick->capacity;
+    enum prof_end end = PROF_END_FRAME;
 
     while (fp < stub_fp) {
-        uintptr_t return_address, caller_fp;
+        uintptr_t return_slot = fp + return_offset, fp_slot = fp + fp_offset;
 
-        if (!read_word(&walk, fp, return_offset, &return_address) ||
-            !read_word(&walk, fp, fp_offset, &caller_fp))
-            return false;
-        if (caller_fp != stub_fp || walk.keeps_stubs) {
-            if (count == capacity)
-                return end_walk(&walk, PROF_END_DEPTH);
-            tick->addresses[count] = return_address;
-            roles[count] = PROF_ROLE_RETURN;
-            tick->count = ++count;
+        if ((return_slot | fp_slot) % WORD != 0 || return_slot - low >= live_bytes ||
+            fp_slot - low >= live_bytes)
+            break;
+
+        uintptr_t caller_fp = peek(fp_slot);
+        if (caller_fp != silent_fp) {
+            if (count == capacity) {
+                end = PROF_END_DEPTH;
+                break;
+            }
+            tick->addresses[count++] = peek(return_slot);
         }
         if (caller_fp <= fp)
             break;
         fp = caller_fp;
     }
-    return fp == stub_fp || end_walk(&walk, PROF_END_FRAME);
+    tick->count = count;
+    memset(prof_tick_roles(tick) + first, PROF_ROLE_RETURN, count - first);
+    return fp == stub_fp || end_walk(walk, end);
 }
 
 static bool follow_c_frames(const struct walk *walk, uintptr_t fp, uintptr_t exit_fp)

@@ -220,9 +220,10 @@ static void basic_blocks_are_points_only_on_request(void)
     for (unsigned wanted = 0; wanted <= 1; wanted++) {
         unsigned count = 0;
 
-        rig_run_guest(
-            (struct sim_os_config){.choose = count_blocks, .chooser = &count, .block_points = wanted},
-            __sanitizer_cov_trace_pc);
+        rig_run_guest((struct sim_os_config){.choose = count_blocks,
+                                             .chooser = &count,
+                                             .block_points = wanted},
+                      __sanitizer_cov_trace_pc);
         CU_ASSERT_EQUAL(count, wanted);
     }
 }
