@@ -53,14 +53,13 @@ many_functions() {
     seq -f '  - call: f%.0f' "$1"
 }
 
-# Ten isolates compile the same functions, and then run, move and run each while all are alive.
+# One isolate compiles every function, and then runs each while all are alive.
 much_live_code() {
-    echo 'isolates:'
-    seq -f '  i%.0f: [{call: main}]' 10
+    echo 'isolates: {app: [{call: main}]}'
     echo 'functions:'
-    seq -f '  f%.0f: [{work: 1ms}]' $(($1 / 10))
+    seq -f '  f%.0f: [{work: 1ms}]' "$1"
     echo '  main:'
-    for action in compile call move call; do seq -f "  - $action: f%.0f" $(($1 / 10)); done
+    for action in compile call; do seq -f "  - $action: f%.0f" "$1"; done
 }
 
 many_isolates() {
