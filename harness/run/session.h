@@ -130,7 +130,7 @@ struct sim_place session_place(struct sim_thread *thread);
 /* ---- driver.c: passes what the VM does on to the adapter ---- */
 
 struct sim_vm_hooks driver_hooks(const struct run_request *request);
-void driver_main(void *session);
+void driver_main(void *data); /* the session */
 
 /* ---- ticks.c ---- */
 
