@@ -5,6 +5,7 @@
 #include "mapping.h"
 #include "sim/map.h"
 #include "sim/memory.h"
+#include "surrogates.h"
 
 #include <assert.h>
 #include <string.h>
@@ -30,6 +31,7 @@ struct reader {
     struct sim_arena *arena;
     struct sim_text *errors;
 
+    struct sim_source fed; /* the source, as libyaml is given it */
     yaml_parser_t parser;
     yaml_event_t event;
     size_t fed_bytes, gap_bytes; /* given to libyaml: in all, and since its last event */
@@ -64,10 +66,10 @@ static struct sim_place event_place(const struct reader *reader)
 static int feed(void *context, unsigned char *buffer, size_t size, size_t *size_read)
 {
     struct reader *reader = context;
-    size_t left = reader->source->size - reader->fed_bytes;
+    size_t left = reader->fed.size - reader->fed_bytes;
 
     *size_read = size < left ? size : left;
-    memcpy(buffer, reader->source->text + reader->fed_bytes, *size_read);
+    memcpy(buffer, reader->fed.text + reader->fed_bytes, *size_read);
     reader->fed_bytes += *size_read;
     reader->gap_bytes += *size_read;
     return reader->gap_bytes <= SIM_MAX_GAP_MIB << 20;
@@ -75,7 +77,7 @@ static int feed(void *context, unsigned char *buffer, size_t size, size_t *size_
 
 static bool fail_on_bytes(struct reader *reader)
 {
-    const char *text = reader->source->text;
+    const char *text = reader->fed.text;
     size_t offset = reader->parser.problem_offset;
 
     if (reader->gap_bytes > SIM_MAX_GAP_MIB << 20)
@@ -83,7 +85,7 @@ static bool fail_on_bytes(struct reader *reader)
                     "the value or comment after this is longer than the limit of %d MiB",
                     SIM_MAX_GAP_MIB);
 
-    struct sim_place place = sim_source_place(reader->source, offset);
+    struct sim_place place = sim_source_place(&reader->fed, offset);
     if (!strstr(reader->parser.problem, "control"))
         return FAIL(reader, place, "this is not valid UTF-8 or UTF-16");
     return FAIL(reader, place, "%s cannot stand in a YAML file",
@@ -267,15 +269,17 @@ static bool read_alias(struct reader *reader, struct sim_node *node, int depth)
 
 static bool read_scalar(struct reader *reader, struct sim_node *node, int depth)
 {
-    const char *text = (const char *)reader->event.data.scalar.value;
+    char *text = (char *)reader->event.data.scalar.value;
     size_t length = reader->event.data.scalar.length;
     bool plain = reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
 
+    if (strlen(text) != length)
+        return FAIL(reader, node->place, "a value cannot hold a NUL byte");
+    sim_surrogates_reveal(text, reader->event.data.scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE);
+    length = strlen(text);
     if (length > SIM_MAX_SCALAR_BYTES)
         return FAIL(reader, node->place, "this value is longer than the limit of %d bytes",
                     SIM_MAX_SCALAR_BYTES);
-    if (strlen(text) != length)
-        return FAIL(reader, node->place, "a value cannot hold a NUL byte");
     node->text = plain && strcmp(text, merge_key) == 0 ? merge_key : keep_text(reader, text);
     return admit(reader, depth, length);
 }
@@ -381,10 +385,12 @@ bool sim_document_read(struct sim_document *document, const struct sim_source *s
                        struct sim_text *errors)
 {
     struct reader reader = {.source = source, .arena = &document->arena, .errors = errors};
+    struct sim_text hidden = {0};
 
     *document = (struct sim_document){.root = {.place = {1, 1, 1}, .text = ""}};
     if (!yaml_parser_initialize(&reader.parser))
         return FAIL(&reader, (struct sim_place){0}, "out of memory");
+    reader.fed = sim_surrogates_hide(source, &hidden);
     yaml_parser_set_input(&reader.parser, feed, &reader);
     yaml_parser_set_encoding(&reader.parser, YAML_UTF8_ENCODING);
 
@@ -392,6 +398,7 @@ bool sim_document_read(struct sim_document *document, const struct sim_source *s
 
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
+    sim_text_free(&hidden);
     free(reader.pending.items);
     free(reader.anchors.items);
     sim_names_free(&reader.anchor_names);

@@ -33,7 +33,7 @@ size_t sim_utf8_read(const char *text, uint32_t *code)
     return utf8_length(*code) == length && *code <= 0x10ffff && !is_surrogate(*code) ? length : 0;
 }
 
-static size_t utf8_write(char *out, uint32_t code)
+size_t sim_utf8_write(char *out, uint32_t code)
 {
     static const unsigned char first_bits[] = {0, 0, 0xc0, 0xe0, 0xf0};
     size_t length = utf8_length(code);
@@ -42,6 +42,13 @@ static size_t utf8_write(char *out, uint32_t code)
         out[i] = (char)(0x80 | (code & 0x3f));
     out[0] = (char)(first_bits[length] | code);
     return length;
+}
+
+uint32_t sim_utf16_join(uint32_t high, uint32_t low)
+{
+    if ((high & 0xfc00) != 0xd800 || (low & 0xfc00) != 0xdc00)
+        return 0;
+    return 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff));
 }
 
 static uint32_t unit_at(const unsigned char *bytes, bool big_endian)
@@ -56,12 +63,13 @@ static size_t from_utf16(char *out, const unsigned char *bytes, size_t size, boo
     for (size_t i = 0; i + 1 < size; i += 2) {
         uint32_t code = unit_at(bytes + i, big_endian);
         uint32_t next = i + 3 < size ? unit_at(bytes + i + 2, big_endian) : 0;
+        uint32_t joined = sim_utf16_join(code, next);
 
-        if ((code & 0xfc00) == 0xd800 && (next & 0xfc00) == 0xdc00) {
-            code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
+        if (joined) {
+            code = joined;
             i += 2;
         }
-        length += utf8_write(out + length, code);
+        length += sim_utf8_write(out + length, code);
     }
     if (size % 2)
         out[length++] = '\xff';

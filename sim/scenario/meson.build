@@ -3,7 +3,7 @@ yaml_dep = dependency('yaml-0.1')
 sim_scenario_lib = static_library('simscenario',
   # From bytes to a tree.
   'document.c', 'document_read.c', 'document_write.c', 'encoding.c', 'mapping.c', 'nearest.c',
-  'source.c',
+  'source.c', 'surrogates.c',
   # From the tree to a scenario.
   'actions.c', 'analysis.c', 'code_size.c', 'cost.c', 'duration.c', 'expect.c', 'faults.c', 'machine.c',
   'placement.c', 'routines.c', 'run_limits.c', 'scenario.c', 'settings.c', 'values.c', 'verbs.c',

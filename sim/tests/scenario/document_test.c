@@ -72,6 +72,23 @@ static void styles_make_no_difference(void)
         assert_same_as_clean(variants[i], strlen(variants[i]));
 }
 
+static void a_surrogate_pair_is_an_escape_only_in_double_quotes(void)
+{
+    static const char *const texts[] = {"😀𝄞!", "\\ud83d\\ude00", "a\\uD83D\\uDE00b", "\\😀",
+                                        "\\ud83d\\ude00"};
+    struct sim_document document;
+
+    CU_ASSERT_FATAL(read_text(&document, "[\"\\ud83d\\ude00\\uD834\\uDD1E!\", '\\ud83d\\ude00', "
+                                         "a\\uD83D\\uDE00b,\n \"\\\\\\ud83d\\ude00\", "
+                                         "\"\\\\ud83d\\\\ude00\"] # \\ud83d\\ude00"));
+    for (size_t i = 0; i < SIM_COUNT(texts); i++)
+        assert_text(document.root.items[i].text, texts[i]);
+    CU_ASSERT_EQUAL(document.root.items[1].place.column, 31);
+    sim_document_free(&document);
+    CU_ASSERT_FALSE(read_text(&document, "\"\\ud83d\\u0041\""));
+    sim_document_free(&document);
+}
+
 static void utf16_makes_no_difference(void)
 {
     static const char16_t text[] = u"\ufefffunctions: {no: [{call: null, line: 1}], null: []}\n"
@@ -174,5 +191,5 @@ static void a_damaged_file_loads_or_has_a_located_error(void)
 }
 
 SUITE(TEST(styles_make_no_difference), TEST(utf16_makes_no_difference),
-      TEST(any_text_is_written_back), TEST(an_alias_is_a_copy),
-      TEST(a_damaged_file_loads_or_has_a_located_error))
+      TEST(a_surrogate_pair_is_an_escape_only_in_double_quotes), TEST(any_text_is_written_back),
+      TEST(an_alias_is_a_copy), TEST(a_damaged_file_loads_or_has_a_located_error))
