@@ -251,6 +251,8 @@ static enum status compare_main(const void *data, const word_list *operands)
                              arguments->max_distance);
     if (strcmp(sides[0].path, "-") == 0 && strcmp(sides[1].path, "-") == 0)
         return program_error("only one of A and B can be standard input");
+    if (!format_summary_fits(arguments->format, arguments->output, NULL))
+        return STATUS_BAD;
     weights_init(&sides[0].weights);
     weights_init(&sides[1].weights);
     if (read_side(&sides[0], arguments, &errors) && read_side(&sides[1], arguments, &errors) &&

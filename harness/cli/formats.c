@@ -94,34 +94,64 @@ static bool has_extension(const char *path)
     return *name && strchr(name + 1, '.') && (stat(path, &status) != 0 || S_ISREG(status.st_mode));
 }
 
-static void refuse_extension(const char *path)
+static const struct format *format_named(const char *name)
 {
-    struct sim_text known = {0};
-
     for (size_t i = 0; i < SIM_COUNT(formats); i++)
-        sim_text_printf(&known, "%s%s (%s)", i ? ", " : "", formats[i].name,
-                        formats[i].extensions[0]);
-    program_error("no format has the extension '%s'; give --format, or use one of: %s",
-                  strrchr(path, '.'), sim_text_string(&known));
-    sim_text_free(&known);
+        if (strcmp(name, formats[i].name) == 0)
+            return &formats[i];
+    return &formats[0];
 }
 
-const struct format *format_named(const char *name, const char *output_path)
+static bool is_offered(const struct format *format, name_list_fn *offered)
 {
-    const struct format *format = format_of_path(output_path ? output_path : "");
+    for (size_t i = 0; format && offered(i); i++)
+        if (strcmp(offered(i), format->name) == 0)
+            return true;
+    return false;
+}
 
-    for (size_t i = 0; name && i < SIM_COUNT(formats); i++)
-        if (strcmp(name, formats[i].name) == 0)
-            format = &formats[i];
-    return format ? format : &formats[0];
+static void refuse_extension(const char *path, name_list_fn *offered, const char *html_advice)
+{
+    const struct format *meant = format_of_path(path);
+    struct sim_text message = {0};
+
+    if (meant)
+        sim_text_printf(&message, "'%s' names a file of %s, which this does not write", path,
+                        meant->name);
+    else
+        sim_text_printf(&message, "no format has the extension '%s'", strrchr(path, '.'));
+    if (meant && meant->write == format_html && html_advice) {
+        sim_text_printf(&message, "; %s", html_advice);
+    } else {
+        sim_text_add(&message, "; give --format text, or use one of:");
+        for (size_t i = 0; offered(i); i++)
+            sim_text_printf(&message, "%s %s (%s)", i ? "," : "", offered(i),
+                            format_named(offered(i))->extensions[0]);
+    }
+    program_error("%s", message.items);
+    sim_text_free(&message);
+}
+
+/* Returns NULL if there is no name, and an extension that is not of an offered format. */
+static const struct format *pick(const char *name, const char *output_path, name_list_fn *offered)
+{
+    if (name)
+        return format_named(name);
+    if (!output_path)
+        return &formats[0];
+
+    const struct format *format = format_of_path(output_path);
+    if (is_offered(format, offered))
+        return format;
+    return has_extension(output_path) ? NULL : &formats[0];
 }
 
 const struct format *format_choose(const char *name, const char *output_path)
 {
-    const struct format *format = format_named(name, output_path);
+    const struct format *format = pick(name, output_path, format_name);
 
-    if (!name && output_path && !format_of_path(output_path) && has_extension(output_path)) {
-        refuse_extension(output_path);
+    if (!format) {
+        refuse_extension(output_path, format_name, NULL);
         return NULL;
     }
     if (format->binary && output_is_stdout(output_path) && isatty(STDOUT_FILENO)) {
@@ -150,7 +180,15 @@ const char *format_summary_name(size_t index)
     return names[index];
 }
 
+bool format_summary_fits(const char *name, const char *output_path, const char *html_advice)
+{
+    if (pick(name, output_path, format_summary_name))
+        return true;
+    refuse_extension(output_path, format_summary_name, html_advice);
+    return false;
+}
+
 bool format_summary_is_json(const char *name, const char *output_path)
 {
-    return format_named(name, output_path)->write == format_json;
+    return pick(name, output_path, format_summary_name) == format_named("json");
 }

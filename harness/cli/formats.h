@@ -39,10 +39,9 @@ struct format {
 const char *format_name(size_t index);
 /* The same, less those that need a run. */
 const char *format_profile_name(size_t index);
-/* Goes by the name, or else by the extension of the output's path; either may be NULL. */
-const struct format *format_named(const char *name, const char *output_path);
-/* The same, but it returns NULL, having said why, if the extension names no format or the format
- * cannot go to that output. */
+/* Goes by the name, or else by the extension of the output's path; either may be NULL. Returns
+ * NULL, having said why, if the extension names no format or the format cannot go to that output.
+ */
 const struct format *format_choose(const char *name, const char *output_path);
 /* Writes to a file, or to standard output. Says why if it cannot. */
 enum status format_write(const struct format *format, const struct format_input *input,
@@ -50,6 +49,9 @@ enum status format_write(const struct format *format, const struct format_input 
 
 /* Names and a choice for a command that prints a summary and no profile, as text or as JSON. */
 const char *format_summary_name(size_t index);
+/* Returns false, having said why, if the extension is to choose and is of neither. `html_advice`
+ * says how the command does write a page, or is NULL. */
+bool format_summary_fits(const char *name, const char *output_path, const char *html_advice);
 bool format_summary_is_json(const char *name, const char *output_path);
 
 bool format_text(FILE *out, const struct format_input *input);

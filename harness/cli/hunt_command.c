@@ -187,6 +187,8 @@ static enum status hunt_main(const void *data, const word_list *operands)
 
     if (problem)
         return program_error("%s", problem);
+    if (!format_summary_fits(arguments->format, arguments->output, "for a page, use --html FILE"))
+        return STATUS_BAD;
     if (!path || (output_spares(arguments->output, path) && output_spares(arguments->save, path) &&
                   output_spares(arguments->html, path) &&
                   subject_load(&subject, path, &arguments->subject, &errors))) {

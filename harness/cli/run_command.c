@@ -47,15 +47,12 @@ static const char *find_conflict(const struct arguments *arguments)
         return "--replay follows one run, so it cannot go with --seeds";
     if (narratives && view->title)
         return "--events and --explain cover all profiles, so they take no --profile";
-    if (!narratives && !arguments->seeds.given)
-        return NULL;
-
-    const char *format = format_named(view->format, view->output)->name;
-    if (strcmp(format, "text") == 0)
+    if (!(narratives || arguments->seeds.given) || !view->format ||
+        strcmp(view->format, "text") == 0)
         return NULL;
     if (narratives)
         return "--events and --explain write only text";
-    return strcmp(format, "json") == 0 ? NULL : "--seeds writes only text or json";
+    return strcmp(view->format, "json") == 0 ? NULL : "--seeds writes only text or json";
 }
 
 static const struct view *view_of(const struct arguments *arguments)
@@ -108,6 +105,9 @@ static enum status run_main(const void *data, const word_list *operands)
 
     if (conflict)
         return program_error("%s", conflict);
+    if (arguments->seeds.given &&
+        !format_summary_fits(arguments->view.format, arguments->view.output, NULL))
+        return STATUS_BAD;
     if (output_spares(arguments->view.output, path) &&
         subject_load(&subject, path, &arguments->subject, &errors)) {
         status = arguments->seeds.given

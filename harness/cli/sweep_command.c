@@ -158,6 +158,8 @@ static enum status sweep_main(const void *data, const word_list *operands)
     struct subject_options swept = arguments->subject;
     struct subject subject;
 
+    if (!format_summary_fits(arguments->format, arguments->output, NULL))
+        return STATUS_BAD;
     swept.sweep = !arguments->step.given;
     if (output_spares(arguments->output, path) && subject_load(&subject, path, &swept, &errors)) {
         status = sweep_subject(arguments, &subject, &errors);

@@ -43,7 +43,7 @@ test_options_that_conflict_are_refused() {
     scenario a.yaml
     exits 2 run a.yaml --events --explain 1
     has "$err" 'only one of'
-    exits 2 run a.yaml --events -o a.json
+    exits 2 run a.yaml --events --format json
     has "$err" 'only text'
     exits 2 run a.yaml --events --profile app
     exits 2 run a.yaml --seeds 2 --format folded

@@ -15,6 +15,28 @@ test_the_extension_picks_and_the_bytes_repeat() {
     same "$(od -An -tx1 -j3 -N5 a.pb.gz)" ' 00 00 00 00 00' # no name and no time
 }
 
+test_every_command_has_one_rule_for_extensions() {
+    local command words
+    scenario a.yaml
+    for command in sweep 'hunt --runs 1' 'compare a.yaml' 'run --seeds 2'; do
+        read -ra words <<<"$command a.yaml"
+        exits 2 "${words[@]}" -o s.html
+        has "$err" "'s.html' names a file of html"
+        [[ $command != hunt* ]] || has "$err" 'use --html FILE'
+        [[ ! -e s.html ]] || fail 'it was written'
+        exits 2 "${words[@]}" -o s.out
+        has "$err" 'give --format text, or use one of: text (.txt), json (.json)'
+        exits 0 "${words[@]}" -o s.log --format text
+        exits 0 "${words[@]}" -o s.json
+        has s.json '"version": 1'
+    done
+    exits 2 run a.yaml -o ev.out
+    has "$err" 'give --format text'
+    exits 0 run a.yaml --events -o ev.log
+    exits 0 run a.yaml --events -o ev.out
+    cmp ev.log ev.out || fail 'they differ'
+}
+
 test_an_unknown_extension_is_refused() {
     scenario a.yaml
     exits 2 run a.yaml -o a.svg
