@@ -4,6 +4,7 @@
 #include "cli/titles.h"
 #include "report/write.h"
 
+#include <float.h>
 #include <inttypes.h>
 
 json_t *format_json_number(uint64_t value)
@@ -29,27 +30,32 @@ static json_t *counters(const run_counter_list *list)
     return object;
 }
 
-static json_t *violations(const struct run_result *result)
+json_t *format_json_violation(enum check check, const struct violation *violation, uint64_t runs,
+                              uint64_t first_seed)
+{
+    json_t *object = json_object();
+
+    json_object_set_new(object, "check", json_string(check_names[check]));
+    json_object_set_new(object, "count", format_json_number(violation->count));
+    json_object_set_new(object, "runs", format_json_number(runs));
+    json_object_set_new(object, "seed", format_json_number(first_seed));
+    json_object_set_new(object, "time_ns", format_json_number(violation->time_ns));
+    json_object_set_new(object, "line", format_json_number(violation->place.line));
+    json_object_set_new(object, "column", format_json_number(violation->place.column));
+    json_object_set_new(object, "message",
+                        report_json_string(sim_text_string(&violation->message)));
+    json_object_set_new(object, "detail", report_json_string(sim_text_string(&violation->detail)));
+    return object;
+}
+
+static json_t *violations(const struct run_result *result, uint64_t seed)
 {
     json_t *array = json_array();
 
-    for (size_t i = 0; i < CHECK_COUNT; i++) {
-        const struct violation *violation = &result->violations[i];
-
-        if (violation->count == 0)
-            continue;
-        json_t *object = json_object();
-        json_object_set_new(object, "check", json_string(check_names[i]));
-        json_object_set_new(object, "count", format_json_number(violation->count));
-        json_object_set_new(object, "time_ns", format_json_number(violation->time_ns));
-        json_object_set_new(object, "line", format_json_number(violation->place.line));
-        json_object_set_new(object, "column", format_json_number(violation->place.column));
-        json_object_set_new(object, "message",
-                            report_json_string(sim_text_string(&violation->message)));
-        json_object_set_new(object, "detail",
-                            report_json_string(sim_text_string(&violation->detail)));
-        json_array_append_new(array, object);
-    }
+    for (enum check check = 0; check < CHECK_COUNT; check++)
+        if (result->violations[check].count > 0)
+            json_array_append_new(
+                array, format_json_violation(check, &result->violations[check], 1, seed));
     return array;
 }
 
@@ -96,13 +102,14 @@ json_t *format_json_summary(const struct subject *subject, const struct run_resu
 
     json_object_set_new(object, "verdicts", format_json_verdicts(result->verdicts));
     json_object_set_new(object, "counters", counters(&result->counters));
-    json_object_set_new(object, "violations", violations(result));
+    json_object_set_new(object, "violations", violations(result, subject->seed));
     return object;
 }
 
 void format_json_add(struct sim_text *out, json_t *value)
 {
-    char *text = json_dumps(value, JSON_INDENT(2));
+    /* With more digits than a double keeps, 0.1 would print as 0.10000000000000001. */
+    char *text = json_dumps(value, JSON_INDENT(2) | JSON_REAL_PRECISION(DBL_DIG));
 
     sim_text_printf(out, "%s\n", text);
     free(text);

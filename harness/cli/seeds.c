@@ -40,16 +40,21 @@ static void add_table(struct sim_text *out, const struct survey *survey)
                       "spread: the standard deviation of one run\n");
 }
 
+/* One correctly rounded division, so every compiler gives the same digits. */
+static double fraction(int64_t ppm)
+{
+    return (double)ppm / 1e6;
+}
+
 static json_t *stacks_json(const struct survey *survey)
 {
     json_t *array = json_array();
 
     SIM_EACH (row, survey->rows)
         json_array_append_new(
-            array, json_pack("{so sI sI sI sI}", "stack", report_json_string(row->stack),
-                             "true_ppm", (json_int_t)row->true_ppm, "share_ppm",
-                             (json_int_t)row->share_ppm, "bias_ppm", (json_int_t)row->bias_ppm,
-                             "spread_ppm", (json_int_t)row->spread_ppm));
+            array, json_pack("{so sf sf sf sf}", "stack", report_json_string(row->stack), "true",
+                             fraction(row->true_ppm), "share", fraction(row->share_ppm), "bias",
+                             fraction(row->bias_ppm), "spread", fraction(row->spread_ppm)));
     return array;
 }
 
@@ -59,10 +64,10 @@ static json_t *violations_json(const struct survey *survey)
 
     for (enum check check = 0; check < CHECK_COUNT; check++)
         if (survey->fired[check].runs > 0)
-            json_array_append_new(
-                array, json_pack("{ss so so}", "check", check_names[check], "runs",
-                                 format_json_number(survey->fired[check].runs), "first_seed",
-                                 format_json_number(survey->fired[check].first_seed)));
+            json_array_append_new(array,
+                                  format_json_violation(check, &survey->fired[check].violation,
+                                                        survey->fired[check].runs,
+                                                        survey->fired[check].first_seed));
     return array;
 }
 

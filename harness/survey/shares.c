@@ -28,6 +28,25 @@ static void pack_stack(struct sim_text *bytes, const struct report_stacks *stack
     free(path);
 }
 
+static void pack_heading(struct sim_text *bytes, const struct run_result *result, uint64_t samples)
+{
+    struct shares_heading heading = {.samples = samples};
+    struct sim_text texts = {0};
+
+    for (enum check check = 0; check < CHECK_COUNT; check++) {
+        struct violation *violation = &heading.violations[check];
+
+        *violation = result->violations[check];
+        sim_text_append(&texts, sim_text_string(&violation->message), violation->message.count + 1);
+        sim_text_append(&texts, sim_text_string(&violation->detail), violation->detail.count + 1);
+        violation->message = violation->detail = (struct sim_text){0};
+    }
+    heading.text_bytes = texts.count;
+    sim_text_append(bytes, (const char *)&heading, sizeof heading);
+    sim_text_append(bytes, texts.items, texts.count);
+    sim_text_free(&texts);
+}
+
 void shares_pack(struct sim_text *bytes, const struct run_result *result, const char *title)
 {
     struct sim_names titles = titles_of(&result->profiles);
@@ -38,10 +57,7 @@ void shares_pack(struct sim_text *bytes, const struct run_result *result, const 
     if (!stacks)
         sim_out_of_memory();
 
-    struct shares_heading heading = {.samples = stacks->items[REPORT_ROOT].total};
-    for (enum check check = 0; check < CHECK_COUNT; check++)
-        heading.violations[check] = result->violations[check].count;
-    sim_text_append(bytes, (const char *)&heading, sizeof heading);
+    pack_heading(bytes, result, stacks->items[REPORT_ROOT].total);
     for (uint32_t id = REPORT_ROOT + 1; id < stacks->count; id++)
         if (stacks->items[id].self || stacks->items[id].true_self_ns)
             pack_stack(bytes, stacks, &stacks->items[id], under_titles);
@@ -58,9 +74,21 @@ struct shares_heading shares_heading_of(const struct sim_text *bytes)
     return heading;
 }
 
+struct violation shares_violation(const struct sim_text *bytes, enum check check)
+{
+    struct violation violation = shares_heading_of(bytes).violations[check];
+    const char *text = bytes->items + sizeof(struct shares_heading);
+
+    for (size_t i = 0; i < 2 * (size_t)check; i++)
+        text += strlen(text) + 1;
+    sim_text_add(&violation.message, text);
+    sim_text_add(&violation.detail, text + strlen(text) + 1);
+    return violation;
+}
+
 const char *shares_next(const struct sim_text *bytes, size_t *offset, struct share *share)
 {
-    size_t at = sizeof(struct shares_heading) + *offset;
+    size_t at = sizeof(struct shares_heading) + shares_heading_of(bytes).text_bytes + *offset;
 
     if (at >= bytes->count)
         return NULL;

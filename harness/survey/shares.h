@@ -4,10 +4,12 @@
 
 #include "run/run.h"
 
-/* The bytes begin with this, and go on with the shares. */
+/* The bytes begin with this, and go on with the message and the detail of each violation, as
+ * strings, and then the shares. */
 struct shares_heading {
     uint64_t samples;
-    uint64_t violations[CHECK_COUNT];
+    size_t text_bytes;                        /* of those strings */
+    struct violation violations[CHECK_COUNT]; /* without their texts */
 };
 
 /* In parts per billion. It is followed by its stack, as a string. */
@@ -19,6 +21,8 @@ struct share {
 void shares_pack(struct sim_text *bytes, const struct run_result *result, const char *title);
 
 struct shares_heading shares_heading_of(const struct sim_text *bytes);
+/* Returns the whole violation, whose texts are to be freed. */
+struct violation shares_violation(const struct sim_text *bytes, enum check check);
 /* Reads the next share and returns its stack, or NULL after the last. `offset` starts as 0. */
 const char *shares_next(const struct sim_text *bytes, size_t *offset, struct share *share);
 

@@ -90,9 +90,16 @@ static void add_run(struct tally *tally, uint64_t seed, const struct sim_text *r
         survey->samples.min = heading.samples;
     if (heading.samples > survey->samples.max)
         survey->samples.max = heading.samples;
-    for (enum check check = 0; check < CHECK_COUNT; check++)
-        if (heading.violations[check] > 0 && survey->fired[check].runs++ == 0)
+    for (enum check check = 0; check < CHECK_COUNT; check++) {
+        uint64_t count = heading.violations[check].count;
+
+        if (count > 0 && survey->fired[check].runs++ == 0) {
             survey->fired[check].first_seed = seed;
+            survey->fired[check].violation = shares_violation(reply, check);
+        } else {
+            survey->fired[check].violation.count += count;
+        }
+    }
     for (const char *stack; (stack = shares_next(reply, &offset, &share));)
         add_share(tally, stack, share);
 }
@@ -192,6 +199,10 @@ void survey_free(struct survey *survey)
     SIM_EACH (row, survey->rows)
         free(row->stack);
     free(survey->rows.items);
+    for (enum check check = 0; check < CHECK_COUNT; check++) {
+        sim_text_free(&survey->fired[check].violation.message);
+        sim_text_free(&survey->fired[check].violation.detail);
+    }
     *survey = (struct survey){0};
 }
 

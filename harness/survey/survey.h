@@ -26,6 +26,7 @@ struct survey {
     struct sim_range samples;          /* the fewest and the most of any run */
     struct {
         uint64_t runs, first_seed;
+        struct violation violation; /* of that seed, but with the count of all */
     } fired[CHECK_COUNT];
 };
 

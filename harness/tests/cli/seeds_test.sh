@@ -24,8 +24,8 @@ test_the_figures_are_those_of_the_single_runs() {
         t = 149950 / 1999
         printf "%7.2f%% %7.2f%% %+7.2f%% %7.2f%%  heads", t, 5 * k, 5 * k - t, 100 * sqrt(k * (20 - k) / 380) }')"
     exits 0 run a.yaml --seed 5 --seeds 20 --format json
-    has "$out" "\"share_ppm\": $((heads * 50000)),"
-    has "$out" '"true_ppm": 750125,'
+    has "$out" "$(LC_ALL=C awk -v k="$heads" 'BEGIN { printf "\"share\": %g,", k / 20 }')"
+    has "$out" '"true": 0.750125,'
 }
 
 test_one_cpu_gives_the_same_bytes() {
@@ -52,6 +52,19 @@ test_a_check_that_fires_names_its_seed() {
     has "$err" 'wrong-sample fired with 3 of 3 seeds'
     has "$err" '--seed 7'
     follow 1 'to repeat'
+}
+
+test_a_violation_has_one_shape() {
+    local run=(run a.yaml --seed 7 --profiler naive --format json
+        --set 'functions.main=[{signal: prologue}, {call: parse}]') one count
+    scenario a.yaml
+    exits 1 "${run[@]}"
+    one=$(sed -n '/"violations"/,/^  ]/p' "$out")
+    count=$(sed -n 's/^ *"count": \(.*\),/\1/p' <<<"$one")
+    exits 1 "${run[@]}" --seeds 3
+    one=${one/'"runs": 1,'/'"runs": 3,'}
+    same "$(sed -n '/"violations"/,/^  ]/p' "$out")" "${one/"\"count\": $count,"/"\"count\": $((3 * count)),"}"
+    has_line "$out" '      "seed": 7,'
 }
 
 test_the_number_of_seeds_is_bounded() {
