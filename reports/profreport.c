@@ -44,12 +44,13 @@ static int convert_and_write(FILE *out, const struct profreport_input *inputs, s
 {
     struct report_set set = {.profiles = (const struct report_profile *const *)profiles,
                              .count = count,
-                             .cpu_time = options->cpu_time};
+                             .cpu_time = count > 0};
 
     for (size_t i = 0; i < count; i++) {
         profiles[i] = convert(&inputs[i], options);
         if (!profiles[i] || profiles[i]->failed)
             return ENOMEM;
+        set.cpu_time &= prof_profile_info(inputs[i].profile)->cpu_time;
         set.under_titles |= strcmp(profiles[i]->title, profiles[0]->title) != 0;
     }
     errno = 0;

@@ -442,6 +442,7 @@ void prof_profile_free(struct prof_profile *profile);
 struct prof_profile_info {
     const char *title;
     uint64_t interval_ns, start_ns, end_ns;
+    bool cpu_time; /* as in the isolate's options */
     uint32_t node_count;
     uint64_t hit_count, listed_count;
     uint64_t state_hits[64];

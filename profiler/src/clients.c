@@ -55,7 +55,7 @@ static enum prof_error start_profile(struct prof_isolate *isolate, const char *t
     prof_drain(isolate);
 
     struct prof_profile *profile =
-        prof_profile_create(&isolate->functions, title, isolate->options.interval_ns, options);
+        prof_profile_create(&isolate->functions, title, &isolate->options, options);
     enum prof_error error = profile ? launch(isolate, profile, options) : PROF_NO_MEMORY;
     if (error)
         prof_profile_free(profile);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 struct prof_profile *prof_profile_create(struct prof_functions *functions, const char *title,
-                                         uint64_t tick_interval_ns,
+                                         const struct prof_options *ticks,
                                          const struct prof_profile_options *options)
 {
     size_t title_bytes = strlen(title) + 1;
@@ -12,10 +12,11 @@ struct prof_profile *prof_profile_create(struct prof_functions *functions, const
 
     if (!profile)
         return NULL;
-    profile->every = options->interval_ns ? (options->interval_ns - 1) / tick_interval_ns + 1 : 1;
+    profile->every = options->interval_ns ? (options->interval_ns - 1) / ticks->interval_ns + 1 : 1;
     profile->max_samples = options->max_samples;
     profile->info.title = memcpy(profile->title, title, title_bytes);
-    profile->info.interval_ns = profile->every * tick_interval_ns;
+    profile->info.interval_ns = profile->every * ticks->interval_ns;
+    profile->info.cpu_time = ticks->cpu_time;
     profile->info.tag_hits = profile->tag_hits;
     if (prof_call_tree_init(&profile->tree, functions, options->caller_lines))
         return profile;

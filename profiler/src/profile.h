@@ -19,9 +19,9 @@ struct prof_profile {
     char title[];
 };
 
-/* Returns NULL without memory. */
+/* `ticks` are the isolate's options. Returns NULL without memory. */
 struct prof_profile *prof_profile_create(struct prof_functions *functions, const char *title,
-                                         uint64_t tick_interval_ns,
+                                         const struct prof_options *ticks,
                                          const struct prof_profile_options *options);
 void prof_profile_finish(struct prof_profile *profile, uint64_t end_ns);
 

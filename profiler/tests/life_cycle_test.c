@@ -12,6 +12,7 @@
 #define WORKERS 3
 
 struct rig {
+    bool cpu_time;
     struct prof_isolate *isolate;
     struct prof_thread *thread;
     uint64_t samples, logged; /* under the isolate's lock */
@@ -34,6 +35,7 @@ static void create(struct rig *rig, bool cpu_time)
     struct prof_options options = {
         .interval_ns = 100000, .cpu_time = cpu_time, .on_sample = count_sample, .data = rig};
 
+    rig->cpu_time = cpu_time;
     CU_ASSERT_FATAL(prof_isolate_create(&options, &rig->isolate) == PROF_OK);
 }
 
@@ -58,6 +60,7 @@ static uint64_t stop(struct rig *rig, const char *title)
     struct prof_profile *profile = NULL;
 
     CU_ASSERT_FATAL(prof_profile_stop(rig->isolate, title, &profile) == PROF_OK);
+    CU_ASSERT_EQUAL(prof_profile_info(profile)->cpu_time, rig->cpu_time);
     uint64_t hits = prof_profile_info(profile)->hit_count;
     prof_profile_free(profile);
     return hits;

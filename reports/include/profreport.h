@@ -29,7 +29,6 @@ struct profreport_input {
 
 struct profreport_options {
     enum profreport_format format;
-    bool cpu_time; /* as in the isolate's options */
     /* By number. A tag or a state with no name, or with NULL, is shown as its number. */
     const char *const *tag_names;
     size_t tag_name_count;
@@ -39,7 +38,8 @@ struct profreport_options {
 };
 
 /* Writes the profiles and flushes `out`. As text they follow one another. The other formats hold
- * their sum, and if the titles differ each stack begins with its title. `options` may be NULL.
+ * their sum, and if the titles differ each stack begins with its title. pprof calls the time "cpu"
+ * if all ticked on a CPU clock. `options` may be NULL.
  *
  * Returns 0, or an errno: EINVAL, ENOMEM, or that of a write that failed. After the last two, part
  * of the output may have been written. Any thread may call it, but no signal handler. */

@@ -5,16 +5,19 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+#include <zlib.h>
 
 /* f takes one tick with no tag, and then two under tag 1. */
-static struct prof_profile *record(const char *title)
+static struct prof_profile *record_on(bool cpu_time, const char *title)
 {
     static const uintptr_t pc = 0x1004;
     struct prof_isolate *isolate = NULL;
     struct prof_profile *profile = NULL;
 
-    CU_ASSERT_FATAL(prof_isolate_create(&(struct prof_options){.offline = true}, &isolate) ==
-                    PROF_OK);
+    CU_ASSERT_FATAL(
+        prof_isolate_create(&(struct prof_options){.offline = true, .cpu_time = cpu_time},
+                            &isolate) == PROF_OK);
     prof_code_created(isolate,
                       &(struct prof_code){.start = 0x1000, .size = 16, .function.name = "f\xff"});
     prof_profile_start(isolate, title, NULL);
@@ -25,6 +28,11 @@ static struct prof_profile *record(const char *title)
     CU_ASSERT_FATAL(prof_profile_stop(isolate, title, &profile) == PROF_OK);
     prof_isolate_destroy(isolate);
     return profile;
+}
+
+static struct prof_profile *record(const char *title)
+{
+    return record_on(false, title);
 }
 
 static void expect_output(const struct profreport_input *inputs, size_t count,
@@ -67,6 +75,27 @@ static void profiles_are_summed_by_title(void)
     prof_profile_free(b);
 }
 
+static void pprof_names_the_clock_of_the_profile(void)
+{
+    for (int cpu_time = 0; cpu_time < 2; cpu_time++) {
+        struct prof_profile *profile = record_on(cpu_time, "a");
+        struct profreport_options options = {.format = PROFREPORT_PPROF};
+        FILE *file = tmpfile();
+        char bytes[1024] = "";
+
+        CU_ASSERT_EQUAL(
+            profreport_write(file, &(struct profreport_input){.profile = profile}, 1, &options), 0);
+        lseek(fileno(file), 0, SEEK_SET);
+
+        gzFile zipped = gzdopen(dup(fileno(file)), "r");
+        CU_ASSERT(gzread(zipped, bytes, sizeof bytes) > 0);
+        CU_ASSERT_EQUAL(memmem(bytes, sizeof bytes, "cpu", 3) != NULL, cpu_time);
+        gzclose(zipped);
+        fclose(file);
+        prof_profile_free(profile);
+    }
+}
+
 static void errors_are_returned(void)
 {
     struct prof_profile *profile = record("a");
@@ -86,4 +115,4 @@ static void errors_are_returned(void)
 }
 
 SUITE(TEST(the_core_counts_tags_by_node), TEST(profiles_are_summed_by_title),
-      TEST(errors_are_returned))
+      TEST(pprof_names_the_clock_of_the_profile), TEST(errors_are_returned))

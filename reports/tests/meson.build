@@ -11,5 +11,6 @@ foreach name, link_args : {
     suite: 'reports')
 endforeach
 
-test('library', executable('library_test', 'library_test.c', dependencies: [suite_dep, profreport_dep]),
+test('library', executable('library_test', 'library_test.c',
+  dependencies: [suite_dep, profreport_dep, zlib_dep]),
   suite: 'reports')
