@@ -5,10 +5,13 @@
  * all the lines below it, and no stack has to be spelled out just to be compared. */
 #include "report/stacks.h"
 #include "report/write.h"
+#include "write/escape.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct entry {
     const struct report_stack *stack;
@@ -22,6 +25,7 @@ struct walk {
     size_t pending_count;
     char *path;
     size_t path_capacity;
+    bool to_terminal; /* which a name must not steer. Other readers get its bytes. */
 };
 
 static int last_first(const void *a, const void *b)
@@ -51,6 +55,24 @@ static void push_children(struct walk *walk, const struct report_stack *parent, 
     walk->pending_count += count;
 }
 
+static bool is_terminal(FILE *out)
+{
+    int error = errno;
+    bool terminal = isatty(fileno(out));
+
+    errno = error;
+    return terminal;
+}
+
+static void write_line(FILE *out, const struct walk *walk, uint64_t count)
+{
+    if (walk->to_terminal)
+        report_write_printable(out, walk->path);
+    else
+        fputs(walk->path, out);
+    fprintf(out, " %" PRIu64 "\n", count);
+}
+
 static bool visit(FILE *out, struct walk *walk, struct entry entry)
 {
     size_t length = strlen(entry.stack->name), end = entry.offset + length;
@@ -68,7 +90,7 @@ static bool visit(FILE *out, struct walk *walk, struct entry entry)
     if (entry.end)
         push_children(walk, entry.stack, end + 1);
     else
-        fprintf(out, "%s %" PRIu64 "\n", walk->path, entry.stack->self);
+        write_line(out, walk, entry.stack->self);
     return !ferror(out);
 }
 
@@ -80,6 +102,7 @@ bool report_write_folded(FILE *out, const struct report_profile *profile)
         return false;
 
     struct walk walk = {.stacks = stacks,
+                        .to_terminal = is_terminal(out),
                         .pending = calloc(stacks->count, 2 * sizeof(struct entry))};
     bool ok = walk.pending != NULL;
 

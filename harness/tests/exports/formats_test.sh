@@ -37,6 +37,16 @@ test_every_command_has_one_rule_for_extensions() {
     cmp ev.log ev.out || fail 'they differ'
 }
 
+test_folded_escapes_controls_only_for_a_terminal() {
+    printf '%s\n' 'functions: {"a;\e[2J": [{work: 2ms}]}' 'isolates: {app: [{call: "a;\e[2J"}]}' >a.yaml
+    exits 0 run a.yaml --format folded
+    has_line "$out" $'a:\e[2J 2'
+    gives 0 env SHELL="$BASH" script -qec "${profsim@Q} run a.yaml --format folded" /dev/null </dev/null
+    has "$out" 'a:\x1b[2J 2'
+    exits 0 run a.yaml
+    has "$out" 'a:\x1b[2J'
+}
+
 test_an_unknown_extension_is_refused() {
     scenario a.yaml
     exits 2 run a.yaml -o a.svg

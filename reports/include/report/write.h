@@ -11,7 +11,8 @@
 
 struct json_t; /* Jansson's. libprofreport builds without it. */
 
-/* A line `root;...;leaf COUNT` for each stack with a count, sorted by the stack's bytes. */
+/* A line `root;...;leaf COUNT` for each stack with a count, sorted by the stack's bytes. Control
+ * characters are escaped only for a terminal. */
 bool report_write_folded(FILE *out, const struct report_profile *profile);
 
 /* A heading with the title, then a call tree for people to read, heaviest first. */
