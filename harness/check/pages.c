@@ -1,13 +1,28 @@
 #include "check/pages.h"
 
 #include "page/document.h"
+#include "sim/memory.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 
+/* A parent that cannot be made shows as the error of the folder itself. */
+static void make_parents(const char *folder)
+{
+    char *path = sim_copy_string(folder);
+
+    for (char *slash = path; (slash = strchr(slash, '/')); *slash++ = '/') {
+        *slash = '\0';
+        mkdir(path, 0777);
+    }
+    free(path);
+}
+
 bool result_pages_begin(struct result_pages *pages, const char *folder)
 {
+    make_parents(folder);
+
     int error = mkdir(folder, 0777) == 0 ? 0 : errno;
     struct stat status;
 

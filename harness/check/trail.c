@@ -1,8 +1,9 @@
 #include "check/trail.h"
 
+#include "process/scratch.h"
+
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The file holds records, each after its size: the events, an empty one, and the golden. An event
  * is this, and then its thread, kind and detail, each with its terminator. */
@@ -21,20 +22,8 @@ static bool note(struct trail *trail, bool worked)
 
 bool trail_open(struct trail *trail)
 {
-    const char *folder = getenv("TMPDIR");
-    struct sim_text path = {0};
-
-    *trail = (struct trail){0};
-    sim_text_printf(&path, "%s/profsim-XXXXXX", folder && *folder ? folder : "/tmp");
-
-    int fd = mkstemp(path.items);
-    if (fd >= 0) {
-        unlink(path.items);
-        trail->file = fdopen(fd, "w+");
-    }
-    note(trail, trail->file != NULL);
-    sim_text_free(&path);
-    return !trail->error;
+    *trail = (struct trail){.file = scratch_open()};
+    return note(trail, trail->file != NULL);
 }
 
 void trail_close(struct trail *trail)

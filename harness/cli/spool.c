@@ -1,16 +1,17 @@
 #include "cli/spool.h"
 
 #include "cli/program.h"
+#include "process/scratch.h"
 
 #include <errno.h>
 #include <string.h>
 
 FILE *spool_open(void)
 {
-    FILE *file = tmpfile();
+    FILE *file = scratch_open();
 
     if (!file)
-        program_error("cannot make a temporary file: %s", strerror(errno));
+        program_error("cannot make a temporary file (see TMPDIR): %s", strerror(errno));
     return file;
 }
 

@@ -47,6 +47,15 @@ test_folded_escapes_controls_only_for_a_terminal() {
     has "$out" 'a:\x1b[2J'
 }
 
+test_a_spool_is_kept_in_tmpdir() {
+    scenario a.yaml
+    TMPDIR=$PWD/tmp exits 2 run a.yaml -o a.trace
+    has "$err" 'see TMPDIR'
+    mkdir tmp
+    TMPDIR=$PWD/tmp exits 0 run a.yaml -o a.trace
+    gives 0 rmdir tmp
+}
+
 test_an_unknown_extension_is_refused() {
     scenario a.yaml
     exits 2 run a.yaml -o a.svg

@@ -17,9 +17,15 @@ test_a_folder_that_cannot_be_made_stops_the_check() {
     cp a.yaml before
     exits 2 check a.yaml --html a.yaml
     has "$err" "cannot make the folder 'a.yaml'"
-    exits 2 check a.yaml --html missing/pages
+    exits 2 check a.yaml --html a.yaml/pages
     exits 2 hunt a.yaml --html a.yaml
     gives 0 cmp a.yaml before
+}
+
+test_missing_parents_of_the_folder_are_made() {
+    scenario a.yaml
+    exits 0 check a.yaml --update --html "$PWD/a//b/c/"
+    has a/b/c/index.html 'Check results'
 }
 
 test_a_page_that_cannot_be_written_is_an_error() {
