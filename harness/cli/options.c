@@ -3,6 +3,7 @@
 #include "sim/scenario.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -47,10 +48,15 @@ static bool parse_number(const char *text, uint64_t *number)
 static bool set_number(const struct option_spec *option, const char *text,
                        struct option_number *number, struct sim_text *error)
 {
-    number->given = parse_number(text, &number->value) && number->value >= option->min;
+    char most[sizeof "18446744073709551615"] = "2^64 - 1";
+
+    if (option->max)
+        snprintf(most, sizeof most, "%" PRIu64, option->max);
+    number->given = parse_number(text, &number->value) && number->value >= option->min &&
+                    (!option->max || number->value <= option->max);
     if (!number->given)
-        sim_text_printf(error, "--%s takes a whole number from %" PRIu64 " to 2^64 - 1, not '%s'",
-                        option->name, option->min, text);
+        sim_text_printf(error, "--%s takes a whole number from %" PRIu64 " to %s, not '%s'",
+                        option->name, option->min, most, text);
     return number->given;
 }
 

@@ -35,7 +35,7 @@ struct option_spec {
     const char *value_name; /* as the help shows it; NULL for a flag */
     const char *help;
     name_list_fn *choices; /* the values that a text may have, or NULL for any */
-    uint64_t min;          /* of a number */
+    uint64_t min, max;     /* of a number; a max of 0 is none */
 };
 
 /* Fills `arguments`, which start as zeros, and lists the words that are not options. Returns false

@@ -105,11 +105,8 @@ enum status seeds_run(const struct subject *subject, uint64_t seed_count,
                       const struct view_options *options, struct sim_text *errors)
 {
     struct survey survey = {.subject = subject, .seed_count = seed_count, .title = options->title};
-
-    if (seed_count > SIM_MAX_SEEDS)
-        return program_error("--seeds takes at most %d, not %" PRIu64, SIM_MAX_SEEDS, seed_count);
-
     enum status status = survey_run(&survey, errors);
+
     if (status == STATUS_OK)
         status = show(&survey, options, errors);
     survey_free(&survey);

@@ -1,5 +1,7 @@
 /* Durations, in exact decimal arithmetic. */
 #include "loader.h"
+#include "mapping.h"
+#include "sim/encoding.h"
 
 #include <string.h>
 
@@ -47,6 +49,19 @@ static const char *scale(const char *number, uint64_t unit_ns, uint64_t *ns)
     return NULL;
 }
 
+/* Text that is pasted from a document may have a no-break space, plain or narrow. */
+static const char *skip_spaces(const char *text)
+{
+    for (;;) {
+        uint32_t code;
+        size_t length = sim_utf8_read(text, &code);
+
+        if (length == 0 || (code != ' ' && code != 0xa0 && code != 0x202f))
+            return text;
+        text += length;
+    }
+}
+
 const char *sim_parse_duration(const char *text, uint64_t *ns)
 {
     const char *end = text + strspn(text, digits);
@@ -60,9 +75,9 @@ const char *sim_parse_duration(const char *text, uint64_t *ns)
     if (end == text)
         return "write a number and a unit, such as 1.5ms";
     if (*end == ',')
-        return "write a decimal point, not a decimal comma";
+        return sim_comma_advice(end + 1);
 
-    const char *unit = end + strspn(end, " ");
+    const char *unit = skip_spaces(end);
     if (!*unit)
         return "it has no unit; add ns, us, ms or s";
 

@@ -36,6 +36,17 @@ static const struct sim_entry *take_entry(struct key_set *set, const struct sim_
     return NULL;
 }
 
+const char *sim_comma_advice(const char *after)
+{
+    size_t digits = strspn(after, "0123456789");
+
+    if (digits != 3)
+        return "write a decimal point, not a decimal comma";
+    /* With no unit it is a count, which has no decimals. */
+    return after[digits] ? "write thousands with no comma, and decimals with a point"
+                         : "write thousands with no comma";
+}
+
 /* In flow style, {work: 1,5ms} is the two entries "work: 1" and "5ms". */
 static bool split_by_comma(const struct sim_entry *before, const struct sim_entry *entry)
 {
@@ -57,10 +68,9 @@ static bool take_own_entries(struct key_set *set, uint32_t count, const struct s
             return SIM_REFUSE(errors, source, entry->key.place,
                               "a key must be text, not a list or a mapping");
         if (i > 0 && split_by_comma(entry - 1, entry))
-            return SIM_REFUSE(
-                errors, source, entry[-1].value.place,
-                "the comma splits '%s,%s' in two; write a decimal point, not a decimal comma",
-                entry[-1].value.text, entry->key.text);
+            return SIM_REFUSE(errors, source, entry[-1].value.place,
+                              "the comma splits '%s,%s' in two; %s", entry[-1].value.text,
+                              entry->key.text, sim_comma_advice(entry->key.text));
 
         const struct sim_entry *first = take_entry(set, entry);
         if (first)

@@ -15,4 +15,7 @@ bool sim_mapping_check(const struct sim_node *mapping, const struct sim_source *
 void sim_mapping_merge(struct sim_node *mapping, const struct sim_node *others, uint32_t count,
                        size_t added, struct sim_arena *arena);
 
+/* Says what to write in place of a number with a comma, from the text after the comma. */
+const char *sim_comma_advice(const char *after);
+
 #endif

@@ -82,4 +82,10 @@ test_a_huge_golden_or_profile_is_not_read() {
     has "$err" 'larger than the limit of 1 GiB'
 }
 
+test_a_no_break_space_may_precede_a_unit() {
+    scenario a.yaml
+    exits 0 run a.yaml --format folded --set $'functions.parse=[{work: 2\xc2\xa0ms}, {work: 4\xe2\x80\xafms}]'
+    has_line "$out" 'main;parse 6'
+}
+
 run_tests

@@ -70,8 +70,9 @@ test_a_violation_has_one_shape() {
 test_the_number_of_seeds_is_bounded() {
     scenario a.yaml
     exits 2 run a.yaml --seeds 1
+    has "$err" 'from 2 to 1000000,'
     exits 2 run a.yaml --seeds 1000001
-    has "$err" 'at most 1000000'
+    has "$err" 'from 2 to 1000000,'
 }
 
 # At 2 ms, main and parse get a tick each, though parse has 60% of the time.

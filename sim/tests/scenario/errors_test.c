@@ -67,6 +67,10 @@ static void faults_of_durations(void)
          "s:2:8: error: '1,5ms' is not a duration: write a decimal point, not a decimal comma"},
         {IN_SCRIPT("{work: 1,5ms}"), "s:2:9: error: the comma splits '1,5ms' in two; write a "
                                      "decimal point, not a decimal comma"},
+        {IN_SCRIPT("{repeat: 1,000}"),
+         "s:2:11: error: the comma splits '1,000' in two; write thousands with no comma"},
+        {IN_SCRIPT("work: '1,000ms'"), "s:2:8: error: '1,000ms' is not a duration: write thousands "
+                                       "with no comma, and decimals with a point"},
         {IN_SCRIPT("work: -1s"), "s:2:8: error: '-1s' is not a duration: it cannot be negative"},
         {IN_SCRIPT("work: 1.5ns"),
          "s:2:8: error: '1.5ns' is not a duration: it is not a whole number of nanoseconds"},
