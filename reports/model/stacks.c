@@ -165,35 +165,6 @@ void report_stacks_free(struct report_stacks *stacks)
     free(stacks);
 }
 
-static const struct report_stack *find_child(const struct report_stacks *stacks, uint32_t parent,
-                                             const char *name, size_t length)
-{
-    struct report_probe probe = {.hash = report_hash_bytes(parent, name, length)};
-
-    while (report_index_next(&stacks->storage->children, &probe)) {
-        const struct report_stack *child = &stacks->items[probe.value];
-
-        if (child->parent == parent && strncmp(child->name, name, length) == 0 &&
-            !child->name[length])
-            return child;
-    }
-    return NULL;
-}
-
-const struct report_stack *report_stacks_find(const struct report_stacks *stacks, const char *path)
-{
-    const struct report_stack *stack = &stacks->items[REPORT_ROOT];
-
-    for (bool more = *path != '\0'; stack && more;) {
-        size_t length = strcspn(path, ";");
-
-        stack = find_child(stacks, (uint32_t)(stack - stacks->items), path, length);
-        more = path[length] != '\0';
-        path += length + 1;
-    }
-    return stack;
-}
-
 char *report_stacks_path(const struct report_stacks *stacks, const struct report_stack *stack)
 {
     size_t end = 0;

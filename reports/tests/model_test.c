@@ -135,20 +135,15 @@ static void stacks_that_print_alike_are_one(void)
     add(truth, add(truth, REPORT_ROOT, "a;b", 100), "unseen", 50);
 
     struct report_stacks *stacks = must(report_stacks_create(profile, truth));
-    const struct report_stack *outer = must((void *)report_stacks_find(stacks, "a:b"));
-    const struct report_stack *inner = must((void *)report_stacks_find(stacks, "a:b;x y"));
+    const struct report_stack *outer = &stacks->items[stacks->items[REPORT_ROOT].children[0]];
+    const struct report_stack *inner = &stacks->items[outer->children[0]];
 
     CU_ASSERT_EQUAL(stacks->count, 4);
     CU_ASSERT(outer->self == 5 && outer->total == 15);
     CU_ASSERT(outer->true_self_ns == 100 && outer->true_total_ns == 150);
     CU_ASSERT(inner->self == 10 && inner->depth == 2 && inner->sampled);
     CU_ASSERT_EQUAL(outer->child_count, 2);
-    CU_ASSERT_PTR_EQUAL(&stacks->items[outer->children[0]], inner);
     CU_ASSERT_FALSE(stacks->items[outer->children[1]].sampled);
-    CU_ASSERT_PTR_EQUAL(report_stacks_find(stacks, ""), &stacks->items[REPORT_ROOT]);
-    CU_ASSERT_PTR_NULL(report_stacks_find(stacks, "a"));
-    CU_ASSERT_PTR_NULL(report_stacks_find(stacks, "a:b;"));
-    CU_ASSERT_PTR_NULL(report_stacks_find(stacks, "x y"));
     expect_string(report_stacks_path(stacks, inner), "a:b;x y");
     expect_string(report_stacks_path(stacks, &stacks->items[REPORT_ROOT]), "");
     report_stacks_free(stacks);

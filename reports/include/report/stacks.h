@@ -34,9 +34,8 @@ struct report_stacks *report_stacks_create(const struct report_profile *profile,
                                            const struct report_profile *truth);
 void report_stacks_free(struct report_stacks *stacks);
 
-/* Looks up a stack such as `main;parse`, where "" is the root. Returns NULL if there is none. */
-const struct report_stack *report_stacks_find(const struct report_stacks *stacks, const char *path);
-/* The reverse. Returns a string to free, or NULL if there is no memory. */
+/* Spells a stack as `main;parse`, and the root as "". Returns a string to free, or NULL if there is
+ * no memory. */
 char *report_stacks_path(const struct report_stacks *stacks, const struct report_stack *stack);
 
 #endif
