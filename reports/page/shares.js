@@ -2,7 +2,7 @@
 import { button, choice, element, fill, legend, place, section, table, tableRow } from './dom.js';
 import { formatCount, formatShare } from './format.js';
 import { isFound, isSearching, onSearch } from './search.js';
-import { functionShares, wilsonInterval } from './statistics.js';
+import { chanceRange, functionShares } from './statistics.js';
 import { OBSERVED } from './tree.js';
 
 /** @typedef {ReturnType<typeof functionShares>[number]} ShareRow */
@@ -20,7 +20,7 @@ function readingOf({ truth, sampled }, low, high) {
 function judgedRow(row, sampleCount) {
   const { name, truth, sampled, samples } = row;
   if (sampleCount === 0) return tableRow([name, '0', '', formatShare(truth), '', '', 'no samples']);
-  const [low, high] = wilsonInterval(truth, sampleCount);
+  const [low, high] = chanceRange(truth, sampleCount).map((hits) => hits / sampleCount);
   const reading = readingOf(row, low, high);
   const percent = (/** @type {number} */ share) => formatShare(share, sampleCount > 20000 ? 2 : 1);
   const gauge = element('div', { class: 'gauge', 'aria-hidden': 'true' },
@@ -54,7 +54,7 @@ export function sharesView(hasTruth) {
   onSearch(draw);
 
   const about = hasTruth
-    ? 'With random samples, the sampled share (●) lands in the band around the true share (|) about 19 times in 20. Far outside it is bias, which more samples will not cure.'
+    ? 'With random samples, the sampled share (●) lands in the band around the true share (|) at least 19 times in 20. Far outside it is bias, which more samples will not cure.'
     : 'The share of all samples that each function has.';
   return {
     view: section('shares', hasTruth ? 'Bias or noise?' : 'Functions', [counting], legend(about), body),

@@ -1,15 +1,32 @@
 import { EXPECTED, OBSERVED, walkTree } from './tree.js';
 
-const Z_95 = 1.959964;
+const TAIL = 0.025;
+const Z_OF_TAIL = 1.959964;
+// The chance of no hit, about e to the minus this, must not underflow.
+const EXACT_HITS_MAX = 400;
 
-/** Wilson's 95% score interval. @param {number} share @param {number} count of samples, at least 1 */
-export function wilsonInterval(share, count) {
-  const pull = (Z_95 * Z_95) / count;
-  const reach = Z_95 * Math.sqrt((share * (1 - share) + pull / 4) / count);
-  const low = (share + pull / 2 - reach) / (1 + pull);
-  const high = (share + pull / 2 + reach) / (1 + pull);
-  // Rounding must not put a share of 0 or 1 outside its own interval.
-  return [share === 0 ? 0 : low, share === 1 ? 1 : high];
+/** The fewest hits whose cumulative binomial chance reaches `level`. @param {number} level @param {number} share up to 0.5 @param {number} count */
+function exactQuantile(level, share, count) {
+  let chance = Math.exp(count * Math.log1p(-share));
+  let hits = 0;
+  for (let sum = chance; sum < level; sum += chance) {
+    chance *= ((count - hits) / (hits + 1)) * (share / (1 - share));
+    hits++;
+  }
+  return hits;
+}
+
+/**
+ * The fewest and the most hits that chance allows: the binomial's 2.5% and 97.5% quantiles.
+ * @param {number} share the true one @param {number} count of samples
+ * @returns {number[]}
+ */
+export function chanceRange(share, count) {
+  if (share > 0.5) return chanceRange(Math.max(0, 1 - share), count).map((misses) => count - misses).reverse();
+  const mean = share * count;
+  if (mean <= EXACT_HITS_MAX) return [TAIL, 1 - TAIL].map((level) => exactQuantile(level, share, count));
+  const reach = Z_OF_TAIL * Math.sqrt(mean * (1 - share));
+  return [Math.round(mean - reach), Math.round(mean + reach)];
 }
 
 /**

@@ -76,8 +76,8 @@ runTests({
     await page.keyboard.type('/PARS');
     assert.deepEqual(await texts('#flames h3'), ['True: 10 ms; 80.0% found', 'Sampled: 10 samples; 80.0% found']);
     assert.deepEqual(await texts('.found span'), ['parse', 'parse']);
-    // The textbook's Wilson interval for 8 of 10.
-    assert.deepEqual(await rows('#shares'), [['parse', '8', '80.0%', '80.0%', '49.0% to 94.3%', '', 'within chance']]);
+    // Of 10 samples at 80%, up to 4 hit with chance 0.6%, up to 5 with 3.3%, and all with 10.7%.
+    assert.deepEqual(await rows('#shares'), [['parse', '8', '80.0%', '80.0%', '50.0% to 100.0%', '', 'within chance']]);
   },
 
   async 'tells bias from noise, and counts a recursion once'(tools) {
@@ -86,11 +86,28 @@ runTests({
       functions: { early: [{ work: '500us' }], late: [{ work: '500us' }] },
       isolates: { app: [{ repeat: 100, do: round }] },
     });
-    const expected = [['late', '100', '100.0%', '50.0%', '40.4% to 59.6%', '', '▲ too high for chance'],
-      ['early', '0', '0.0%', '50.0%', '40.4% to 59.6%', '', '▼ too low for chance']];
+    const expected = [['late', '100', '100.0%', '50.0%', '40.0% to 60.0%', '', '▲ too high for chance'],
+      ['early', '0', '0.0%', '50.0%', '40.0% to 60.0%', '', '▼ too low for chance']];
     assert.deepEqual(await tools.rows('#shares'), expected);
     await tools.page.getByLabel('Count time').selectOption('with its callees');
     assert.deepEqual(await tools.rows('#shares'), expected);
+  },
+
+  async 'allows what the binomial allows, for few samples and for many'(tools) {
+    const readings = async () => (await tools.rows('#shares')).map((row) => [row[0], row[1], row[4], row[6]]);
+    const scenario = {
+      functions: { rare: [{ work: '200us' }], usual: [{ work: '9.8ms' }] },
+      isolates: { app: [{ call: 'rare' }, { call: 'usual' }] },
+    };
+    // Of 10 samples at 2%, none hits with chance 81.7%, and up to one with 98.4%.
+    await showRun(tools, scenario);
+    assert.deepEqual(await readings(), [['usual', '10', '90.0% to 100.0%', 'within chance'], ['rare', '0', '0.0% to 10.0%', 'within chance']]);
+    // 2,000 samples at 50% have a deviation of 22.4, and 1.96 of those are 44 samples.
+    scenario.functions.usual = scenario.functions.rare;
+    await showRun(tools, scenario, 0, '--set', 'sampler.interval=200ns');
+    assert.deepEqual((await readings()).map((row) => row[2]), ['47.8% to 52.2%', '47.8% to 52.2%']);
+    await showRun(tools, { functions: { empty: [] }, isolates: { app: [{ signal: 'prologue' }, { call: 'empty' }, { work: '1ms' }] } });
+    assert.deepEqual((await readings()).find(([name]) => name === 'empty').slice(2), ['0.0% to 0.0%', '▲ sampled, but took no time']);
   },
 
   async 'shows why a plain walk loses the caller in a prologue'(tools) {
