@@ -5,13 +5,14 @@ set -euo pipefail
 shopt -s failglob
 export LC_ALL=C
 profsim=$1 lessons=$2 out=$3
+guide=$(dirname -- "$0")/lessons.md
 
 escape() {
     sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g; s/"/\&quot;/g'
 }
 
 url_of() {
-    printf %s "$1" | od -An -v -tx1 | tr -d '\n' | tr ' ' %
+    printf %s "$1" | od -An -v -tx1 | tr -d '\n' | tr ' ' % | sed 's|%2f|/|g; s|%2e%2e/|../|g'
 }
 
 # A lesson gives its `about` as a block: `about: >`, and then indented lines.
@@ -58,9 +59,9 @@ li > a { font-weight: 600 }
 p { margin: 0 }
 </style>
 <h1>How a sampling profiler goes wrong</h1>
-<p>Each page shows one run beside the truth. The guide to them is <code>docs/lessons.md</code>.</p>
-<ol>
 HTML
+    printf '<p>Each page shows one run beside the truth. The guide to them is <a href="%s">%s</a>.</p>\n<ol>\n' \
+        "$(url_of "$(realpath --relative-to="$out" -- "$guide")")" docs/lessons.md
     for file in "$lessons"/*.yaml; do
         file=${file##*/}
         entry "${file%.yaml}"

@@ -90,7 +90,7 @@ static void add_frame(struct sim_text *out, const struct detail_frame *frame)
     SIM_EACH (call, frame->calls) {
         verdict_add_name(out, "", call->name);
         if (call->line)
-            sim_text_printf(out, " at line %" PRId32, call->line);
+            sim_text_printf(out, " at script line %" PRId32, call->line);
         sim_text_add(out, call->inlined ? ", inlined into " : "");
     }
     sim_text_add(out, frame->code.optimized ? " (optimised)" : "");
@@ -107,6 +107,7 @@ static void add_frames(struct sim_text *out, const struct tick_detail *detail)
     SIM_EACH (frame, detail->frames)
         add_frame(out, frame);
     add_rest(out, detail->frames.count, detail->frame_total);
+    sim_text_add(out, "A script line is a line of the simulated script, not of the YAML file.\n");
 }
 
 /* Root first, as in folded output. */
@@ -121,7 +122,7 @@ static void add_stack(struct sim_text *out, const detail_call_list *calls, size_
     if (calls->count == 0)
         sim_text_add(out, "no frames");
     else if (calls->items[0].line)
-        sim_text_printf(out, ", line %" PRId32, calls->items[0].line);
+        sim_text_printf(out, ", script line %" PRId32, calls->items[0].line);
     sim_text_add(out, "\n");
 }
 

@@ -69,7 +69,7 @@ static void add_why_wrong(struct sim_text *out, const struct witness *witness)
         sim_text_add(out, found.missing->inlined ? ", which was inlined" : "");
         sim_text_add(out, ", and does not say so");
     } else if (line && line != detail->tick.truth.line) {
-        sim_text_printf(out, "it gives line %" PRId32 " for line %" PRId32, line,
+        sim_text_printf(out, "it gives script line %" PRId32 " for line %" PRId32, line,
                         detail->tick.truth.line);
     } else {
         sim_text_add(out, detail->truth_total > detail->truth.count

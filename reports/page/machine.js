@@ -14,7 +14,7 @@ export const omission = (omitted) => omitted > 0 && legend(`… and ${formatCoun
 
 /** @param {Call} call */
 export function describeCall({ name, line, inlined }) {
-  const notes = [line && `line ${line}`, inlined && 'inlined'].filter(Boolean).join(', ');
+  const notes = [line && `script line ${line}`, inlined && 'inlined'].filter(Boolean).join(', ');
   return [name, notes && element('small', {}, notes)];
 }
 

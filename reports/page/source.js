@@ -2,6 +2,7 @@
 import { element, fill, panel, scroller } from './dom.js';
 
 const SOURCE_LINES_AROUND = 500;
+const SOURCE_LEGEND = 'The marked line is the action that the thread had last begun. A “script line” is a line of the simulated script, not of this YAML file.';
 
 /** @param {string} text */
 export function sourceView(text) {
@@ -21,5 +22,5 @@ export function sourceView(text) {
     box.scrollTop = item.offsetTop - box.clientHeight / 2;
   }
   mark(0);
-  return { view: panel('source', 'Scenario', 'The marked line is the action that the thread had last begun.', box), mark };
+  return { view: panel('source', 'Scenario', SOURCE_LEGEND, box), mark };
 }

@@ -9,8 +9,9 @@ test_a_late_tick_has_both_times_and_its_merged_signals() {
     has_line "$out" "Tick 2 of 2 was raised at 3ms and delivered to thread 'app' at 4.5ms, 1.5ms later."
     has_line "$out" 'It stands for 2 signals, which merged into one.'
     has_line "$out" 'Its action is at a.yaml:3:12.'
+    has_line "$out" 'A script line is a line of the simulated script, not of the YAML file.'
     has "$out" "return address into 'main'"
-    has_line "$out" '  sampled: main > parse, line 2'
+    has_line "$out" '  sampled: main > parse, script line 2'
 }
 
 test_a_signal_to_the_process_has_its_own_raising() {
@@ -31,7 +32,7 @@ test_a_tick_that_does_not_exist() {
 test_partial_and_declined() {
     scenario a.yaml 'profiler: {max_depth: 1}'
     exits 0 run a.yaml --explain 3
-    has_line "$out" '  sampled: (truncated) > parse, line 2'
+    has_line "$out" '  sampled: (truncated) > parse, script line 2'
     has "$out" 'The sample is partial'
     echo '{profiler: {ring: 1}, isolates: {app: [{drain: pause}, {work: 2ms}]}}' >a.yaml
     exits 0 run a.yaml --explain 2

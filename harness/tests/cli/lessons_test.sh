@@ -79,8 +79,16 @@ test_every_lesson_gets_its_pages() {
     count=$(find "$root/scenarios/lessons" -name '*.yaml' | wc -l)
     build_pages 0 "$root/scenarios/lessons"
     same "$(find pages -name '[0-9]*.html' -size +1 | wc -l)" "$count"
-    same "$(grep -c '<a href' pages/index.html)" "$count"
+    same "$(grep -c '<a href' pages/index.html)" "$((count + 1))" # and the guide
     has pages/index.html 'What is a sample'
+}
+
+test_the_index_links_to_the_guide() {
+    local url
+    scenario one/1-a.yaml
+    build_pages 0 one
+    url=$(grep -oP 'href="\K[^"]*(?=">docs/lessons.md<)' pages/index.html)
+    gives 0 cmp "pages/$(printf %b "${url//%/\\x}")" "$root/docs/lessons.md"
 }
 
 test_the_index_escapes_names_and_text() {

@@ -42,6 +42,7 @@ runTests({
     assert.deepEqual(await names(tools, '#truth'), ['parse', 'main']);
     assert.deepEqual(await names(tools, '#sample'), ['parse', 'main']);
     assert.equal(await text('#source [aria-current]'), '  parse: [{work: 8ms}]');
+    assert.equal(await text('#truth li:first-child small'), 'script line 2');
 
     await page.keyboard.press('ArrowLeft');
     assert.deepEqual(await names(tools, '#truth'), ['main']);
