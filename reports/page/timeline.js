@@ -102,7 +102,7 @@ export class Timeline {
       return near.slice(-12).map((mark) => `${formatTime(mark.timeNs)}: ${mark.text}`).join('\n');
     }
     const span = row[firstIndex(row, (each) => each.endNs >= ns)];
-    return span?.startNs <= ns ? `${span.call.name}: ${formatTime(span.endNs - span.startNs)} from ${formatTime(span.startNs)}` : '';
+    return span?.startNs <= ns ? `${span.call.name}${span.call.inlined ? ' (inlined)' : ''}: ${formatTime(span.endNs - span.startNs)} from ${formatTime(span.startNs)}` : '';
   }
 
   /** @param {import('./recording.js').Tick[]} ticks @param {number} x @param {number} width */

@@ -78,6 +78,8 @@ static void resume_in(struct vm_thread *thread, uint32_t count)
         *stack = sim_stacks_extend(stacks, *stack, frames[i].code->layout->routine, false);
     thread->frames.count += count - 1;
     vm_go_to(thread, vm_top(thread)->index);
+    if (count > 1)
+        vm_truth_changed(thread);
     vm_step(thread, SIM_STEP_DEOPT);
 }
 

@@ -31,7 +31,25 @@ const picture = (page) => page.locator('.lane').evaluate(async (canvas) => {
   return canvas.toDataURL();
 });
 
+/** What the pointer is told at that share of a lane's width. Marks are at y = 10, and calls from 44, 24 to a row. */
+async function pointAt(page, share, y, index = 0) {
+  const lane = page.locator('.lane').nth(index);
+  await lane.hover({ position: { x: share * (await lane.boundingBox()).width, y } });
+  return lane.getAttribute('title');
+}
+
+async function showLesson({ profsim, open }, name, status, ...words) {
+  profsim(status, 'run', `${__dirname}/../../../scenarios/lessons/${name}.yaml`, '-o', 'a.html', ...words);
+  await open('a.html');
+}
+
 runTests({
+  async 'ends an inlined call at its deopt'(tools) {
+    await showLesson(tools, '08-inlining', 0, '--profiler', 'core');
+    assert.match(await pointAt(tools.page, 0.4, 80), /^square \(inlined\): 3 ms from/);
+    assert.match(await pointAt(tools.page, 0.75, 80), /^square: 2 ms from/);
+  },
+
   async 'picks a tick and steps'(tools) {
     const { page, text, open } = tools;
     await showRun(tools, CALLS);
