@@ -61,8 +61,9 @@ static json_t *run_json(const struct subject *subject, const struct run_result *
                     json_pack("[sI]", verdict_names[i], page_number(result->verdicts[i])));
     for (size_t i = 0; i < CHECK_COUNT; i++)
         if (result->violations[i].count)
-            page_append(&violations, json_pack("[so]", check_names[i],
-                                               page_text(&result->violations[i].message)));
+            page_append(&violations, json_pack("[soI]", check_names[i],
+                                               page_text(&result->violations[i].message),
+                                               page_number(result->violations[i].time_ns)));
     SIM_EACH (setting, subject->options->settings)
         page_append(&settings, report_json_string(*setting));
 
@@ -85,6 +86,8 @@ bool format_html(FILE *out, const struct format_input *input)
     const struct report_profile *imported = subject ? NULL : input->profiles->items[0].sampled;
     json_t *profiles = json_array();
 
+    if (subject)
+        page_watch_end(input->watched, input->result->end_ns);
     for (size_t i = 0; i < input->title_count; i++)
         page_append(&profiles, profile_json(input->profiles, input->titles[i]));
 

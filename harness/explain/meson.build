@@ -1,1 +1,1 @@
-harness_sources += files('story.c', 'verdict.c', 'witness.c')
+harness_sources += files('pending.c', 'story.c', 'verdict.c', 'witness.c')

@@ -3,43 +3,16 @@
 #include "run/observer.h"
 #include "run/session.h"
 
-static struct raising *pending_on(struct witness *witness, const struct sim_thread *thread)
-{
-    size_t index = thread ? sim_thread_id(thread) + 1 : 0;
-
-    while (witness->pending.count <= index)
-        *SIM_PUSH(witness->pending) = (struct raising){0};
-    return &witness->pending.items[index];
-}
-
-static void deliver(struct witness *witness, struct sim_thread *thread)
-{
-    /* A thread takes its own signal before one that was sent to the process. */
-    struct raising *raised =
-        pending_on(witness, pending_on(witness, thread)->count ? thread : NULL);
-
-    if (++witness->tick_count == witness->number) {
-        witness->raised = *raised;
-        witness->delivered_ns = sim_now();
-        witness->thread = sim_copy_string(sim_thread_name(thread));
-    }
-    raised->count = 0;
-}
-
 static void on_signal(void *data, const struct sim_os_event *event)
 {
     struct witness *witness = data;
-    struct raising *pending = pending_on(witness, event->thread);
+    struct raising raised = pending_apply(&witness->pending, event);
 
-    if (event->kind == SIM_SIGNAL_RAISED) {
-        if (pending->count == 0)
-            pending->first_ns = sim_now();
-        pending->count += event->count;
-    } else if (event->kind == SIM_SIGNAL_DISCARDED) {
-        pending->count = 0;
-    } else if (event->kind == SIM_HANDLER_ENTERED) {
-        deliver(witness, event->thread);
-    }
+    if (event->kind != SIM_HANDLER_ENTERED || ++witness->tick_count != witness->number)
+        return;
+    witness->raised = raised;
+    witness->delivered_ns = sim_now();
+    witness->thread = sim_copy_string(sim_thread_name(event->thread));
 }
 
 static void on_code(void *data, const struct sim_vm_thread *thread,

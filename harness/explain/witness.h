@@ -2,13 +2,8 @@
 #ifndef HARNESS_WITNESS_H
 #define HARNESS_WITNESS_H
 
+#include "explain/pending.h"
 #include "run/tick_detail.h"
-
-/* The signals that one delivery answers. */
-struct raising {
-    uint64_t count;
-    uint64_t first_ns;
-};
 
 struct witness {
     uint64_t number;     /* of the tick to watch for */
@@ -22,7 +17,7 @@ struct witness {
     bool unclaimed[DETAIL_CALLS_MAX]; /* which of its true frames the profiler need not report */
 
     struct live_code live;
-    SIM_ARRAY(struct raising) pending; /* the process's, and then each thread's by id */
+    pending_list pending;
 };
 
 /* The witness starts as zeros, and becomes the request's observer. */

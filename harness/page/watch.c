@@ -1,5 +1,6 @@
 #include "page/watch.h"
 
+#include "explain/pending.h"
 #include "page/kept_ticks.h"
 #include "page/tick_json.h"
 #include "page/timeline.h"
@@ -7,6 +8,7 @@
 enum {
     MARK_START = SIM_CODE_BAILED_OUT + 1, /* the kinds before these are changes of code */
     MARK_STOP,
+    MARK_SIGNAL, /* one that was not delivered at once */
     MARK_KINDS,
     MARKS_MAX = 1000, /* of each kind */
     THREAD_SPANS_MIN = 64
@@ -18,12 +20,14 @@ static const char *const mark_names[MARK_KINDS] = {[SIM_CODE_CREATED] = "compile
                                                    [SIM_CODE_DEOPTIMIZED] = "deopt",
                                                    [SIM_CODE_BAILED_OUT] = "bailout",
                                                    [MARK_START] = "start",
-                                                   [MARK_STOP] = "stop"};
+                                                   [MARK_STOP] = "stop",
+                                                   [MARK_SIGNAL] = "signal"};
 
 struct mark {
     uint64_t ordinal, time_ns;
     size_t lane;
     const char *name, *note; /* the note may be NULL */
+    uint64_t length_ns;
 };
 
 struct marks {
@@ -36,6 +40,7 @@ struct lane {
     const char *name;
     struct spans spans;
     uint32_t stack; /* since the last span ended */
+    bool ended;
 };
 
 struct page_watch {
@@ -48,6 +53,7 @@ struct page_watch {
     struct marks marks[MARK_KINDS];
     struct live_code live;
     struct kept_ticks ticks;
+    pending_list pending;
 };
 
 static size_t lane_index(const struct page_watch *watch, const struct sim_thread_script *script)
@@ -55,22 +61,19 @@ static size_t lane_index(const struct page_watch *watch, const struct sim_thread
     return *sim_map_find(&watch->lane_by_script, (uintptr_t)script);
 }
 
-/* Nothing tells of a thread's end, so a lane goes as far as the last thing that happened in it. */
+/* Draws the lane up to the present. */
 static struct lane *lane_now(struct page_watch *watch, const struct sim_thread_script *script)
 {
     struct lane *lane = &watch->lanes.items[lane_index(watch, script)];
 
-    spans_add(&lane->spans, lane->stack, sim_now());
+    if (!lane->ended)
+        spans_add(&lane->spans, lane->stack, sim_now());
     return lane;
 }
 
-static void add_mark(struct page_watch *watch, const struct sim_thread_script *script,
-                     unsigned kind, const char *name, const char *note)
+static void keep_mark(struct marks *marks, struct mark mark)
 {
-    struct marks *marks = &watch->marks[kind];
-    struct mark mark = {marks->count++, sim_now(), lane_index(watch, script), name, note};
-
-    lane_now(watch, script);
+    mark.ordinal = marks->count++;
     if (marks->kept.count >= MARKS_MAX) {
         size_t count = marks->kept.count;
 
@@ -82,6 +85,49 @@ static void add_mark(struct page_watch *watch, const struct sim_thread_script *s
     }
     if (thinning_keeps(mark.ordinal, marks->level))
         *SIM_PUSH(marks->kept) = mark;
+}
+
+static void add_mark(struct page_watch *watch, const struct sim_thread_script *script,
+                     unsigned kind, const char *name, const char *note)
+{
+    lane_now(watch, script);
+    keep_mark(&watch->marks[kind], (struct mark){.time_ns = sim_now(),
+                                                 .lane = lane_index(watch, script),
+                                                 .name = name,
+                                                 .note = note});
+}
+
+/* A signal that belongs to no thread of the scenario goes in the first lane. */
+static void mark_signal(struct page_watch *watch, struct raising raised, const char *fate,
+                        uint64_t until_ns)
+{
+    keep_mark(&watch->marks[MARK_SIGNAL],
+              (struct mark){.time_ns = raised.first_ns,
+                            .lane = raised.target ? lane_index(watch, raised.target) : 0,
+                            .name = "raised",
+                            .note = fate,
+                            .length_ns = until_ns - raised.first_ns});
+}
+
+static void on_signal(void *data, const struct sim_os_event *event)
+{
+    struct page_watch *watch = data;
+    struct raising raised = pending_apply(&watch->pending, event);
+    const struct sim_vm_thread *thread = sim_vm_thread_of(event->thread);
+
+    if (raised.count == 0)
+        return;
+    if (thread)
+        raised.target = thread->script;
+    if (event->kind == SIM_SIGNAL_DISCARDED)
+        mark_signal(watch, raised, "discarded", sim_now());
+    else if (raised.first_ns < sim_now())
+        mark_signal(watch, raised, "delivered", sim_now());
+}
+
+static void on_ended(void *data, const struct sim_vm_thread *thread)
+{
+    lane_now(data, thread->script)->ended = true;
 }
 
 static void on_code(void *data, const struct sim_vm_thread *thread,
@@ -145,7 +191,9 @@ static void on_verdict(void *data, const struct sim_vm_thread *thread, const str
 
 const struct run_observer page_observer = {.code = on_code,
                                            .truth = on_truth,
+                                           .ended = on_ended,
                                            .profile = on_profile,
+                                           .signal = on_signal,
                                            .tick = on_tick,
                                            .verdict = on_verdict};
 
@@ -189,9 +237,10 @@ static json_t *marks_json(const struct page_watch *watch, size_t lane)
     for (size_t kind = 0; kind < MARK_KINDS; kind++)
         SIM_EACH (mark, watch->marks[kind].kept)
             if (mark->lane == lane)
-                page_append(&rows, json_pack("[Isoo]", page_number(mark->time_ns), mark_names[kind],
-                                             report_json_string(mark->name),
-                                             report_json_string(mark->note ? mark->note : "")));
+                page_append(&rows, json_pack("[IsooI]", page_number(mark->time_ns),
+                                             mark_names[kind], report_json_string(mark->name),
+                                             report_json_string(mark->note ? mark->note : ""),
+                                             page_number(mark->length_ns)));
     return rows;
 }
 
@@ -211,6 +260,17 @@ static json_t *ticks_json(const struct page_watch *watch, struct page_parts *par
     }
     free(details.items);
     return rows;
+}
+
+void page_watch_end(struct page_watch *watch, uint64_t end_ns)
+{
+    SIM_EACH (lane, watch->lanes)
+        if (!lane->ended)
+            spans_add(&lane->spans, lane->stack, end_ns);
+    SIM_EACH (raised, watch->pending)
+        if (raised->count > 0)
+            mark_signal(watch, *raised, "not handled when the run ended", end_ns);
+    watch->pending.count = 0;
 }
 
 json_t *page_watch_timeline(const struct page_watch *watch)
@@ -236,6 +296,7 @@ void page_watch_free(struct page_watch *watch)
         free(lane->spans.items);
     for (size_t kind = 0; kind < MARK_KINDS; kind++)
         free(watch->marks[kind].kept.items);
+    free(watch->pending.items);
     free(watch->lanes.items);
     free(watch->stacks.items);
     free(watch->stack_of.items);

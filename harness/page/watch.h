@@ -9,6 +9,8 @@
 extern const struct run_observer page_observer;
 
 struct page_watch *page_watch_create(const struct sim_scenario *scenario);
+/* Takes the threads and the signals that are left up to the end of the run. */
+void page_watch_end(struct page_watch *watch, uint64_t end_ns);
 json_t *page_watch_timeline(const struct page_watch *watch);
 void page_watch_free(struct page_watch *watch);
 

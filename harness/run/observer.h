@@ -15,6 +15,8 @@ struct run_observer {
                  const struct sim_code_event *event);
     /* The thread's truth has another stack or state. A change of line alone is not told. */
     void (*truth)(void *data, const struct sim_vm_thread *thread, const struct sim_stacks *stacks);
+    /* The thread has ended. One that the end of the run cuts short is not told of. */
+    void (*ended)(void *data, const struct sim_vm_thread *thread);
     /* A profile is about to start, or has stopped or failed to start. */
     void (*profile)(void *data, const struct sim_vm_isolate *isolate, const char *title,
                     bool running);

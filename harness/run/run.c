@@ -80,6 +80,8 @@ static void on_os_event(void *data, const struct sim_os_event *event)
 
     if (session->request->on_event)
         events_on_os_event(session, event);
+    if (event->kind == SIM_THREAD_ENDED && sim_vm_thread_of(event->thread))
+        OBSERVE(session, ended, sim_vm_thread_of(event->thread));
     ticks_on_os_event(session, event);
     checks_on_os_event(session, event);
     session_beat(session);

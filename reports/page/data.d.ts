@@ -20,7 +20,7 @@ interface Run {
   intervalNs: number;
   settings: string[];
   verdicts: [verdict: Verdict, count: number][];
-  violations: [check: string, message: string][];
+  violations: [check: string, message: string, firstNs: number][];
 }
 
 // Rows count from 1, and 0 is the root.
@@ -46,7 +46,7 @@ interface ThreadData {
   grainNs: number; // 0 if the spans are exact
   lengthsNs: number[];
   stacks: Part<Part<Call>[]>[]; // of each span, outermost first
-  marks: [timeNs: number, kind: string, name: string, note: string][];
+  marks: [timeNs: number, kind: string, name: string, note: string, lengthNs: number][];
 }
 
 interface Call { name: string; line?: number; inlined: boolean }

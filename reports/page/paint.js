@@ -10,7 +10,7 @@ import { VERDICTS } from './verdicts.js';
 export const LANE = { marksY: 10, ticksY: 30, callsY: 44, rowHeight: 24 };
 export const AXIS_HEIGHT = 24;
 /** @type {Record<string, string>} */
-export const MARK_GLYPHS = { start: '[', compile: '+', free: '−', move: '→', bailout: '!', deopt: '↓', stop: ']' };
+export const MARK_GLYPHS = { signal: '○', start: '[', compile: '+', free: '−', move: '→', bailout: '!', deopt: '↓', stop: ']', violation: '⊗' };
 
 const GLYPH_PIXELS = 12;
 
@@ -113,6 +113,18 @@ export class Painter {
     });
   }
 
+  /** A line from the raising of each signal to the end of its wait. @param {Thread['marks']} marks */
+  waits(marks) {
+    const { pen } = this;
+    pen.fillStyle = this.theme('muted');
+    for (const { timeNs, lengthNs } of marks) {
+      const [left, right] = [Math.max(0, this.x(timeNs) + GLYPH_PIXELS / 2), Math.min(this.width + 1, this.x(timeNs + lengthNs))];
+      if (right <= left) continue;
+      pen.fillRect(left, LANE.marksY, right - left, 1);
+      pen.fillRect(right - 1, LANE.marksY, 1, GLYPH_PIXELS);
+    }
+  }
+
   /** Marks that would overlap stand together, or if there is no room, the last in MARK_GLYPHS wins. @param {Thread['marks']} marks */
   marks(marks) {
     const { pen } = this;
@@ -131,7 +143,8 @@ export class Painter {
     for (const [cell, { x, glyphs }] of cells) {
       const text = [...glyphs].slice(cells.has(cell - 1) || cells.has(cell + 1) ? -1 : 0).join('');
       const half = pen.measureText(text).width / 2;
-      pen.fillStyle = this.theme(glyphs.has(MARK_GLYPHS.deopt) ? 'ink' : 'muted');
+      const usual = glyphs.has(MARK_GLYPHS.deopt) ? 'ink' : 'muted';
+      pen.fillStyle = this.theme(glyphs.has(MARK_GLYPHS.violation) ? 'wrong' : usual);
       pen.fillText(text, Math.max(half, Math.min(this.width - half, x)), LANE.marksY);
     }
   }
@@ -140,6 +153,7 @@ export class Painter {
   lane(thread, ticks, chosen) {
     const { pen } = this;
     thread.rows.forEach((row, depth) => this.calls(row, LANE.callsY + depth * LANE.rowHeight));
+    this.waits(thread.marks);
     this.marks(thread.marks);
     this.ticks(ticks);
     if (!chosen) return;

@@ -1,4 +1,5 @@
 // A timeline's data, unpacked for drawing and for stepping.
+import { formatTime } from './format.js';
 
 /** @typedef {Recording['ticks'][number]} Tick */
 /** @typedef {Recording['threads'][number]} Thread */
@@ -15,9 +16,10 @@ export function firstIndex(list, passes) {
 }
 
 export class Recording {
-  /** @param {TimelineData} data */
-  constructor(data) {
+  /** @param {TimelineData} data @param {Run['violations']} violations each is marked in every lane */
+  constructor(data, violations) {
     this.data = data;
+    this.violationMarks = violations.map(([check, , timeNs]) => ({ timeNs, lengthNs: 0, kind: 'violation', text: `violation ${check}` }));
     this.ticks = data.ticks.map(([number, timeNs, thread, result, machine], index) => ({
       index, number, timeNs, thread, placeInInstant: 0,
       result: this.part(result),
@@ -31,7 +33,8 @@ export class Recording {
       tickIndices.push(tick.index);
     }
     this.startNs = this.threads.reduce((least, thread) => Math.min(least, thread.startNs), Infinity);
-    this.endNs = this.threads.reduce((most, thread) => Math.max(most, thread.endNs), this.startNs + 1);
+    this.endNs = this.threads.flatMap(({ endNs, marks }) => [endNs, ...marks.map((mark) => mark.timeNs + mark.lengthNs)])
+      .reduce((most, ns) => Math.max(most, ns), this.startNs + 1);
   }
 
   /** @template T @param {Part<T>} index */
@@ -64,8 +67,10 @@ export class Recording {
       previous = stack;
       endNs += lengthNs;
     });
-    const unpacked = marks.map(([timeNs, kind, subject, note]) => (
-      { timeNs, kind, text: `${kind} ${subject}${note && ` (${note})`}` }));
+    const unpacked = marks.map(([timeNs, kind, subject, note, lengthNs]) => {
+      const later = lengthNs > 0 ? ` ${formatTime(lengthNs)} later` : '';
+      return { timeNs, lengthNs, kind, text: `${kind} ${subject}${note && ` (${note}${later})`}` };
+    }).concat(this.violationMarks);
     return { name, startNs, endNs, rows, marks: unpacked, tickIndices: /** @type {number[]} */ ([]) };
   }
 }

@@ -52,7 +52,7 @@ function openingTick({ ticks }) {
 
 /** @param {RunPage} page @returns {import('./main.js').Layout} */
 export function runPage(page) {
-  const recording = new Recording(page.timeline);
+  const recording = new Recording(page.timeline, page.run?.violations ?? []);
   const timeline = new Timeline(recording, page.run !== null, (index) => ticks.choose(index));
   const ticks = tickView(recording, page.run, (tick) => timeline.show(tick));
   const { chooser, views } = profileViews(page);

@@ -79,7 +79,7 @@ export function tickView(recording, run, chosen) {
   const controls = [button('← Previous', () => choose(current - 1)), button('Next →', () => choose(current + 1)),
     inexact.length > 0 && button('Next not exact (n)', () => choose(nextInexact()))];
   const view = section('tick', 'One tick', controls, headline,
-    element('div', { class: 'columns stacks' }, stacks, source && source.view),
+    element('div', { class: ticks.length > 0 ? 'columns stacks' : 'columns' }, stacks, source && source.view),
     run && ticks.length > 0 && element('details', { open: '' }, element('summary', {}, 'Inside the machine'), details));
   return { view, choose };
 }

@@ -11,7 +11,7 @@ const DRAG_PIXELS = 4;
 /** @param {import('./recording.js').Recording} recording @param {boolean} hasTruth */
 function thinningNote({ data, threads }, hasTruth) {
   const grainNs = data.threads.reduce((most, thread) => Math.max(most, thread.grainNs), 0);
-  const marks = threads.reduce((sum, thread) => sum + thread.marks.length, 0);
+  const marks = data.threads.reduce((sum, thread) => sum + thread.marks.length, 0);
   const notable = hasTruth ? `, plus up to ${formatCount(data.notableMax)} each of the wrong, partial and declined` : '';
   const notes = [
     data.tickStride > 1 && `shows one tick in ${formatCount(data.tickStride)}${notable}`,

@@ -50,6 +50,27 @@ runTests({
     assert.match(await pointAt(tools.page, 0.75, 80), /^square: 2 ms from/);
   },
 
+  async 'marks a signal that waits, and the violation that ends the run'(tools) {
+    const { page } = tools;
+    // The run ends at 1.5 ms.
+    await showLesson(tools, '11-racing-stop', 1);
+    assert.equal(await pointAt(page, 0.5, 56), '(program): 1.5 ms from 0 ns');
+    assert.match(await pointAt(page, 0.663, 10), /^1 ms: signal raised \(not handled when the run ended (0.5 ms|500 .s) later\)$/);
+    assert.equal(await pointAt(page, 0.99, 10), '1.5 ms: violation default-action');
+    assert.ok((await page.locator('#source').boundingBox()).width > 1000, 'with no tick, the source has the whole width');
+    await showLesson(tools, '11-racing-stop', 0, '--profiler', 'core');
+    assert.match(await pointAt(page, 0.455, 10), /^1 ms: signal raised \(discarded (0.2 ms|200 .s) later\)$/);
+    await showLesson(tools, '06-safepoints', 0);
+    assert.equal(await pointAt(page, 0.337, 10), '4 ms: signal raised (delivered 2 ms later)');
+  },
+
+  async 'ends each lane with its thread, and marks no signal that comes at once'(tools) {
+    await showRun(tools, { isolates: { brief: [{ work: '2ms' }], long: [{ work: '4ms' }] } });
+    assert.match(await pointAt(tools.page, 0.25, 56, 0), /^\(program\): 2 ms from/);
+    assert.match(await pointAt(tools.page, 0.25, 56, 1), /^\(program\): 4 ms from/);
+    assert.doesNotMatch((await tools.texts('#timeline .key')).join(), /signal|violation/);
+  },
+
   async 'picks a tick and steps'(tools) {
     const { page, text, open } = tools;
     await showRun(tools, CALLS);
