@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/time.h>
 #include <ucontext.h>
 
@@ -26,7 +27,7 @@ struct thread {
     uintptr_t stack_end;
     struct thread *next;
     size_t used;
-    uintptr_t buffer[BUFFER_WORDS]; /* each sample is its depth, and then its addresses */
+    uintptr_t *buffer; /* each sample is its depth, and then its addresses */
 };
 
 struct isolate {
@@ -92,6 +93,12 @@ static int thread_started(struct profsim_thread *shown)
 
     if (!thread)
         return 1;
+    thread->buffer = mmap(NULL, BUFFER_WORDS * sizeof *thread->buffer, PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (thread->buffer == MAP_FAILED) {
+        free(thread);
+        return 1;
+    }
     pthread_getattr_np(pthread_self(), &attributes);
     pthread_attr_getstack(&attributes, &stack, &size);
     pthread_attr_destroy(&attributes);
@@ -201,6 +208,7 @@ static void isolate_destroyed(struct profsim_isolate *shown)
 
     for (struct thread *thread; (thread = isolate->threads); free(thread)) {
         report_samples(isolate, thread, shown->settings->max_depth);
+        munmap(thread->buffer, BUFFER_WORDS * sizeof *thread->buffer);
         isolate->threads = thread->next;
     }
     for (struct code *code; (code = isolate->newest_code); free(code))

@@ -10,6 +10,11 @@ out=$scratch/out
 err=$scratch/err
 unset NO_COLOR
 
+# For tests that crash on purpose: profsim reports that, and AddressSanitizer keeps to its other errors.
+expect_crashes() {
+    export ASAN_OPTIONS=${ASAN_OPTIONS:+$ASAN_OPTIONS:}handle_segv=0
+}
+
 fail() {
     printf '%s\n' "line ${BASH_LINENO[-4]}: $*" '--- stdout' "$(cat "$out")" '--- stderr' "$(cat "$err")"
     exit 1

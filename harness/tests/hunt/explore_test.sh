@@ -8,7 +8,7 @@ sources=$(realpath "$(dirname "$0")")
 finds() {
     plant "$1"
     exits 0 run bug.yaml
-    exits 1 hunt bug.yaml "${@:3}"
+    exits 1 hunt bug.yaml --shrink-time 200 "${@:3}"
     has "$err" "ends in $2."
     has "$out" '1 failure'
     cp "$out" summary

@@ -5,7 +5,7 @@ source "$(dirname "$0")/lib.sh"
 
 hunt_naive() {
     overlapping a.yaml
-    exits 1 hunt a.yaml --profiler naive --runs 500 --save saved.yaml "$@"
+    exits 1 hunt a.yaml --shrink-time 200 --profiler naive --runs 500 --save saved.yaml "$@"
 }
 
 # As any scenario, it needs its golden, and a run that fails is never recorded.

@@ -4,8 +4,7 @@
 # shellcheck source=../cli/lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../cli/lib.sh"
 
-# Under this, which meson sets, each run of the naive profiler would fill its 8 MiB buffer.
-unset MALLOC_PERTURB_
+expect_crashes
 
 # Skips the whole file, in the way that meson knows, if the program is missing.
 needs() {
