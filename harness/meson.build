@@ -5,21 +5,19 @@ harness_include = include_directories('.', 'include')
 guests_lib = static_library('guests', profcore_sources, 'adapters/core.c', 'adapters/naive.c',
   c_args: guest_args, include_directories: [harness_include, profcore_include, sim_include])
 
-harness_sources = files(
-  'checks/accounting.c', 'checks/checks.c', 'checks/handler.c', 'checks/leftovers.c',
-  'checks/ignored_signal.c', 'checks/silence.c',
-  'checks/process.c', 'checks/profile_total.c', 'checks/wrong_sample.c',
-  'run/driver.c', 'run/events.c', 'run/judge.c', 'run/recordings.c', 'run/run.c', 'run/ticks.c',
-  'run/code_history.c', 'run/pairing.c', 'run/profiles.c', 'run/totals.c', 'run/true_time.c',
-  'run/live_code.c', 'run/tick_detail.c')
+harness_sources = []
 subdir('check')
+subdir('checks')
 subdir('cli')
 subdir('compare')
 subdir('explain')
+subdir('formats')
 subdir('hunt')
 subdir('import')
 subdir('page')
 subdir('process')
+subdir('program')
+subdir('run')
 subdir('survey')
 subdir('trace')
 subdir('v8out')

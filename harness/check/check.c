@@ -4,8 +4,8 @@
 #include "check/examine.h"
 #include "check/pages.h"
 #include "check/results.h"
-#include "cli/output.h"
 #include "process/progress.h"
+#include "program/output.h"
 
 struct checking {
     const struct check_options *options;

@@ -2,7 +2,7 @@
 #ifndef HARNESS_CHECK_H
 #define HARNESS_CHECK_H
 
-#include "cli/subject.h"
+#include "program/subject.h"
 
 struct check_options {
     const word_list *paths, *filters;

@@ -1,6 +1,6 @@
 #include "check/discover.h"
 
-#include "cli/subject.h"
+#include "program/subject.h"
 #include "sim/map.h"
 
 #include <dirent.h>

@@ -2,7 +2,7 @@
 #ifndef HARNESS_DISCOVER_H
 #define HARNESS_DISCOVER_H
 
-#include "cli/options.h"
+#include "program/options.h"
 #include "sim/arena.h"
 
 struct discovery {

@@ -6,8 +6,8 @@
 #include "check/golden.h"
 #include "check/over_seeds.h"
 #include "check/trail.h"
-#include "cli/violation.h"
 #include "hunt/saved.h"
+#include "program/violation.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef HARNESS_EXPECT_H
 #define HARNESS_EXPECT_H
 
-#include "cli/subject.h"
+#include "program/subject.h"
 
 /* Checks the names that the loader cannot: those of counters, verdicts and checks. Returns false,
  * having added to `errors`, if any is unknown. */

@@ -2,7 +2,7 @@
 #ifndef HARNESS_GOLDEN_H
 #define HARNESS_GOLDEN_H
 
-#include "cli/subject.h"
+#include "program/subject.h"
 
 enum golden_state {
     GOLDEN_SOUND,

@@ -1,6 +1,6 @@
 #include "check/measure.h"
 
-#include "cli/titles.h"
+#include "program/titles.h"
 #include "report/write.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef HARNESS_OVER_SEEDS_H
 #define HARNESS_OVER_SEEDS_H
 
-#include "cli/subject.h"
+#include "program/subject.h"
 
 /* Describes each claim that fails, and each check that fires in those runs without being expected.
  * Neighbouring claims with the same seeds and profile share their runs. */

@@ -1,11 +1,11 @@
 #include "adapters/adapters.h"
 #include "cli/command.h"
-#include "cli/format_json.h"
-#include "cli/formats.h"
-#include "cli/output.h"
-#include "cli/titles.h"
 #include "compare/distance.h"
 #include "compare/input.h"
+#include "formats/formats.h"
+#include "formats/json.h"
+#include "program/output.h"
+#include "program/titles.h"
 #include "report/write.h"
 
 #include <inttypes.h>

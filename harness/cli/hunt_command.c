@@ -1,11 +1,11 @@
 #include "cli/command.h"
-#include "cli/formats.h"
 #include "cli/hunt_failure.h"
-#include "cli/output.h"
+#include "formats/formats.h"
 #include "hunt/story_page.h"
 #include "hunt/summary.h"
 #include "process/interrupt.h"
 #include "process/pool.h"
+#include "program/output.h"
 
 #include <inttypes.h>
 #include <string.h>

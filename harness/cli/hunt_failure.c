@@ -1,9 +1,9 @@
 #include "cli/hunt_failure.h"
 
-#include "cli/output.h"
 #include "hunt/saved.h"
 #include "hunt/shrink.h"
 #include "process/pool.h"
+#include "program/output.h"
 #include "report/write.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef HARNESS_HUNT_FAILURE_H
 #define HARNESS_HUNT_FAILURE_H
 
-#include "cli/format_json.h"
+#include "formats/json.h"
 #include "hunt/hunt.h"
 #include "hunt/story.h"
 

@@ -1,8 +1,8 @@
 #include "cli/command.h"
-#include "cli/formats.h"
-#include "cli/output.h"
+#include "formats/formats.h"
 #include "import/import.h"
 #include "process/progress.h"
+#include "program/output.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "cli/replay.h"
 
-#include "cli/program.h"
 #include "hunt/director.h"
+#include "program/program.h"
 
 #include <inttypes.h>
 

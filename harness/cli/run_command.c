@@ -1,9 +1,9 @@
 #include "cli/command.h"
-#include "cli/formats.h"
-#include "cli/output.h"
 #include "cli/replay.h"
 #include "cli/seeds.h"
-#include "cli/violation.h"
+#include "formats/formats.h"
+#include "program/output.h"
+#include "program/violation.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "cli/seeds.h"
 
-#include "cli/format_json.h"
-#include "cli/formats.h"
-#include "cli/output.h"
+#include "formats/formats.h"
+#include "formats/json.h"
+#include "program/output.h"
 #include "report/write.h"
 #include "survey/survey.h"
 

@@ -4,7 +4,7 @@
 #ifndef HARNESS_SWEEP_APART_H
 #define HARNESS_SWEEP_APART_H
 
-#include "cli/subject.h"
+#include "program/subject.h"
 
 /* The result has the verdicts and violations of all the runs, the counters of the first, and no
  * profile. If the request names a step, that one runs in this process. */

@@ -1,9 +1,9 @@
 #include "cli/command.h"
-#include "cli/format_json.h"
-#include "cli/formats.h"
-#include "cli/output.h"
 #include "cli/sweep_apart.h"
-#include "cli/violation.h"
+#include "formats/formats.h"
+#include "formats/json.h"
+#include "program/output.h"
+#include "program/violation.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #ifndef HARNESS_VIEW_H
 #define HARNESS_VIEW_H
 
-#include "cli/subject.h"
+#include "program/subject.h"
 
 /* Any of the texts may be NULL. */
 struct view_options {

@@ -1,7 +1,7 @@
 /* The profile, in one of the formats. */
-#include "cli/formats.h"
-#include "cli/titles.h"
 #include "cli/view.h"
+#include "formats/formats.h"
+#include "program/titles.h"
 
 struct profile_view {
     const struct view_options *options;

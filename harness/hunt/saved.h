@@ -2,8 +2,8 @@
 #ifndef HARNESS_SAVED_H
 #define HARNESS_SAVED_H
 
-#include "cli/subject.h"
 #include "hunt/hunt.h"
+#include "program/subject.h"
 
 /* Adds the text of the smallest scenario that fails as the finding does. The finding's schedule is
  * changed to fit it. Its budget comes from hunting it afresh, before the same deadline. */

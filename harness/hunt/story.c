@@ -1,9 +1,9 @@
 #include "hunt/story.h"
 
-#include "cli/violation.h"
 #include "hunt/director.h"
 #include "process/pool.h"
 #include "process/source_lines.h"
+#include "program/violation.h"
 
 #include <inttypes.h>
 #include <signal.h>

@@ -2,8 +2,8 @@
 #ifndef HARNESS_STORY_H
 #define HARNESS_STORY_H
 
-#include "cli/subject.h"
 #include "hunt/schedule.h"
+#include "program/subject.h"
 
 enum story_mark {
     STORY_POINT, /* a step, a call or an atomic operation */

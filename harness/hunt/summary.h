@@ -2,7 +2,7 @@
 #ifndef HARNESS_SUMMARY_H
 #define HARNESS_SUMMARY_H
 
-#include "cli/format_json.h"
+#include "formats/json.h"
 #include "hunt/hunt.h"
 
 void summary_add_text(struct sim_text *out, const struct hunt *hunt,

@@ -1,6 +1,6 @@
 #include "page/document.h"
 
-#include "cli/output.h"
+#include "program/output.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "survey/shares.h"
 
-#include "cli/titles.h"
+#include "program/titles.h"
 #include "report/stacks.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "survey/survey.h"
 
-#include "cli/titles.h"
 #include "process/pool.h"
+#include "program/titles.h"
 #include "survey/shares.h"
 
 #include <inttypes.h>

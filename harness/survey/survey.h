@@ -5,7 +5,7 @@
 #ifndef HARNESS_SURVEY_H
 #define HARNESS_SURVEY_H
 
-#include "cli/subject.h"
+#include "program/subject.h"
 
 /* In parts per million. */
 struct survey_row {

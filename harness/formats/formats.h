@@ -2,7 +2,7 @@
 #ifndef HARNESS_FORMATS_H
 #define HARNESS_FORMATS_H
 
-#include "cli/subject.h"
+#include "program/subject.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "cli/violation.h"
+#include "program/violation.h"
 
 #include <inttypes.h>
 #include <string.h>

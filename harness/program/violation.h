@@ -2,7 +2,7 @@
 #ifndef HARNESS_VIOLATION_H
 #define HARNESS_VIOLATION_H
 
-#include "cli/subject.h"
+#include "program/subject.h"
 
 /* Adds nothing if the check did not fire. */
 void violation_describe(struct sim_text *out, const struct subject *subject, enum check check,

@@ -1,6 +1,6 @@
-#include "cli/output.h"
+#include "program/output.h"
 
-#include "cli/program.h"
+#include "program/program.h"
 #include "sim/memory.h"
 
 #include <errno.h>

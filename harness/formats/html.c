@@ -1,7 +1,7 @@
-#include "cli/formats.h"
-#include "cli/titles.h"
+#include "formats/formats.h"
 #include "page/timeline.h"
 #include "page/watch.h"
+#include "program/titles.h"
 #include "report/stacks.h"
 
 #include <inttypes.h>

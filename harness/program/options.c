@@ -1,4 +1,4 @@
-#include "cli/options.h"
+#include "program/options.h"
 
 #include "sim/scenario.h"
 

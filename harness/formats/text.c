@@ -1,5 +1,5 @@
-#include "cli/formats.h"
-#include "cli/titles.h"
+#include "formats/formats.h"
+#include "program/titles.h"
 #include "report/write.h"
 
 #include <inttypes.h>

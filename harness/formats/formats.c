@@ -1,6 +1,6 @@
-#include "cli/formats.h"
+#include "formats/formats.h"
 
-#include "cli/output.h"
+#include "program/output.h"
 #include "report/write.h"
 
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "cli/program.h"
+#include "program/program.h"
 
 #include "adapters/adapters.h"
 #include "sim/memory.h"

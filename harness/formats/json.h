@@ -1,9 +1,9 @@
 /* The pieces of the JSON that the commands print. Jansson is given an allocator that does not fail,
  * so none of these does. */
-#ifndef HARNESS_FORMAT_JSON_H
-#define HARNESS_FORMAT_JSON_H
+#ifndef HARNESS_FORMATS_JSON_H
+#define HARNESS_FORMATS_JSON_H
 
-#include "cli/subject.h"
+#include "program/subject.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
-#include "cli/formats.h"
-#include "cli/spool.h"
 #include "trace/trace.h"
+#include "formats/formats.h"
+#include "program/spool.h"
 
 static void *watch(const struct subject *subject, const char *title, struct run_request *request)
 {

@@ -2,8 +2,8 @@
 #ifndef HARNESS_SUBJECT_H
 #define HARNESS_SUBJECT_H
 
-#include "cli/options.h"
-#include "cli/program.h"
+#include "program/options.h"
+#include "program/program.h"
 #include "run/run.h"
 
 struct subject_options {

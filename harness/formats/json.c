@@ -1,7 +1,7 @@
-#include "cli/format_json.h"
+#include "formats/json.h"
 
-#include "cli/formats.h"
-#include "cli/titles.h"
+#include "formats/formats.h"
+#include "program/titles.h"
 #include "report/write.h"
 
 #include <float.h>

@@ -1,6 +1,6 @@
-#include "cli/titles.h"
+#include "program/titles.h"
 
-#include "cli/program.h"
+#include "program/program.h"
 
 #include <string.h>
 #include <unistd.h>

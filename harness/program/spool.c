@@ -1,7 +1,7 @@
-#include "cli/spool.h"
+#include "program/spool.h"
 
-#include "cli/program.h"
 #include "process/scratch.h"
+#include "program/program.h"
 
 #include <errno.h>
 #include <string.h>

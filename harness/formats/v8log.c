@@ -1,6 +1,6 @@
-#include "cli/formats.h"
-#include "cli/spool.h"
 #include "v8out/v8log.h"
+#include "formats/formats.h"
+#include "program/spool.h"
 
 struct spool {
     FILE *file;

@@ -1,4 +1,4 @@
-#include "cli/subject.h"
+#include "program/subject.h"
 
 #include "adapters/adapters.h"
 #include "import/import.h"

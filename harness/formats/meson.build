@@ -1,0 +1,8 @@
+harness_sources += files(
+  'formats.c',
+  'html.c',
+  'json.c',
+  'text.c',
+  'trace.c',
+  'v8log.c',
+)

@@ -1,0 +1,15 @@
+harness_sources += files(
+  'code_history.c',
+  'driver.c',
+  'events.c',
+  'judge.c',
+  'live_code.c',
+  'pairing.c',
+  'profiles.c',
+  'recordings.c',
+  'run.c',
+  'tick_detail.c',
+  'ticks.c',
+  'totals.c',
+  'true_time.c',
+)
