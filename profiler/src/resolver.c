@@ -8,9 +8,21 @@ struct pass {
     size_t depth;
 };
 
-static inline struct prof_cached_site *cache_slot(struct prof_resolver *resolver, uintptr_t address)
+/* An address may stand in either slot of a pair, the newer first. With one slot each, two callers
+ * in a stack of sixteen would more often than not evict each other at every tick. */
+static inline struct prof_cached_site *cache_pair(struct prof_resolver *resolver, uintptr_t address)
 {
-    return &resolver->cache[prof_hash_mix(0, address) % PROF_SITE_CACHE_SIZE];
+    uint64_t high_bits = prof_hash_mix(0, address) >> 32;
+
+    return &resolver->cache[(high_bits * (PROF_SITE_CACHE_SIZE / 2) >> 32) * 2];
+}
+
+static inline const struct prof_site *cached_site(const struct prof_cached_site *pair,
+                                                  uintptr_t address, uint64_t epoch)
+{
+    const struct prof_cached_site *cached = pair[0].address == address ? &pair[0] : &pair[1];
+
+    return cached->address == address && cached->epoch == epoch ? &cached->site : NULL;
 }
 
 static inline uint64_t epoch_of(const struct prof_resolver *resolver)
@@ -21,17 +33,20 @@ static inline uint64_t epoch_of(const struct prof_resolver *resolver)
 /* Returns NULL for an address in no known code. The site holds until the next look-up. */
 static inline const struct prof_site *site_at(struct prof_resolver *resolver, uintptr_t address)
 {
-    struct prof_cached_site *cached = cache_slot(resolver, address);
+    struct prof_cached_site *pair = cache_pair(resolver, address);
     uint64_t epoch = epoch_of(resolver);
+    const struct prof_site *site = cached_site(pair, address, epoch);
 
-    if (cached->address != address || cached->epoch != epoch) {
-        const struct prof_code_range *code = prof_code_map_overlapping(resolver->map, address, 1);
-        if (!code)
-            return prof_natives_site(&resolver->natives, address);
-        *cached = (struct prof_cached_site){
-            address, epoch, prof_code_tables_site(code->tables, address - code->start)};
-    }
-    return &cached->site;
+    if (site)
+        return site;
+
+    const struct prof_code_range *code = prof_code_map_overlapping(resolver->map, address, 1);
+    if (!code)
+        return prof_natives_site(&resolver->natives, address);
+    pair[1] = pair[0];
+    pair[0] = (struct prof_cached_site){address, epoch,
+                                        prof_code_tables_site(code->tables, address - code->start)};
+    return &pair[0].site;
 }
 
 /* A call may be the last instruction of its code or inlined range, so look inside the call. */
@@ -144,12 +159,11 @@ static uint32_t add_plain_callers(struct pass *pass, uint32_t i,
 
     for (struct prof_frame *frame = resolver->frames + pass->depth; i < end; i++, frame++) {
         uintptr_t in_call = addresses[i] - 1;
-        const struct prof_cached_site *cached = cache_slot(resolver, in_call);
+        const struct prof_site *next = cached_site(cache_pair(resolver, in_call), in_call, epoch);
 
-        if (roles[i] != PROF_ROLE_RETURN || cached->address != in_call || cached->epoch != epoch ||
-            !cached->site.plain)
+        if (roles[i] != PROF_ROLE_RETURN || !next || !next->plain)
             break;
-        site = &cached->site;
+        site = next;
         *frame = (struct prof_frame){.function = site->plain, .line = site->line};
     }
     if (site)
