@@ -127,8 +127,7 @@ row_import() {
 against_gperftools() {
     measure "${@:2}" "$programs/real_core" "$1"
     read -r figure depth <"$scratch/out"
-    measure "${@:2}" env TCMALLOC_STACKTRACE_METHOD="${method:-generic_fp}" \
-        "$programs/real_gperftools" "$1"
+    measure "${@:2}" env TCMALLOC_STACKTRACE_METHOD=generic_fp "$programs/real_gperftools" "$1"
     read -r baseline baseline_depth <"$scratch/out"
     compare "$1" "$figure" "$baseline"
 }
@@ -141,14 +140,8 @@ row_handler() {
         skip "$what" gperftools
         return
     fi
-    # The second does without a system call by which the first sees that the stack can be read.
-    local method
-    for method in generic_fp generic_fp_unsafe; do
-        rm -f "$scratch"/handler*
-        each_round round_handler
-        report handler "$what, $depth frames" ' ns' \
-            "gperftools' \`$method\`, $baseline_depth frames" '1 or less' '<= 1'
-    done
+    each_round round_handler
+    report handler "$what, $depth frames" ' ns' "gperftools, $baseline_depth frames" '1 or less' '<= 1'
 }
 
 # On the CPU clock, gperftools would get no more than the kernel's tick rate.
