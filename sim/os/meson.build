@@ -34,7 +34,8 @@ wrapped_calls = unmodelled_calls + '''
 
 wrap_args = ['-Wl,--wrap=' + ',--wrap='.join(wrapped_calls)]
 
-point_args = ['-g', '-fno-optimize-sibling-calls']
+# DWARF 4, since addr2line misses inlined functions in clang's DWARF 5.
+point_args = ['-gdwarf-4', '-fno-optimize-sibling-calls']
 if get_option('block_points')
   point_args += '-fsanitize-coverage=trace-pc'
 endif
