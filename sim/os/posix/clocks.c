@@ -2,6 +2,7 @@
 
 #include "stand_in.h"
 
+#include <assert.h>
 #include <sys/time.h>
 
 /* Linux makes the id of a thread's CPU clock from its tid, and some profilers do the same. */
@@ -12,6 +13,7 @@ enum {
 
 struct sim_clock *sim_clock_of(clockid_t id)
 {
+    assert(sim_kernel.current);
     switch (id) {
     case CLOCK_MONOTONIC:
     case CLOCK_MONOTONIC_RAW:
