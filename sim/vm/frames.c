@@ -27,9 +27,8 @@ void vm_truth_pop(struct vm_thread *thread)
 
 /* An inlined body is entered only at its first instruction, so the pc goes in one level at a time.
  * It may leave several at once. */
-__attribute__((noinline)) static void change_instance(struct vm_thread *thread,
-                                                      struct vm_frame *frame,
-                                                      const struct vm_instruction *instruction)
+void vm_change_instance(struct vm_thread *thread, struct vm_frame *frame,
+                        const struct vm_instruction *instruction)
 {
     uint32_t to = instruction->instance;
     const struct vm_instance *instances = frame->code->layout->instances.items;
@@ -42,27 +41,6 @@ __attribute__((noinline)) static void change_instance(struct vm_thread *thread,
         vm_truth_push(thread, instances[to].routine, true);
     frame->instance = to;
     thread->shown.truth.line = instruction->line;
-}
-
-void vm_go_to(struct vm_thread *thread, uint32_t index)
-{
-    struct vm_frame *frame = vm_top(thread);
-    const struct vm_layout *layout = frame->code->layout;
-    const struct vm_instruction *instruction = &layout->instructions.items[index];
-
-    frame->index = index;
-    thread->shown.cpu->pc = frame->code->start + instruction->offset;
-    if (instruction->action)
-        thread->shown.action = instruction->action;
-    if (instruction->instance != frame->instance)
-        change_instance(thread, frame, instruction);
-    else if (layout->routine) /* In a hidden stub, the line is still that of the call. */
-        thread->shown.truth.line = instruction->line;
-}
-
-void vm_advance(struct vm_thread *thread)
-{
-    vm_go_to(thread, vm_top(thread)->index + 1);
 }
 
 uintptr_t vm_return_address(const struct vm_frame *frame)

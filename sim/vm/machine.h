@@ -98,8 +98,20 @@ struct sim_vm {
 
 /* ---- step.c: standing between two steps, and time ---- */
 
+/* The part of a step that has a signal, a hook or a price. */
+void vm_eventful_step(struct vm_thread *thread, enum sim_step_kind kind);
+
 /* The thread has just made one change, of which `kind` says where that leaves it. */
-void vm_step(struct vm_thread *thread, enum sim_step_kind kind);
+static inline void vm_step(struct vm_thread *thread, enum sim_step_kind kind)
+{
+    thread->vm->steps++;
+    thread->shown.step = kind;
+    if (thread->armed_signal || !thread->vm->plain_steps)
+        vm_eventful_step(thread, kind);
+    else
+        sim_step(sim_step_names[kind]);
+}
+
 /* Makes one change, and then stands. */
 void vm_store(struct vm_thread *thread, uintptr_t *word, uintptr_t value, enum sim_step_kind kind);
 void vm_spend(struct vm_thread *thread, uint64_t ns, bool on_cpu);
@@ -147,9 +159,32 @@ void vm_truth_push(struct vm_thread *thread, const struct sim_routine *routine, 
 void vm_truth_pop(struct vm_thread *thread);
 void vm_truth_changed(struct vm_thread *thread);
 
+/* Moves the truth to an instruction in another inlined body. */
+void vm_change_instance(struct vm_thread *thread, struct vm_frame *frame,
+                        const struct vm_instruction *instruction);
+
 /* Puts the pc at an instruction of the innermost frame, and the truth where that is. */
-void vm_go_to(struct vm_thread *thread, uint32_t index);
-void vm_advance(struct vm_thread *thread);
+static inline void vm_go_to(struct vm_thread *thread, uint32_t index)
+{
+    struct vm_frame *frame = vm_top(thread);
+    const struct vm_layout *layout = frame->code->layout;
+    const struct vm_instruction *instruction = &layout->instructions.items[index];
+
+    frame->index = index;
+    thread->shown.cpu->pc = frame->code->start + instruction->offset;
+    if (instruction->action)
+        thread->shown.action = instruction->action;
+    if (instruction->instance != frame->instance)
+        vm_change_instance(thread, frame, instruction);
+    else if (layout->routine) /* In a hidden stub, the line is still that of the call. */
+        thread->shown.truth.line = instruction->line;
+}
+
+static inline void vm_advance(struct vm_thread *thread)
+{
+    vm_go_to(thread, vm_top(thread)->index + 1);
+}
+
 /* Where a frame that has made a call will go on. */
 uintptr_t vm_return_address(const struct vm_frame *frame);
 /* Calls code that the caller holds; the new frame takes over that hold. The truth is left alone. */

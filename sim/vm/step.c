@@ -50,9 +50,7 @@ static void fire_armed_signal(struct vm_thread *thread)
     }
 }
 
-/* Not inlined, so that a plain step needs no stack frame. */
-__attribute__((noinline)) static void take_eventful_step(struct vm_thread *thread,
-                                                         enum sim_step_kind kind)
+void vm_eventful_step(struct vm_thread *thread, enum sim_step_kind kind)
 {
     const struct sim_vm_config *config = &thread->vm->config;
 
@@ -62,16 +60,6 @@ __attribute__((noinline)) static void take_eventful_step(struct vm_thread *threa
         config->hooks.step(&thread->shown);
     vm_spend(thread, config->scenario->vm.price_ns[kind], true);
     sim_step(sim_step_names[kind]);
-}
-
-void vm_step(struct vm_thread *thread, enum sim_step_kind kind)
-{
-    thread->vm->steps++;
-    thread->shown.step = kind;
-    if (thread->armed_signal || !thread->vm->plain_steps)
-        take_eventful_step(thread, kind);
-    else
-        sim_step(sim_step_names[kind]);
 }
 
 void vm_store(struct vm_thread *thread, uintptr_t *word, uintptr_t value, enum sim_step_kind kind)
