@@ -47,7 +47,7 @@ if with_simulator
 
   profsim_exe = executable('profsim', 'harness/cli/main.c', c_args: host_args,
     dependencies: harness_dep, install: true)
-  subdir('harness/install')
+  subdir('harness/packaging')
 
   # gperftools is linked statically, since only then do its calls reach the stand-ins.
   gperftools = get_option('gperftools')

@@ -6,21 +6,13 @@ guests_lib = static_library('guests', profcore_sources, 'adapters/core.c', 'adap
   c_args: guest_args, include_directories: [harness_include, profcore_include, sim_include])
 
 harness_sources = []
-subdir('check')
-subdir('checks')
-subdir('cli')
-subdir('compare')
-subdir('explain')
-subdir('formats')
-subdir('hunt')
-subdir('import')
-subdir('page')
-subdir('process')
-subdir('program')
 subdir('run')
-subdir('survey')
-subdir('trace')
-subdir('v8out')
+subdir('workers')
+subdir('v8log')
+subdir('views')
+subdir('explore')
+subdir('suite')
+subdir('cli')
 
 harness_lib = static_library('harness', harness_sources,
   c_args: host_args, include_directories: harness_include, gnu_symbol_visibility: 'hidden',

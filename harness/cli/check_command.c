@@ -1,4 +1,4 @@
-#include "check/check.h"
+#include "cli/check_suite.h"
 #include "cli/command.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
+#include "cli/output.h"
 #include "cli/version.h"
-#include "program/output.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -2,8 +2,8 @@
 #ifndef HARNESS_COMMAND_H
 #define HARNESS_COMMAND_H
 
-#include "program/options.h"
-#include "program/program.h"
+#include "cli/options.h"
+#include "cli/program.h"
 
 struct command {
     const char *name;

@@ -1,12 +1,12 @@
 #include "adapters/adapters.h"
 #include "cli/command.h"
-#include "compare/distance.h"
-#include "compare/input.h"
-#include "formats/formats.h"
-#include "formats/json.h"
-#include "program/output.h"
-#include "program/titles.h"
+#include "cli/compare/distance.h"
+#include "cli/compare/input.h"
+#include "cli/output.h"
 #include "report/write.h"
+#include "views/formats.h"
+#include "views/json.h"
+#include "views/titles.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 #include "cli/command.h"
 #include "cli/hunt_failure.h"
-#include "formats/formats.h"
-#include "hunt/story_page.h"
-#include "hunt/summary.h"
-#include "process/interrupt.h"
-#include "process/pool.h"
-#include "program/output.h"
+#include "cli/output.h"
+#include "explore/hunt/story_page.h"
+#include "explore/hunt/summary.h"
+#include "views/formats.h"
+#include "workers/interrupt.h"
+#include "workers/pool.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 #include "cli/hunt_failure.h"
 
-#include "hunt/saved.h"
-#include "hunt/shrink.h"
-#include "process/pool.h"
-#include "program/output.h"
+#include "cli/output.h"
+#include "explore/hunt/saved.h"
+#include "explore/hunt/shrink.h"
 #include "report/write.h"
+#include "workers/pool.h"
 
 #include <inttypes.h>
 

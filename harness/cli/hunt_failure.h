@@ -2,9 +2,9 @@
 #ifndef HARNESS_HUNT_FAILURE_H
 #define HARNESS_HUNT_FAILURE_H
 
-#include "formats/json.h"
-#include "hunt/hunt.h"
-#include "hunt/story.h"
+#include "explore/hunt/hunt.h"
+#include "explore/hunt/story.h"
+#include "views/json.h"
 
 struct hunt_failure {
     const struct subject *subject; /* with no scenario, if the finding's was generated */

@@ -1,8 +1,8 @@
 #include "cli/command.h"
-#include "formats/formats.h"
-#include "import/import.h"
-#include "process/progress.h"
-#include "program/output.h"
+#include "cli/output.h"
+#include "v8log/read/import.h"
+#include "views/formats.h"
+#include "workers/progress.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "cli/replay.h"
 
-#include "hunt/director.h"
-#include "program/program.h"
+#include "cli/program.h"
+#include "explore/hunt/director.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
 #include "cli/command.h"
+#include "cli/output.h"
 #include "cli/replay.h"
 #include "cli/seeds.h"
-#include "formats/formats.h"
-#include "program/output.h"
-#include "program/violation.h"
+#include "views/formats.h"
+#include "views/violation.h"
 
 #include <string.h>
 

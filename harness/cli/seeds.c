@@ -1,10 +1,10 @@
 #include "cli/seeds.h"
 
-#include "formats/formats.h"
-#include "formats/json.h"
-#include "program/output.h"
+#include "cli/output.h"
+#include "explore/survey.h"
 #include "report/write.h"
-#include "survey/survey.h"
+#include "views/formats.h"
+#include "views/json.h"
 
 #include <inttypes.h>
 

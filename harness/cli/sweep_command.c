@@ -1,9 +1,9 @@
 #include "cli/command.h"
-#include "cli/sweep_apart.h"
-#include "formats/formats.h"
-#include "formats/json.h"
-#include "program/output.h"
-#include "program/violation.h"
+#include "cli/output.h"
+#include "explore/sweep_apart.h"
+#include "views/formats.h"
+#include "views/json.h"
+#include "views/violation.h"
 
 #include <inttypes.h>
 

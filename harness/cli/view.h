@@ -2,7 +2,7 @@
 #ifndef HARNESS_VIEW_H
 #define HARNESS_VIEW_H
 
-#include "program/subject.h"
+#include "workers/subject.h"
 
 /* Any of the texts may be NULL. */
 struct view_options {

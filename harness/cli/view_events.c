@@ -1,6 +1,6 @@
 /* `run --events`: a line for each event, as it happens. */
+#include "cli/output.h"
 #include "cli/view.h"
-#include "program/output.h"
 
 #include <errno.h>
 #include <inttypes.h>

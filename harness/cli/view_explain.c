@@ -1,7 +1,7 @@
 /* `run --explain N`. */
+#include "cli/output.h"
 #include "cli/view.h"
-#include "explain/story.h"
-#include "program/output.h"
+#include "views/explain/story.h"
 
 #include <inttypes.h>
 

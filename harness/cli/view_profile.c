@@ -1,7 +1,7 @@
 /* The profile, in one of the formats. */
 #include "cli/view.h"
-#include "formats/formats.h"
-#include "program/titles.h"
+#include "views/formats.h"
+#include "views/titles.h"
 
 struct profile_view {
     const struct view_options *options;

@@ -1,5 +1,5 @@
 /* Passes what the VM does on to the adapter, as guest code. */
-#include "checks/checks.h"
+#include "run/checks/checks.h"
 
 /* Calls one of the adapter's callbacks, if it has it. */
 #define TELL(callback, ...)                                  \

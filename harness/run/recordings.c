@@ -1,5 +1,5 @@
 /* Which profiles run, and which samples belong to each. */
-#include "checks/checks.h"
+#include "run/checks/checks.h"
 #include "run/own_profiles.h"
 
 static struct title *title_named(struct session *session, struct session_isolate *isolate,

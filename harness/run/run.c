@@ -1,4 +1,4 @@
-#include "checks/checks.h"
+#include "run/checks/checks.h"
 
 #include <signal.h>
 #include <string.h>

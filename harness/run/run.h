@@ -2,9 +2,9 @@
 #ifndef HARNESS_RUN_H
 #define HARNESS_RUN_H
 
-#include "checks/silence.h"
 #include "profsim.h"
 #include "report/profile.h"
+#include "run/checks/silence.h"
 #include "sim/map.h"
 #include "sim/memory.h"
 #include "sim/vm.h"

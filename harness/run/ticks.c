@@ -1,5 +1,5 @@
 /* Numbers each delivery of the signal, keeps its truth, and matches the adapter's report to it. */
-#include "checks/checks.h"
+#include "run/checks/checks.h"
 
 #include <inttypes.h>
 #include <string.h>

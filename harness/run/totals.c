@@ -1,5 +1,5 @@
 /* Judges a profiler that says how often it saw each stack, but not when. */
-#include "checks/checks.h"
+#include "run/checks/checks.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Reports that are totals or addresses, from scripted adapters. */
-#include "tests/checks/trial.h"
+#include "tests/run/trial.h"
 
 #include <signal.h>
 

@@ -1,7 +1,7 @@
-#include "check/diff.h"
 #include "sim/memory.h"
 #include "sim/random.h"
 #include "suite.h"
+#include "suite/diff.h"
 
 #include <stdbool.h>
 

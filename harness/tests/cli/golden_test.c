@@ -1,5 +1,5 @@
-#include "check/golden.h"
 #include "suite.h"
+#include "suite/golden.h"
 
 #define PLAIN "profsim golden 1\nprofiler core\n"
 

@@ -1,4 +1,4 @@
-#include "program/options.h"
+#include "cli/options.h"
 #include "suite.h"
 
 struct arguments {

@@ -1,6 +1,6 @@
-#include "process/pool.h"
 #include "sim/memory.h"
 #include "suite.h"
+#include "workers/pool.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 /* Any bytes are refused with a cause, or can be compared with a run and shown beside it. */
-#include "check/diff.h"
-#include "check/golden.h"
 #include "fuzzer.h"
+#include "suite/diff.h"
+#include "suite/golden.h"
 
 static const char run[] = "profsim golden 1\nprofiler core\n"
                           "\nverdicts\n  exact 3\n  partial 0\n  declined 0\n  wrong 0\n"

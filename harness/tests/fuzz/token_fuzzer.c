@@ -1,6 +1,6 @@
 /* Any word is refused, or gives a schedule that is the same when it is spelt and read again. */
+#include "explore/hunt/schedule.h"
 #include "fuzzer.h"
-#include "hunt/schedule.h"
 
 #include <string.h>
 

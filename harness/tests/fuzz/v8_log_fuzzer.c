@@ -1,7 +1,7 @@
 /* Any bytes are refused with a cause, or give a profile that has every tick and can be written. */
 #include "fuzzer.h"
-#include "import/import.h"
 #include "report/write.h"
+#include "v8log/read/import.h"
 
 #include <jansson.h>
 #include <sys/mman.h>

@@ -1,6 +1,6 @@
 /* Any bytes are refused with a cause, or give stacks whose weights add up to their total. READER is
  * the reader of folded stacks or that of .cpuprofile. */
-#include "compare/weights.h"
+#include "cli/compare/weights.h"
 #include "fuzzer.h"
 #include "sim/encoding.h"
 

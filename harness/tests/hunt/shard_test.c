@@ -1,4 +1,4 @@
-#include "hunt/hunt.h"
+#include "explore/hunt/hunt.h"
 #include "suite.h"
 
 enum {

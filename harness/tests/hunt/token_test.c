@@ -1,4 +1,4 @@
-#include "hunt/schedule.h"
+#include "explore/hunt/schedule.h"
 #include "sim/memory.h"
 #include "sim/random.h"
 #include "suite.h"

@@ -1,6 +1,6 @@
 /* Imports standard input without inlining, and prints a line for each tick: its JavaScript frames,
  * innermost first, named as the log names them and each ended by a tab. */
-#include "import/import.h"
+#include "v8log/read/import.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
-#include "page/thinning.h"
 #include "suite.h"
+#include "views/page/thinning.h"
 
 static void one_of_each_run_is_kept_and_levels_nest(void)
 {

@@ -1,1 +1,0 @@
-harness_sources += files('cpuprofile.c', 'distance.c', 'folded.c', 'input.c', 'weights.c')

@@ -1,1 +1,0 @@
-harness_sources += files('pending.c', 'story.c', 'verdict.c', 'witness.c')

@@ -1,0 +1,81 @@
+/* A batch: runs in one forked process, up to the first that fails. Whatever way that one ends, its
+ * schedule comes back, since the tape is in shared memory. */
+#ifndef HARNESS_BATCH_H
+#define HARNESS_BATCH_H
+
+#include "explore/hunt/director.h"
+#include "run/run.h"
+
+/* What is hunted. */
+struct quarry {
+    const struct sim_scenario *scenario;
+    const struct profsim_adapter *adapter;
+    uint64_t seed;
+    bool blocks, faults;
+};
+
+/* How a run ended: with the check of that number, or in one of these ways. */
+enum {
+    ENDED_IN_CRASH = CHECK_COUNT,
+    ENDED_IN_HANG,
+    ENDED_WELL
+};
+
+/* Once a run has stood still for the guard's full time, its like are given only this long. */
+#define KNOWN_HANG_NS UINT64_C(200000000)
+
+const char *ending_name(unsigned ending);
+
+enum {
+    TRACKED_COUNTERS = 128
+};
+
+struct run_record {
+    uint64_t hash;
+    uint32_t points[SIM_POINT_COUNT];
+    uint64_t counters_reached[TRACKED_COUNTERS / 64];
+    struct silence silence;
+};
+
+/* What the two sides of the fork share. */
+struct board {
+    uint64_t label;     /* the caller's, for the run in progress */
+    unsigned ending;    /* of the last run */
+    uint64_t resources; /* that it asked for */
+    bool cut_short;     /* the batch had more to do */
+    bool menu_cut;      /* it would have tried a thread that was not on offer */
+    bool hung;
+    struct run_record last;
+    struct tape tape;
+    size_t record_count, record_capacity;
+    struct run_record records[];
+};
+
+struct batch {
+    struct board *board;
+    size_t mapped_bytes;
+    struct quarry quarry;
+    struct sim_compiler *compiler;
+    uint64_t deadline_ns; /* on the real clock; 0 is none */
+    uint64_t patience_ns; /* with a run that stands still; 0 is the guard's own */
+};
+
+/* `menu_capacity` is for the tape, and may be 0. */
+void batch_init(struct batch *batch, const struct quarry *quarry, size_t record_capacity,
+                size_t menu_capacity);
+void batch_free(struct batch *batch);
+
+/* Calls `work` in a fork that prints nothing, and waits. Returns how its last run ended. */
+unsigned batch_fork(struct batch *batch, void (*work)(struct batch *batch, void *data), void *data);
+
+/* These are for `work`. */
+void batch_set_scenario(struct batch *batch, const struct sim_scenario *scenario);
+/* Each returns false if the batch is to end: the run failed, or it was not made for want of time or
+ * room. A rehearsal leaves no record unless it fails. */
+bool batch_run(struct batch *batch, const struct plan *plan);
+bool batch_rehearse(struct batch *batch, const struct plan *plan);
+
+/* A plan for the default schedule, with the quarry's options. */
+struct plan batch_plan(const struct batch *batch);
+
+#endif

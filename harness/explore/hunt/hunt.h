@@ -1,0 +1,87 @@
+/* A hunt: many schedules of one scenario, or of generated ones, until one fails. */
+#ifndef HARNESS_HUNT_H
+#define HARNESS_HUNT_H
+
+#include "explore/hunt/batch.h"
+
+struct hunt {
+    struct quarry quarry; /* with no scenario, they are generated */
+    enum sim_strategy strategy;
+    uint64_t schedule_seed;
+    uint64_t bound;              /* on preemptions, for the exhaustive strategy */
+    uint64_t runs;               /* over all shards */
+    uint64_t shard, shard_count; /* from 0; a count of 0 is 1 */
+    uint64_t time_ns;            /* 0 is no limit */
+    size_t workers;              /* 0 is one for each CPU */
+    bool progress;               /* keep a line up to date on standard error */
+};
+
+struct finding {
+    unsigned ending;
+    uint64_t run; /* from 1, in this shard */
+    struct schedule schedule;
+    struct sim_text generated; /* its scenario, if that was generated */
+};
+
+struct hunt_result {
+    uint64_t runs, points[SIM_POINT_COUNT];
+    uint64_t counters_reached[TRACKED_COUNTERS / 64];
+    struct silence silence;
+    uint64_t distinct;
+    bool distinct_is_floor; /* there were too many to remember */
+    bool complete;          /* an exhaustive hunt has tried all that its bound allows */
+    uint64_t bounds_done;   /* or all with fewer preemptions than this */
+    bool menu_cut;          /* it could not, since too many threads were ready at once */
+    bool out_of_time;
+    const char *trouble;     /* why workers could not do their part, or NULL */
+    struct finding *finding; /* or NULL */
+};
+
+/* With no limit on time and no interrupt, the result does not depend on the number of workers.
+ * Finding a hang cuts this process's patience with hangs to KNOWN_HANG_NS. */
+void hunt_run(const struct hunt *hunt, struct hunt_result *result);
+void hunt_result_free(struct hunt_result *result);
+uint64_t hunt_steps(const struct hunt_result *result);
+
+/* ---- The pieces ---- */
+
+/* What the default schedule comes to. */
+struct baseline {
+    uint64_t points[SIM_POINT_COUNT], steps, resources;
+};
+
+/* In a batch: rehearses the default schedule. Returns false if the batch is to end. */
+bool baseline_measure(struct batch *batch, struct baseline *baseline);
+
+/* numbered.c: the random and PCT strategies, in which each run follows from its number alone. */
+enum {
+    RUNS_PER_GENERATED = 32
+};
+struct numbered_runs {
+    const struct hunt *hunt;
+    struct baseline baseline; /* unused for generated scenarios */
+    uint64_t first, count;    /* places in this shard */
+};
+uint64_t numbered_runs_in_shard(const struct hunt *hunt);
+/* The number, over all shards, of the run at that place in this one. */
+uint64_t numbered_run_at(const struct hunt *hunt, uint64_t place);
+/* `data` is a struct numbered_runs. */
+void numbered_work(struct batch *batch, void *data);
+
+/* exhaustive.c */
+enum {
+    EXHAUSTIVE_STEPS_MAX = 1 << 20
+};
+struct subtree {
+    uint64_t preemptions;
+    uint64_t first_step, step_count; /* where its schedules first deviate, from 0 */
+};
+/* `data` is a struct subtree. */
+void exhaustive_work(struct batch *batch, void *data);
+/* The default schedule, and then that with each resource refused in turn. */
+void exhaustive_root_work(struct batch *batch, void *unused);
+
+/* generate.c: adds the text of a valid scenario that follows from the seed and the number. */
+void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number);
+
+#endif

@@ -1,0 +1,220 @@
+#include "explore/hunt/saved.h"
+
+#include "explore/hunt/shrink.h"
+#include "explore/hunt/story.h"
+#include "workers/pool.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    BUDGET_MIN = 2000,
+    BUDGET_MAX = 200000,
+    BUDGET_FACTOR = 10, /* over the runs that it takes to find the failure */
+    TRIAL_SHARE = 3,    /* one part in this many of the time is kept for trying the budget */
+};
+
+#define CHECK_SHRINK_NS UINT64_C(2000000000)
+
+void saved_add_replay_command(struct sim_text *out, const struct subject *subject,
+                              const struct schedule *schedule)
+{
+    subject_add_command(out, "run", subject->path, subject->options);
+    sim_text_add(out, " --replay ");
+    schedule_add_token(out, schedule);
+}
+
+/* ---- Writing one ---- */
+
+SIM_PRINTF(2, 3) static void set(struct sim_document *document, const char *format, ...)
+{
+    struct sim_text setting = {0};
+    va_list values;
+
+    va_start(values, format);
+    sim_text_vprintf(&setting, format, values);
+    va_end(values);
+    sim_document_set(document, setting.items, (struct sim_place){0});
+    sim_text_free(&setting);
+}
+
+static void unset(struct sim_node *mapping, const char *key)
+{
+    for (uint32_t i = mapping->count; i-- > 0;)
+        if (strcmp(mapping->entries[i].key.text, key) == 0)
+            sim_node_remove(mapping, i);
+}
+
+static void add_hunt_section(struct sim_document *document, const struct hunt *hunt,
+                             const struct finding *finding, uint64_t runs_needed)
+{
+    uint64_t runs = runs_needed * BUDGET_FACTOR;
+    struct sim_text token = {0};
+
+    schedule_add_token(&token, &finding->schedule);
+    set(document, "hunt.strategy=%s", sim_strategy_names[hunt->strategy]);
+    if (hunt->strategy == SIM_EXHAUSTIVE)
+        set(document, "hunt.bound=%" PRIu64, hunt->bound);
+    set(document, "hunt.seed=%" PRIu64, hunt->schedule_seed);
+    set(document, "hunt.runs=%" PRIu64,
+        runs < BUDGET_MIN   ? BUDGET_MIN
+        : runs > BUDGET_MAX ? BUDGET_MAX
+                            : runs);
+    if (hunt->quarry.blocks)
+        set(document, "hunt.blocks=true");
+    if (!hunt->quarry.faults)
+        set(document, "hunt.faults=false");
+    set(document, "hunt.token=%s", token.items);
+    sim_text_free(&token);
+}
+
+/* Hunts the shrunk scenario as `check` would without its token, and says whether that found a
+ * failure. */
+static bool try_without_token(const struct sim_document *document,
+                              const struct sim_load_options *limits, struct hunt hunt,
+                              uint64_t deadline_ns, uint64_t *runs)
+{
+    struct sim_text text = {0}, errors = {0};
+    struct hunt_result result = {0};
+    uint64_t now_ns = pool_now_ns();
+
+    sim_document_write(&text, &document->root);
+
+    struct sim_scenario *scenario =
+        sim_scenario_parse("shrunk", sim_text_string(&text), text.count, limits, &errors);
+    if (scenario && now_ns < deadline_ns) {
+        hunt.quarry.scenario = scenario;
+        hunt.runs = BUDGET_MAX;
+        hunt.shard = hunt.shard_count = 0;
+        hunt.time_ns = deadline_ns - now_ns;
+        hunt_run(&hunt, &result);
+    }
+
+    bool found = result.finding != NULL;
+    *runs = result.runs;
+    hunt_result_free(&result);
+    sim_scenario_free(scenario);
+    sim_text_free(&text);
+    sim_text_free(&errors);
+    return found;
+}
+
+void saved_shrink(struct sim_text *out, const struct subject *subject, const struct hunt *hunt,
+                  struct finding *finding, uint64_t deadline_ns)
+{
+    static const char *const dropped[] = {"version", "about", "seed", "expect", "hunt"};
+    struct sim_load_options limits = {.max_steps = subject->options->max_steps.value,
+                                      .max_ticks = subject->options->max_ticks.value};
+    struct quarry quarry = hunt->quarry;
+    struct sim_document document;
+    uint64_t now_ns = pool_now_ns(), runs;
+    uint64_t trial_ns = deadline_ns > now_ns ? (deadline_ns - now_ns) / TRIAL_SHARE : 0;
+
+    sim_document_read(&document, &subject->scenario->source, out); /* as it did once before */
+    SIM_EACH (setting, subject->options->settings)
+        set(&document, "%s", *setting);
+    for (size_t i = 0; i < SIM_COUNT(dropped); i++)
+        unset(&document.root, dropped[i]);
+    quarry.scenario = subject->scenario;
+    shrink_scenario(&quarry, finding, &document, &limits, deadline_ns - trial_ns);
+
+    bool tried = try_without_token(&document, &limits, *hunt, deadline_ns, &runs);
+    set(&document, "profiler.name=%s", subject->adapter->name);
+    add_hunt_section(&document, hunt, finding, tried || runs > finding->run ? runs : finding->run);
+    sim_text_printf(out, "version: 1\nabout: A hunt found a schedule of this that ends in %s.\n",
+                    ending_name(finding->ending));
+    sim_text_printf(out, "seed: %" PRIu64 "\n", subject->seed);
+    sim_document_write(out, &document.root);
+    if (!tried)
+        sim_text_add(out, "# hunt.runs is a guess: without the token, the failure was not found "
+                          "again in time.\n");
+    sim_document_free(&document);
+}
+
+/* ---- Checking one ---- */
+
+bool saved_validate(const struct subject *subject, struct sim_text *errors)
+{
+    const char *token = subject->scenario->hunt.token;
+    struct schedule *schedule = sim_alloc(1, sizeof *schedule);
+    /* One of another version merely does not fit, so that a saved test outlives its format. */
+    const char *problem =
+        token && !schedule_token_is_foreign(token) ? schedule_parse_token(token, schedule) : NULL;
+
+    if (problem)
+        sim_source_error(errors, &subject->scenario->source, subject->scenario->hunt.token_place,
+                         "cannot read the token: %s; without it, check hunts afresh", problem);
+    free(schedule);
+    return !problem;
+}
+
+/* Says whether the schedule fitted, and describes its failure if it did and had one. */
+static bool replay(const struct subject *subject, const struct schedule *schedule,
+                   struct sim_text *failures)
+{
+    struct sim_text command = {0};
+    struct story story;
+
+    saved_add_replay_command(&command, subject, schedule);
+    story_replay(&story, subject, schedule, command.items);
+
+    /* With no deviation a token has no fingerprint, so only its failure shows that it fits. */
+    bool fits = story.fits && (story.failed || schedule->count > 0);
+    if (fits && story.failed) {
+        story_describe(failures, &story);
+        sim_text_add(failures, sim_text_string(&story.failure));
+    }
+    story_free(&story);
+    sim_text_free(&command);
+    return fits;
+}
+
+static bool replay_token(const struct subject *subject, struct sim_text *failures)
+{
+    const char *token = subject->scenario->hunt.token;
+    struct schedule *schedule = sim_alloc(1, sizeof *schedule);
+    bool fits =
+        token && !schedule_parse_token(token, schedule) && replay(subject, schedule, failures);
+
+    free(schedule);
+    return fits;
+}
+
+static enum status hunt_afresh(const struct subject *subject, struct sim_text *failures)
+{
+    const struct sim_scenario *scenario = subject->scenario;
+    struct hunt hunt = {
+        .quarry = {scenario, subject->adapter, subject->seed, scenario->hunt.blocks,
+                   scenario->hunt.faults},
+        .schedule_seed = scenario->hunt.seed,
+        .strategy = scenario->hunt.strategy,
+        .bound = scenario->hunt.bound,
+        .runs = scenario->hunt.runs,
+        .workers = 1,
+    };
+    struct hunt_result result;
+    enum status status = STATUS_OK;
+
+    hunt_run(&hunt, &result);
+    if (result.trouble) {
+        file_error(failures, subject->path, "the hunt's workers failed: %s", result.trouble);
+        status = STATUS_BAD;
+    } else if (result.finding) {
+        file_error(failures, subject->path, "run %" PRIu64 " of its hunt ends in %s",
+                   result.finding->run, ending_name(result.finding->ending));
+        shrink_schedule(&hunt.quarry, result.finding, pool_now_ns() + CHECK_SHRINK_NS);
+        replay(subject, &result.finding->schedule, failures);
+        status = STATUS_FAILED;
+    }
+    hunt_result_free(&result);
+    return status;
+}
+
+enum status saved_check(const struct subject *subject, struct sim_text *failures)
+{
+    size_t before = failures->count;
+
+    if (!replay_token(subject, failures))
+        return hunt_afresh(subject, failures);
+    return failures->count > before ? STATUS_FAILED : STATUS_OK;
+}

@@ -1,0 +1,34 @@
+/* One schedule, told in order: which thread did what, where, and where the signals landed. */
+#ifndef HARNESS_STORY_H
+#define HARNESS_STORY_H
+
+#include "explore/hunt/schedule.h"
+#include "workers/subject.h"
+
+enum story_mark {
+    STORY_POINT, /* a step, a call or an atomic operation */
+    STORY_EVENT,
+    STORY_DEVIATION, /* what the hunt did to the default schedule */
+    STORY_GAP,       /* lines that are left out */
+};
+
+struct story_line {
+    enum story_mark mark;
+    uint64_t time_ns;
+    char thread[48], text[160]; /* not escaped */
+    char source[112];           /* a line of the profiler or the scenario, or "" */
+};
+
+struct story {
+    SIM_ARRAY(struct story_line) lines;
+    struct sim_text failure; /* the violations, or what a crash or a sanitizer printed */
+    bool fits, failed;
+};
+
+/* Replays the schedule in a fork. `repeat_command` goes into the failure's text. */
+void story_replay(struct story *story, const struct subject *subject,
+                  const struct schedule *schedule, const char *repeat_command);
+void story_describe(struct sim_text *out, const struct story *story);
+void story_free(struct story *story);
+
+#endif

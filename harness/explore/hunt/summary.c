@@ -1,0 +1,127 @@
+#include "explore/hunt/summary.h"
+
+#include "report/write.h"
+#include "workers/interrupt.h"
+
+#include <inttypes.h>
+
+#define NAME_OF(constant, name) name,
+static const char *const point_names[] = {SIM_POINTS(NAME_OF)};
+
+/* Returns an array to free. */
+static const char **unreached_counters(const struct hunt *hunt, const struct hunt_result *result,
+                                       size_t *count)
+{
+    size_t all;
+    const char **names = run_counter_names(hunt->quarry.adapter, &all);
+
+    *count = 0;
+    for (size_t i = 0; i < all && i < TRACKED_COUNTERS; i++)
+        if (!(result->counters_reached[i / 64] >> i % 64 & 1))
+            names[(*count)++] = names[i];
+    return names;
+}
+
+static void add_unreached(struct sim_text *out, const struct hunt *hunt,
+                          const struct hunt_result *result)
+{
+    size_t count, line_start = out->count;
+    const char **names = unreached_counters(hunt, result, &count);
+
+    sim_text_add(out, count ? "counters that no run reached:" : "every counter was reached");
+    for (size_t i = 0; i < count; i++) {
+        if (out->count - line_start > 76) {
+            line_start = out->count;
+            sim_text_add(out, "\n ");
+        }
+        sim_text_add(out, " ");
+        sim_text_add_printable(out, names[i]);
+    }
+    sim_text_add(out, "\n");
+    free(names);
+}
+
+static void add_completeness(struct sim_text *out, const struct hunt *hunt,
+                             const struct hunt_result *result)
+{
+    const char *scope = hunt->shard_count > 1 ? " in this shard" : "";
+
+    if (result->complete)
+        sim_text_printf(
+            out, "finished: every schedule%s with a preemption bound of %" PRIu64 " was run\n",
+            scope, hunt->bound);
+    else if (result->bounds_done > 0)
+        sim_text_printf(
+            out,
+            "not finished: every schedule%s was run up to a preemption bound of %" PRIu64
+            ", not %" PRIu64 "\n",
+            scope, result->bounds_done - 1, hunt->bound);
+    else
+        sim_text_add(out, "not finished: no preemption bound was exhausted\n");
+    if (result->menu_cut)
+        sim_text_add(out, "  More threads were ready at once than a hunt chooses among.\n");
+}
+
+void summary_add_text(struct sim_text *out, const struct hunt *hunt,
+                      const struct hunt_result *result)
+{
+    sim_text_printf(out, "%s: %" PRIu64 " run%s, %s%" PRIu64 " distinct schedule%s, %s%s\n",
+                    sim_strategy_names[hunt->strategy], result->runs, result->runs == 1 ? "" : "s",
+                    result->distinct_is_floor ? "at least " : "", result->distinct,
+                    result->distinct == 1 ? "" : "s", result->finding ? "1 failure" : "no failure",
+                    interrupt_seen()      ? " (interrupted)"
+                    : result->out_of_time ? " (time is up)"
+                                          : "");
+    sim_text_printf(out, "%" PRIu64 " switch points:", hunt_steps(result));
+    for (size_t kind = 0; kind < SIM_POINT_COUNT; kind++)
+        sim_text_printf(out, "%s %" PRIu64 " %s", kind ? "," : "", result->points[kind],
+                        point_names[kind]);
+    sim_text_add(out, "\n");
+    if (hunt->strategy == SIM_EXHAUSTIVE)
+        add_completeness(out, hunt, result);
+    if (!result->finding)
+        add_unreached(out, hunt, result);
+}
+
+void summary_add_json(json_t *object, const struct hunt *hunt, const struct hunt_result *result)
+{
+    json_t *points = json_object(), *unreached = json_array();
+    size_t count;
+    const char **names = unreached_counters(hunt, result, &count);
+
+    for (size_t kind = 0; kind < SIM_POINT_COUNT; kind++)
+        json_object_set_new(points, point_names[kind], format_json_number(result->points[kind]));
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(unreached, report_json_string(names[i]));
+    free(names);
+
+    json_object_set_new(object, "strategy", json_string(sim_strategy_names[hunt->strategy]));
+    json_object_set_new(object, "runs", format_json_number(result->runs));
+    json_object_set_new(object, "steps", format_json_number(hunt_steps(result)));
+    json_object_set_new(object, "failures", json_integer(result->finding != NULL));
+    json_object_set_new(object, "distinct", format_json_number(result->distinct));
+    json_object_set_new(object, "points", points);
+    json_object_set_new(object, "unreached", unreached);
+    json_object_set_new(object, "interrupted", json_boolean(interrupt_seen()));
+    if (hunt->strategy == SIM_EXHAUSTIVE)
+        json_object_set_new(object, "finished", json_boolean(result->complete));
+}
+
+void summary_add_warnings(struct sim_text *out, const struct hunt *hunt,
+                          const struct hunt_result *result)
+{
+    if (result->runs == 0 && !interrupt_seen())
+        sim_text_add(
+            out, "profsim: warning: this shard has no runs, since there are too few to share\n");
+    if (result->runs == 0)
+        return;
+    silence_add_warning(out, result->silence);
+    if (result->points[SIM_AT_ATOMIC] == 0)
+        sim_text_add(out, "profsim: warning: the hunt saw no atomic operation. It sees those of "
+                          "<stdatomic.h> in C that is\n  compiled with profsim's flags, but not "
+                          "__atomic builtins, std::atomic or prebuilt code.\n");
+    if (hunt->quarry.blocks && result->points[SIM_AT_BLOCK] == 0)
+        sim_text_add(out, "profsim: warning: the hunt saw no basic block. Compile the profiler with"
+                          "\n  -fsanitize-coverage=trace-pc (for the built-in ones, meson's "
+                          "-Dblock_points=true).\n");
+}

@@ -1,0 +1,15 @@
+/* What a hunt covered. */
+#ifndef HARNESS_SUMMARY_H
+#define HARNESS_SUMMARY_H
+
+#include "explore/hunt/hunt.h"
+#include "views/json.h"
+
+void summary_add_text(struct sim_text *out, const struct hunt *hunt,
+                      const struct hunt_result *result);
+void summary_add_json(json_t *object, const struct hunt *hunt, const struct hunt_result *result);
+/* Adds a warning for each kind of point that the hunt should have met and did not. */
+void summary_add_warnings(struct sim_text *out, const struct hunt *hunt,
+                          const struct hunt_result *result);
+
+#endif

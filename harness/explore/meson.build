@@ -1,0 +1,18 @@
+harness_sources += files(
+  'hunt/batch.c',
+  'hunt/director.c',
+  'hunt/exhaustive.c',
+  'hunt/generate.c',
+  'hunt/hunt.c',
+  'hunt/numbered.c',
+  'hunt/saved.c',
+  'hunt/schedule.c',
+  'hunt/shrink.c',
+  'hunt/story.c',
+  'hunt/story_page.c',
+  'hunt/strategies.c',
+  'hunt/summary.c',
+  'shares.c',
+  'survey.c',
+  'sweep_apart.c',
+)

@@ -1,0 +1,280 @@
+#include "suite/examine.h"
+
+#include "explore/hunt/saved.h"
+#include "suite/diff.h"
+#include "suite/discover.h"
+#include "suite/expect.h"
+#include "suite/golden.h"
+#include "suite/over_seeds.h"
+#include "suite/trail.h"
+#include "views/violation.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+struct examination {
+    const struct check_options *options;
+    struct subject subject;
+    struct sim_text repeat_command;
+    struct trail trail;
+    struct pool forks;
+    struct outcome *outcome;
+};
+
+bool examine_collect(const struct check_options *options, const char *path, const struct pool *pool,
+                     const struct pool_result *result, struct outcome *outcome)
+{
+    struct sim_text end = {0};
+
+    sim_text_add(&outcome->errors, sim_text_string(&result->log));
+    if (result->end == POOL_DONE) {
+        outcome_unpack(outcome, &result->reply);
+        return true;
+    }
+    pool_describe_end(&end, pool, result);
+    file_error(&outcome->failures, path, "the run %s", end.items);
+    sim_text_add(&outcome->failures, "  to repeat: ");
+    subject_add_command(&outcome->failures, "run", path, options->subject);
+    sim_text_add(&outcome->failures, "\n");
+    outcome_fail(outcome, result->end == POOL_NOT_RUN ? STATUS_BAD : STATUS_FAILED,
+                 result->end == POOL_TIMED_OUT ? "timed out" : "did not finish");
+    sim_text_free(&end);
+    return false;
+}
+
+static void fail_on_trail(const struct examination *exam, struct outcome *outcome)
+{
+    file_error(&outcome->errors, exam->subject.path,
+               "cannot keep the run's events in a temporary file (see TMPDIR): %s",
+               strerror(exam->trail.error));
+    outcome_fail(outcome, STATUS_BAD, "no temporary file");
+}
+
+/* A scenario's own profiler is always held to what the scenario says. */
+static bool is_taken_as_is(const struct examination *exam)
+{
+    return exam->options->as_is &&
+           strcmp(exam->subject.adapter->name, subject_own_profiler(&exam->subject)) != 0;
+}
+
+/* ---- In a fork: the runs ---- */
+
+static void run_once(struct examination *exam, void (*on_event)(void *, const struct run_event *),
+                     struct run_result *result, struct sim_text *golden)
+{
+    struct run_request request = {
+        .list_samples = expect_needs_samples(exam->subject.scenario),
+        .on_event = on_event,
+        .data = &exam->trail,
+    };
+
+    subject_run(&exam->subject, request, exam->repeat_command.items, result);
+    if (!golden_add_run(golden, exam->subject.adapter->name, result))
+        _exit((int)program_error("out of memory"));
+}
+
+/* Says whether this process may run the profiler again. */
+static bool run_first(struct examination *exam, struct outcome *outcome)
+{
+    const struct subject *subject = &exam->subject;
+    struct run_result result;
+
+    run_once(exam, trail_record, &result, &outcome->golden);
+    if (!trail_end_first(&exam->trail, outcome->golden.items))
+        fail_on_trail(exam, outcome);
+    for (enum check check = 0; check < CHECK_COUNT && !is_taken_as_is(exam); check++) {
+        if (result.violations[check].count == 0 || expect_allows(subject->scenario, check))
+            continue;
+        violation_describe(&outcome->failures, subject, check, &result.violations[check],
+                           exam->repeat_command.items);
+        outcome_fail(outcome, STATUS_FAILED, check_names[check]);
+    }
+    if (!is_taken_as_is(exam) && !expect_evaluate(subject, &result, &outcome->failures))
+        outcome_fail(outcome, STATUS_FAILED, "expect");
+
+    bool reusable = result.finished && (subject->adapter->claims & PROFSIM_NO_STATIC_STATE);
+    run_result_free(&result);
+    return reusable;
+}
+
+static void describe_differing_event(const struct examination *exam, struct sim_text *out)
+{
+    struct sim_text heading = {0}, events = {0};
+
+    sim_text_add(&events, "  first run:  ");
+    struct sim_place first = trail_describe(&events, &exam->trail.first);
+    sim_text_add(&events, "  second run: ");
+    struct sim_place second = trail_describe(&events, &exam->trail.second);
+
+    sim_text_printf(&heading, "two runs differ, first at event %" PRIu64, exam->trail.event_count);
+    subject_add_error(out, &exam->subject, first.line ? first : second, heading.items);
+    sim_text_add(out, events.items);
+    sim_text_free(&heading);
+    sim_text_free(&events);
+}
+
+static void run_second(struct examination *exam, struct outcome *outcome)
+{
+    struct sim_text first = {0}, second = {0};
+    struct run_result result;
+
+    if (trail_begin_second(&exam->trail)) {
+        run_once(exam, trail_compare, &result, &second);
+        run_result_free(&result);
+    }
+    if (!trail_end_second(&exam->trail, &first)) {
+        fail_on_trail(exam, outcome);
+    } else if (exam->trail.differs) {
+        describe_differing_event(exam, &outcome->failures);
+        outcome_fail(outcome, STATUS_FAILED, "runs differ");
+    } else if (strcmp(sim_text_string(&first), sim_text_string(&second)) != 0) {
+        file_error(&outcome->failures, exam->subject.path,
+                   "two runs have the same events, but the second has another result");
+        diff_unified(&outcome->failures, NULL, sim_text_string(&first), sim_text_string(&second));
+        outcome_fail(outcome, STATUS_FAILED, "runs differ");
+    }
+    sim_text_free(&first);
+    sim_text_free(&second);
+}
+
+/* Job 0 is the first run, and the second too if it can be. The reply ends with a byte that says
+ * whether job 1 is still needed. */
+static void run_in_fork(void *data, size_t job, struct sim_text *reply)
+{
+    struct outcome outcome = {0};
+    bool second_here = job == 1 || run_first(data, &outcome);
+
+    if (second_here && outcome.status != STATUS_BAD)
+        run_second(data, &outcome);
+    outcome_pack(&outcome, reply);
+    sim_text_add(reply, second_here || outcome.status == STATUS_BAD ? "n" : "y");
+    outcome_free(&outcome);
+}
+
+/* ---- In the worker ---- */
+
+static bool collect_run(void *data, size_t job, const struct pool_result *result)
+{
+    struct examination *exam = data;
+
+    (void)job;
+    return examine_collect(exam->options, exam->subject.path, &exam->forks, result,
+                           exam->outcome) &&
+           *SIM_LAST(result->reply) == 'y';
+}
+
+static void run_twice(struct examination *exam)
+{
+    exam->forks = (struct pool){
+        .job_count = 2,
+        .worker_count = 1,
+        .share_output = true,
+        .work = run_in_fork,
+        .collect = collect_run,
+        .data = exam,
+    };
+    if (trail_open(&exam->trail))
+        pool_run(&exam->forks);
+    else
+        fail_on_trail(exam, exam->outcome);
+    trail_close(&exam->trail);
+}
+
+static void describe_mismatch(const struct examination *exam, const char *path, const char *stored)
+{
+    struct outcome *outcome = exam->outcome;
+
+    if (stored) {
+        file_error(&outcome->failures, path, "the run differs from this golden");
+        diff_unified(&outcome->failures, path, stored, outcome->golden.items);
+    } else {
+        file_error(&outcome->failures, path, "this golden is missing");
+    }
+    sim_text_add(&outcome->failures, outcome->status == STATUS_OK
+                                         ? "  to accept: "
+                                         : "  to accept, once all else holds: ");
+    subject_add_command(&outcome->failures, "check", exam->subject.path, exam->subject.options);
+    sim_text_add(&outcome->failures, is_taken_as_is(exam) ? " --as-is --update\n" : " --update\n");
+    outcome_fail(outcome, STATUS_FAILED, stored ? "golden differs" : "golden missing");
+}
+
+static void settle_golden(const struct examination *exam)
+{
+    struct outcome *outcome = exam->outcome;
+    struct sim_text path = {0}, stored = {0}, errors = {0};
+
+    golden_add_path(&path, &exam->subject);
+
+    enum golden_state state = golden_read(path.items, &stored, &errors);
+    if (exam->options->html_folder && state == GOLDEN_SOUND)
+        sim_text_add(&outcome->stored, stored.items);
+    if (exam->options->update && outcome->status == STATUS_OK && state != GOLDEN_UNREADABLE) {
+        if (state != GOLDEN_SOUND || strcmp(stored.items, outcome->golden.items) != 0)
+            sim_text_add(&outcome->accepted, path.items);
+    } else if (errors.count > 0) {
+        sim_text_add(&outcome->errors, errors.items);
+        outcome_fail(outcome, STATUS_BAD, "bad golden");
+    } else if (state == GOLDEN_MISSING || !golden_matches(stored.items, outcome->golden.items)) {
+        describe_mismatch(exam, path.items, stored.items);
+    }
+    sim_text_free(&path);
+    sim_text_free(&stored);
+    sim_text_free(&errors);
+}
+
+static void check_schedules(const struct examination *exam)
+{
+    enum status status = saved_check(&exam->subject, &exam->outcome->failures);
+
+    if (status != STATUS_OK)
+        outcome_fail(exam->outcome, status, "hunt");
+}
+
+static void check_over_seeds(const struct examination *exam)
+{
+    enum status status = over_seeds_evaluate(&exam->subject, &exam->outcome->failures);
+
+    if (status != STATUS_OK)
+        outcome_fail(exam->outcome, status, "expect over seeds");
+}
+
+static bool load(struct examination *exam, const char *path)
+{
+    struct sim_text *errors = &exam->outcome->errors;
+    const char *extension = strrchr(path, '.');
+
+    if (extension && strcmp(extension, ".golden") == 0) {
+        file_error(errors, path, "this is a golden; name the scenario beside it");
+        return false;
+    }
+    if (discover_has_twin(path)) {
+        file_error(errors, path, "the .yaml file of the same name has the same golden; rename one");
+        return false;
+    }
+    return subject_load(&exam->subject, path, exam->options->subject, errors) &&
+           expect_validate(&exam->subject, errors) && saved_validate(&exam->subject, errors);
+}
+
+void examine(const struct check_options *options, const char *path, struct outcome *outcome)
+{
+    struct examination exam = {.options = options, .outcome = outcome};
+
+    subject_add_command(&exam.repeat_command, "run", path, options->subject);
+    if (load(&exam, path))
+        run_twice(&exam);
+    else
+        outcome_fail(outcome, STATUS_BAD, "bad scenario");
+    if (outcome->status == STATUS_OK && !is_taken_as_is(&exam))
+        check_over_seeds(&exam);
+    if (outcome->status == STATUS_OK && exam.subject.scenario->hunt.runs > 0 &&
+        !is_taken_as_is(&exam))
+        check_schedules(&exam);
+    if (outcome->golden.count > 0)
+        settle_golden(&exam);
+    if (outcome->accepted.count == 0 && !options->html_folder)
+        sim_text_clear(&outcome->golden);
+    if (exam.subject.scenario)
+        subject_free(&exam.subject);
+    sim_text_free(&exam.repeat_command);
+}

@@ -1,0 +1,176 @@
+#include "suite/expect.h"
+
+#include "suite/diff.h"
+#include "suite/measure.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const char *const nouns[] = {
+    [SIM_EXPECT_SELF] = "self",
+    [SIM_EXPECT_TOTAL] = "total",
+    [SIM_EXPECT_NODES] = "nodes",
+    [SIM_EXPECT_REQUESTS] = "requests",
+    [SIM_EXPECT_ALLOCATIONS] = "allocations",
+    [SIM_EXPECT_DEOPTS] = "deopts",
+    [SIM_EXPECT_BAILOUT] = "bailout",
+    [SIM_EXPECT_SAMPLES] = "samples",
+    [SIM_EXPECT_TAG] = "tag",
+    [SIM_EXPECT_STATE] = "state",
+    [SIM_EXPECT_COUNTER] = "counter",
+    [SIM_EXPECT_VERDICT] = "verdict",
+    [SIM_EXPECT_CHECK] = "check",
+    [SIM_EXPECT_SHARE] = "share",
+    [SIM_EXPECT_BIAS] = "bias",
+    [SIM_EXPECT_SPREAD] = "spread",
+};
+
+/* ---- Names ---- */
+
+/* `message` may be NULL. */
+static bool is_among(const struct sim_expectation *claim, const char *const *names, size_t count,
+                     struct sim_text *message)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(claim->name, names[i]) == 0)
+            return true;
+    if (message)
+        sim_text_add_unknown(message, nouns[claim->subject], claim->name, names, count);
+    return false;
+}
+
+static bool has_known_name(const struct subject *subject, const struct sim_expectation *claim,
+                           struct sim_text *message)
+{
+    if (claim->subject == SIM_EXPECT_VERDICT)
+        return is_among(claim, verdict_names, VERDICT_COUNT, message);
+    if (claim->subject == SIM_EXPECT_CHECK)
+        return is_among(claim, check_names, CHECK_COUNT, message);
+    if (claim->subject != SIM_EXPECT_COUNTER)
+        return true;
+
+    size_t count;
+    const char **names = run_counter_names(subject->adapter, &count);
+    bool known = is_among(claim, names, count, message);
+    free(names);
+    return known;
+}
+
+/* A profiler that stands in for the scenario's own need not have the same counters. */
+static bool is_skipped(const struct subject *subject, const struct sim_expectation *claim)
+{
+    return claim->subject == SIM_EXPECT_COUNTER &&
+           strcmp(subject->adapter->name, subject_own_profiler(subject)) != 0 &&
+           !has_known_name(subject, claim, NULL);
+}
+
+bool expect_validate(const struct subject *subject, struct sim_text *errors)
+{
+    bool valid = true;
+
+    for (uint32_t i = 0; i < subject->scenario->expectation_count; i++) {
+        const struct sim_expectation *claim = &subject->scenario->expectations[i];
+        struct sim_text message = {0};
+
+        if (!is_skipped(subject, claim) && !has_known_name(subject, claim, &message)) {
+            subject_add_error(errors, subject, claim->name_place, sim_text_string(&message));
+            valid = false;
+        }
+        sim_text_free(&message);
+    }
+    return valid;
+}
+
+static bool has_claim(const struct sim_scenario *scenario, enum sim_subject about, const char *name)
+{
+    for (uint32_t i = 0; i < scenario->expectation_count; i++) {
+        const struct sim_expectation *claim = &scenario->expectations[i];
+
+        if (claim->subject == about && (!name || strcmp(name, claim->name) == 0))
+            return true;
+    }
+    return false;
+}
+
+bool expect_needs_samples(const struct sim_scenario *scenario)
+{
+    return has_claim(scenario, SIM_EXPECT_SAMPLES, NULL);
+}
+
+bool expect_allows(const struct sim_scenario *scenario, enum check check)
+{
+    return has_claim(scenario, SIM_EXPECT_CHECK, check_names[check]);
+}
+
+/* ---- Failures ---- */
+
+static void add_part(struct sim_text *out, const char *before, const char *text)
+{
+    if (!text)
+        return;
+    sim_text_printf(out, "%s '", before);
+    sim_text_add_printable(out, text);
+    sim_text_add(out, "'");
+}
+
+void expect_add_subject(struct sim_text *out, const struct sim_expectation *claim)
+{
+    sim_text_add(out, nouns[claim->subject]);
+    add_part(out, "", claim->name);
+    add_part(out, " of", claim->stack);
+    add_part(out, " at", claim->frames);
+    if (claim->line)
+        sim_text_printf(out, " at line %" PRId32, claim->line);
+    if (claim->call_line)
+        sim_text_printf(out, " called from line %" PRId32, claim->call_line);
+    add_part(out, " in profile", claim->profile);
+}
+
+/* Adds a line such as "self of 'main;parse' at line 3: 2..4". */
+static void add_claim(struct sim_text *out, const struct sim_expectation *claim,
+                      struct sim_range count)
+{
+    expect_add_subject(out, claim);
+    sim_text_printf(out, ": %" PRIu64, count.min);
+    if (count.max == UINT64_MAX)
+        sim_text_add(out, " or more");
+    else if (count.max != count.min)
+        sim_text_printf(out, "..%" PRIu64, count.max);
+    sim_text_add(out, "\n");
+}
+
+static bool evaluate(const struct subject *subject, struct gauge *gauge,
+                     const struct sim_expectation *claim, struct sim_text *failures)
+{
+    struct measurement found = gauge_measure(gauge, claim);
+    struct sim_text expected = {0}, actual = {0};
+
+    if (found.count >= claim->count.min && found.count <= claim->count.max)
+        return true;
+    subject_add_error(failures, subject, claim->place,
+                      found.stack_missing ? "this expectation fails: the run has no such stack"
+                                          : "this expectation fails");
+    add_claim(&expected, claim, claim->count);
+    add_claim(&actual, claim, (struct sim_range){found.count, found.count});
+    diff_unified(failures, NULL, expected.items, actual.items);
+    sim_text_free(&expected);
+    sim_text_free(&actual);
+    return false;
+}
+
+bool expect_evaluate(const struct subject *subject, const struct run_result *result,
+                     struct sim_text *failures)
+{
+    struct gauge gauge;
+    bool held = true;
+
+    gauge_init(&gauge, result);
+    for (uint32_t i = 0; i < subject->scenario->expectation_count; i++) {
+        const struct sim_expectation *claim = &subject->scenario->expectations[i];
+
+        if (!claim->seeds && !is_skipped(subject, claim))
+            held &= evaluate(subject, &gauge, claim, failures);
+    }
+    gauge_free(&gauge);
+    return held;
+}

@@ -1,0 +1,16 @@
+harness_sources += files(
+  'console.c',
+  'diff.c',
+  'discover.c',
+  'escape.c',
+  'examine.c',
+  'expect.c',
+  'golden.c',
+  'junit.c',
+  'measure.c',
+  'outcome.c',
+  'over_seeds.c',
+  'pages.c',
+  'tap.c',
+  'trail.c',
+)

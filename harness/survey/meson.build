@@ -1,1 +1,0 @@
-harness_sources += files('shares.c', 'survey.c')

@@ -1,1 +1,0 @@
-harness_sources += files('events.c', 'trace.c')

@@ -1,0 +1,65 @@
+/* tick,PC,TIME,IS_EXTERNAL,TOS_OR_CALLBACK,STATE[,overflow][,ADDRESS]... */
+#include "v8log/read/importer.h"
+
+enum {
+    STATE_MAX = 63
+};
+
+#define TIME_MAX_US (INT64_MAX / 2000)
+
+/* Old logs give a frame as its distance from the last that was given so, or from the pc. */
+static bool relative_field(struct span *fields, uintptr_t *base, uintptr_t *address)
+{
+    bool back = take_char(fields, '-');
+    uintptr_t distance;
+
+    if (!back && !take_char(fields, '+'))
+        return false;
+    take_text(fields, "0x");
+    if (!take_hex(fields, &distance))
+        return false;
+    *address = *base += back ? -distance : distance;
+    return take_end(fields);
+}
+
+static bool read_addresses(struct importer *importer, struct span fields, uintptr_t pc,
+                           struct prof_raw_tick *tick)
+{
+    /* A frame takes at least two characters. */
+    SIM_RESERVE(importer->addresses, span_length(fields) / 2 + 2);
+
+    uintptr_t *addresses = importer->addresses.items, base = pc;
+    size_t count = 1;
+    for (addresses[0] = pc; fields.at < fields.end; count++)
+        if (*fields.at == '0' ? !address_field(&fields, &addresses[count])
+                              : !relative_field(&fields, &base, &addresses[count]))
+            return false;
+    tick->addresses = addresses;
+    tick->count = count;
+    tick->truncated = count - 1 == V8_CALLERS_MAX;
+    return true;
+}
+
+bool read_tick(struct importer *importer, struct span fields)
+{
+    uintptr_t pc, callback;
+    uint64_t time_us, external, state;
+
+    if (!address_field(&fields, &pc) || !decimal_field(&fields, &time_us) ||
+        !decimal_field(&fields, &external) || !address_field(&fields, &callback) ||
+        !decimal_field(&fields, &state) || time_us > TIME_MAX_US || external > 1 ||
+        state > STATE_MAX)
+        return false;
+
+    bool overflow = take_text(&fields, "overflow");
+    struct prof_raw_tick tick = {.time_ns = time_us * 1000,
+                                 .state = (uint8_t)state,
+                                 .outside = state != V8_JS,
+                                 .idle = state == V8_IDLE};
+    if ((overflow && !take_end(&fields)) ||
+        !read_addresses(importer, fields, external ? callback : pc, &tick))
+        return false;
+    importer->overflows += overflow;
+    importer->failed_ticks += pc == 0 && !external && tick.count == 1 && state == V8_OTHER;
+    return core_accepts(prof_replay_tick(importer->isolate, &tick));
+}

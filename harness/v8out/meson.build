@@ -1,1 +1,0 @@
-harness_sources += files('code.c', 'field.c', 'v8log.c')

@@ -1,0 +1,160 @@
+#include "views/explain/story.h"
+
+#include "views/explain/verdict.h"
+
+#include <inttypes.h>
+
+static void add_time(struct sim_text *out, const char *before, uint64_t ns)
+{
+    sim_text_add(out, before);
+    sim_text_add_duration(out, ns);
+}
+
+static void add_rest(struct sim_text *out, size_t shown, size_t total)
+{
+    if (total > shown)
+        sim_text_printf(out, "  and %zu more\n", total - shown);
+}
+
+static void add_delivery(struct sim_text *out, const struct witness *witness)
+{
+    const struct raising *raised = &witness->raised;
+
+    sim_text_printf(out, "Tick %" PRIu64 " of %" PRIu64, witness->number, witness->tick_count);
+    add_time(out, " was raised at ", raised->first_ns);
+    verdict_add_name(out, " and delivered to thread ", witness->thread);
+    if (witness->delivered_ns == raised->first_ns) {
+        sim_text_add(out, " at once.\n");
+    } else {
+        add_time(out, " at ", witness->delivered_ns);
+        add_time(out, ", ", witness->delivered_ns - raised->first_ns);
+        sim_text_add(out, " later.\n");
+    }
+    if (raised->count > 1)
+        sim_text_printf(out, "It stands for %" PRIu64 " signals, which merged into one.\n",
+                        raised->count);
+}
+
+static void add_position(struct sim_text *out, const struct tick_detail *detail,
+                         const struct sim_scenario *scenario)
+{
+    const struct tick *tick = &detail->tick;
+
+    verdict_add_name(out, "The thread was in ", detail->truth.items[0].name);
+    verdict_add_name(out, ", at a step of kind ", sim_step_names[tick->step]);
+    verdict_add_name(out, ", in the VM state ", sim_state_names[tick->state]);
+    sim_text_add(out, ".\n");
+    if (!tick->place.line)
+        return;
+    sim_text_add(out, "Its action is at ");
+    sim_text_add_printable(out, scenario->source.path);
+    sim_text_printf(out, ":%" PRIu32 ":%" PRIu32 ".\n", tick->place.line, tick->place.column);
+}
+
+static void add_registers(struct sim_text *out, const struct tick_detail *detail)
+{
+    const struct sim_registers *registers = &detail->tick.registers;
+
+    sim_text_add(out, "\nThe signal handler was given three registers:\n");
+    sim_text_printf(out, "  pc  %#14" PRIxPTR "  the next instruction\n", registers->pc);
+    sim_text_printf(out, "  sp  %#14" PRIxPTR "  the top of the stack\n", registers->sp);
+    sim_text_printf(out, "  fp  %#14" PRIxPTR "  the frame pointer\n", registers->fp);
+    if (detail->published.exit_fp)
+        sim_text_printf(out, "The VM had published an exit frame at %#" PRIxPTR ".\n",
+                        detail->published.exit_fp);
+    if (detail->published.anchor[0])
+        sim_text_printf(out, "The VM had published an anchor, with the pc %#" PRIxPTR ".\n",
+                        detail->published.anchor[0]);
+}
+
+static void add_words(struct sim_text *out, const struct tick_detail *detail)
+{
+    const struct sim_registers *registers = &detail->tick.registers;
+
+    sim_text_add(out, detail->words.count ? "\nThe stack held these words:\n"
+                                          : "\nsp pointed at no word of any frame.\n");
+    SIM_EACH (word, detail->words) {
+        sim_text_printf(out, "  %2s %2s  %#" PRIxPTR ": %#18" PRIxPTR "  %s",
+                        word->address == registers->sp ? "sp" : "",
+                        word->address == registers->fp ? "fp" : "", word->address, word->value,
+                        word_role_phrases[word->role]);
+        verdict_add_name(out, " ", word->name);
+        sim_text_add(out, "\n");
+    }
+    add_rest(out, detail->words.count, detail->word_total);
+}
+
+static void add_frame(struct sim_text *out, const struct detail_frame *frame)
+{
+    sim_text_printf(out, "  %#" PRIxPTR " is in ", frame->address);
+    SIM_EACH (call, frame->calls) {
+        verdict_add_name(out, "", call->name);
+        if (call->line)
+            sim_text_printf(out, " at script line %" PRId32, call->line);
+        sim_text_add(out, call->inlined ? ", inlined into " : "");
+    }
+    sim_text_add(out, frame->code.optimized ? " (optimised)" : "");
+    sim_text_add(out, frame->hidden ? ", which profiles do not show\n" : "\n");
+    if (frame->rule != SIM_FRAME_BUILT)
+        sim_text_printf(out, "    Here %s.\n", frame_rule_phrase(frame->rule));
+}
+
+static void add_frames(struct sim_text *out, const struct tick_detail *detail)
+{
+    if (detail->frames.count == 0)
+        return;
+    sim_text_add(out, "\nA faultless walk starts at pc, and follows the return addresses:\n");
+    SIM_EACH (frame, detail->frames)
+        add_frame(out, frame);
+    add_rest(out, detail->frames.count, detail->frame_total);
+    sim_text_add(out, "A script line is a line of the simulated script, not of the YAML file.\n");
+}
+
+/* Root first, as in folded output. */
+static void add_stack(struct sim_text *out, const detail_call_list *calls, size_t total)
+{
+    if (total > calls->count)
+        sim_text_printf(out, "(%zu more) > ", total - calls->count);
+    for (size_t i = calls->count; i-- > 0;) {
+        sim_text_add_printable(out, calls->items[i].name);
+        sim_text_add(out, i ? " > " : "");
+    }
+    if (calls->count == 0)
+        sim_text_add(out, "no frames");
+    else if (calls->items[0].line)
+        sim_text_printf(out, ", script line %" PRId32, calls->items[0].line);
+    sim_text_add(out, "\n");
+}
+
+static void add_result(struct sim_text *out, const struct witness *witness, const char *profiler)
+{
+    const struct tick_detail *detail = witness->detail;
+
+    verdict_add_name(out, "\nThe profiler ", profiler);
+    if (detail->settled) {
+        add_time(out, " reported on it at ", witness->reported_ns);
+        sim_text_add(out, detail->incomplete ? ":\n  sampled: (truncated) > " : ":\n  sampled: ");
+        add_stack(out, &detail->sample, detail->sample_total);
+    } else {
+        sim_text_add(out, " made no report on this one tick, so it has no verdict.\n");
+    }
+    sim_text_add(out, "  true:    ");
+    add_stack(out, &detail->truth, detail->truth_total);
+    if (detail->settled)
+        verdict_add_reason(out, witness);
+}
+
+void tick_story_add(struct sim_text *out, const struct witness *witness,
+                    const struct sim_scenario *scenario, const struct profsim_adapter *adapter)
+{
+    add_delivery(out, witness);
+    if (!witness->detail) {
+        sim_text_add(out, "That thread runs no script, so it has no stack to sample.\n");
+        return;
+    }
+    add_position(out, witness->detail, scenario);
+    add_registers(out, witness->detail);
+    add_words(out, witness->detail);
+    add_frames(out, witness->detail);
+    add_result(out, witness, adapter->name);
+}

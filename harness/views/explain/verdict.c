@@ -1,0 +1,99 @@
+#include "views/explain/verdict.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+void verdict_add_name(struct sim_text *out, const char *before, const char *name)
+{
+    sim_text_printf(out, "%s'", before);
+    sim_text_add_printable(out, name);
+    sim_text_add(out, "'");
+}
+
+/* How the sample's frames line up with the true ones, from the innermost outwards. */
+struct alignment {
+    const struct detail_call *missing; /* the first true frame that it owes and lacks */
+    const struct detail_call *extra;   /* the first of its own that has no place in the truth */
+    bool spared;                       /* it lacks one that it does not owe */
+};
+
+static struct alignment align(const struct witness *witness)
+{
+    const struct tick_detail *detail = witness->detail;
+    const detail_call_list *sample = &detail->sample;
+    bool goes_on = detail->incomplete || detail->sample_total > sample->count;
+    struct alignment found = {0};
+    size_t matched = 0;
+
+    for (size_t i = 0; i < detail->truth.count && (matched < sample->count || !goes_on); i++) {
+        const struct detail_call *call = &detail->truth.items[i];
+
+        if (matched < sample->count && strcmp(call->name, sample->items[matched].name) == 0)
+            matched++;
+        else if (witness->unclaimed[i])
+            found.spared = true;
+        else if (!found.missing)
+            found.missing = call;
+    }
+    if (matched < sample->count && detail->truth_total == detail->truth.count)
+        found.extra = &sample->items[matched];
+    return found;
+}
+
+static void add_why_exact(struct sim_text *out, const struct witness *witness)
+{
+    const struct tick_detail *detail = witness->detail;
+    const char *state = truth_state_name(&detail->tick.truth);
+
+    if (state && detail->sample_total == 1 && strcmp(detail->sample.items[0].name, state) == 0)
+        verdict_add_name(out, "the thread's state was indeed ", state);
+    else if (detail->sample_total == 0)
+        sim_text_add(out, "nothing that this profiler claims to see was running");
+    else if (align(witness).spared)
+        sim_text_add(out, "it has all the true frames that this profiler claims to see, in order");
+    else
+        sim_text_add(out, "it has the true frames, in order");
+}
+
+static void add_why_wrong(struct sim_text *out, const struct witness *witness)
+{
+    const struct tick_detail *detail = witness->detail;
+    int32_t line = detail->sample.count ? detail->sample.items[0].line : 0;
+    struct alignment found = align(witness);
+
+    if (found.extra) {
+        verdict_add_name(out, "it has ", found.extra->name);
+        sim_text_add(out, " where the true stack does not");
+    } else if (found.missing) {
+        verdict_add_name(out, "it leaves out ", found.missing->name);
+        sim_text_add(out, found.missing->inlined ? ", which was inlined" : "");
+        sim_text_add(out, ", and does not say so");
+    } else if (line && line != detail->tick.truth.line) {
+        sim_text_printf(out, "it gives script line %" PRId32 " for line %" PRId32, line,
+                        detail->tick.truth.line);
+    } else {
+        sim_text_add(out, detail->truth_total > detail->truth.count
+                              ? "it differs from the truth beyond the frames shown"
+                              : "it lacks the line of its innermost frame");
+    }
+    if (detail->tick.corrupted)
+        sim_text_add(out, ".\nThe scenario had damaged the stack on purpose, so no check fails");
+}
+
+void verdict_add_reason(struct sim_text *out, const struct witness *witness)
+{
+    const struct tick_detail *detail = witness->detail;
+
+    sim_text_printf(out, "The sample is %s: ", verdict_names[detail->verdict]);
+    if (detail->verdict == VERDICT_EXACT)
+        add_why_exact(out, witness);
+    else if (detail->verdict == VERDICT_WRONG)
+        add_why_wrong(out, witness);
+    else if (detail->verdict == VERDICT_PARTIAL)
+        sim_text_add(out, "its frames are the true innermost ones, and it says that it is cut");
+    else if (detail->reason)
+        verdict_add_name(out, "the profiler gave no stack, and counted it under ", detail->reason);
+    else
+        sim_text_add(out, "the profiler gave no stack, and said that it had none");
+    sim_text_add(out, ".\n");
+}

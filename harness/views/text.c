@@ -1,0 +1,47 @@
+#include "report/write.h"
+#include "views/formats.h"
+#include "views/titles.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void write_verdicts(FILE *out, const struct run_result *result)
+{
+    fputs("verdicts:", out);
+    for (size_t i = 0; i < VERDICT_COUNT; i++)
+        fprintf(out, "%s %" PRIu64 " %s", i ? "," : "", result->verdicts[i], verdict_names[i]);
+    fputs("\n", out);
+}
+
+static void write_counters(FILE *out, const run_counter_list *counters)
+{
+    int width = 0;
+
+    SIM_EACH (counter, *counters)
+        if (counter->count && (int)strlen(counter->name) > width)
+            width = (int)strlen(counter->name);
+    if (width > 0)
+        fputs("counters:\n", out);
+    SIM_EACH (counter, *counters)
+        if (counter->count)
+            fprintf(out, "  %-*s  %" PRIu64 "\n", width, counter->name, counter->count);
+}
+
+bool format_text(FILE *out, const struct format_input *input)
+{
+    bool written = true;
+
+    if (input->title_count == 0)
+        fputs("No profile was started.\n\n", out);
+    for (size_t i = 0; written && i < input->title_count; i++) {
+        struct run_profile sum = titles_sum(input->profiles, input->titles[i], false);
+
+        written = report_write_text(out, sum.sampled, sum.truth);
+        fputs("\n", out);
+        titles_free_sum(&sum);
+    }
+    if (input->result)
+        write_verdicts(out, input->result);
+    write_counters(out, input->counters);
+    return written;
+}

@@ -1,0 +1,11 @@
+harness_sources += files(
+  'guard.c',
+  'heap.c',
+  'interrupt.c',
+  'pool.c',
+  'progress.c',
+  'sanitizers.c',
+  'scratch.c',
+  'source_lines.c',
+  'subject.c',
+)

@@ -1,0 +1,170 @@
+#include "workers/subject.h"
+
+#include "adapters/adapters.h"
+#include "v8log/read/import.h"
+#include "workers/guard.h"
+#include "workers/progress.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static bool choose_profiler(struct subject *subject, struct sim_text *errors)
+{
+    const char *name = subject->options->profiler;
+    struct sim_text message = {0};
+
+    if (!name)
+        name = subject->scenario->profiler.name;
+    subject->adapter = program_profiler(
+        name ? options_choose(program_profiler_name, "profiler", name, &message) : 0);
+    if (!subject->adapter)
+        subject_add_error(errors, subject, subject->scenario->profiler.name_place,
+                          sim_text_string(&message));
+    sim_text_free(&message);
+    return subject->adapter != NULL;
+}
+
+bool subject_parse(struct subject *subject, const struct sim_source *source,
+                   const struct subject_options *options, struct sim_text *errors)
+{
+    struct sim_load_options load = {
+        .settings = options->settings.items,
+        .setting_count = options->settings.count,
+        .max_steps = options->max_steps.value,
+        .max_ticks = options->max_ticks.value,
+        .sweep = options->sweep,
+    };
+
+    *subject = (struct subject){.path = source->path, .options = options};
+    subject->scenario =
+        source->text ? sim_scenario_parse(source->path, source->text, source->size, &load, errors)
+                     : sim_scenario_load(source->path, &load, errors);
+    if (!subject->scenario)
+        return false;
+    subject->seed = options->seed.given ? options->seed.value : subject->scenario->seed;
+    if (choose_profiler(subject, errors))
+        return true;
+    subject_free(subject);
+    return false;
+}
+
+bool subject_load(struct subject *subject, const char *path, const struct subject_options *options,
+                  struct sim_text *errors)
+{
+    if (!import_is_v8_log(path))
+        return subject_parse(subject, &(struct sim_source){.path = path}, options, errors);
+    *subject = (struct subject){.path = path, .options = options};
+    file_error(errors, path, "this is a V8 log, not a scenario");
+    sim_text_add(errors, "  to read it: ");
+    subject_add_command(errors, "import", path, &(struct subject_options){0});
+    sim_text_add(errors, "\n");
+    return false;
+}
+
+struct subject subject_without_scenario(const struct subject_options *options)
+{
+    struct subject subject = {.options = options,
+                              .adapter = program_profiler(0),
+                              .seed = options->seed.given ? options->seed.value : 1};
+
+    for (size_t i = 0; options->profiler && program_profiler(i); i++)
+        if (strcmp(options->profiler, program_profiler_name(i)) == 0)
+            subject.adapter = program_profiler(i);
+    return subject;
+}
+
+void subject_free(struct subject *subject)
+{
+    sim_scenario_free(subject->scenario);
+    subject->scenario = NULL;
+}
+
+const char *subject_own_profiler(const struct subject *subject)
+{
+    const char *name = subject->scenario->profiler.name;
+
+    return name ? name : core_adapter.name;
+}
+
+void subject_run(const struct subject *subject, struct run_request request,
+                 const char *repeat_command, struct run_result *result)
+{
+    struct sim_text path = {0};
+
+    request.scenario = subject->scenario;
+    request.adapter = subject->adapter;
+    request.seed = subject->seed;
+    sim_text_add_printable(&path, subject->path);
+    guard_start(sim_text_string(&path), repeat_command);
+    run_scenario(&request, result);
+    guard_stop();
+    sim_text_free(&path);
+}
+
+static void show_progress(void *line, uint64_t time_ns, uint64_t ticks)
+{
+    progress_show(line, "%" PRIu64 " ms simulated, %" PRIu64 " ticks", time_ns / 1000000, ticks);
+}
+
+void subject_run_with_progress(const struct subject *subject, struct run_request request,
+                               const char *repeat_command, struct run_result *result)
+{
+    struct progress_line progress;
+
+    request.on_progress = show_progress;
+    request.progress_data = &progress;
+    progress_begin(&progress, true);
+    subject_run(subject, request, repeat_command, result);
+    progress_end(&progress);
+}
+
+static void add_text_option(struct sim_text *out, const char *name, const char *value)
+{
+    if (!value)
+        return;
+    sim_text_printf(out, " --%s ", name);
+    sim_text_add_shell_word(out, value);
+}
+
+static void add_number_option(struct sim_text *out, const char *name, struct option_number number)
+{
+    if (number.given)
+        sim_text_printf(out, " --%s %" PRIu64, name, number.value);
+}
+
+void subject_add_command(struct sim_text *out, const char *command, const char *path,
+                         const struct subject_options *options)
+{
+    sim_text_add_shell_word(out, program_name());
+    sim_text_printf(out, " %s %s", command, path[0] == '-' ? "./" : "");
+    sim_text_add_shell_word(out, path);
+    add_text_option(out, "profiler", options->profiler);
+    add_number_option(out, "seed", options->seed);
+    SIM_EACH (setting, options->settings)
+        add_text_option(out, "set", *setting);
+    add_number_option(out, "max-steps", options->max_steps);
+    add_number_option(out, "max-ticks", options->max_ticks);
+}
+
+void subject_add_error(struct sim_text *out, const struct subject *subject, struct sim_place place,
+                       const char *message)
+{
+    if (place.line)
+        sim_source_error(out, &subject->scenario->source, place, "%s", message);
+    else
+        file_error(out, subject->path, "%s", message);
+}
+
+void file_error(struct sim_text *out, const char *path, const char *format, ...)
+{
+    struct sim_text line = {0};
+    va_list values;
+
+    sim_text_printf(&line, "%s: error: ", path);
+    va_start(values, format);
+    sim_text_vprintf(&line, format, values);
+    va_end(values);
+    sim_text_add_printable(out, sim_text_string(&line));
+    sim_text_add(out, "\n");
+    sim_text_free(&line);
+}

@@ -1,0 +1,75 @@
+/* What a command works on: a scenario, with the profiler and the seed that the options give it. */
+#ifndef HARNESS_SUBJECT_H
+#define HARNESS_SUBJECT_H
+
+#include "cli/options.h"
+#include "cli/program.h"
+#include "run/run.h"
+
+struct subject_options {
+    const char *profiler;
+    struct option_number max_steps, max_ticks, seed;
+    word_list settings;
+    bool sweep; /* the limits are to count every step as a tick */
+};
+
+/* Rows for the table of a command whose arguments, a `type`, have these options as `subject`. */
+/* clang-format off */
+#define SUBJECT_OPTIONS(type)                                                           \
+    {"profiler", 0, OPTION_TEXT, offsetof(type, subject.profiler), "NAME",              \
+     .help = "the profiler under test", .choices = program_profiler_name},              \
+    SUBJECT_LIMITS(type)
+
+#define SUBJECT_LIMITS(type)                                                            \
+    {"max-steps", 0, OPTION_NUMBER, offsetof(type, subject.max_steps), "N",             \
+     .help = "change the limit on a scenario's steps", .min = 1},                       \
+    {"max-ticks", 0, OPTION_NUMBER, offsetof(type, subject.max_ticks), "N",             \
+     .help = "change the limit on a scenario's ticks", .min = 1}
+
+/* These make it another scenario than the one that its golden records. */
+#define SUBJECT_OVERRIDES(type)                                                         \
+    {"seed", 0, OPTION_NUMBER, offsetof(type, subject.seed), "N",                       \
+     .help = "use this seed, not the scenario's"},                                      \
+    {"set", 0, OPTION_LIST, offsetof(type, subject.settings), "KEY=VALUE",              \
+     .help = "override a setting, as in sampler.interval=2ms"}
+/* clang-format on */
+
+struct subject {
+    const char *path;
+    const struct subject_options *options;
+    struct sim_scenario *scenario;
+    const struct profsim_adapter *adapter;
+    uint64_t seed;
+};
+
+/* Returns false, having added what is wrong to `errors`; there is then nothing to free. */
+bool subject_load(struct subject *subject, const char *path, const struct subject_options *options,
+                  struct sim_text *errors);
+/* The same, but the file is not read if the source has its text. */
+bool subject_parse(struct subject *subject, const struct sim_source *source,
+                   const struct subject_options *options, struct sim_text *errors);
+/* One with the profiler and the seed that the options give, and nothing else. */
+struct subject subject_without_scenario(const struct subject_options *options);
+void subject_free(struct subject *subject);
+
+/* The profiler that the scenario was written for: the one that it names, or else the core. */
+const char *subject_own_profiler(const struct subject *subject);
+
+/* Runs it in this process, under the guard. The request's scenario, adapter and seed are filled in
+ * here. `repeat_command` is for the report of a crash. */
+void subject_run(const struct subject *subject, struct run_request request,
+                 const char *repeat_command, struct run_result *result);
+/* The same, with a progress line if it takes long. */
+void subject_run_with_progress(const struct subject *subject, struct run_request request,
+                               const char *repeat_command, struct run_result *result);
+
+/* Adds a shell command, such as `run`, on that file with those options. More may be added to it. */
+void subject_add_command(struct sim_text *out, const char *command, const char *path,
+                         const struct subject_options *options);
+/* Adds a located error. A place with no line stands for the whole file. */
+void subject_add_error(struct sim_text *out, const struct subject *subject, struct sim_place place,
+                       const char *message);
+/* Adds "PATH: error: MESSAGE". */
+void file_error(struct sim_text *out, const char *path, const char *format, ...) SIM_PRINTF(3, 4);
+
+#endif
