@@ -3,6 +3,7 @@
 #include "cli/output.h"
 #include "explore/hunt/story_page.h"
 #include "explore/hunt/summary.h"
+#include "sim/input.h"
 #include "views/formats.h"
 #include "workers/interrupt.h"
 #include "workers/pool.h"
@@ -65,13 +66,11 @@ static const struct option_spec options[] = {
 
 static bool parse_shard(const char *text, struct hunt *hunt)
 {
-    size_t k = strspn(text, "0123456789");
-    size_t n = text[k] == '/' ? strspn(text + k + 1, "0123456789") : 0;
+    const char *slash = text + sim_parse_digits(text, &hunt->shard, NULL);
 
-    if (k == 0 || n == 0 || text[k + 1 + n])
+    if (*slash != '/' || sim_parse_number(slash + 1, &hunt->shard_count))
         return false;
-    hunt->shard = strtoull(text, NULL, 10) - 1;
-    hunt->shard_count = strtoull(text + k + 1, NULL, 10);
+    hunt->shard--;
     return hunt->shard < hunt->shard_count && hunt->shard_count <= SHARDS_MAX;
 }
 

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "sim/input.h"
 #include "sim/scenario.h"
 
 #include <inttypes.h>
@@ -34,17 +35,6 @@ size_t options_choose(name_list_fn *choices, const char *kind, const char *name,
 
 /* ---- Values ---- */
 
-/* Takes digits and nothing else, unlike strtoull. */
-static bool parse_number(const char *text, uint64_t *number)
-{
-    *number = 0;
-    for (const char *c = text; *c; c++)
-        if (*c < '0' || *c > '9' || __builtin_mul_overflow(*number, 10, number) ||
-            __builtin_add_overflow(*number, *c - '0', number))
-            return false;
-    return *text != '\0';
-}
-
 static bool set_number(const struct option_spec *option, const char *text,
                        struct option_number *number, struct sim_text *error)
 {
@@ -52,7 +42,7 @@ static bool set_number(const struct option_spec *option, const char *text,
 
     if (option->max)
         snprintf(most, sizeof most, "%" PRIu64, option->max);
-    number->given = parse_number(text, &number->value) && number->value >= option->min &&
+    number->given = !sim_parse_number(text, &number->value) && number->value >= option->min &&
                     (!option->max || number->value <= option->max);
     if (!number->given)
         sim_text_printf(error, "--%s takes a whole number from %" PRIu64 " to %s, not '%s'",

@@ -2,6 +2,7 @@
 
 #include "report/write.h"
 #include "sim/encoding.h"
+#include "sim/input.h"
 #include "suite/discover.h"
 
 #include <ctype.h>
@@ -140,8 +141,8 @@ enum golden_state golden_parse(const char *path, const char *bytes, size_t size,
     struct sim_source source = {.path = path, .text = sim_text_string(text), .size = text->count};
     bool has_header = strncmp(source.text, HEADER, strlen(HEADER)) == 0;
     const char *number = has_header ? source.text + strlen(HEADER) : "";
-    size_t digits = strspn(number, "0123456789");
-    uint64_t version = digits ? strtoull(number, NULL, 10) : 0;
+    uint64_t version;
+    size_t digits = sim_parse_digits(number, &version, NULL);
 
     if (version > VERSION) {
         sim_source_error(errors, &source, (struct sim_place){1, sizeof HEADER, (uint32_t)digits},
@@ -161,19 +162,11 @@ static const char *read_file(const char *path, const struct stat *status, struct
 {
     if (!S_ISREG(status->st_mode))
         return "it is not a regular file";
-    if (status->st_size > BYTES_MAX)
+
+    int error = sim_read_file(path, BYTES_MAX, bytes);
+    if (error == EFBIG)
         return "it is larger than the limit of 1 GiB";
-
-    FILE *file = fopen(path, "re");
-    char block[4096];
-    if (!file)
-        return strerror(errno);
-    for (size_t count; (count = fread(block, 1, sizeof block, file)) > 0;)
-        sim_text_append(bytes, block, count);
-
-    const char *fault = ferror(file) ? strerror(errno) : NULL;
-    fclose(file);
-    return fault;
+    return error ? strerror(error) : NULL;
 }
 
 enum golden_state golden_read(const char *path, struct sim_text *text, struct sim_text *errors)

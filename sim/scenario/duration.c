@@ -2,6 +2,7 @@
 #include "loader.h"
 #include "mapping.h"
 #include "sim/encoding.h"
+#include "sim/input.h"
 
 #include <string.h>
 
@@ -27,14 +28,9 @@ static uint64_t find_unit(const char *name)
 
 static const char *scale(const char *number, uint64_t unit_ns, uint64_t *ns)
 {
-    uint64_t whole = 0;
+    uint64_t whole;
 
-    for (; *number >= '0' && *number <= '9'; number++) {
-        if (whole <= SIM_CENTURY_NS / 10)
-            whole = whole * 10 + (uint64_t)(*number - '0');
-        else
-            whole = SIM_CENTURY_NS;
-    }
+    number += sim_parse_digits(number, &whole, NULL);
     if (whole >= SIM_CENTURY_NS / unit_ns)
         return "it reaches the limit of 100 years";
 

@@ -1,10 +1,10 @@
 /* From a file to a scenario: the order of the stages. */
 #include "sim/encoding.h"
+#include "sim/input.h"
 #include "values.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -91,13 +91,18 @@ static bool build(struct sim_scenario *scenario, const struct sim_load_options *
     return is_yaml && loader.fault_count == 0;
 }
 
+static void refuse_size(const char *path, struct sim_text *errors)
+{
+    sim_source_error(errors, &(struct sim_source){.path = path}, whole_file,
+                     "the file is larger than the limit of %d MiB", SIM_MAX_FILE_MIB);
+}
+
 /* Returns a scenario that has only its source, or NULL. */
 static struct sim_scenario *begin(const char *path, const char *bytes, size_t size,
                                   struct sim_text *errors)
 {
     if (size > MAX_FILE_BYTES) {
-        sim_source_error(errors, &(struct sim_source){.path = path}, whole_file,
-                         "the file is larger than the limit of %d MiB", SIM_MAX_FILE_MIB);
+        refuse_size(path, errors);
         return NULL;
     }
 
@@ -125,30 +130,16 @@ struct sim_scenario *sim_scenario_parse(const char *path, const char *bytes, siz
     return finish(begin(path, bytes, size, errors), options, errors);
 }
 
-/* Stops just past the limit, since the path may name an endless stream. Returns an errno. */
-static int read_file(const char *path, struct sim_text *bytes)
-{
-    FILE *file = fopen(path, "rbe");
-    char block[1 << 14];
-
-    if (!file)
-        return errno;
-    while (bytes->count <= MAX_FILE_BYTES && !feof(file) && !ferror(file))
-        sim_text_append(bytes, block, fread(block, 1, sizeof block, file));
-
-    int error = ferror(file) ? errno : 0;
-    fclose(file);
-    return error;
-}
-
 struct sim_scenario *sim_scenario_load(const char *path, const struct sim_load_options *options,
                                        struct sim_text *errors)
 {
     struct sim_scenario *scenario = NULL;
     struct sim_text bytes = {0};
-    int error = read_file(path, &bytes);
+    int error = sim_read_file(path, MAX_FILE_BYTES, &bytes);
 
-    if (error)
+    if (error == EFBIG)
+        refuse_size(path, errors);
+    else if (error)
         sim_source_error(errors, &(struct sim_source){.path = path}, whole_file,
                          "cannot read it: %s", strerror(error));
     else

@@ -1,5 +1,7 @@
 #include "values.h"
 
+#include "sim/input.h"
+
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
@@ -104,17 +106,6 @@ bool sim_read_bool(struct sim_loader *loader, const struct sim_node *node, bool 
 /* Each parser returns NULL, or what is wrong with the text. */
 typedef const char *parser(const char *text, uint64_t *value);
 
-static const char *parse_number(const char *text, uint64_t *number)
-{
-    if (!*text || text[strspn(text, "0123456789")])
-        return "write a whole number in plain digits";
-    for (*number = 0; *text; text++)
-        if (__builtin_mul_overflow(*number, 10, number) ||
-            __builtin_add_overflow(*number, *text - '0', number))
-            return "it does not fit in 64 bits";
-    return NULL;
-}
-
 static bool accept_value(struct sim_loader *loader, const struct sim_node *node, const char *what,
                          const char *problem)
 {
@@ -135,7 +126,7 @@ uint64_t sim_read_number(struct sim_loader *loader, const struct sim_node *node,
 {
     uint64_t number = 0;
 
-    if (!read_value(loader, node, "a number", parse_number, &number))
+    if (!read_value(loader, node, "a number", sim_parse_number, &number))
         return fallback;
     if (number >= min && number <= max)
         return number;
@@ -214,7 +205,7 @@ struct sim_range sim_read_duration_range(struct sim_loader *loader, const struct
 
 struct sim_range sim_read_count(struct sim_loader *loader, const struct sim_node *node)
 {
-    return read_range(loader, node, "a count", parse_number, true);
+    return read_range(loader, node, "a count", sim_parse_number, true);
 }
 
 enum {
@@ -224,24 +215,20 @@ enum {
 /* Ranges are unsigned, so the value counts up from -100%. */
 static const char *parse_percent(const char *text, uint64_t *value)
 {
-    static const char digits[] = "0123456789";
     const char *start = text + (*text == '-' || *text == '+');
-    const char *point = start + strspn(start, digits);
-    size_t decimals = *point == '.' ? strspn(point + 1, digits) : 0;
+    uint64_t percent, fraction = 0;
+    const char *point = start + sim_parse_digits(start, &percent, NULL);
+    size_t decimals = *point == '.' ? sim_parse_digits(point + 1, &fraction, NULL) : 0;
     const char *end = decimals ? point + 1 + decimals : point;
-    uint64_t hundredths = 0;
 
     if (point == start || strcmp(end + strspn(end, " "), "%") != 0)
         return "write a number and a percent sign, such as -1.5%";
     if (decimals > 2)
         return "it has more than two decimals";
-    for (const char *c = start; c < end && hundredths <= WHOLE; c++)
-        if (c != point)
-            hundredths = hundredths * 10 + (uint64_t)(*c - '0');
-    for (; decimals < 2; decimals++)
-        hundredths *= 10;
-    if (hundredths > WHOLE)
+    if (percent > 100 || (percent == 100 && fraction > 0))
         return "it is not between -100% and 100%";
+
+    uint64_t hundredths = percent * 100 + fraction * (decimals == 1 ? 10 : 1);
     *value = *text == '-' ? WHOLE - hundredths : WHOLE + hundredths;
     return NULL;
 }

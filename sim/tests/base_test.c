@@ -1,8 +1,11 @@
 #include "suite.h"
 
+#include "sim/input.h"
 #include "sim/map.h"
 #include "sim/random.h"
 #include "sim/text.h"
+
+#include <errno.h>
 
 static void a_map_agrees_with_an_array(void)
 {
@@ -64,5 +67,26 @@ static void users_text_stays_text(void)
     sim_text_free(&text);
 }
 
-SUITE(TEST(a_map_agrees_with_an_array), TEST(names_are_numbered_in_order),
-      TEST(durations_print_exactly), TEST(users_text_stays_text))
+static void numbers_are_plain_digits(void)
+{
+    static const char *const bad[] = {"", "+1", "-1", " 1", "1 ", "0x1", "18446744073709551616"};
+    uint64_t number;
+
+    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
+        CU_ASSERT_PTR_NOT_NULL(sim_parse_number(bad[i], &number));
+    CU_ASSERT(!sim_parse_number("018446744073709551615", &number) && number == UINT64_MAX);
+    CU_ASSERT(sim_parse_digits("12/3", &number, NULL) == 2 && number == 12);
+}
+
+static void reading_a_file_ends(void)
+{
+    struct sim_text bytes = {0};
+
+    CU_ASSERT(sim_read_file("/dev/null", 0, &bytes) == 0 && bytes.count == 0);
+    CU_ASSERT_EQUAL(sim_read_file("/", 1 << 20, &bytes), EISDIR);
+    CU_ASSERT_EQUAL(sim_read_file("/dev/zero", 100, &bytes), EFBIG);
+    sim_text_free(&bytes);
+}
+
+SUITE(TEST(numbers_are_plain_digits), TEST(reading_a_file_ends), TEST(a_map_agrees_with_an_array),
+      TEST(names_are_numbered_in_order), TEST(durations_print_exactly), TEST(users_text_stays_text))
