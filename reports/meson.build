@@ -1,8 +1,8 @@
 report_include = include_directories('include')
 
 writers_lib = static_library('writers',
-  'model/counts.c', 'model/from_core.c', 'model/index.c', 'model/merge.c', 'model/profile.c',
-  'model/samples.c', 'model/stacks.c', 'model/storage.c', 'model/sum.c', 'model/tree.c',
+  'model/counts.c', 'model/from_core.c', 'model/index.c', 'model/profile.c',
+  'model/samples.c', 'model/stacks.c', 'model/storage.c', 'model/sum.c',
   'write/cpuprofile.c', 'write/escape.c', 'write/folded.c', 'write/labels.c', 'write/notes.c',
   'write/pprof.c', 'write/protobuf.c', 'write/set.c', 'write/text.c',
   c_args: host_args, gnu_symbol_visibility: 'hidden', pic: true,

@@ -128,6 +128,15 @@ void report_profile_hit(struct report_profile *profile, uint32_t node, int32_t l
     add_line(profile, &profile->nodes[node], line, count);
 }
 
+bool report_profile_hits(const struct report_profile *profile, uint64_t *hits)
+{
+    *hits = 0;
+    for (uint32_t id = 0; id < profile->node_count; id++)
+        if (__builtin_add_overflow(*hits, profile->nodes[id].self, hits))
+            return false;
+    return true;
+}
+
 void report_profile_add(struct report_profile *profile, uint32_t node,
                         const struct prof_node *counts)
 {

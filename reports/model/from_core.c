@@ -1,5 +1,5 @@
 /* The only file that calls the core, so that a program with another profiler need not link it. */
-#include "model/merge.h"
+#include "model/storage.h"
 
 #include <stdlib.h>
 

@@ -9,32 +9,17 @@
 #include "model/storage.h"
 #include "model/varint.h"
 
-#include <stdlib.h>
-
 enum {
     SAMPLE_BYTES_MAX = 10 + 5 + 2
 };
-
-static bool reserve_sample(struct report_profile_storage *storage)
-{
-    if (storage->packed_capacity - storage->last.offset >= SAMPLE_BYTES_MAX)
-        return true;
-
-    size_t capacity = 2 * storage->packed_capacity + SAMPLE_BYTES_MAX;
-    uint8_t *packed = realloc(storage->packed, capacity);
-    if (!packed)
-        return false;
-    storage->packed = packed;
-    storage->packed_capacity = capacity;
-    return true;
-}
 
 void report_profile_list(struct report_profile *profile, const struct report_sample *sample)
 {
     struct report_profile_storage *storage = profile->storage;
     struct report_cursor *last = &storage->last;
 
-    if (!reserve_sample(storage)) {
+    if (!report_reserve(&storage->packed, &storage->packed_capacity,
+                        last->offset + SAMPLE_BYTES_MAX)) {
         profile->failed = true;
         return;
     }

@@ -1,18 +1,101 @@
 #include "report/stacks.h"
 
-#include "model/index.h"
-#include "model/tree.h"
-
 #include <stdlib.h>
 #include <string.h>
 
-struct report_stacks_storage {
-    struct report_profile *merged; /* a node for each stack; its functions are names alone */
-    struct report_tree tree;
-    struct report_index children; /* by parent and name */
+/* A parent's id is less than its children's, so one pass each way is enough. */
+static void link_stacks(struct report_stacks *stacks)
+{
+    uint32_t *unused = stacks->children;
+
+    for (uint32_t id = stacks->count - 1; id > REPORT_ROOT; id--) {
+        struct report_stack *parent = &stacks->items[stacks->items[id].parent];
+
+        parent->total += stacks->items[id].total;
+        parent->child_count++;
+    }
+    for (uint32_t id = 0; id < stacks->count; id++) {
+        struct report_stack *stack = &stacks->items[id], *parent = &stacks->items[stack->parent];
+
+        stack->children = unused;
+        unused += stack->child_count;
+        stack->child_count = 0;
+        if (id != REPORT_ROOT) {
+            stack->depth = parent->depth + 1;
+            parent->children[parent->child_count++] = id;
+        }
+    }
+}
+
+struct report_stacks *report_stacks_of_nodes(const struct report_profile *profile)
+{
+    uint32_t count = profile->node_count;
+    struct report_stacks *stacks = malloc(sizeof *stacks + count * sizeof *stacks->children);
+
+    if (!stacks)
+        return NULL;
+    *stacks = (struct report_stacks){.items = calloc(count, sizeof *stacks->items), .count = count};
+    if (!stacks->items || profile->failed) {
+        report_stacks_free(stacks);
+        return NULL;
+    }
+    for (uint32_t id = 0; id < count; id++) {
+        const struct report_node *node = &profile->nodes[id];
+        const struct prof_function *function = &profile->functions[node->function];
+
+        stacks->items[id] = (struct report_stack){.name = function->name,
+                                                  .parent = node->parent,
+                                                  .self = node->self,
+                                                  .total = node->self,
+                                                  .sampled = true,
+                                                  .bailout = function->bailout,
+                                                  .function = function,
+                                                  .sums = node};
+    }
+    link_stacks(stacks);
+    return stacks;
+}
+
+void report_stacks_free(struct report_stacks *stacks)
+{
+    if (!stacks)
+        return;
+    report_profile_free(stacks->merged);
+    free(stacks->items);
+    free(stacks);
+}
+
+struct sorting {
+    const struct report_stack *items;
+    report_stack_order *order;
 };
 
-static char *printed_name(const char *name)
+static int compare_ids(const void *a, const void *b, void *data)
+{
+    const struct sorting *by = data;
+
+    return by->order(&by->items[*(const uint32_t *)a], &by->items[*(const uint32_t *)b]);
+}
+
+void report_stacks_sort(struct report_stacks *stacks, report_stack_order *order)
+{
+    stacks->items[REPORT_ROOT].next = REPORT_ROOT;
+    for (uint32_t id = 0; id < stacks->count; id++) {
+        struct report_stack *stack = &stacks->items[id];
+
+        qsort_r(stack->children, stack->child_count, sizeof *stack->children, compare_ids,
+                &(struct sorting){stacks->items, order});
+        /* The stack is in the printing order already. Put its children straight after it. */
+        for (uint32_t i = stack->child_count; i-- > 0;) {
+            stacks->items[stack->children[i]].next = stack->next;
+            stack->next = stack->children[i];
+        }
+    }
+}
+
+/* ---- By name ---- */
+
+char *report_printed_name(const char *name)
 {
     char *printed = malloc(strlen(name) + 1), *end = printed;
 
@@ -27,142 +110,94 @@ static char *printed_name(const char *name)
     return printed;
 }
 
-static uint32_t add_stack(struct report_profile *merged, uint32_t parent, const char *name)
+static uint32_t add_stack(struct report_profile *merged, uint32_t parent, char *name)
 {
-    char *printed = printed_name(name);
-    uint32_t id = report_profile_child(merged, parent, &(struct prof_function){.name = printed}, 0);
+    uint32_t id = report_profile_child(merged, parent, &(struct prof_function){.name = name}, 0);
 
-    merged->failed |= !printed;
-    free(printed);
+    merged->failed |= !name;
+    free(name);
     return id;
 }
 
 /* Returns the stack that takes the counts of each of the source's nodes, or NULL. */
-static uint32_t *add_stacks(struct report_profile *merged, const struct report_profile *source)
+static uint32_t *add_stacks(struct report_profile *merged, const struct report_profile *source,
+                            char *(*spell)(const char *name))
 {
     uint32_t *ids = source->failed ? NULL : calloc(source->node_count, sizeof *ids);
 
-    if (!ids)
-        return NULL;
-    for (uint32_t id = 1; id < source->node_count; id++) {
+    merged->failed |= !ids;
+    for (uint32_t id = 1; ids && id < source->node_count; id++) {
         const struct report_node *node = &source->nodes[id];
 
-        ids[id] = add_stack(merged, ids[node->parent], source->functions[node->function].name);
+        ids[id] =
+            add_stack(merged, ids[node->parent], spell(source->functions[node->function].name));
     }
-    if (source->nodes[REPORT_ROOT].self)
-        ids[REPORT_ROOT] = add_stack(merged, REPORT_ROOT, "(root)");
+    if (ids && source->nodes[REPORT_ROOT].self)
+        ids[REPORT_ROOT] = add_stack(merged, REPORT_ROOT, spell("(root)"));
     return ids;
 }
 
-static void count_samples(struct report_stacks *stacks, const struct report_profile *profile,
-                          const uint32_t *ids)
+static void add_truth(struct report_stacks *stacks, const struct report_profile *truth,
+                      const uint32_t *ids, uint32_t sampled_count)
 {
-    stacks->items[REPORT_ROOT].sampled = true;
-    for (uint32_t id = 0; id < profile->node_count; id++) {
-        struct prof_node node = report_profile_node(profile, id);
-        struct report_stack *stack = &stacks->items[ids[id]];
-
-        report_profile_add(stacks->storage->merged, ids[id], &node);
-        stack->sampled = true;
-        if (!stack->bailout)
-            stack->bailout = node.function->bailout;
+    for (uint32_t id = 0; id < truth->node_count; id++) {
+        stacks->items[ids[id]].true_self_ns += truth->nodes[id].self;
+        stacks->items[ids[id]].true_total_ns += truth->nodes[id].self;
+    }
+    for (uint32_t id = stacks->count - 1; id > REPORT_ROOT; id--) {
+        stacks->items[stacks->items[id].parent].true_total_ns += stacks->items[id].true_total_ns;
+        stacks->items[id].sampled = id < sampled_count;
     }
 }
 
-static bool merge(struct report_stacks *stacks, const struct report_profile *profile,
-                  const struct report_profile *truth)
+static int heavier_first(const struct report_stack *a, const struct report_stack *b)
 {
-    struct report_profile *merged = stacks->storage->merged;
-    uint32_t *ids = add_stacks(merged, profile);
-    uint32_t *true_ids = truth ? add_stacks(merged, truth) : NULL;
+    if (a->total != b->total)
+        return REPORT_COMPARE(b->total, a->total);
+    if (a->true_total_ns != b->true_total_ns)
+        return REPORT_COMPARE(b->true_total_ns, a->true_total_ns);
+    return strcmp(a->name, b->name);
+}
 
-    stacks->count = merged->node_count;
-    stacks->items = calloc(stacks->count, sizeof *stacks->items);
+struct report_stacks *report_stacks_by_name(const struct report_profile *profile,
+                                            const struct report_profile *truth,
+                                            char *(*spell)(const char *name))
+{
+    struct report_profile *merged = report_profile_create("", "");
 
-    bool ok = ids && (true_ids || !truth) && stacks->items;
-    if (ok) {
-        count_samples(stacks, profile, ids);
-        for (uint32_t id = 0; truth && id < truth->node_count; id++)
-            stacks->items[true_ids[id]].true_self_ns += truth->nodes[id].self;
+    if (!merged)
+        return NULL;
+
+    uint32_t *ids = add_stacks(merged, profile, spell), sampled_count = merged->node_count;
+    uint32_t *true_ids = truth ? add_stacks(merged, truth, spell) : NULL;
+    for (uint32_t id = 0; ids && id < profile->node_count; id++) {
+        struct prof_node node = report_profile_node(profile, id);
+
+        report_profile_add(merged, ids[id], &node);
+    }
+
+    struct report_stacks *stacks = ids ? report_stacks_of_nodes(merged) : NULL;
+    if (stacks) {
+        stacks->merged = merged;
+        for (uint32_t id = 0; id < profile->node_count; id++)
+            if (!stacks->items[ids[id]].bailout)
+                stacks->items[ids[id]].bailout =
+                    profile->functions[profile->nodes[id].function].bailout;
+        if (true_ids)
+            add_truth(stacks, truth, true_ids, sampled_count);
+        report_stacks_sort(stacks, heavier_first);
+    } else {
+        report_profile_free(merged);
     }
     free(ids);
     free(true_ids);
-    return ok;
-}
-
-static int heavier_first(const void *a, const void *b, void *items)
-{
-    const struct report_stack *x = (struct report_stack *)items + *(const uint32_t *)a;
-    const struct report_stack *y = (struct report_stack *)items + *(const uint32_t *)b;
-
-    if (x->total != y->total)
-        return REPORT_COMPARE(y->total, x->total);
-    if (x->true_total_ns != y->true_total_ns)
-        return REPORT_COMPARE(y->true_total_ns, x->true_total_ns);
-    return strcmp(x->name, y->name);
-}
-
-static bool arrange(struct report_stacks *stacks)
-{
-    struct report_stacks_storage *storage = stacks->storage;
-
-    if (!report_tree_init(&storage->tree, storage->merged))
-        return false;
-    for (uint32_t id = stacks->count; id-- > 0;) {
-        const struct report_node *node = &storage->merged->nodes[id];
-        const struct report_branch *branch = &storage->tree.branches[id];
-        struct report_stack *stack = &stacks->items[id];
-
-        stack->name = storage->merged->functions[node->function].name;
-        stack->parent = node->parent;
-        stack->depth = branch->depth;
-        stack->self = node->self;
-        stack->total = branch->total;
-        stack->true_total_ns += stack->true_self_ns;
-        stack->sums = node;
-        stack->children = branch->children;
-        stack->child_count = branch->child_count;
-        if (id == REPORT_ROOT)
-            break;
-        stacks->items[stack->parent].true_total_ns += stack->true_total_ns;
-        if (!report_index_add(&storage->children, report_hash_text(stack->parent, stack->name), id))
-            return false;
-    }
-    report_tree_sort(&storage->tree, heavier_first, stacks->items);
-    for (uint32_t id = 0; id < stacks->count; id++)
-        stacks->items[id].next = storage->tree.branches[id].next;
-    return true;
+    return stacks;
 }
 
 struct report_stacks *report_stacks_create(const struct report_profile *profile,
                                            const struct report_profile *truth)
 {
-    struct report_stacks *stacks = calloc(1, sizeof *stacks);
-
-    if (!stacks)
-        return NULL;
-    stacks->storage = calloc(1, sizeof *stacks->storage);
-    if (stacks->storage) {
-        stacks->storage->merged = report_profile_create("", "");
-        if (stacks->storage->merged && merge(stacks, profile, truth) && arrange(stacks))
-            return stacks;
-    }
-    report_stacks_free(stacks);
-    return NULL;
-}
-
-void report_stacks_free(struct report_stacks *stacks)
-{
-    if (!stacks)
-        return;
-    if (stacks->storage) {
-        report_profile_free(stacks->storage->merged);
-        report_tree_free(&stacks->storage->tree);
-        report_index_free(&stacks->storage->children);
-    }
-    free(stacks->storage);
-    free(stacks->items);
-    free(stacks);
+    return report_stacks_by_name(profile, truth, report_printed_name);
 }
 
 char *report_stacks_path(const struct report_stacks *stacks, const struct report_stack *stack)

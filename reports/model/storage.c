@@ -3,6 +3,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool report_reserve(uint8_t **bytes, size_t *capacity, size_t needed)
+{
+    if (needed <= *capacity)
+        return true;
+
+    uint8_t *grown = realloc(*bytes, 2 * needed);
+    if (!grown)
+        return false;
+    *bytes = grown;
+    *capacity = 2 * needed;
+    return true;
+}
+
 static bool note(struct report_profile *profile, bool succeeded)
 {
     if (!succeeded)

@@ -1,5 +1,4 @@
-/* The sum of several profiles. */
-#include "model/merge.h"
+/* Adding profiles together. */
 #include "model/storage.h"
 
 #include <stdlib.h>
@@ -10,6 +9,35 @@ struct part {
     uint32_t *ids; /* of its nodes, in the sum */
     struct report_cursor cursor;
 };
+
+void report_merge_info(struct report_profile *profile, const struct prof_profile_info *info)
+{
+    struct report_profile_storage *storage = profile->storage;
+
+    if (info->interval_ns) {
+        storage->mixed_intervals |=
+            profile->interval_ns && profile->interval_ns != info->interval_ns;
+        profile->interval_ns = storage->mixed_intervals ? 0 : info->interval_ns;
+    }
+    if (!(storage->has_span || profile->end_ns) || info->start_ns < profile->start_ns)
+        profile->start_ns = info->start_ns;
+    if (info->end_ns > profile->end_ns)
+        profile->end_ns = info->end_ns;
+    storage->has_span = true;
+
+    for (size_t i = 0; i < sizeof profile->state_hits / sizeof(uint64_t); i++)
+        profile->state_hits[i] += info->state_hits[i];
+    for (size_t i = 0; i < sizeof profile->tag_hits / sizeof(uint64_t); i++)
+        profile->tag_hits[i] += info->tag_hits[i];
+}
+
+void report_merge_node(struct report_profile *profile, uint32_t *ids, uint32_t id,
+                       const struct prof_node *node)
+{
+    if (id != REPORT_ROOT)
+        ids[id] = report_profile_child(profile, ids[node->parent], node->function, node->call_line);
+    report_profile_add(profile, ids[id], node);
+}
 
 static void add_info(struct report_profile *sum, const struct report_profile *source)
 {

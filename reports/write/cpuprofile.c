@@ -1,7 +1,7 @@
 /* Chrome's .cpuprofile. Its node ids count from 1, its times are whole microseconds, and a
  * function's line and column count from 0. */
 #include "model/storage.h"
-#include "model/tree.h"
+#include "report/stacks.h"
 #include "report/write.h"
 
 #include <inttypes.h>
@@ -21,24 +21,22 @@ static void write_call_frame(FILE *out, const struct prof_function *function)
             (int64_t)function->line - 1, (int64_t)function->column - 1);
 }
 
-static void write_node(FILE *out, const struct report_profile *profile, uint32_t id,
-                       const struct report_branch *branch)
+static void write_node(FILE *out, uint32_t id, const struct report_stack *stack)
 {
-    const struct report_node *node = &profile->nodes[id];
-    const struct prof_function *function = &profile->functions[node->function];
+    const struct report_node *node = stack->sums;
 
     fprintf(out, "%s\n{\"id\":%" PRIu32 ",", id == REPORT_ROOT ? "" : ",", id + 1);
-    write_call_frame(out, function);
+    write_call_frame(out, stack->function);
     fprintf(out, ",\"hitCount\":%" PRIu64, node->self);
-    if (branch->child_count || id == REPORT_ROOT) {
+    if (stack->child_count || id == REPORT_ROOT) {
         fputs(",\"children\":[", out);
-        for (uint32_t i = 0; i < branch->child_count; i++)
-            fprintf(out, "%s%" PRIu32, i ? "," : "", branch->children[i] + 1);
+        for (uint32_t i = 0; i < stack->child_count; i++)
+            fprintf(out, "%s%" PRIu32, i ? "," : "", stack->children[i] + 1);
         fputc(']', out);
     }
-    if (function->bailout) {
+    if (stack->bailout) {
         fputs(",\"deoptReason\":", out);
-        report_write_json_string(out, function->bailout);
+        report_write_json_string(out, stack->bailout);
     }
     for (uint32_t i = 0; i < node->line_count; i++)
         fprintf(out, ",%s{\"line\":%" PRId32 ",\"ticks\":%" PRIu64 "}",
@@ -119,13 +117,13 @@ static uint64_t end_of(const struct report_profile *profile)
 static bool write_profile(FILE *out, const struct report_profile *profile)
 {
     uint64_t *listed = calloc(profile->node_count, sizeof *listed);
-    struct report_tree tree;
-    bool ok = listed && report_tree_init(&tree, profile);
+    struct report_stacks *stacks = report_stacks_of_nodes(profile);
+    bool ok = listed && stacks;
 
     if (ok) {
         fputs("{\"nodes\":[", out);
-        for (uint32_t id = 0; id < tree.count; id++)
-            write_node(out, profile, id, &tree.branches[id]);
+        for (uint32_t id = 0; id < stacks->count; id++)
+            write_node(out, id, &stacks->items[id]);
         fprintf(out, "\n],\"startTime\":%" PRIu64 ",\"endTime\":%" PRIu64 ",\n\"samples\":[",
                 profile->start_ns / NS_PER_US, end_of(profile) / NS_PER_US);
 
@@ -133,8 +131,8 @@ static bool write_profile(FILE *out, const struct report_profile *profile)
         fputs("],\n\"timeDeltas\":[", out);
         write_deltas(out, profile, unlisted_count);
         fputs("]}\n", out);
-        report_tree_free(&tree);
     }
+    report_stacks_free(stacks);
     free(listed);
     return ok && fflush(out) == 0 && !ferror(out);
 }

@@ -27,9 +27,9 @@ size_t report_utf8_length(const char *text)
     return code < least[length] || code > 0x10ffff || surrogate ? 0 : length;
 }
 
-char *report_valid_utf8(const char *text)
+char *report_valid_utf8(const char *text, void *(*allocate)(size_t))
 {
-    char *valid = malloc(strlen(REPLACEMENT) * strlen(text) + 1), *end = valid;
+    char *valid = allocate(strlen(REPLACEMENT) * strlen(text) + 1), *end = valid;
 
     if (!valid)
         return NULL;

@@ -9,7 +9,7 @@ size_t report_utf8_length(const char *text);
 
 /* Returns a copy to free, with U+FFFD for each byte that is not UTF-8; NULL if there is no memory.
  */
-char *report_valid_utf8(const char *text);
+char *report_valid_utf8(const char *text, void *(*allocate)(size_t));
 
 /* Escapes whatever could end a line or steer a terminal, and bytes that are not UTF-8. */
 void report_write_printable(FILE *out, const char *text);

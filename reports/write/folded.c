@@ -3,6 +3,7 @@
  * That is not the order of a walk with children sorted by name: `a.b` comes after `a` but before
  * `a;c`. So each child is sorted twice among its siblings, as `a` for its own line and as `a;` for
  * all the lines below it, and no stack has to be spelled out just to be compared. */
+#include "model/storage.h"
 #include "report/stacks.h"
 #include "report/write.h"
 #include "write/escape.h"
@@ -23,7 +24,7 @@ struct walk {
     const struct report_stacks *stacks;
     struct entry *pending; /* the next is the last */
     size_t pending_count;
-    char *path;
+    uint8_t *path;
     size_t path_capacity;
     bool to_terminal; /* which a name must not steer. Other readers get its bytes. */
 };
@@ -67,9 +68,9 @@ static bool is_terminal(FILE *out)
 static void write_line(FILE *out, const struct walk *walk, uint64_t count)
 {
     if (walk->to_terminal)
-        report_write_printable(out, walk->path);
+        report_write_printable(out, (const char *)walk->path);
     else
-        fputs(walk->path, out);
+        fputs((const char *)walk->path, out);
     fprintf(out, " %" PRIu64 "\n", count);
 }
 
@@ -77,16 +78,10 @@ static bool visit(FILE *out, struct walk *walk, struct entry entry)
 {
     size_t length = strlen(entry.stack->name), end = entry.offset + length;
 
-    if (end >= walk->path_capacity) {
-        char *path = realloc(walk->path, 2 * end + 1);
-
-        if (!path)
-            return false;
-        walk->path = path;
-        walk->path_capacity = 2 * end + 1;
-    }
+    if (!report_reserve(&walk->path, &walk->path_capacity, end + 1))
+        return false;
     memcpy(walk->path + entry.offset, entry.stack->name, length);
-    walk->path[end] = entry.end;
+    walk->path[end] = (uint8_t)entry.end;
     if (entry.end)
         push_children(walk, entry.stack, end + 1);
     else

@@ -1,5 +1,5 @@
 /* The listing that golden files hold. A change here changes every one of them. */
-#include "model/tree.h"
+#include "report/stacks.h"
 #include "write/labels.h"
 #include "write/notes.h"
 
@@ -7,24 +7,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct prof_function *function_of(const struct report_profile *profile, uint32_t id)
+static int compare_calls(const struct report_stack *a, const struct report_stack *b)
 {
-    return &profile->functions[profile->nodes[id].function];
-}
+    int order = strcmp(a->name, b->name);
 
-static int compare_calls(const struct report_profile *profile, uint32_t a, uint32_t b)
-{
-    int order = strcmp(function_of(profile, a)->name, function_of(profile, b)->name);
-
-    return order ? order : REPORT_COMPARE(profile->nodes[a].call_line, profile->nodes[b].call_line);
+    return order ? order : REPORT_COMPARE(a->sums->call_line, b->sums->call_line);
 }
 
 /* No two siblings are equal, so the order in which nodes were made cannot show. */
-static int by_name(const void *a, const void *b, void *profile)
+static int by_name(const struct report_stack *a, const struct report_stack *b)
 {
-    uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-    const struct prof_function *f = function_of(profile, x), *g = function_of(profile, y);
-    int order = compare_calls(profile, x, y);
+    const struct prof_function *f = a->function, *g = b->function;
+    int order = compare_calls(a, b);
 
     if (!order)
         order = strcmp(f->script, g->script);
@@ -36,30 +30,30 @@ static int by_name(const void *a, const void *b, void *profile)
 }
 
 /* Returns, for each node, whether a sibling has its name and call line; or NULL. */
-static bool *find_namesakes(const struct report_profile *profile, const struct report_tree *tree)
+static bool *find_namesakes(const struct report_stacks *stacks)
 {
-    bool *namesakes = calloc(tree->count, sizeof *namesakes);
+    bool *namesakes = calloc(stacks->count, sizeof *namesakes);
 
-    for (uint32_t id = 0; namesakes && id < tree->count; id++) {
-        const uint32_t *children = tree->branches[id].children;
+    for (uint32_t id = 0; namesakes && id < stacks->count; id++) {
+        const uint32_t *children = stacks->items[id].children;
 
-        for (uint32_t i = 1; i < tree->branches[id].child_count; i++)
-            if (compare_calls(profile, children[i - 1], children[i]) == 0)
+        for (uint32_t i = 1; i < stacks->items[id].child_count; i++)
+            if (compare_calls(&stacks->items[children[i - 1]], &stacks->items[children[i]]) == 0)
                 namesakes[children[i - 1]] = namesakes[children[i]] = true;
     }
     return namesakes;
 }
 
-static bool write_node(FILE *out, const struct report_profile *profile, uint32_t id,
-                       const struct report_branch *branch, bool has_namesake)
+static bool write_node(FILE *out, const struct report_profile *profile,
+                       const struct report_stack *stack, bool has_namesake)
 {
-    const struct report_node *node = &profile->nodes[id];
-    const struct prof_function *function = function_of(profile, id);
-    int indent = report_indent(branch->depth) + 2;
+    const struct report_node *node = stack->sums;
+    const struct prof_function *function = stack->function;
+    int indent = report_indent(stack->depth) + 2;
 
-    report_write_indent(out, branch->depth);
+    report_write_indent(out, stack->depth);
     report_write_quoted(out, function->name);
-    fprintf(out, " self %" PRIu64 " total %" PRIu64, node->self, branch->total);
+    fprintf(out, " self %" PRIu64 " total %" PRIu64, node->self, stack->total);
     if (node->call_line)
         fprintf(out, " call-line %" PRId32, node->call_line);
     if (has_namesake) {
@@ -72,7 +66,7 @@ static bool write_node(FILE *out, const struct report_profile *profile, uint32_t
     for (uint32_t i = 0; i < node->line_count; i++)
         fprintf(out, "%*s- line %" PRId32 " hits %" PRIu64 "\n", indent, "", node->lines[i].line,
                 node->lines[i].hits);
-    return report_write_notes(out, indent, profile, node, function->bailout);
+    return report_write_notes(out, indent, profile, stack);
 }
 
 static void write_labels(FILE *out, struct report_labels labels)
@@ -89,20 +83,20 @@ static void write_labels(FILE *out, struct report_labels labels)
 
 bool report_write_lines(FILE *out, const struct report_profile *profile)
 {
-    struct report_tree tree;
+    struct report_stacks *stacks = report_stacks_of_nodes(profile);
 
-    if (!report_tree_init(&tree, profile))
+    if (!stacks)
         return false;
-    report_tree_sort(&tree, by_name, (void *)profile);
+    report_stacks_sort(stacks, by_name);
 
-    bool *namesakes = find_namesakes(profile, &tree);
+    bool *namesakes = find_namesakes(stacks);
     bool ok = namesakes != NULL;
-    for (uint32_t left = tree.count, id = REPORT_ROOT; ok && left--; id = tree.branches[id].next)
-        ok = write_node(out, profile, id, &tree.branches[id], namesakes[id]);
+    for (uint32_t left = stacks->count, id = REPORT_ROOT; ok && left--; id = stacks->items[id].next)
+        ok = write_node(out, profile, &stacks->items[id], namesakes[id]);
     write_labels(out, report_tags(profile));
     write_labels(out, report_states(profile));
 
     free(namesakes);
-    report_tree_free(&tree);
+    report_stacks_free(stacks);
     return ok && fflush(out) == 0 && !ferror(out);
 }

@@ -1,7 +1,5 @@
 #include "write/notes.h"
 
-#include "model/tree.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -108,15 +106,16 @@ static void write_allocations(FILE *out, int indent, const struct report_node *n
 }
 
 bool report_write_notes(FILE *out, int indent, const struct report_profile *profile,
-                        const struct report_node *node, const char *bailout)
+                        const struct report_stack *stack)
 {
+    const struct report_node *node = stack->sums;
     struct note *notes =
         calloc((size_t)node->deopt_count + node->allocation_count + 1, sizeof *notes);
     bool ok = notes && write_deopts(out, indent, profile, node, notes);
 
     if (ok) {
-        if (bailout) {
-            begin_note(out, indent, "bailout", bailout);
+        if (stack->bailout) {
+            begin_note(out, indent, "bailout", stack->bailout);
             fputc('\n', out);
         }
         if (node->requests)

@@ -2,6 +2,7 @@
 #ifndef REPORT_NOTES_H
 #define REPORT_NOTES_H
 
+#include "report/stacks.h"
 #include "report/write.h"
 
 /* Returns the columns to indent by. It stops growing, or a deep tree's size would be quadratic. */
@@ -12,6 +13,6 @@ void report_write_indent(FILE *out, uint32_t depth);
 /* Writes a line for each deopt, the bailout, the requests and each class allocated, in an order
  * that does not depend on which came first. Returns false if there is no memory. */
 bool report_write_notes(FILE *out, int indent, const struct report_profile *profile,
-                        const struct report_node *node, const char *bailout);
+                        const struct report_stack *stack);
 
 #endif

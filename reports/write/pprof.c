@@ -1,6 +1,6 @@
 /* pprof's profile.proto. Repeated fields may be interleaved, so each string, function and location
  * is written when it is first needed, and none is kept. */
-#include "model/tree.h"
+#include "report/stacks.h"
 #include "write/labels.h"
 #include "write/protobuf.h"
 

@@ -1,5 +1,6 @@
 #include "write/protobuf.h"
 
+#include "model/storage.h"
 #include "model/varint.h"
 #include "write/escape.h"
 
@@ -47,25 +48,12 @@ bool report_protobuf_end(struct report_protobuf *buffer)
     return !buffer->failed && fflush(buffer->out) == 0;
 }
 
-static bool reserve(struct report_protobuf *buffer, size_t more)
-{
-    if (buffer->failed || buffer->capacity - buffer->size >= more)
-        return !buffer->failed;
-
-    size_t capacity = 2 * (buffer->size + more);
-    uint8_t *bytes = capacity <= UINT32_MAX ? realloc(buffer->bytes, capacity) : NULL;
-    if (!bytes) {
-        buffer->failed = true;
-        return false;
-    }
-    buffer->bytes = bytes;
-    buffer->capacity = capacity;
-    return true;
-}
-
 static void insert(struct report_protobuf *buffer, size_t at, const void *bytes, size_t size)
 {
-    if (!reserve(buffer, size))
+    /* zlib counts in 32 bits. */
+    buffer->failed = buffer->failed || buffer->size + size > INT32_MAX ||
+                     !report_reserve(&buffer->bytes, &buffer->capacity, buffer->size + size);
+    if (buffer->failed)
         return;
     memmove(buffer->bytes + at + size, buffer->bytes + at, buffer->size - at);
     memcpy(buffer->bytes + at, bytes, size);
@@ -108,7 +96,7 @@ void report_protobuf_close(struct report_protobuf *buffer, size_t mark)
 
 void report_protobuf_string(struct report_protobuf *buffer, unsigned field, const char *text)
 {
-    char *valid = report_valid_utf8(text);
+    char *valid = report_valid_utf8(text, malloc);
     size_t mark = report_protobuf_open(buffer, field);
 
     if (valid)

@@ -119,7 +119,7 @@ static bool write_stack(struct table *table, const struct report_stack *stack)
         fputs(" (and deeper)", table->out);
     fputc('\n', table->out);
     return report_write_notes(table->out, 2 * group_width(table) + report_indent(stack->depth) + 2,
-                              table->profile, stack->sums, stack->bailout);
+                              table->profile, stack);
 }
 
 static void write_labels(const struct table *table, struct report_labels labels)

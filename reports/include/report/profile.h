@@ -58,6 +58,8 @@ void report_profile_tag(struct report_profile *profile, uint32_t node,
 /* Adds the hits, lines, tags, requests, deopts, allocations and `inlined` of `counts` to a node. */
 void report_profile_add(struct report_profile *profile, uint32_t node,
                         const struct prof_node *counts);
+/* Adds up the hits of all nodes. Returns false if that passes 2^64 - 1. */
+bool report_profile_hits(const struct report_profile *profile, uint64_t *hits);
 /* Returns a node as the core would give it. It holds until the profile changes. */
 struct prof_node report_profile_node(const struct report_profile *profile, uint32_t node);
 /* Returns the first name that a function gave to a script id, or NULL. Id 0 is no script. */

@@ -1,6 +1,4 @@
-/* A profile as it is printed: nodes whose stacks read the same are one.
- *
- * In a printed name, `;` has become `:` and each line break (LF, CR or CRLF) one space. */
+/* A profile seen from the root down. Nothing here recurses, so any depth will do. */
 #ifndef REPORT_STACKS_H
 #define REPORT_STACKS_H
 
@@ -14,28 +12,50 @@ struct report_stack {
     uint64_t true_self_ns, true_total_ns;
     bool sampled;        /* the profile has it, with or without hits, and not just the truth */
     const char *bailout; /* or NULL */
+    const struct prof_function *function;
     /* The lines, deopts, allocations and requests of all its nodes together. */
     const struct report_node *sums;
-    const uint32_t *children; /* by total, then by true total, largest first; then by name */
+    uint32_t *children;
     uint32_t child_count;
-    uint32_t next; /* the stack that a tree prints after this one; the root after the last */
+    uint32_t next; /* once sorted: the stack printed after this one, or the root after the last */
 };
 
+/* It must not outlive its profile. */
 struct report_stacks {
     struct report_stack *items; /* REPORT_ROOT comes first */
     uint32_t count;
-    struct report_stacks_storage *storage;
+    struct report_profile *merged; /* the nodes behind the stacks, if not the profile's own */
+    uint32_t children[];           /* of all the stacks */
 };
 
-/* `truth` may be NULL. The view must not outlive `profile`. Hits on the root itself go to a child
- * named (root), so that every hit has a stack. Returns NULL if either has failed or there is no
- * memory. */
+/* Each of these three returns NULL if a profile has failed or there is no memory. */
+
+/* A stack for each node, under the node's id. Children are in the order of their ids. */
+struct report_stacks *report_stacks_of_nodes(const struct report_profile *profile);
+/* Nodes whose stacks are spelt alike are one, and a function is its name alone. `spell` returns a
+ * string to free, or NULL. `truth` may be NULL. Hits on the root itself go to a child named (root),
+ * so that every hit has a stack. Children are sorted by total, then by true total, largest first;
+ * then by name. */
+struct report_stacks *report_stacks_by_name(const struct report_profile *profile,
+                                            const struct report_profile *truth,
+                                            char *(*spell)(const char *name));
+/* The same, by printed names. */
 struct report_stacks *report_stacks_create(const struct report_profile *profile,
                                            const struct report_profile *truth);
 void report_stacks_free(struct report_stacks *stacks);
 
-/* Spells a stack as `main;parse`, and the root as "". Returns a string to free, or NULL if there is
- * no memory. */
+/* Orders each stack's children, and sets `next`. */
+typedef int report_stack_order(const struct report_stack *a, const struct report_stack *b);
+void report_stacks_sort(struct report_stacks *stacks, report_stack_order *order);
+
+/* For comparison functions: negative, zero or positive. */
+#define REPORT_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* Each of these returns a string to free, or NULL if there is no memory. */
+
+/* In a printed name, `;` has become `:` and each line break (LF, CR or CRLF) one space. */
+char *report_printed_name(const char *name);
+/* Spells a stack as `main;parse`, and the root as "". */
 char *report_stacks_path(const struct report_stacks *stacks, const struct report_stack *stack);
 
 #endif
