@@ -4,6 +4,7 @@
 #include "cli/version.h"
 
 #include <fcntl.h>
+#include <jansson.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -132,6 +133,12 @@ static bool has_uninformed_tsan(void)
 #endif
 }
 
+/* Jansson allocates with this, so code that builds JSON need not test each result. */
+static void *allocate_or_exit(size_t size)
+{
+    return sim_resize(NULL, size, 1);
+}
+
 int profsim_main(int argc, char **argv, const struct profsim_adapter *adapter)
 {
     if (!adapter || !adapter->name || !*adapter->name || strchr(adapter->name, '/'))
@@ -141,6 +148,7 @@ int profsim_main(int argc, char **argv, const struct profsim_adapter *adapter)
     if (has_uninformed_tsan())
         return (int)program_error("this program has ThreadSanitizer, but its libprofsim was not "
                                   "built for it; link one built with -Db_sanitize=thread");
+    json_set_alloc_funcs(allocate_or_exit, free);
     program_init(argc > 0 ? argv[0] : NULL, adapter);
     fill_standard_descriptors();
     /* A write that fails is reported like any other error. */

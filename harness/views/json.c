@@ -73,16 +73,10 @@ static json_t *profiles(const struct format_input *input)
     return array;
 }
 
-static void *allocate(size_t size)
-{
-    return sim_resize(NULL, size, 1);
-}
-
 json_t *format_json_versioned(void)
 {
-    json_set_alloc_funcs(allocate, free);
-
     json_t *object = json_object();
+
     json_object_set_new(object, "version", json_integer(1));
     return object;
 }

@@ -40,6 +40,8 @@ static void every_refused_allocation_is_reported(void)
     struct report_profile *part = rich_profile();
     FILE *out = must(fopen("/dev/null", "w"));
 
+    /* As in the command, Jansson's own allocations do not fail. */
+    json_set_alloc_funcs(__real_malloc, free);
     report_profile_list(part, &(struct report_sample){.time_ns = 1, .node = 1});
     report_profile_tag(part, 1, &(struct prof_tag_hits){.tag = 1, .hits = 1});
     allocations = 0;
