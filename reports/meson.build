@@ -29,12 +29,13 @@ if not with_simulator
   subdir_done()
 endif
 
-# What only the command writes.
+# What only the command uses.
 jansson_dep = dependency('jansson', version: '>= 2.12')
-report_lib = static_library('report', 'write/json.c', 'write/lines.c',
+report_lib = static_library('report', 'model/distance.c',
+  'read/cpuprofile.c', 'read/folded.c', 'read/readers.c', 'write/json.c', 'write/lines.c',
   c_args: host_args,
   include_directories: [profcore_include, report_include],
-  dependencies: jansson_dep)
+  dependencies: [jansson_dep, zlib_dep])
 
 # The program links the core itself, since the simulator's differs from a real VM's.
 report_dep = declare_dependency(link_with: [report_lib, writers_lib],

@@ -1,9 +1,10 @@
 #include "adapters/adapters.h"
 #include "cli/command.h"
-#include "cli/compare/distance.h"
-#include "cli/compare/input.h"
 #include "cli/output.h"
+#include "report/distance.h"
+#include "report/read.h"
 #include "report/write.h"
+#include "sim/encoding.h"
 #include "views/formats.h"
 #include "views/json.h"
 #include "views/titles.h"
@@ -39,37 +40,53 @@ static const struct option_spec options[] = {
 
 struct side {
     const char *path;
-    enum compare_kind kind;
-    struct weights weights;
+    bool is_scenario;
+    struct report_profile *profile;
+    uint64_t total;
 };
 
 /* ---- Reading ---- */
 
+static bool load(struct sim_source *source, struct sim_arena *arena, struct sim_text *errors)
+{
+    char *bytes;
+    size_t size;
+    const char *problem = report_load(source->path, &bytes, &size);
+
+    if (problem)
+        file_error(errors, source->path, "cannot read it: %s", problem);
+    else
+        sim_decode(source, arena, bytes, size);
+    free(bytes);
+    return !problem;
+}
+
 /* Several titles become the outermost frames, as they do in folded output. */
-static bool add_truth(struct side *side, const struct run_result *result, const char *title,
-                      struct sim_text *errors)
+static bool take_truth(struct side *side, const struct run_result *result, const char *title,
+                       struct sim_text *errors)
 {
     struct sim_names titles = titles_of(&result->profiles);
-    struct sim_text fault = {0};
+    struct sim_text error = {0};
 
     if (!result->finished) {
-        sim_text_add(&fault, "its run did not finish; 'profsim run' says why");
+        sim_text_add(&error, "its run did not finish; 'profsim run' says why");
     } else if (title && sim_names_find(&titles, title) == SIM_NO_NAME) {
-        sim_text_add_unknown(&fault, "profile", title, titles.items, titles.count);
+        sim_text_add_unknown(&error, "profile", title, titles.items, titles.count);
     } else if (titles.count > 0) {
         struct run_profile sum = titles_sum(&result->profiles, title, !title && titles.count > 1);
 
-        if (!weights_add_profile(&side->weights, sum.truth))
-            sim_text_add(&fault, "its time adds up to more than 2^64 - 1 ns");
-        titles_free_sum(&sum);
+        side->profile = sum.truth;
+        report_profile_free(sum.sampled);
+        if (!report_profile_hits(side->profile, &side->total))
+            sim_text_add(&error, "its time adds up to more than 2^64 - 1 ns");
     }
 
-    bool sound = fault.count == 0;
-    if (!sound)
-        file_error(errors, side->path, "%s", sim_text_string(&fault));
-    sim_text_free(&fault);
+    bool ok = error.count == 0;
+    if (!ok)
+        file_error(errors, side->path, "%s", sim_text_string(&error));
+    sim_text_free(&error);
     sim_names_free(&titles);
-    return sound;
+    return ok;
 }
 
 static bool read_scenario(struct side *side, const struct sim_source *source,
@@ -87,42 +104,64 @@ static bool read_scenario(struct side *side, const struct sim_source *source,
     subject_add_command(&command, "run", side->path, &with_core);
     subject_run(&subject, (struct run_request){0}, sim_text_string(&command), &result);
 
-    bool sound = add_truth(side, &result, arguments->title, errors);
+    bool ok = take_truth(side, &result, arguments->title, errors);
     run_result_free(&result);
     subject_free(&subject);
     sim_text_free(&command);
-    return sound;
+    return ok;
+}
+
+static bool read_profile(struct side *side, const struct sim_source *source,
+                         const struct report_reader *reader, struct sim_text *errors)
+{
+    struct report_input input = {.text = source->text, .size = source->size};
+
+    side->profile = report_read(reader, &input);
+    if (side->profile)
+        return report_profile_hits(side->profile, &side->total);
+    if (!*input.error)
+        sim_out_of_memory();
+    sim_source_error(errors, source, sim_source_place(source, input.error_offset), "%s",
+                     input.error);
+    return false;
+}
+
+/* Returns NULL for a scenario. */
+static const struct report_reader *reader_of(const struct sim_source *source)
+{
+    const struct report_reader *reader = report_reader_of(source->path, source->text);
+
+    if (report_has_extension(source->path, ".yaml") || report_has_extension(source->path, ".yml"))
+        return NULL;
+    for (const char *key = source->text; !reader && (key = strstr(key, "isolates:")); key++)
+        if ((key == source->text || key[-1] == '\n') && strchr(" \t\r\n", key[strlen("isolates:")]))
+            return NULL;
+    return reader ? reader : &report_folded_reader;
 }
 
 static bool read_side(struct side *side, const struct arguments *arguments, struct sim_text *errors)
 {
     struct sim_source source = {.path = side->path};
     struct sim_arena arena = {0};
-    bool sound =
-        output_spares(arguments->output, side->path) && compare_load(&source, &arena, errors);
 
-    if (sound) {
-        side->kind = compare_kind_of(&source);
-        if (side->kind == COMPARE_SCENARIO)
-            sound = read_scenario(side, &source, arguments, errors);
-        else if (side->kind == COMPARE_CPUPROFILE)
-            sound = weights_read_cpuprofile(&side->weights, &source, errors);
-        else
-            sound = weights_read_folded(&side->weights, &source, errors);
-    }
-    if (sound && side->weights.total == 0) {
+    if (!output_spares(arguments->output, side->path) || !load(&source, &arena, errors))
+        return false;
+
+    const struct report_reader *reader = reader_of(&source);
+    bool ok = reader ? read_profile(side, &source, reader, errors)
+                     : read_scenario(side, &source, arguments, errors);
+    side->is_scenario = !reader;
+    if (ok && side->total == 0)
         sim_source_error(errors, &source, (struct sim_place){1, 1, 1}, "the profile is empty: %s",
-                         side->kind == COMPARE_SCENARIO ? "no time passes while one runs"
-                                                        : "it has no samples");
-        sound = false;
-    }
+                         reader ? "it has no samples" : "no time passes while one runs");
     sim_arena_free(&arena);
-    return sound;
+    return ok && side->total > 0;
 }
 
 /* ---- Printing ---- */
 
-static char *path_of(const struct comparison *comparison, const struct difference *difference)
+static char *path_of(const struct report_comparison *comparison,
+                     const struct report_difference *difference)
 {
     char *path = report_stacks_path(comparison->stacks, difference->stack);
 
@@ -135,25 +174,24 @@ static void add_side(struct sim_text *out, const char *label, const struct side 
 {
     sim_text_add(out, label);
     sim_text_add_printable(out, side->path);
-    if (side->kind == COMPARE_SCENARIO) {
+    if (side->is_scenario) {
         sim_text_add(out, ", ");
-        sim_text_add_duration(out, side->weights.total);
+        sim_text_add_duration(out, side->total);
         sim_text_add(out, " of true time\n");
     } else {
-        sim_text_printf(out, ", %" PRIu64 " sample%s\n", side->weights.total,
-                        side->weights.total == 1 ? "" : "s");
+        sim_text_printf(out, ", %" PRIu64 " sample%s\n", side->total, side->total == 1 ? "" : "s");
     }
 }
 
 static void add_text(struct sim_text *out, const struct side *sides,
-                     const struct comparison *comparison, size_t shown)
+                     const struct report_comparison *comparison, size_t shown)
 {
     add_side(out, "A: ", &sides[0]);
     add_side(out, "B: ", &sides[1]);
     if (shown > 0)
         sim_text_add(out, "\n      A        B     B - A  stack\n");
     for (size_t i = 0; i < shown; i++) {
-        const struct difference *row = &comparison->differences.items[i];
+        const struct report_difference *row = &comparison->differences[i];
         char *path = path_of(comparison, row);
 
         sim_text_printf(out, "%6.2f%%  %6.2f%%  %+7.2f%%  ", 100 * row->a, 100 * row->b,
@@ -163,23 +201,22 @@ static void add_text(struct sim_text *out, const struct side *sides,
         free(path);
     }
     sim_text_printf(out, "\n%zu of %zu stacks differ\ndistance: %.6g\n",
-                    comparison->differences.count, comparison->stack_count, comparison->distance);
+                    comparison->difference_count, comparison->stack_count, comparison->distance);
 }
 
 static json_t *side_json(const struct side *side)
 {
     return json_pack("{so so ss}", "path", report_json_string(side->path), "total",
-                     format_json_number(side->weights.total), "unit",
-                     side->kind == COMPARE_SCENARIO ? "ns" : "samples");
+                     format_json_number(side->total), "unit", side->is_scenario ? "ns" : "samples");
 }
 
 static void add_json(struct sim_text *out, const struct side *sides,
-                     const struct comparison *comparison, size_t shown)
+                     const struct report_comparison *comparison, size_t shown)
 {
     json_t *root = format_json_versioned(), *rows = json_array();
 
     for (size_t i = 0; i < shown; i++) {
-        const struct difference *row = &comparison->differences.items[i];
+        const struct report_difference *row = &comparison->differences[i];
         char *path = path_of(comparison, row);
 
         json_array_append_new(rows, json_pack("{so sf sf sf}", "stack", report_json_string(path),
@@ -190,7 +227,7 @@ static void add_json(struct sim_text *out, const struct side *sides,
     json_object_set_new(root, "b", side_json(&sides[1]));
     json_object_set_new(root, "distance", json_real(comparison->distance));
     json_object_set_new(root, "stack_count", format_json_number(comparison->stack_count));
-    json_object_set_new(root, "differing_count", format_json_number(comparison->differences.count));
+    json_object_set_new(root, "differing_count", format_json_number(comparison->difference_count));
     json_object_set_new(root, "stacks", rows);
     format_json_add(out, root);
 }
@@ -200,24 +237,27 @@ static void add_json(struct sim_text *out, const struct side *sides,
 static enum status compare(const struct arguments *arguments, const struct side *sides,
                            double limit, struct sim_text *errors)
 {
-    struct comparison comparison = comparison_of(&sides[0].weights, &sides[1].weights);
+    struct report_comparison *comparison = report_compare(sides[0].profile, sides[1].profile);
     uint64_t top = arguments->top.given ? arguments->top.value : DEFAULT_TOP;
-    size_t shown = top < comparison.differences.count ? top : comparison.differences.count;
     struct sim_text out = {0};
 
+    if (!comparison)
+        sim_out_of_memory();
+
+    size_t shown = top < comparison->difference_count ? top : comparison->difference_count;
     if (format_summary_is_json(arguments->format, arguments->output))
-        add_json(&out, sides, &comparison, shown);
+        add_json(&out, sides, comparison, shown);
     else
-        add_text(&out, sides, &comparison, shown);
+        add_text(&out, sides, comparison, shown);
 
     enum status status = output_write(arguments->output, &out) ? STATUS_OK : STATUS_BAD;
-    if (comparison.distance > limit) {
+    if (comparison->distance > limit) {
         sim_text_printf(errors, "the distance, %.6g, is more than --max-distance %s\n",
-                        comparison.distance, arguments->max_distance);
+                        comparison->distance, arguments->max_distance);
         status = status_worse(status, STATUS_FAILED);
     }
     sim_text_free(&out);
-    comparison_free(&comparison);
+    report_comparison_free(comparison);
     return status;
 }
 
@@ -231,7 +271,7 @@ static bool parse_limit(const char *text, double *limit)
 
 static bool options_apply(const struct arguments *arguments, const struct side *sides)
 {
-    if (sides[0].kind == COMPARE_SCENARIO || sides[1].kind == COMPARE_SCENARIO ||
+    if (sides[0].is_scenario || sides[1].is_scenario ||
         !(arguments->title || arguments->subject.seed.given || arguments->subject.settings.count))
         return true;
     program_error("--profile, --seed and --set apply to a scenario, and neither A nor B is one");
@@ -253,15 +293,13 @@ static enum status compare_main(const void *data, const word_list *operands)
         return program_error("only one of A and B can be standard input");
     if (!format_summary_fits(arguments->format, arguments->output, NULL))
         return STATUS_BAD;
-    weights_init(&sides[0].weights);
-    weights_init(&sides[1].weights);
     if (read_side(&sides[0], arguments, &errors) && read_side(&sides[1], arguments, &errors) &&
         options_apply(arguments, sides))
         status = compare(arguments, sides, limit, &errors);
     program_print_errors(&errors);
     sim_text_free(&errors);
-    weights_free(&sides[0].weights);
-    weights_free(&sides[1].weights);
+    report_profile_free(sides[0].profile);
+    report_profile_free(sides[1].profile);
     return status;
 }
 

@@ -1,8 +1,8 @@
 # Each target has its seeds in the folder of its name. Every build runs it on seeded mutations of
 # those; -Dfuzzers=true also links it with libFuzzer, as NAME_fuzzer.
 fuzz_targets = {
-  'cpuprofile': ['weights_fuzzer.c', '-DREADER=weights_read_cpuprofile'],
-  'folded': ['weights_fuzzer.c', '-DREADER=weights_read_folded'],
+  'cpuprofile': ['profile_fuzzer.c', '-DEXTENSION=".cpuprofile"'],
+  'folded': ['profile_fuzzer.c', '-DEXTENSION=".folded"'],
   'golden': ['golden_fuzzer.c', []],
   'scenario': ['scenario_fuzzer.c', []],
   'token': ['token_fuzzer.c', []],

@@ -1,32 +1,30 @@
-/* Reads Chrome's .cpuprofile. A stack is its function names, and its weight is its samples. */
-#include "cli/compare/weights.h"
-
-#include "sim/map.h"
-#include "sim/memory.h"
+/* Reads Chrome's .cpuprofile. A function is its name alone. */
+#include "model/storage.h"
+#include "report/read.h"
 
 #include <jansson.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define NONE SIZE_MAX
 
 struct node {
-    size_t parent, first_child, next_sibling; /* indexes, or NONE */
-    uint32_t frame;
-    bool reached;
+    json_int_t id;
+    size_t parent, first_child, next; /* indexes, or NONE */
+    uint32_t frame;                   /* its node in the profile; the root until it is reached */
 };
 
 struct reader {
-    struct weights *weights;
-    const struct sim_source *source;
-    struct sim_text *errors;
+    struct report_input *input;
+    struct report_profile *profile;
     const json_t *list; /* of nodes */
+    struct report_index by_id;
     struct node *nodes;
-    struct sim_map index_by_id; /* keyed by the id + 1 */
 };
 
-/* ---- Faults ----
+/* ---- Input errors ----
  *
- * Jansson keeps no positions, so the text is gone through again to find the value at fault. */
+ * Jansson keeps no positions, so the text is gone through again to find the wrong value. */
 
 /* Such as nodes[3].children[1]. It ends at a NULL key or an index of NONE. */
 struct path {
@@ -78,14 +76,11 @@ static const char *find_item(const char *array, const char *end, size_t index)
 
 static bool refuse(const struct reader *reader, struct path path, const char *message)
 {
-    const struct sim_source *source = reader->source;
-    const char *end = source->text + source->size;
-    const char *at = find_member(skip_separators(source->text), end, path.list);
+    const char *end = reader->input->text + reader->input->size;
+    const char *at = find_member(skip_separators(reader->input->text), end, path.list);
 
     at = find_item(find_member(find_item(at, end, path.index), end, path.key), end, path.key_index);
-    sim_source_error(reader->errors, source, sim_source_place(source, (size_t)(at - source->text)),
-                     "%s", message);
-    return false;
+    return report_refuse(reader->input, at, "%s", message);
 }
 
 static struct path in_node(size_t index, const char *key)
@@ -100,9 +95,9 @@ static const json_t *member(const struct reader *reader, size_t index, const cha
     return json_object_get(json_array_get(reader->list, index), key);
 }
 
-static const json_t *name_of(const struct reader *reader, size_t index)
+static const char *name_of(const struct reader *reader, size_t index)
 {
-    return json_object_get(member(reader, index, "callFrame"), "functionName");
+    return json_string_value(json_object_get(member(reader, index, "callFrame"), "functionName"));
 }
 
 static bool is_natural(const json_t *value)
@@ -110,33 +105,41 @@ static bool is_natural(const json_t *value)
     return json_is_integer(value) && json_integer_value(value) >= 0;
 }
 
+static struct report_probe probe_for(const json_t *id)
+{
+    return (struct report_probe){.hash = report_hash_number(0, (uint64_t)json_integer_value(id))};
+}
+
+static size_t index_of(const struct reader *reader, const json_t *id)
+{
+    struct report_probe probe = probe_for(id);
+
+    while (is_natural(id) && report_index_next(&reader->by_id, &probe))
+        if (reader->nodes[probe.value].id == json_integer_value(id))
+            return probe.value;
+    return NONE;
+}
+
 static bool index_node(struct reader *reader, size_t index)
 {
     const json_t *id = member(reader, index, "id");
 
-    reader->nodes[index] = (struct node){NONE, NONE, NONE, REPORT_ROOT, false};
     if (!is_natural(id))
         return refuse(reader, in_node(index, "id"), "a node needs an 'id' that is a whole number");
-    if (!json_is_string(name_of(reader, index)))
+    if (!name_of(reader, index))
         return refuse(reader, in_node(index, "callFrame"),
                       "a node needs a 'callFrame' with a 'functionName' that is a string");
-
-    uint64_t key = (uint64_t)json_integer_value(id) + 1;
-    if (sim_map_find(&reader->index_by_id, key))
+    if (index_of(reader, id) != NONE)
         return refuse(reader, in_node(index, "id"), "an earlier node has this id");
-    *sim_map_at(&reader->index_by_id, key) = index;
-    return true;
+    reader->nodes[index] = (struct node){json_integer_value(id), NONE, NONE, NONE, REPORT_ROOT};
+    return report_remember(reader->profile, &reader->by_id, probe_for(id).hash, index);
 }
 
 static bool find_node(const struct reader *reader, const json_t *id, struct path path,
                       size_t *index)
 {
-    const uint64_t *found =
-        is_natural(id) ? sim_map_find(&reader->index_by_id, (uint64_t)json_integer_value(id) + 1)
-                       : NULL;
-
-    *index = found ? *found : NONE;
-    return found || refuse(reader, path, "no node has this id");
+    *index = index_of(reader, id);
+    return *index != NONE || refuse(reader, path, "no node has this id");
 }
 
 static bool adopt(struct reader *reader, size_t parent, size_t child, struct path path)
@@ -151,7 +154,7 @@ static bool adopt(struct reader *reader, size_t parent, size_t child, struct pat
                           ? "this makes a cycle: the first node is the root, and has no parent"
                           : "this gives a node a second parent, so the nodes are no tree");
     node->parent = parent;
-    node->next_sibling = reader->nodes[parent].first_child;
+    node->next = reader->nodes[parent].first_child;
     reader->nodes[parent].first_child = child;
     return true;
 }
@@ -175,25 +178,23 @@ static bool link_node(struct reader *reader, size_t index)
            (find_node(reader, parent, path, &other) && adopt(reader, other, index, path));
 }
 
+/* `next` links a node to its sibling at first, and here to the next node that waits its turn. */
 static void add_frames(struct reader *reader)
 {
-    SIM_ARRAY(size_t) pending = {0};
+    for (size_t waiting = 0; waiting != NONE;) {
+        const struct node *node = &reader->nodes[waiting];
 
-    *SIM_PUSH(pending) = 0;
-    while (pending.count > 0) {
-        struct node *node = &reader->nodes[pending.items[--pending.count]];
+        waiting = node->next;
+        for (size_t child = node->first_child, sibling; child != NONE; child = sibling) {
+            struct prof_function function = {.name = name_of(reader, child)};
 
-        node->reached = true;
-        for (size_t child = node->first_child; child != NONE;
-             child = reader->nodes[child].next_sibling) {
-            const json_t *name = name_of(reader, child);
-
-            reader->nodes[child].frame = weights_frame(
-                reader->weights, node->frame, json_string_value(name), json_string_length(name));
-            *SIM_PUSH(pending) = child;
+            sibling = reader->nodes[child].next;
+            reader->nodes[child].frame =
+                report_profile_child(reader->profile, node->frame, &function, 0);
+            reader->nodes[child].next = waiting;
+            waiting = child;
         }
     }
-    free(pending.items);
 }
 
 static bool read_tree(struct reader *reader)
@@ -207,25 +208,28 @@ static bool read_tree(struct reader *reader)
         if (!link_node(reader, i))
             return false;
     add_frames(reader);
-    for (size_t i = 0; i < count; i++)
-        if (!reader->nodes[i].reached)
+    for (size_t i = 1; i < count; i++)
+        if (reader->nodes[i].frame == REPORT_ROOT)
             return refuse(reader, in_node(i, NULL),
                           "the root does not lead to this node: it is cut off, or in a cycle");
     return true;
 }
 
-/* ---- The weights ---- */
+/* ---- The hits ---- */
 
 static bool read_hit_counts(const struct reader *reader)
 {
+    uint64_t total = 0;
+
     for (size_t i = 0; i < json_array_size(reader->list); i++) {
         const json_t *hits = member(reader, i, "hitCount");
 
         if (hits && !is_natural(hits))
             return refuse(reader, in_node(i, "hitCount"), "'hitCount' must be a whole number");
-        if (!weights_add(reader->weights, reader->nodes[i].frame,
-                         (uint64_t)json_integer_value(hits)))
+        if (__builtin_add_overflow(total, json_integer_value(hits), &total))
             return refuse(reader, in_node(i, "hitCount"), "the hits add up to more than 2^64 - 1");
+        report_profile_hit(reader->profile, reader->nodes[i].frame, 0,
+                           (uint64_t)json_integer_value(hits));
     }
     return true;
 }
@@ -243,38 +247,49 @@ static bool read_samples(const struct reader *reader, const json_t *samples)
     for (path.index = 0; path.index < json_array_size(samples); path.index++) {
         if (!find_node(reader, json_array_get(samples, path.index), path, &index))
             return false;
-        weights_add(reader->weights, reader->nodes[index].frame, 1);
+        report_profile_hit(reader->profile, reader->nodes[index].frame, 0, 1);
     }
     return true;
 }
 
-bool weights_read_cpuprofile(struct weights *weights, const struct sim_source *source,
-                             struct sim_text *errors)
+static bool read_root(struct reader *reader, const json_t *root)
+{
+    if (!reader->list && json_object_get(root, "version") && json_object_get(root, "profiles"))
+        return refuse(reader, in_node(NONE, NULL),
+                      "this is profsim's own --format json, which compare does not read; write "
+                      "--format folded");
+    if (json_array_size(reader->list) == 0)
+        return refuse(reader, in_node(NONE, NULL),
+                      "a .cpuprofile needs 'nodes', a list that begins with the root");
+    reader->nodes = calloc(json_array_size(reader->list), sizeof *reader->nodes);
+    reader->profile->failed |= !reader->nodes;
+    return reader->nodes && read_tree(reader) &&
+           read_samples(reader, json_object_get(root, "samples"));
+}
+
+static bool read_cpuprofile(struct report_input *input, struct report_profile *profile)
 {
     json_error_t error;
-    json_t *root = json_loadb(source->text, source->size, JSON_REJECT_DUPLICATES, &error);
-    struct reader reader = {weights, source, errors, .list = json_object_get(root, "nodes")};
-    bool sound = false;
+    json_t *root = json_loadb(input->text, input->size, JSON_REJECT_DUPLICATES, &error);
+    struct reader reader = {input, profile, .list = json_object_get(root, "nodes")};
 
-    if (!root) {
-        sim_source_error(
-            errors, source,
-            sim_source_place(source, error.position > 0 ? (size_t)error.position - 1 : 0),
-            "cannot read this as JSON: %s", error.text);
-    } else if (!reader.list && json_object_get(root, "version") &&
-               json_object_get(root, "profiles")) {
-        refuse(&reader, in_node(NONE, NULL),
-               "this is profsim's own --format json, which compare does not read; write --format "
-               "folded");
-    } else if (json_array_size(reader.list) == 0) {
-        refuse(&reader, in_node(NONE, NULL),
-               "a .cpuprofile needs 'nodes', a list that begins with the root");
-    } else {
-        reader.nodes = sim_alloc(json_array_size(reader.list), sizeof *reader.nodes);
-        sound = read_tree(&reader) && read_samples(&reader, json_object_get(root, "samples"));
-    }
+    if (!root)
+        return report_refuse(input, input->text + (error.position > 0 ? error.position - 1 : 0),
+                             "cannot read this as JSON: %s", error.text);
+
+    bool ok = read_root(&reader, root);
     free(reader.nodes);
-    sim_map_free(&reader.index_by_id);
+    report_index_free(&reader.by_id);
     json_decref(root);
-    return sound;
+    return ok;
 }
+
+/* A brace is not enough, since PHP's folded stacks begin with {main}. */
+static bool begins_as_json(const char *text)
+{
+    text += strspn(text, " \t\r\n");
+    return *text == '{' && text[1 + strspn(text + 1, " \t\r\n")] == '"';
+}
+
+const struct report_reader report_cpuprofile_reader = {
+    {".cpuprofile"}, begins_as_json, read_cpuprofile};
