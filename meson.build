@@ -33,6 +33,10 @@ endif
 with_simulator = get_option('simulator').disable_auto_if(meson.is_subproject()).allowed()
 zlib_dep = dependency('zlib', required: with_simulator ? true : get_option('reports'))
 
+# All that the reports share with the simulator.
+unicode_lib = static_library('unicode', 'sim/base/unicode.c', c_args: host_args,
+  include_directories: 'sim/include', gnu_symbol_visibility: 'hidden', pic: true)
+
 profreport_dep = dependency('', required: false)
 if zlib_dep.found()
   subdir('reports')

@@ -6,11 +6,12 @@ writers_lib = static_library('writers',
   'write/cpuprofile.c', 'write/escape.c', 'write/folded.c', 'write/labels.c', 'write/notes.c',
   'write/pprof.c', 'write/protobuf.c', 'write/set.c', 'write/text.c',
   c_args: host_args, gnu_symbol_visibility: 'hidden', pic: true,
-  include_directories: [profcore_include, report_include],
+  include_directories: [profcore_include, report_include, '../sim/include'],
   dependencies: zlib_dep)
 
 profreport = library('profreport', 'profreport.c',
-  objects: writers_lib.extract_all_objects(recursive: false),
+  objects: [writers_lib.extract_all_objects(recursive: false),
+    unicode_lib.extract_all_objects(recursive: false)],
   c_args: host_args, gnu_symbol_visibility: 'hidden',
   include_directories: report_include,
   dependencies: [profcore_dep, zlib_dep],
@@ -38,7 +39,7 @@ report_lib = static_library('report', 'model/distance.c',
   dependencies: [jansson_dep, zlib_dep])
 
 # The program links the core itself, since the simulator's differs from a real VM's.
-report_dep = declare_dependency(link_with: [report_lib, writers_lib],
+report_dep = declare_dependency(link_with: [report_lib, writers_lib, unicode_lib],
   include_directories: [profcore_include, report_include],
   dependencies: [jansson_dep, zlib_dep])
 

@@ -1,14 +1,16 @@
-#include "suite/escape.h"
 #include "suite/results.h"
 
 static void add_escaped(struct sim_text *out, const char *text)
 {
-    static const struct escape escapes[] = {
-        {'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"},
-        {'\n', "\n"},   {'\t', "\t"},  {0},
-    };
+    static const struct sim_syntax syntax = {.ascii = {['&'] = "&amp;",
+                                                       ['<'] = "&lt;",
+                                                       ['>'] = "&gt;",
+                                                       ['"'] = "&quot;",
+                                                       ['\n'] = "\n",
+                                                       ['\t'] = "\t"},
+                                             .is_escaped = sim_is_unfit_for_documents};
 
-    escape_text(out, text, escapes);
+    sim_text_add_escaped(out, text, &syntax);
 }
 
 static void add_attribute(struct sim_text *out, const char *name, const char *value)

@@ -2,7 +2,6 @@ harness_sources += files(
   'console.c',
   'diff.c',
   'discover.c',
-  'escape.c',
   'examine.c',
   'expect.c',
   'golden.c',

@@ -1,4 +1,3 @@
-#include "suite/escape.h"
 #include "suite/results.h"
 
 void tap_add_plan(struct sim_text *out, size_t count)
@@ -8,14 +7,15 @@ void tap_add_plan(struct sim_text *out, size_t count)
 
 void tap_add_comments(struct sim_text *out, const struct sim_text *lines)
 {
-    static const struct escape escapes[] = {{'\n', "\n# "}, {'\t', "\t"}, {0}};
+    static const struct sim_syntax syntax = {.ascii = {['\n'] = "\n# ", ['\t'] = "\t"},
+                                             .is_escaped = sim_is_unfit_for_documents};
     struct sim_text body = {0};
 
     if (lines->count == 0)
         return;
     sim_text_append(&body, lines->items, lines->count - (lines->items[lines->count - 1] == '\n'));
     sim_text_add(out, "# ");
-    escape_text(out, sim_text_string(&body), escapes);
+    sim_text_add_escaped(out, sim_text_string(&body), &syntax);
     sim_text_add(out, "\n");
     sim_text_free(&body);
 }
@@ -25,10 +25,11 @@ void tap_add_result(struct sim_text *out, size_t number, const char *path,
 {
     /* A bare # would begin a directive, and "# TODO" would turn a failure into a pass. Not every
      * reader knows the escape \#. */
-    static const struct escape escapes[] = {{'#', "\\x23"}, {'\\', "\\\\"}, {0}};
+    static const struct sim_syntax syntax = {.ascii = {['#'] = "\\x23", ['\\'] = "\\\\"},
+                                             .is_escaped = sim_is_unfit_for_documents};
 
     sim_text_printf(out, "%s %zu - ", outcome->status == STATUS_OK ? "ok" : "not ok", number);
-    escape_text(out, path, escapes);
+    sim_text_add_escaped(out, path, &syntax);
     sim_text_add(out, "\n");
     tap_add_comments(out, &outcome->reasons);
     tap_add_comments(out, &outcome->failures);

@@ -4,9 +4,6 @@
 
 #include "report/write.h"
 
-/* Returns the bytes in the first character of a text that is not empty, or 0 if it is not UTF-8. */
-size_t report_utf8_length(const char *text);
-
 /* Returns a copy to free, with U+FFFD for each byte that is not UTF-8; NULL if there is no memory.
  */
 char *report_valid_utf8(const char *text, void *(*allocate)(size_t));

@@ -50,18 +50,25 @@ void sim_text_printf(struct sim_text *text, const char *format, ...)
     va_end(values);
 }
 
+static void put_in_text(void *text, const char *bytes, size_t length)
+{
+    sim_text_append(text, bytes, length);
+}
+
+void sim_text_add_escaped(struct sim_text *text, const char *string,
+                          const struct sim_syntax *syntax)
+{
+    sim_escape(string, syntax, put_in_text, text);
+}
+
 void sim_text_add_printable(struct sim_text *text, const char *string)
 {
-    for (const unsigned char *c = (const unsigned char *)string; *c; c++) {
-        if (*c == '\n')
-            sim_text_add(text, "\\n");
-        else if (*c < 0x20 || *c == 0x7f)
-            sim_text_printf(text, "\\x%02x", *c);
-        else if (c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0) /* the C1 controls, in UTF-8 */
-            sim_text_printf(text, "\\u%04x", *++c);
-        else
-            sim_text_append(text, (const char *)c, 1);
-    }
+    static const struct sim_syntax syntax = {.ascii['\n'] = "\\n",
+                                             .is_escaped = sim_is_control,
+                                             .first_unit = 0x80,
+                                             .keeps_strays = true};
+
+    sim_text_add_escaped(text, string, &syntax);
 }
 
 void sim_text_add_shell_word(struct sim_text *text, const char *string)

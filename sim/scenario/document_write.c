@@ -1,9 +1,6 @@
 /* A tree as block YAML. */
 #include "sim/document.h"
 
-#include "sim/encoding.h"
-
-#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -12,21 +9,14 @@ enum {
 
 static bool needs_escape(uint32_t code)
 {
-    return code < 0x20 || (code >= 0x7f && code < 0xa0) || code == 0x2028 || code == 0x2029 ||
-           code == 0xfeff || code == 0xfffe || code == 0xffff;
+    return sim_is_unfit_for_documents(code) || code == 0x2028 || code == 0x2029 || code == 0xfeff;
 }
 
-/* Returns the character's length. A stray byte, which only a setting can bring, reads as Latin-1.
- */
-static size_t next_character(const char *text, uint32_t *code, bool *escaped)
-{
-    size_t length = sim_utf8_read(text, code);
-
-    if (length == 0)
-        *code = (unsigned char)*text;
-    *escaped = length == 0 || needs_escape(*code);
-    return length ? length : 1;
-}
+/* A stray byte, which only a setting can bring, reads as Latin-1. */
+static const struct sim_syntax unquoted = {.is_escaped = needs_escape, .first_unit = 1};
+static const struct sim_syntax quoted = {.ascii = {['\n'] = "\\n", ['"'] = "\\\"", ['\\'] = "\\\\"},
+                                         .is_escaped = needs_escape,
+                                         .first_unit = 1};
 
 static bool can_be_plain(const char *text)
 {
@@ -34,11 +24,12 @@ static bool can_be_plain(const char *text)
         strchr(": ", text[strlen(text) - 1]) || strstr(text, ": ") || strstr(text, " #"))
         return false;
 
-    uint32_t code;
-    bool escaped = false;
-    while (*text && !escaped)
-        text += next_character(text, &code, &escaped);
-    return !escaped;
+    struct sim_text escaped = {0};
+    sim_text_add_escaped(&escaped, text, &unquoted);
+
+    bool plain = escaped.count == strlen(text);
+    sim_text_free(&escaped);
+    return plain;
 }
 
 static void write_scalar(struct sim_text *out, const char *text)
@@ -48,21 +39,7 @@ static void write_scalar(struct sim_text *out, const char *text)
         return;
     }
     sim_text_add(out, "\"");
-    while (*text) {
-        uint32_t code;
-        bool escaped;
-        size_t length = next_character(text, &code, &escaped);
-
-        if (code == '\n')
-            sim_text_add(out, "\\n");
-        else if (code == '"' || code == '\\')
-            sim_text_printf(out, "\\%c", *text);
-        else if (escaped)
-            sim_text_printf(out, "\\u%04" PRIx32, code);
-        else
-            sim_text_append(out, text, length);
-        text += length;
-    }
+    sim_text_add_escaped(out, text, &quoted);
     sim_text_add(out, "\"");
 }
 

@@ -1,7 +1,6 @@
 /* Durations, in exact decimal arithmetic. */
 #include "loader.h"
 #include "mapping.h"
-#include "sim/encoding.h"
 #include "sim/input.h"
 
 #include <string.h>

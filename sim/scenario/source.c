@@ -1,7 +1,5 @@
 #include "sim/source.h"
 
-#include "sim/encoding.h"
-
 #include <inttypes.h>
 #include <string.h>
 

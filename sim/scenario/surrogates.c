@@ -1,7 +1,5 @@
 #include "surrogates.h"
 
-#include "sim/encoding.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,11 +7,12 @@
 static const char mask[] = "\xef\xb7\x90";
 
 enum {
-    UNIT_BYTES = sizeof "ud83d" - 1
+    UNIT_BYTES = sizeof "ud83d" - 1,
+    PAIR_UTF8_BYTES = 4,
 };
 
 /* Reads `lead`, a u and four digits. Returns where they end, or NULL. */
-static const char *read_unit(const char *text, const char *lead, uint32_t *unit)
+static const char *read_unit(const char *text, const char *lead, uint16_t *unit)
 {
     char digits[UNIT_BYTES] = "";
 
@@ -25,17 +24,20 @@ static const char *read_unit(const char *text, const char *lead, uint32_t *unit)
     memcpy(digits, text + 1, UNIT_BYTES - 1);
     if (strspn(digits, "0123456789abcdefABCDEF") < UNIT_BYTES - 1)
         return NULL;
-    *unit = (uint32_t)strtoul(digits, NULL, 16);
+    *unit = (uint16_t)strtoul(digits, NULL, 16);
     return text + UNIT_BYTES;
 }
 
-/* Returns the character of the pair that the text begins with, or 0. */
-static uint32_t read_pair(const char *text, const char *lead)
+/* Says whether the text begins with a pair, and gives its character. */
+static bool read_pair(const char *text, const char *lead, char character[PAIR_UTF8_BYTES])
 {
-    uint32_t high, low;
-    const char *second = read_unit(text, lead, &high);
+    uint16_t units[2];
+    size_t size = sizeof units;
+    const char *second = read_unit(text, lead, &units[0]);
 
-    return second && read_unit(second, lead, &low) ? sim_utf16_join(high, low) : 0;
+    return second && read_unit(second, lead, &units[1]) && units[0] >= 0xd800 &&
+           units[0] < 0xdc00 &&
+           sim_convert(SIM_UTF16_TO_UTF8, units, &size, character, PAIR_UTF8_BYTES);
 }
 
 struct sim_source sim_surrogates_hide(const struct sim_source *source, struct sim_text *storage)
@@ -46,7 +48,7 @@ struct sim_source sim_surrogates_hide(const struct sim_source *source, struct si
     for (const char *at = copied; at < end; at++) {
         if (*at != '\\')
             continue;
-        if (read_pair(at, "\\")) {
+        if (read_pair(at, "\\", (char[PAIR_UTF8_BYTES]){0})) {
             sim_text_append(storage, copied, (size_t)(at - copied));
             for (int half = 0; half < 2; half++, at += 1 + UNIT_BYTES)
                 sim_text_printf(storage, "%s%.*s", mask, UNIT_BYTES, at + 1);
@@ -69,12 +71,12 @@ void sim_surrogates_reveal(char *scalar, bool double_quoted)
     char *out = scalar;
 
     for (const char *at = scalar; *at;) {
-        uint32_t code = *at == *mask ? read_pair(at, mask) : 0;
+        char character[PAIR_UTF8_BYTES];
 
-        if (!code) {
+        if (*at != *mask || !read_pair(at, mask, character)) {
             *out++ = *at++;
         } else if (double_quoted) {
-            out += sim_utf8_write(out, code);
+            out = mempcpy(out, character, sizeof character);
             at += 2 * half_bytes;
         } else {
             for (int half = 0; half < 2; half++, at += half_bytes, out += UNIT_BYTES) {

@@ -88,5 +88,23 @@ static void reading_a_file_ends(void)
     sim_text_free(&bytes);
 }
 
-SUITE(TEST(numbers_are_plain_digits), TEST(reading_a_file_ends), TEST(a_map_agrees_with_an_array),
+static void only_well_formed_utf8_is_read(void)
+{
+    static const char *const bad[] = {"\x80",
+                                      "\xc0\x80",
+                                      "\xe2\x82",
+                                      "\xe2\x82z",
+                                      "\xed\xa0\x80",
+                                      "\xf4\x90\x80\x80",
+                                      "\xf8\x88\x80\x80\x80"};
+    uint32_t code;
+
+    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
+        CU_ASSERT(sim_utf8_read(bad[i], &code) == 0 && code == (unsigned char)*bad[i]);
+    CU_ASSERT(sim_utf8_read("\xc3\xa9\xc3\xa9", &code) == 2 && code == 0xe9);
+    CU_ASSERT(sim_utf8_read("\xf4\x8f\xbf\xbf", &code) == 4 && code == 0x10ffff);
+}
+
+SUITE(TEST(only_well_formed_utf8_is_read), TEST(numbers_are_plain_digits),
+      TEST(reading_a_file_ends), TEST(a_map_agrees_with_an_array),
       TEST(names_are_numbered_in_order), TEST(durations_print_exactly), TEST(users_text_stays_text))

@@ -1,12 +1,5 @@
 #include "v8log/read/escapes.h"
 
-enum {
-    HIGH_SURROGATE = 0xd800,
-    LOW_SURROGATE = 0xdc00,
-    SURROGATE_BITS = 10,
-    REPLACEMENT = 0xfffd
-};
-
 static bool take_digits(struct span *span, size_t count, uint32_t *unit)
 {
     uintptr_t value;
@@ -38,35 +31,26 @@ bool take_escape(struct span *span, uint32_t *unit)
     return true;
 }
 
-static bool is_surrogate(uint32_t unit, uint32_t first)
-{
-    return unit >> SURROGATE_BITS == first >> SURROGATE_BITS;
-}
-
-/* Completes the character that begins with this unit. */
-static uint32_t take_character(struct span *span, uint32_t unit)
+/* Adds the character that begins with this unit, and takes its second unit if it has one. */
+static void add_character(struct sim_text *out, struct span *span, uint32_t first)
 {
     struct span rest = *span;
-    uint32_t low;
+    uint32_t second = 0;
+    char bytes[4] = {(char)first};
+    size_t length = first != 0;
 
-    if (!is_surrogate(unit, HIGH_SURROGATE))
-        return unit == 0 || is_surrogate(unit, LOW_SURROGATE) ? REPLACEMENT : unit;
-    if (!take_escape(&rest, &low) || !is_surrogate(low, LOW_SURROGATE))
-        return REPLACEMENT;
-    *span = rest;
-    return 0x10000 + ((unit - HIGH_SURROGATE) << SURROGATE_BITS) + (low - LOW_SURROGATE);
-}
+    if (first >= 0x80) {
+        uint16_t units[] = {(uint16_t)first, take_escape(&rest, &second) ? (uint16_t)second : 0};
+        size_t size = first >= 0xd800 && first < 0xdc00 ? sizeof units : sizeof *units;
 
-static void add_utf8(struct sim_text *out, uint32_t character)
-{
-    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    size_t more = (size_t)(character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
-    char bytes[4];
-
-    for (size_t i = more; i > 0; i--, character >>= 6)
-        bytes[i] = (char)(0x80 | (character & 0x3f));
-    bytes[0] = (char)(leads[more] | character);
-    sim_text_append(out, bytes, more + 1);
+        length = sim_convert(SIM_UTF16_TO_UTF8, units, &size, bytes, sizeof bytes);
+        if (size == sizeof units)
+            *span = rest;
+    }
+    if (length > 0)
+        sim_text_append(out, bytes, length);
+    else
+        sim_text_add(out, SIM_REPLACEMENT);
 }
 
 const char *unescape(struct sim_text *out, struct span text)
@@ -77,7 +61,7 @@ const char *unescape(struct sim_text *out, struct span text)
         uint32_t unit = 0;
 
         if (take_escape(&text, &unit) || take_char(&text, '\0')) {
-            add_utf8(out, take_character(&text, unit));
+            add_character(out, &text, unit);
             continue;
         }
         for (text.at++; text.at < text.end && *text.at != '\\' && *text.at != '\0';)

@@ -2,6 +2,8 @@
 #ifndef SIM_TEXT_H
 #define SIM_TEXT_H
 
+#include "sim/unicode.h"
+
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -18,6 +20,8 @@ void sim_text_add(struct sim_text *text, const char *string);
 void sim_text_printf(struct sim_text *text, const char *format, ...) SIM_PRINTF(2, 3);
 void sim_text_vprintf(struct sim_text *text, const char *format, va_list values) SIM_PRINTF(2, 0);
 
+void sim_text_add_escaped(struct sim_text *text, const char *string,
+                          const struct sim_syntax *syntax);
 /* Adds a user's string with its control characters escaped, so that it stays on one line and
  * cannot drive a terminal. */
 void sim_text_add_printable(struct sim_text *text, const char *string);
