@@ -2,6 +2,7 @@ profcore_include = include_directories('include')
 
 profcore_sources = files(
   'src/array.c',
+  'src/attach.c',
   'src/call_tree.c',
   'src/clients.c',
   'src/code_events.c',
@@ -9,7 +10,6 @@ profcore_sources = files(
   'src/code_queue.c',
   'src/code_space.c',
   'src/code_tables.c',
-  'src/counters.c',
   'src/drain.c',
   'src/functions.c',
   'src/handler.c',
@@ -24,7 +24,6 @@ profcore_sources = files(
   'src/resolver.c',
   'src/sample_list.c',
   'src/sampler.c',
-  'src/sender.c',
   'src/thread.c',
   'src/thread_table.c',
   'src/tick_ring.c',

@@ -1,8 +1,11 @@
-/* Starting and stopping the sampler's two kinds of client: profiles and the tick log. */
+/* Starting and stopping the sampler's two kinds of client: profiles and the tick log. Destroying
+ * an isolate stops them all. */
 #include "clock.h"
+#include "code_space.h"
 #include "drain.h"
 #include "isolate.h"
 #include "own_samples.h"
+#include "sampler.h"
 #include "thread.h"
 
 #include <string.h>
@@ -143,4 +146,20 @@ enum prof_error prof_log_stop(struct prof_isolate *isolate)
     isolate->log = NULL;
     prof_isolate_yield_control(isolate);
     return running ? PROF_OK : PROF_NOT_STARTED;
+}
+
+void prof_isolate_destroy(struct prof_isolate *isolate)
+{
+    if (!isolate)
+        return;
+    if (isolate->log)
+        prof_log_stop(isolate);
+    while (isolate->profiles) {
+        struct prof_profile *profile = NULL;
+
+        prof_profile_stop(isolate, isolate->profiles->title, &profile);
+        prof_profile_free(profile);
+    }
+    prof_code_space_clear(isolate);
+    prof_isolate_free(isolate);
 }

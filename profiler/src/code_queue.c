@@ -1,8 +1,5 @@
 #include "code_queue.h"
 
-#include "code_space.h"
-#include "isolate.h"
-
 #include <stdlib.h>
 
 bool prof_code_queue_push(struct prof_code_queue *queue, const struct prof_code_event *event)
@@ -19,18 +16,4 @@ bool prof_code_queue_push(struct prof_code_queue *queue, const struct prof_code_
     queue->last = copy;
     queue->count++;
     return true;
-}
-
-void prof_code_queue_apply(struct prof_isolate *isolate, uint64_t number)
-{
-    struct prof_code_queue *queue = &isolate->code_queue;
-
-    while (queue->first && queue->first->number <= number) {
-        struct prof_code_event *event = queue->first;
-
-        queue->first = event->next;
-        queue->count--;
-        prof_code_space_apply(isolate, event);
-        free(event);
-    }
 }

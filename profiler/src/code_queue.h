@@ -4,7 +4,7 @@
 #define PROF_CODE_QUEUE_H
 
 #include "code_map.h"
-#include "counters.h"
+#include "profcore.h"
 #include "reason.h"
 
 enum prof_code_event_kind {
@@ -44,7 +44,5 @@ static inline uint64_t prof_code_queue_latest(struct prof_code_queue *queue)
 
 /* Queues a copy of the event. Returns false without memory. */
 bool prof_code_queue_push(struct prof_code_queue *queue, const struct prof_code_event *event);
-/* Applies the events up to and including that number. */
-void prof_code_queue_apply(struct prof_isolate *isolate, uint64_t number);
 
 #endif

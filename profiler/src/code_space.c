@@ -70,6 +70,20 @@ void prof_code_space_apply(struct prof_isolate *isolate, const struct prof_code_
     }
 }
 
+void prof_code_space_catch_up(struct prof_isolate *isolate, uint64_t number)
+{
+    struct prof_code_queue *queue = &isolate->code_queue;
+
+    while (queue->first && queue->first->number <= number) {
+        struct prof_code_event *event = queue->first;
+
+        queue->first = event->next;
+        queue->count--;
+        prof_code_space_apply(isolate, event);
+        free(event);
+    }
+}
+
 void prof_code_space_clear(struct prof_isolate *isolate)
 {
     struct prof_code_range *range;

@@ -28,7 +28,4 @@ static inline void prof_count(struct prof_counters *counters, enum prof_counter 
     prof_count_many(counters, counter, 1);
 }
 
-/* A signal on a thread that belongs to no isolate. Signal-safe. */
-void prof_count_stray(void);
-
 #endif

@@ -1,5 +1,6 @@
 #include "drain.h"
 
+#include "code_space.h"
 #include "isolate.h"
 #include "thread.h"
 
@@ -58,7 +59,7 @@ static void resolve_tick(struct prof_isolate *isolate, const struct prof_tick *t
 
 static void process(struct prof_isolate *isolate, const struct prof_tick *tick, void *thread_data)
 {
-    prof_code_queue_apply(isolate, tick->event_number);
+    prof_code_space_catch_up(isolate, tick->event_number);
     prof_count(&isolate->counters, tick->walk);
     if (tick->bad_registers)
         prof_count(&isolate->counters, PROF_BAD_REGISTERS);
@@ -122,5 +123,24 @@ void prof_drain(struct prof_isolate *isolate)
         prof_tick_ring_consume(&thread->ring);
         heap = enter(heap, thread, thread->merge.waiting - 1);
     }
-    prof_code_queue_apply(isolate, UINT64_MAX);
+    prof_code_space_catch_up(isolate, UINT64_MAX);
+}
+
+void prof_isolate_flush(struct prof_isolate *isolate)
+{
+    if (!isolate)
+        return;
+    pthread_mutex_lock(&isolate->lock);
+    if (!isolate->deferred)
+        prof_drain(isolate);
+    pthread_mutex_unlock(&isolate->lock);
+}
+
+void prof_isolate_defer(struct prof_isolate *isolate, bool deferred)
+{
+    if (!isolate)
+        return;
+    pthread_mutex_lock(&isolate->lock);
+    isolate->deferred = deferred;
+    pthread_mutex_unlock(&isolate->lock);
 }

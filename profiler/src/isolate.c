@@ -1,9 +1,7 @@
 #include "isolate.h"
 
 #include "clock.h"
-#include "code_space.h"
 #include "cpu.h"
-#include "drain.h"
 #include "walker.h"
 
 #include <stdlib.h>
@@ -13,6 +11,8 @@
 #define DEFAULT_RING_TICKS 64
 /* Of max_depth and ring_ticks, so that no size overflows. */
 #define COUNT_MAX (1u << 24)
+
+static _Atomic uint64_t strays;
 
 static bool options_are_valid(const struct prof_options *options)
 {
@@ -93,19 +93,8 @@ enum prof_error prof_isolate_create(const struct prof_options *options,
     return PROF_OK;
 }
 
-void prof_isolate_destroy(struct prof_isolate *isolate)
+void prof_isolate_free(struct prof_isolate *isolate)
 {
-    if (!isolate)
-        return;
-    if (isolate->log)
-        prof_log_stop(isolate);
-    while (isolate->profiles) {
-        struct prof_profile *profile = NULL;
-
-        prof_profile_stop(isolate, isolate->profiles->title, &profile);
-        prof_profile_free(profile);
-    }
-    prof_code_space_clear(isolate);
     prof_natives_destroy(&isolate->resolver.natives);
     prof_functions_destroy(&isolate->functions);
     pthread_cond_destroy(&isolate->sampler.changed);
@@ -126,21 +115,18 @@ void prof_isolate_yield_control(struct prof_isolate *isolate)
     pthread_mutex_unlock(&isolate->control);
 }
 
-void prof_isolate_flush(struct prof_isolate *isolate)
+void prof_count_stray(void)
 {
-    if (!isolate)
-        return;
-    pthread_mutex_lock(&isolate->lock);
-    if (!isolate->deferred)
-        prof_drain(isolate);
-    pthread_mutex_unlock(&isolate->lock);
+    /* Relaxed: a count publishes nothing. */
+    atomic_fetch_add_explicit(&strays, 1, memory_order_relaxed);
 }
 
-void prof_isolate_defer(struct prof_isolate *isolate, bool deferred)
+uint64_t prof_counter(const struct prof_isolate *isolate, enum prof_counter counter)
 {
-    if (!isolate)
-        return;
-    pthread_mutex_lock(&isolate->lock);
-    isolate->deferred = deferred;
-    pthread_mutex_unlock(&isolate->lock);
+    /* Relaxed, both: a count publishes nothing. */
+    if (counter == PROF_LOST_STRAY)
+        return atomic_load_explicit(&strays, memory_order_relaxed);
+    if (!isolate || (unsigned)counter >= PROF_COUNTER_COUNT)
+        return 0;
+    return atomic_load_explicit(&isolate->counters.values[counter], memory_order_relaxed);
 }

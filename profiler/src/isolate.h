@@ -1,4 +1,5 @@
-/* An isolate: one code space, its threads and its clients.
+/* An isolate: one code space, its threads and its clients. The modules that act on a whole isolate
+ * include this one, and it includes and calls none of them.
  *
  * Locks are taken in the order `control`, `lock`, then those of the thread table and the handler's
  * installation. The handler takes none. */
@@ -8,7 +9,23 @@
 #include "code_queue.h"
 #include "profile.h"
 #include "resolver.h"
-#include "sampler.h"
+
+#include <pthread.h>
+
+/* One of the profiler's own threads. */
+struct prof_sender {
+    struct prof_isolate *isolate;
+    pthread_t id;
+    bool wanted; /* once this is off, it sends nothing more */
+};
+
+struct prof_sampler {
+    bool active; /* every thread has a ring, and the handler is installed */
+    uint64_t deadline_ns;
+    pthread_cond_t changed;       /* a sender has been dismissed */
+    struct prof_sender processor; /* runs while any profile does */
+    struct prof_sender log_sender;
+};
 
 struct prof_isolate {
     struct prof_options options; /* with the defaults filled in; never changed */
@@ -37,6 +54,12 @@ struct prof_isolate {
     struct prof_tick *own_tick;           /* for samples that the VM takes itself */
     uint64_t replayed_ticks, replayed_ns; /* how far an offline isolate has come */
 };
+
+/* It must have no client and no code left. */
+void prof_isolate_free(struct prof_isolate *isolate);
+
+/* A signal on a thread that belongs to no isolate. Signal-safe. */
+void prof_count_stray(void);
 
 /* Takes both locks, and lets both go. */
 void prof_isolate_take_control(struct prof_isolate *isolate);

@@ -56,8 +56,7 @@ static bool reserve_hit(struct prof_profile *profile, const struct prof_sample *
 {
     profile->reserved_leaf = prof_call_tree_add_path(&profile->tree, sample);
     return profile->reserved_leaf &&
-           prof_tree_node_reserve_hit(profile->reserved_leaf, sample->frames[0].line) &&
-           prof_tree_node_reserve_tag(profile->reserved_leaf, sample->frames[0].line,
+           prof_tree_node_reserve_hit(profile->reserved_leaf, sample->frames[0].line,
                                       sample->tag) &&
            (!lists_more(profile) || prof_sample_list_reserve(&profile->samples));
 }
@@ -67,8 +66,7 @@ static void add_hit(struct prof_profile *profile, const struct prof_sample *samp
 {
     struct prof_profile_info *info = &profile->info;
 
-    prof_tree_node_add_hit(profile->reserved_leaf, sample->frames[0].line);
-    prof_tree_node_add_tag(profile->reserved_leaf, sample->frames[0].line, sample->tag);
+    prof_tree_node_add_hit(profile->reserved_leaf, sample->frames[0].line, sample->tag);
     info->hit_count++;
     info->state_hits[sample->state]++;
     profile->tag_hits[sample->tag]++;

@@ -2,16 +2,7 @@
 #ifndef PROF_SAMPLER_H
 #define PROF_SAMPLER_H
 
-#include "sender.h"
 #include "tick.h"
-
-struct prof_sampler {
-    bool active; /* every thread has a ring, and the handler is installed */
-    uint64_t deadline_ns;
-    pthread_cond_t changed;       /* a sender has been dismissed */
-    struct prof_sender processor; /* runs while any profile does */
-    struct prof_sender log_sender;
-};
 
 /* Both need control of the isolate. */
 enum prof_error prof_sampler_add_client(struct prof_isolate *isolate, enum prof_client client,

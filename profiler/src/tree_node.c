@@ -40,29 +40,6 @@ static bool find_line(const struct prof_tree_node *node, int32_t line, size_t *i
     return low < node->lines.count && lines[low].line == line;
 }
 
-bool prof_tree_node_reserve_hit(struct prof_tree_node *node, int32_t line)
-{
-    size_t index;
-
-    return line == 0 || find_line(node, line, &index) ||
-           prof_array_reserve(&node->lines, 1, sizeof(struct prof_line_hits));
-}
-
-void prof_tree_node_add_hit(struct prof_tree_node *node, int32_t line)
-{
-    struct prof_line_hits *lines = node->lines.items;
-    size_t index;
-
-    node->hits++;
-    if (line == 0)
-        return;
-    if (!find_line(node, line, &index)) {
-        memmove(&lines[index + 1], &lines[index], (node->lines.count++ - index) * sizeof *lines);
-        lines[index] = (struct prof_line_hits){.line = line};
-    }
-    lines[index].hits++;
-}
-
 /* Returns the count of entries if there is no such one. */
 static size_t find_tag(const struct prof_tree_node *node, int32_t line, uint8_t tag)
 {
@@ -74,22 +51,38 @@ static size_t find_tag(const struct prof_tree_node *node, int32_t line, uint8_t 
     return index;
 }
 
-bool prof_tree_node_reserve_tag(struct prof_tree_node *node, int32_t line, uint8_t tag)
+bool prof_tree_node_reserve_hit(struct prof_tree_node *node, int32_t line, uint8_t tag)
 {
+    size_t index;
+
+    if (line != 0 && !find_line(node, line, &index) &&
+        !prof_array_reserve(&node->lines, 1, sizeof(struct prof_line_hits)))
+        return false;
     return tag == 0 || find_tag(node, line, tag) < node->tags.count ||
            prof_array_reserve(&node->tags, 1, sizeof(struct prof_tag_hits));
 }
 
-void prof_tree_node_add_tag(struct prof_tree_node *node, int32_t line, uint8_t tag)
+void prof_tree_node_add_hit(struct prof_tree_node *node, int32_t line, uint8_t tag)
 {
+    struct prof_line_hits *lines = node->lines.items;
     struct prof_tag_hits *tags = node->tags.items;
+    size_t index;
 
-    if (tag == 0)
-        return;
-    size_t index = find_tag(node, line, tag);
-    if (index == node->tags.count)
-        tags[node->tags.count++] = (struct prof_tag_hits){.line = line, .tag = tag};
-    tags[index].hits++;
+    node->hits++;
+    if (line != 0) {
+        if (!find_line(node, line, &index)) {
+            memmove(&lines[index + 1], &lines[index],
+                    (node->lines.count++ - index) * sizeof *lines);
+            lines[index] = (struct prof_line_hits){.line = line};
+        }
+        lines[index].hits++;
+    }
+    if (tag != 0) {
+        index = find_tag(node, line, tag);
+        if (index == node->tags.count)
+            tags[node->tags.count++] = (struct prof_tag_hits){.line = line, .tag = tag};
+        tags[index].hits++;
+    }
 }
 
 bool prof_tree_node_add_deopt(struct prof_tree_node *node, const char *reason,
