@@ -31,7 +31,7 @@ tsan: tsan-profsim
 asan: asan-profsim
 	@BLOCKS=1 bash harness/tests/faults/hunts.sh "$(ASAN_BUILD)/profsim" "$(RUNS)"
 
-# Show that each fault in the catalogue is caught, or only FAULT.
+# Show that each mutant in the catalogue is caught, or only FAULT.
 faults: plain-profsim tsan-profsim asan-profsim
 	@bash harness/tests/faults/catalogue.sh "$(BUILD)" "$(TSAN_BUILD)" "$(ASAN_BUILD)" $(FAULT)
 

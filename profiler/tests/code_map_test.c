@@ -29,27 +29,27 @@ static unsigned disagreements(const struct prof_code_map *map)
 static void the_map_agrees_with_a_byte_array(void)
 {
     struct prof_code_map map = {0};
-    unsigned seed = 1, faults = 0;
+    unsigned seed = 1, mismatches = 0;
 
     for (int round = 0; round < 5000; round++) {
         size_t size = 1 + (size_t)rand_r(&seed) % 12;
         uintptr_t start = (uintptr_t)rand_r(&seed) % (SPACE - size + 1);
 
         for (struct prof_code_range *old; (old = prof_code_map_overlapping(&map, start, size));) {
-            faults += old->start >= start + size || old->start + old->size <= start;
+            mismatches += old->start >= start + size || old->start + old->size <= start;
             prof_code_map_remove(&map, old);
             set_owner(old, NULL);
         }
         for (size_t i = 0; i < size; i++)
-            faults += owners[start + i] != NULL;
+            mismatches += owners[start + i] != NULL;
         if (rand_r(&seed) % 4) {
             ranges[start] = (struct prof_code_range){.start = start, .size = size};
             prof_code_map_insert(&map, &ranges[start]);
             set_owner(&ranges[start], &ranges[start]);
         }
-        faults += disagreements(&map);
+        mismatches += disagreements(&map);
     }
-    CU_ASSERT_EQUAL(faults, 0);
+    CU_ASSERT_EQUAL(mismatches, 0);
 }
 
 static size_t height_of(const struct prof_code_range *range)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Usage: catalogue.sh PLAIN TSAN ASAN [FAULT...]
-# Puts each fault in turn into a copy of the tree, and shows that profsim catches it. The first three
-# arguments are up-to-date build folders inside the tree. docs/faults.md gives a fault's format.
+# Usage: catalogue.sh PLAIN TSAN ASAN [MUTANT...]
+# Puts each mutant in turn into a copy of the tree, and shows that profsim catches it. The first
+# three arguments are up-to-date build folders inside the tree. docs/faults.md gives the format.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../../.."
 exec </dev/null
@@ -9,7 +9,7 @@ exec </dev/null
 catalogue=$PWD/harness/tests/faults/catalogue
 seconds_max=60
 repeats=20
-# The faults whose saved scenarios are followed up.
+# The mutants whose saved scenarios are followed up.
 saved_examples=" stop-ignores-handlers default-action-restored signal-after-end lock-order \
 uninstall-after-unlock "
 
@@ -18,7 +18,7 @@ refuse() {
     exit 2
 }
 
-# Ends one fault's trial, and shows what its latest command printed.
+# Ends one mutant's trial, and shows what its latest command printed.
 fail() {
     printf '%-28s FAILED: %s\n' "$name" "$1"
     tail -n 60 "$log" | sed 's/^/    /' >&2
@@ -135,19 +135,19 @@ reproduce() {
     return "$result"
 }
 
-# The program without the fault takes the faulty one's place, so that the commands are the same.
+# The program without the mutant takes the changed one's place, so that the commands are the same.
 control() {
     cp --remove-destination "$scratch/original/$kind" "$build/profsim"
     if ! grep -qxF "$command" "$scratch/passed"; then
-        exits 0 "$command" || fail "without the fault, status $status from $command"
+        exits 0 "$command" || fail "without the mutant, status $status from $command"
         echo "$command" >>"$scratch/passed"
     fi
-    # A token describes the faulty code's steps, so it may no longer fit. Nothing else may go wrong.
+    # A token describes the mutant's schedule, so it may no longer fit. Nothing else may go wrong.
     exits 0 "$reproducer" || { grep -q 'token does not fit' "$log" && [[ -z $(ending) ]]; } ||
-        fail "without the fault, status $status from $reproducer"
+        fail "without the mutant, status $status from $reproducer"
 }
 
-# Once the code has changed the token no longer fits, so the budget alone has to find the fault.
+# Once the code has changed the token no longer fits, so the budget alone has to find the mutant.
 check_saved() {
     local bare=$scratch/bare.yaml
     if ! exits 1 "$build/profsim check ${saved@Q} --update" || [[ $(ending) != "$ended" ]]; then
@@ -159,7 +159,7 @@ check_saved() {
     fi
 }
 
-try_fault() {
+try_mutant() {
     local kind build tool command saved=$scratch/saved.yaml followed='' shrink_time=200ms
     [[ $saved_examples != *" $name "* ]] || followed=yes shrink_time=10
     kind=$(field build) command=$(field command)
@@ -179,7 +179,7 @@ try_fault() {
     control
     if [[ $followed ]]; then
         exits 0 "$build/profsim check ${saved@Q} --update && $build/profsim check ${saved@Q}" ||
-            fail 'without the fault, check fails on the saved scenario'
+            fail 'without the mutant, check fails on the saved scenario'
     fi
     [[ $kind == plain ]] || tool+=" ($kind)"
     row "$name" "$tool" "$ended" "${runs:-1}" \
@@ -192,12 +192,12 @@ row() {
 
 # ---- The whole catalogue ----
 
-(($# >= 3)) || refuse 'usage: catalogue.sh PLAIN TSAN ASAN [FAULT...]'
+(($# >= 3)) || refuse 'usage: catalogue.sh PLAIN TSAN ASAN [MUTANT...]'
 declare -A builds=([plain]=$1 [tsan]=$2 [asan]=$3)
 names=("${@:4}")
 ((${#names[@]})) || mapfile -t names < <(basename -s .fault "$catalogue"/*.fault)
 for name in "${names[@]}"; do
-    [[ -f $catalogue/$name.fault ]] || refuse "no fault named '$name' in $catalogue"
+    [[ -f $catalogue/$name.fault ]] || refuse "no mutant named '$name' in $catalogue"
 done
 
 scratch=$(mktemp -d)
@@ -220,18 +220,18 @@ done
 cd "$scratch/tree"
 
 failures=0
-row fault tool ending runs seconds
+row mutant tool ending runs seconds
 for name in "${names[@]}"; do
     # Testing the trial with `if` or `||` would turn `set -e` off inside it.
     set +e
     (
         set -e
-        try_fault
+        try_mutant
     )
     failures=$((failures + ($? != 0)))
     set -e
     revert
 done
-echo "$((${#names[@]} - failures)) of ${#names[@]} faults were caught, failed $repeats times of" \
-    "$repeats, and passed without the fault."
+echo "$((${#names[@]} - failures)) of ${#names[@]} mutants were caught, failed $repeats times of" \
+    "$repeats, and passed without the mutant."
 ((failures == 0))
