@@ -1,4 +1,6 @@
 /* From lines to records, and from the core's profile to the result. */
+#include "v8log/read/import.h"
+
 #include "v8log/read/importer.h"
 #include "v8log/read/lines.h"
 
@@ -18,10 +20,11 @@ enum {
 
 struct stream {
     struct importer importer;
+    const struct import_request *request;
     struct import_result *result;
     struct line_reader reader;
-    bool recognized;       /* some record has been read */
-    const char *suspicion; /* what the file is, if it turns out to be no log */
+    bool recognized;        /* some record has been read */
+    const char *other_kind; /* what the file is, if it turns out to be no log */
     uint64_t unknown_records;
 
     /* A code-creation whose name goes on in the next line. */
@@ -164,7 +167,7 @@ static void read_line(struct stream *stream, struct span line)
     }
 }
 
-static const char *suspect(struct span first_line)
+static const char *guess_kind(struct span first_line)
 {
     if (take_text(&first_line, "\xff\xfe") || take_text(&first_line, "\xfe\xff"))
         return "it is UTF-16, and a log is UTF-8";
@@ -177,18 +180,18 @@ static const char *suspect(struct span first_line)
 
 static void read_lines(struct stream *stream)
 {
-    static const char *const flaws[] = {[LINE_CUT] = "cut short",
-                                        [LINE_ARCHIVE_CUT] = "cut short",
-                                        [LINE_TOO_LONG] =
-                                            "longer than " DIGITS_OF(LINE_MAX_MIB) " MiB"};
-    const struct import_request *request = stream->importer.request;
+    static const char *const problems[] = {[LINE_CUT] = "cut short",
+                                           [LINE_ARCHIVE_CUT] = "cut short",
+                                           [LINE_TOO_LONG] =
+                                               "longer than " DIGITS_OF(LINE_MAX_MIB) " MiB"};
+    const struct import_request *request = stream->request;
     struct line_reader *reader = &stream->reader;
     struct span line;
 
     for (enum line_status status; (status = lines_next(reader, &line)) != LINE_NONE;) {
         if (reader->number == 1) {
             take_text(&line, "\xef\xbb\xbf");
-            stream->suspicion = suspect(line);
+            stream->other_kind = guess_kind(line);
         }
         if (status == LINE_ARCHIVE_CUT)
             stream->result->archive_cut = true;
@@ -197,7 +200,7 @@ static void read_lines(struct stream *stream)
             read_line(stream, line);
         } else {
             release_held(stream);
-            damage(stream, reader->number, flaws[status]);
+            damage(stream, reader->number, problems[status]);
         }
         if (!stream->recognized &&
             (status == LINE_TOO_LONG || reader->number >= LINES_BEFORE_A_RECORD_MAX))
@@ -233,10 +236,10 @@ static void add_counters(const struct stream *stream, struct import_result *resu
         *SIM_PUSH(result->counters) = counters[i];
 }
 
-static struct report_profile *take_profile(const struct importer *importer)
+static struct report_profile *take_profile(const struct importer *importer, const char *title)
 {
     static const char *const state_names[] = {V8_STATES(NAME_OF)};
-    struct report_profile *profile = report_profile_create(importer->request->title, "");
+    struct report_profile *profile = report_profile_create(title, "");
     struct prof_profile *source;
 
     if (!profile || !core_accepts(prof_profile_stop(importer->isolate, "", &source)))
@@ -259,10 +262,10 @@ static void conclude(const struct stream *stream, struct import_result *result)
         sim_text_add(&result->error, "cannot read it: the gzip archive is cut short");
     } else if (!stream->recognized) {
         sim_text_printf(&result->error, "not a V8 log: %s; `node --prof` writes one",
-                        stream->suspicion);
+                        stream->other_kind);
     } else {
         result->ticks = prof_counter(stream->importer.isolate, PROF_QUEUED);
-        result->profile = take_profile(&stream->importer);
+        result->profile = take_profile(&stream->importer, stream->request->title);
         result->lacks_beginning =
             !stream->importer.has_header &&
             prof_counter(stream->importer.isolate, PROF_LOST_UNRESOLVED) > result->ticks / 2;
@@ -289,8 +292,10 @@ void import_v8_log(const struct import_request *request, struct import_result *r
     struct prof_options options = {.offline = true, .gc_states = 1 << V8_GC};
     struct prof_profile_options listing = {.max_samples =
                                                request->list_samples ? PROF_ALL_SAMPLES : 0};
-    struct stream stream = {
-        .importer.request = request, .result = result, .suspicion = "it is empty"};
+    struct stream stream = {.importer.no_inline = request->no_inline,
+                            .request = request,
+                            .result = result,
+                            .other_kind = "it is empty"};
 
     *result = (struct import_result){0};
     core_accepts(prof_isolate_create(&options, &stream.importer.isolate));

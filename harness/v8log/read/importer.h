@@ -2,7 +2,9 @@
 #ifndef HARNESS_IMPORTER_H
 #define HARNESS_IMPORTER_H
 
-#include "v8log/read/import.h"
+#include "profcore.h"
+#include "sim/memory.h"
+#include "sim/text.h"
 #include "v8log/read/scripts.h"
 #include "v8log/v8_tick.h"
 
@@ -14,8 +16,8 @@ struct shared_function {
 };
 
 struct importer {
-    const struct import_request *request;
     struct prof_isolate *isolate;
+    bool no_inline;
     struct scripts scripts;
     struct sim_map shared_functions; /* by address */
     bool has_header;

@@ -1,10 +1,6 @@
 #include "v8log/read/scripts.h"
 
-#include "sim/memory.h"
 #include "v8log/read/escapes.h"
-
-/* The offset at which each line but the first begins. */
-typedef SIM_ARRAY(int32_t) line_table;
 
 enum {
     LINE_SEPARATOR = 0x2028,
@@ -44,8 +40,9 @@ static int32_t units_of(uint32_t byte)
     return byte >= 0xf0 ? 2 : (byte & 0xc0) != 0x80;
 }
 
-static void find_lines(line_table *table, struct span text)
+void scripts_add_source(struct scripts *scripts, int32_t log_id, struct span text)
 {
+    uint64_t first = scripts->line_starts.count;
     uint32_t unit = 0;
 
     for (int32_t offset = 0; text.at < text.end;) {
@@ -58,56 +55,37 @@ static void find_lines(line_table *table, struct span text)
         }
         offset++;
         if (unit == '\n' && after_cr)
-            *SIM_LAST(*table) = offset;
+            *SIM_LAST(scripts->line_starts) = offset;
         else if (unit == '\n' || unit == '\r' || unit == LINE_SEPARATOR ||
                  unit == PARAGRAPH_SEPARATOR)
-            *SIM_PUSH(*table) = offset;
+            *SIM_PUSH(scripts->line_starts) = offset;
     }
-}
-
-void scripts_add_source(struct scripts *scripts, int32_t log_id, struct span text)
-{
-    uint64_t *slot = sim_map_at(&scripts->line_tables, key_of(log_id));
-
-    if (!*slot)
-        *slot = (uintptr_t)sim_alloc(1, sizeof(line_table));
-
-    line_table *table = (line_table *)*slot;
-    table->count = 0;
-    find_lines(table, text);
+    *sim_map_at(&scripts->line_ranges, key_of(log_id)) = first << 32 | scripts->line_starts.count;
 }
 
 int32_t scripts_line(const struct scripts *scripts, int32_t log_id, int32_t offset)
 {
-    const uint64_t *slot = sim_map_find(&scripts->line_tables, key_of(log_id));
+    const uint64_t *range = sim_map_find(&scripts->line_ranges, key_of(log_id));
 
-    if (!slot || offset < 0)
+    if (!range || offset < 0)
         return 0;
 
-    const line_table *table = (const line_table *)*slot;
-    size_t low = 0, high = table->count;
+    size_t first = *range >> 32, low = first, high = (uint32_t)*range;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
 
-        if (table->items[middle] <= offset)
+        if (scripts->line_starts.items[middle] <= offset)
             low = middle + 1;
         else
             high = middle;
     }
-    return (int32_t)low + 1;
+    return (int32_t)(low - first) + 1;
 }
 
 void scripts_free(struct scripts *scripts)
 {
-    for (size_t i = 0; i < scripts->line_tables.capacity; i++) {
-        const struct sim_map_slot *slot = &scripts->line_tables.slots[i];
-
-        if (slot->key) {
-            free(((line_table *)slot->value)->items);
-            free((line_table *)slot->value);
-        }
-    }
-    sim_map_free(&scripts->line_tables);
+    free(scripts->line_starts.items);
+    sim_map_free(&scripts->line_ranges);
     sim_names_free(&scripts->urls);
     sim_arena_free(&scripts->arena);
 }

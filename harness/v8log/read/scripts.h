@@ -4,13 +4,16 @@
 
 #include "sim/arena.h"
 #include "sim/map.h"
+#include "sim/memory.h"
 #include "v8log/read/fields.h"
 
 /* All zeros is an empty set. */
 struct scripts {
     struct sim_names urls;
     struct sim_arena arena;
-    struct sim_map line_tables; /* by the log's script id */
+    /* For one script after another, the offset at which each line but the first begins. */
+    SIM_ARRAY(int32_t) line_starts;
+    struct sim_map line_ranges; /* by the log's script id: its first of those, above its end */
 };
 
 /* Numbers the URLs from 1, and "" as 0. The log's own ids are not in every log, nor in its deopts.

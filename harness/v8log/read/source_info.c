@@ -135,7 +135,7 @@ bool read_code_source_info(struct importer *importer, struct span fields)
     if (!read_functions(importer, next_field(&fields)) ||
         !read_inlinings(importer, inlinings, script_id) || !read_rows(importer, positions))
         return false;
-    if (importer->request->no_inline)
+    if (importer->no_inline)
         forget_inlining(importer);
     code.line_rows = importer->rows.items;
     code.line_row_count = importer->rows.count;
