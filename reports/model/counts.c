@@ -36,90 +36,50 @@ static void add_line(struct report_profile *profile, struct report_node *node, i
     node->lines[at].hits += hits;
 }
 
-static void add_deopt(struct report_profile *profile, uint32_t id, const struct prof_deopt *deopt)
+static void add_deopt(struct report_profile *profile, uint32_t id, struct prof_deopt deopt)
 {
     struct report_node *node = &profile->nodes[id];
-    const char *reason = report_or_empty(deopt->reason);
-    size_t size = deopt->depth * sizeof *deopt->frames;
-    struct report_probe probe = {
-        .hash = report_hash_bytes(report_hash_text(id, reason), (const char *)deopt->frames, size)};
 
-    while (report_index_next(&profile->storage->deopts, &probe)) {
-        if (probe.value >> 32 != id)
-            continue;
+    deopt.reason = report_intern_text(profile, deopt.reason);
+    deopt.frames = report_intern(profile, deopt.frames, deopt.depth * sizeof *deopt.frames);
 
-        struct prof_deopt *kept = &node->deopts[(uint32_t)probe.value];
-        if (kept->depth == deopt->depth && strcmp(kept->reason, reason) == 0 &&
-            (!size || memcmp(kept->frames, deopt->frames, size) == 0)) {
-            kept->count += deopt->count;
-            return;
-        }
+    struct prof_deopt *kept = REPORT_ITEM(profile, node->deopts, node->deopt_count, REPORT_DEOPTS,
+                                          id, (intptr_t)deopt.reason, (intptr_t)deopt.frames);
+    if (kept) {
+        deopt.count += kept->count;
+        *kept = deopt;
     }
-    if (!report_make_room(profile, &node->deopts, node->deopt_count, sizeof *deopt))
-        return;
-    report_remember(profile, &profile->storage->deopts, probe.hash,
-                    report_pair(id, node->deopt_count));
-    node->deopts[node->deopt_count++] = (struct prof_deopt){
-        .reason = report_copy_text(profile, reason),
-        .frames = report_copy(profile, deopt->frames, size),
-        .depth = deopt->depth,
-        .count = deopt->count,
-    };
 }
 
 static void add_allocations(struct report_profile *profile, uint32_t id,
                             const struct prof_allocations *given)
 {
     struct report_node *node = &profile->nodes[id];
-    const char *class_name = report_or_empty(given->class_name);
-    struct report_probe probe = {.hash = report_hash_text(id, class_name)};
+    const char *class_name = report_intern_text(profile, given->class_name);
+    struct prof_allocations *kept = REPORT_ITEM(profile, node->allocations, node->allocation_count,
+                                                REPORT_ALLOCATIONS, id, (intptr_t)class_name);
 
-    while (report_index_next(&profile->storage->allocations, &probe)) {
-        if (probe.value >> 32 != id)
-            continue;
-
-        struct prof_allocations *kept = &node->allocations[(uint32_t)probe.value];
-        if (strcmp(kept->class_name, class_name) == 0) {
-            kept->count += given->count;
-            kept->bytes += given->bytes;
-            return;
-        }
+    if (kept) {
+        kept->class_name = class_name;
+        kept->count += given->count;
+        kept->bytes += given->bytes;
     }
-    if (!report_make_room(profile, &node->allocations, node->allocation_count, sizeof *given))
-        return;
-    report_remember(profile, &profile->storage->allocations, probe.hash,
-                    report_pair(id, node->allocation_count));
-    node->allocations[node->allocation_count++] = (struct prof_allocations){
-        .class_name = report_copy_text(profile, class_name),
-        .count = given->count,
-        .bytes = given->bytes,
-    };
 }
 
 void report_profile_tag(struct report_profile *profile, uint32_t node,
                         const struct prof_tag_hits *tagged)
 {
-    struct report_node *owner = &profile->nodes[node];
-    struct report_probe probe = {
-        .hash = report_hash_number(report_pair(node, (uint32_t)tagged->line), tagged->tag)};
-
     if (!tagged->tag)
         return;
-    while (report_index_next(&profile->storage->tags, &probe)) {
-        if (probe.value >> 32 != node)
-            continue;
 
-        struct prof_tag_hits *kept = &owner->tags[(uint32_t)probe.value];
-        if (kept->line == tagged->line && kept->tag == tagged->tag) {
-            kept->hits += tagged->hits;
-            return;
-        }
+    struct report_node *owner = &profile->nodes[node];
+    struct prof_tag_hits *kept = REPORT_ITEM(profile, owner->tags, owner->tag_count, REPORT_TAGS,
+                                             node, tagged->line, tagged->tag);
+    if (kept) {
+        kept->line = tagged->line;
+        kept->tag = tagged->tag;
+        kept->hits += tagged->hits;
     }
-    if (!report_make_room(profile, &owner->tags, owner->tag_count, sizeof *tagged))
-        return;
-    report_remember(profile, &profile->storage->tags, probe.hash,
-                    report_pair(node, owner->tag_count));
-    owner->tags[owner->tag_count++] = *tagged;
 }
 
 void report_profile_hit(struct report_profile *profile, uint32_t node, int32_t line, uint64_t count)
@@ -149,9 +109,8 @@ void report_profile_add(struct report_profile *profile, uint32_t node,
         add_line(profile, kept, counts->lines[i].line, counts->lines[i].hits);
     for (uint32_t i = 0; i < counts->tag_count; i++)
         report_profile_tag(profile, node, &counts->tags[i]);
-    /* A failure may leave an entry without its strings, which must not be compared. */
-    for (uint32_t i = 0; i < counts->deopt_count && !profile->failed; i++)
-        add_deopt(profile, node, &counts->deopts[i]);
-    for (uint32_t i = 0; i < counts->allocation_count && !profile->failed; i++)
+    for (uint32_t i = 0; i < counts->deopt_count; i++)
+        add_deopt(profile, node, counts->deopts[i]);
+    for (uint32_t i = 0; i < counts->allocation_count; i++)
         add_allocations(profile, node, &counts->allocations[i]);
 }

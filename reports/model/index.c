@@ -1,94 +1,91 @@
 #include "model/index.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct report_index_slot {
-    uint64_t mark; /* 0 while the slot is empty */
-    uint64_t value;
+/* With the hash here, searching and growing seldom touch an entry. */
+struct report_slot {
+    uint64_t hash;
+    struct report_entry *entry;
 };
 
-static uint64_t mark_of(uint64_t hash)
+static uint64_t hash_of(const char *key, size_t size)
 {
-    return hash | UINT64_C(1) << 63;
-}
+    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash = size, word;
 
-bool report_index_next(const struct report_index *index, struct report_probe *probe)
-{
-    while (index->capacity) {
-        size_t at = (probe->hash + probe->steps++) & (index->capacity - 1);
-
-        if (!index->slots[at].mark)
-            break;
-        if (index->slots[at].mark == mark_of(probe->hash)) {
-            probe->value = index->slots[at].value;
-            return true;
-        }
+    for (; size >= sizeof word; key += sizeof word, size -= sizeof word) {
+        memcpy(&word, key, sizeof word);
+        hash = (hash ^ hash >> 32 ^ word) * odd;
     }
-    return false;
+    while (size--)
+        hash = (hash ^ hash >> 32 ^ (uint8_t)*key++) * odd;
+    hash = (hash ^ hash >> 32) * odd;
+    return hash ^ hash >> 32;
 }
 
-static void place(struct report_index_slot *slots, size_t capacity, struct report_index_slot slot)
+/* Returns the slot that has the key, or the empty one where it belongs. */
+static struct report_slot *slot_of(const struct report_index *index, uint64_t hash, const void *key,
+                                   size_t size)
 {
-    size_t at = slot.mark & (capacity - 1);
+    for (size_t at = hash;; at++) {
+        struct report_slot *slot = &index->slots[at & (index->capacity - 1)];
 
-    while (slots[at].mark)
-        at = (at + 1) & (capacity - 1);
-    slots[at] = slot;
+        if (!slot->entry || (slot->hash == hash && slot->entry->size == size &&
+                             memcmp(slot->entry->key, key, size) == 0))
+            return slot;
+    }
 }
 
 static bool grow(struct report_index *index)
 {
     size_t capacity = index->capacity ? 2 * index->capacity : 16;
-    struct report_index_slot *slots = calloc(capacity, sizeof *slots);
+    struct report_slot *slots = calloc(capacity, sizeof *slots);
 
     if (!slots)
         return false;
-    for (size_t i = 0; i < index->capacity; i++)
-        if (index->slots[i].mark)
-            place(slots, capacity, index->slots[i]);
+    for (size_t i = 0; i < index->capacity; i++) {
+        size_t at = index->slots[i].hash & (capacity - 1);
+
+        if (!index->slots[i].entry)
+            continue;
+        while (slots[at].entry)
+            at = (at + 1) & (capacity - 1);
+        slots[at] = index->slots[i];
+    }
     free(index->slots);
     index->slots = slots;
     index->capacity = capacity;
     return true;
 }
 
-bool report_index_add(struct report_index *index, uint64_t hash, uint64_t value)
+struct report_entry *report_index_find(const struct report_index *index, const void *key,
+                                       size_t size)
 {
-    if (2 * index->count >= index->capacity && !grow(index))
-        return false;
-    place(index->slots, index->capacity, (struct report_index_slot){mark_of(hash), value});
-    index->count++;
-    return true;
+    return index->count ? slot_of(index, hash_of(key, size), key, size)->entry : NULL;
+}
+
+struct report_entry *report_index_at(struct report_index *index, const void *key, size_t size)
+{
+    if (size > UINT32_MAX || (2 * index->count >= index->capacity && !grow(index)))
+        return NULL;
+
+    uint64_t hash = hash_of(key, size);
+    struct report_slot *slot = slot_of(index, hash, key, size);
+    if (!slot->entry && (slot->entry = malloc(sizeof *slot->entry + size))) {
+        *slot->entry = (struct report_entry){.older = index->newest, .size = (uint32_t)size};
+        memcpy(slot->entry->key, key, size);
+        slot->hash = hash;
+        index->newest = slot->entry;
+        index->count++;
+    }
+    return slot->entry;
 }
 
 void report_index_free(struct report_index *index)
 {
+    for (struct report_entry *entry; (entry = index->newest); free(entry))
+        index->newest = entry->older;
     free(index->slots);
-    *index = (struct report_index){0};
-}
-
-uint64_t report_hash_number(uint64_t hash, uint64_t number)
-{
-    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
-
-    hash = (hash * odd + number + 1) * odd;
-    hash = (hash ^ hash >> 32) * odd;
-    return hash ^ hash >> 29;
-}
-
-uint64_t report_hash_bytes(uint64_t hash, const char *bytes, size_t size)
-{
-    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
-        uint64_t word = 0;
-
-        memcpy(&word, bytes + at, size - at < sizeof word ? size - at : sizeof word);
-        hash = report_hash_number(hash, word);
-    }
-    return report_hash_number(hash, size);
-}
-
-uint64_t report_hash_text(uint64_t hash, const char *text)
-{
-    return report_hash_bytes(hash, text, strlen(text));
 }

@@ -16,43 +16,49 @@ bool report_reserve(uint8_t **bytes, size_t *capacity, size_t needed)
     return true;
 }
 
-static bool note(struct report_profile *profile, bool succeeded)
-{
-    if (!succeeded)
-        profile->failed = true;
-    return succeeded;
-}
-
 bool report_make_room(struct report_profile *profile, void *array, uint32_t count, size_t size)
 {
     void *items;
 
+    profile->failed |= count == UINT32_MAX;
     if (count & (count - 1)) /* the capacity is the next power of two */
-        return note(profile, count < UINT32_MAX);
+        return !profile->failed;
     memcpy(&items, array, sizeof items);
     items = realloc(items, (count ? 2 * (size_t)count : 1) * size);
     if (items)
         memcpy(array, &items, sizeof items);
-    return note(profile, items != NULL);
+    profile->failed |= !items;
+    return !profile->failed;
 }
 
-void *report_copy(struct report_profile *profile, const void *bytes, size_t size)
+const void *report_intern(struct report_profile *profile, const void *bytes, size_t size)
 {
-    void *copy = malloc(size ? size : 1);
+    struct report_entry *entry =
+        report_index_at(&profile->storage->copies, size ? bytes : "", size);
 
-    if (note(profile, copy != NULL) && size)
-        memcpy(copy, bytes, size);
-    return copy;
+    profile->failed |= !entry;
+    return entry ? entry->key : NULL;
 }
 
-char *report_copy_text(struct report_profile *profile, const char *text)
+const char *report_intern_text(struct report_profile *profile, const char *text)
 {
-    text = report_or_empty(text);
-    return report_copy(profile, text, strlen(text) + 1);
+    return report_intern(profile, text ? text : "", text ? strlen(text) + 1 : 1);
 }
 
-bool report_remember(struct report_profile *profile, struct report_index *index, uint64_t hash,
-                     uint64_t value)
+void *report_item(struct report_profile *profile, void *array, uint32_t *count, size_t size,
+                  const int64_t *key, size_t key_size)
 {
-    return note(profile, report_index_add(index, hash, value));
+    /* Its value is one more than the item's place. */
+    struct report_entry *entry = report_index_at(&profile->storage->items, key, key_size);
+    char *items;
+
+    profile->failed |= !entry;
+    if (profile->failed || (!entry->value && !report_make_room(profile, array, *count, size)))
+        return NULL;
+    memcpy(&items, array, sizeof items);
+    if (!entry->value) {
+        memset(items + *count * size, 0, size);
+        entry->value = ++*count;
+    }
+    return items + (entry->value - 1) * size;
 }

@@ -6,9 +6,9 @@
 #include "report/profile.h"
 
 struct report_profile_storage {
-    struct report_index functions, children;
-    struct report_index scripts; /* the script id, above the index of a function */
-    struct report_index deopts, allocations, tags; /* the node, above the place in its array */
+    struct report_index copies;  /* of strings and of deopts' frames */
+    struct report_index items;   /* see REPORT_ITEM */
+    struct report_index scripts; /* from a script id to the first function that named it */
 
     uint8_t *packed; /* the listed samples */
     size_t packed_capacity;
@@ -16,16 +16,6 @@ struct report_profile_storage {
 
     bool has_span, mixed_intervals;
 };
-
-static inline uint64_t report_pair(uint32_t high, uint32_t low)
-{
-    return (uint64_t)high << 32 | low;
-}
-
-static inline const char *report_or_empty(const char *text)
-{
-    return text ? text : "";
-}
 
 /* Makes room for `needed` bytes. Returns false, having changed nothing, if there is no memory. */
 bool report_reserve(uint8_t **bytes, size_t *capacity, size_t needed);
@@ -43,9 +33,27 @@ void report_merge_node(struct report_profile *profile, uint32_t *ids, uint32_t i
 /* Makes room for one more in an array that has only ever grown this way, and so needs no stored
  * capacity. `array` is the address of the pointer to it. */
 bool report_make_room(struct report_profile *profile, void *array, uint32_t count, size_t size);
-void *report_copy(struct report_profile *profile, const void *bytes, size_t size);
-char *report_copy_text(struct report_profile *profile, const char *text);
-bool report_remember(struct report_profile *profile, struct report_index *index, uint64_t hash,
-                     uint64_t value);
+
+/* Return the profile's one copy of some bytes, so that equal things have equal addresses. A NULL
+ * text is taken as "". */
+const void *report_intern(struct report_profile *profile, const void *bytes, size_t size);
+const char *report_intern_text(struct report_profile *profile, const char *text);
+
+enum report_array {
+    REPORT_FUNCTIONS,
+    REPORT_NODES,
+    REPORT_DEOPTS,
+    REPORT_ALLOCATIONS,
+    REPORT_TAGS
+};
+
+/* Returns the item of an array that has a key, and first appends one of zeros if there is none.
+ * The key is an enum report_array and then any numbers. Returns NULL once the profile has failed.
+ */
+#define REPORT_ITEM(profile, array, count, ...)                                   \
+    ((__typeof__(array))report_item(profile, &(array), &(count), sizeof *(array), \
+                                    (int64_t[]){__VA_ARGS__}, sizeof(int64_t[]){__VA_ARGS__}))
+void *report_item(struct report_profile *profile, void *array, uint32_t *count, size_t size,
+                  const int64_t *key, size_t key_size);
 
 #endif

@@ -1,5 +1,5 @@
 /* Reads Chrome's .cpuprofile. A function is its name alone. */
-#include "model/storage.h"
+#include "model/index.h"
 #include "report/read.h"
 
 #include <jansson.h>
@@ -9,7 +9,6 @@
 #define NONE SIZE_MAX
 
 struct node {
-    json_int_t id;
     size_t parent, first_child, next; /* indexes, or NONE */
     uint32_t frame;                   /* its node in the profile; the root until it is reached */
 };
@@ -17,8 +16,8 @@ struct node {
 struct reader {
     struct report_input *input;
     struct report_profile *profile;
-    const json_t *list; /* of nodes */
-    struct report_index by_id;
+    const json_t *list;        /* of nodes */
+    struct report_index by_id; /* gives one more than the index */
     struct node *nodes;
 };
 
@@ -105,41 +104,33 @@ static bool is_natural(const json_t *value)
     return json_is_integer(value) && json_integer_value(value) >= 0;
 }
 
-static struct report_probe probe_for(const json_t *id)
-{
-    return (struct report_probe){.hash = report_hash_number(0, (uint64_t)json_integer_value(id))};
-}
-
-static size_t index_of(const struct reader *reader, const json_t *id)
-{
-    struct report_probe probe = probe_for(id);
-
-    while (is_natural(id) && report_index_next(&reader->by_id, &probe))
-        if (reader->nodes[probe.value].id == json_integer_value(id))
-            return probe.value;
-    return NONE;
-}
-
 static bool index_node(struct reader *reader, size_t index)
 {
-    const json_t *id = member(reader, index, "id");
+    json_int_t id = json_integer_value(member(reader, index, "id"));
 
-    if (!is_natural(id))
+    if (!is_natural(member(reader, index, "id")))
         return refuse(reader, in_node(index, "id"), "a node needs an 'id' that is a whole number");
     if (!name_of(reader, index))
         return refuse(reader, in_node(index, "callFrame"),
                       "a node needs a 'callFrame' with a 'functionName' that is a string");
-    if (index_of(reader, id) != NONE)
-        return refuse(reader, in_node(index, "id"), "an earlier node has this id");
-    reader->nodes[index] = (struct node){json_integer_value(id), NONE, NONE, NONE, REPORT_ROOT};
-    return report_remember(reader->profile, &reader->by_id, probe_for(id).hash, index);
+
+    struct report_entry *entry = report_index_at(&reader->by_id, &id, sizeof id);
+    reader->profile->failed |= !entry;
+    if (!entry || entry->value)
+        return entry && refuse(reader, in_node(index, "id"), "an earlier node has this id");
+    entry->value = (uint32_t)index + 1;
+    reader->nodes[index] = (struct node){NONE, NONE, NONE, REPORT_ROOT};
+    return true;
 }
 
-static bool find_node(const struct reader *reader, const json_t *id, struct path path,
+static bool find_node(const struct reader *reader, const json_t *value, struct path path,
                       size_t *index)
 {
-    *index = index_of(reader, id);
-    return *index != NONE || refuse(reader, path, "no node has this id");
+    json_int_t id = is_natural(value) ? json_integer_value(value) : -1;
+    const struct report_entry *entry = report_index_find(&reader->by_id, &id, sizeof id);
+
+    *index = entry ? entry->value - 1 : NONE;
+    return entry || refuse(reader, path, "no node has this id");
 }
 
 static bool adopt(struct reader *reader, size_t parent, size_t child, struct path path)

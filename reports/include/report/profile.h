@@ -24,7 +24,7 @@ struct report_node {
 
 /* It owns everything that it points to, but for the names of states and tags. */
 struct report_profile {
-    char *title, *isolate;
+    const char *title, *isolate;
     uint64_t interval_ns; /* 0 if unknown, or if its parts had different ones */
     uint64_t start_ns, end_ns;
 
