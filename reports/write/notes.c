@@ -43,7 +43,7 @@ char *report_deopt_frames(const struct report_profile *profile, const struct pro
 /* A deopt by its reason and frames, or allocations by their class. */
 struct note {
     const char *name;
-    char *frames;
+    char *frames; /* NULL for allocations */
     uint64_t count, bytes;
 };
 
@@ -57,51 +57,19 @@ static int by_name(const void *a, const void *b)
     return order ? order : REPORT_COMPARE(x->count, y->count);
 }
 
-static void begin_note(FILE *out, int indent, const char *kind, const char *name)
+static void write_sorted(FILE *out, int indent, struct note *notes, uint32_t count)
 {
-    fprintf(out, "%*s- %s ", indent, "", kind);
-    report_write_quoted(out, name);
-}
-
-static bool write_deopts(FILE *out, int indent, const struct report_profile *profile,
-                         const struct report_node *node, struct note *notes)
-{
-    uint32_t count = node->deopt_count;
-    bool ok = true;
-
-    for (uint32_t i = 0; i < count; i++) {
-        const struct prof_deopt *deopt = &node->deopts[i];
-
-        notes[i] =
-            (struct note){deopt->reason, report_deopt_frames(profile, deopt), deopt->count, 0};
-        ok = ok && notes[i].frames;
-    }
-    if (ok)
-        qsort(notes, count, sizeof *notes, by_name);
-    for (uint32_t i = 0; i < count; i++) {
-        if (ok) {
-            begin_note(out, indent, "deopt", notes[i].name);
+    qsort(notes, count, sizeof *notes, by_name);
+    for (const struct note *note = notes; note < notes + count; note++) {
+        fprintf(out, "%*s- %s ", indent, "", note->frames ? "deopt" : "allocations");
+        report_write_quoted(out, note->name);
+        if (note->frames) {
             fputs(" at ", out);
-            report_write_quoted(out, notes[i].frames);
-            fprintf(out, " count %" PRIu64 "\n", notes[i].count);
+            report_write_quoted(out, note->frames);
+            fprintf(out, " count %" PRIu64 "\n", note->count);
+        } else {
+            fprintf(out, " count %" PRIu64 " bytes %" PRIu64 "\n", note->count, note->bytes);
         }
-        free(notes[i].frames);
-    }
-    return ok;
-}
-
-static void write_allocations(FILE *out, int indent, const struct report_node *node,
-                              struct note *notes)
-{
-    for (uint32_t i = 0; i < node->allocation_count; i++) {
-        const struct prof_allocations *made = &node->allocations[i];
-
-        notes[i] = (struct note){made->class_name, NULL, made->count, made->bytes};
-    }
-    qsort(notes, node->allocation_count, sizeof *notes, by_name);
-    for (uint32_t i = 0; i < node->allocation_count; i++) {
-        begin_note(out, indent, "allocations", notes[i].name);
-        fprintf(out, " count %" PRIu64 " bytes %" PRIu64 "\n", notes[i].count, notes[i].bytes);
     }
 }
 
@@ -111,17 +79,35 @@ bool report_write_notes(FILE *out, int indent, const struct report_profile *prof
     const struct report_node *node = stack->sums;
     struct note *notes =
         calloc((size_t)node->deopt_count + node->allocation_count + 1, sizeof *notes);
-    bool ok = notes && write_deopts(out, indent, profile, node, notes);
+    bool ok = notes != NULL;
 
+    for (uint32_t i = 0; ok && i < node->deopt_count; i++) {
+        const struct prof_deopt *deopt = &node->deopts[i];
+
+        notes[i] =
+            (struct note){deopt->reason, report_deopt_frames(profile, deopt), deopt->count, 0};
+        ok = notes[i].frames != NULL;
+    }
     if (ok) {
+        struct note *allocations = notes + node->deopt_count;
+
+        write_sorted(out, indent, notes, node->deopt_count);
         if (stack->bailout) {
-            begin_note(out, indent, "bailout", stack->bailout);
+            fprintf(out, "%*s- bailout ", indent, "");
+            report_write_quoted(out, stack->bailout);
             fputc('\n', out);
         }
         if (node->requests)
             fprintf(out, "%*s- requests %" PRIu64 "\n", indent, "", node->requests);
-        write_allocations(out, indent, node, notes);
+        for (uint32_t i = 0; i < node->allocation_count; i++) {
+            const struct prof_allocations *made = &node->allocations[i];
+
+            allocations[i] = (struct note){made->class_name, NULL, made->count, made->bytes};
+        }
+        write_sorted(out, indent, allocations, node->allocation_count);
     }
+    for (uint32_t i = 0; notes && i < node->deopt_count; i++)
+        free(notes[i].frames);
     free(notes);
     return ok;
 }
