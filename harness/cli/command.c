@@ -65,7 +65,8 @@ static enum status invoke(const struct command *command, int count, char *const 
         print_help(command);
     } else if (options_parse(command->options, count, words, arguments, &operands, &error) &&
                count_operands(command, &operands, &error)) {
-        status = command->main(arguments, &operands);
+        status = command->main(arguments, &operands, &error);
+        program_print_errors(&error);
     } else {
         status = program_error("%s", sim_text_string(&error));
         fprintf(stderr, "See 'profsim %s --help'.\n", command->name);
@@ -80,7 +81,7 @@ static enum status invoke(const struct command *command, int count, char *const 
 static enum status invoke_by_name(const char *name, int count, char *const *words)
 {
     struct sim_text error = {0};
-    size_t index = options_choose(command_name, "command", name, &error);
+    size_t index = name_list_find(command_name, "command", name, &error);
 
     if (index != SIZE_MAX)
         return invoke(commands[index], count, words);

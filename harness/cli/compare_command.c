@@ -278,12 +278,12 @@ static bool options_apply(const struct arguments *arguments, const struct side *
     return false;
 }
 
-static enum status compare_main(const void *data, const word_list *operands)
+static enum status compare_main(const void *data, const word_list *operands,
+                                struct sim_text *errors)
 {
     const struct arguments *arguments = data;
     struct side sides[] = {{.path = operands->items[0]}, {.path = operands->items[1]}};
     enum status status = STATUS_BAD;
-    struct sim_text errors = {0};
     double limit = 1;
 
     if (arguments->max_distance && !parse_limit(arguments->max_distance, &limit))
@@ -291,13 +291,11 @@ static enum status compare_main(const void *data, const word_list *operands)
                              arguments->max_distance);
     if (strcmp(sides[0].path, "-") == 0 && strcmp(sides[1].path, "-") == 0)
         return program_error("only one of A and B can be standard input");
-    if (!format_summary_fits(arguments->format, arguments->output, NULL))
+    if (!format_choose(arguments->format, arguments->output, format_summary_name, NULL, errors))
         return STATUS_BAD;
-    if (read_side(&sides[0], arguments, &errors) && read_side(&sides[1], arguments, &errors) &&
+    if (read_side(&sides[0], arguments, errors) && read_side(&sides[1], arguments, errors) &&
         options_apply(arguments, sides))
-        status = compare(arguments, sides, limit, &errors);
-    program_print_errors(&errors);
-    sim_text_free(&errors);
+        status = compare(arguments, sides, limit, errors);
     report_profile_free(sides[0].profile);
     report_profile_free(sides[1].profile);
     return status;

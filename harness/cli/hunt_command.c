@@ -1,9 +1,10 @@
 #include "cli/command.h"
 #include "cli/hunt_failure.h"
 #include "cli/output.h"
-#include "explore/hunt/story_page.h"
+#include "cli/pages.h"
 #include "explore/hunt/summary.h"
 #include "sim/input.h"
+#include "suite/load.h"
 #include "views/formats.h"
 #include "workers/interrupt.h"
 #include "workers/pool.h"
@@ -88,8 +89,8 @@ static const char *configure(const struct arguments *arguments, bool has_file, s
     hunt->bound = arguments->bound.given ? arguments->bound.value : SIM_DEFAULT_BOUND;
     hunt->time_ns = arguments->time.value;
     hunt->workers = arguments->jobs.value;
-    hunt->quarry.blocks = arguments->blocks;
-    hunt->quarry.faults = !arguments->no_faults;
+    hunt->target.blocks = arguments->blocks;
+    hunt->target.injects = !arguments->no_faults;
     hunt->progress = true;
 
     if (has_file == arguments->generate)
@@ -129,7 +130,7 @@ static enum status conclude(const struct arguments *arguments, const struct subj
                                                     ? arguments->shrink_time.value
                                                     : DEFAULT_SHRINK_NS},
             errors, json);
-    if (arguments->html && !story_write_page(arguments->html, subject, &summary, &story))
+    if (arguments->html && !page_write_file(arguments->html, story_page(subject, &summary, &story)))
         status = STATUS_BAD;
     story_free(&story);
     if (as_json) {
@@ -140,7 +141,6 @@ static enum status conclude(const struct arguments *arguments, const struct subj
     }
 
     program_print_errors(errors);
-    sim_text_clear(errors);
     if (!output_write(arguments->output, &summary))
         status = STATUS_BAD;
     sim_text_free(&summary);
@@ -153,9 +153,9 @@ static enum status hunt_subject(const struct arguments *arguments, const struct 
     uint64_t began_ns = pool_now_ns();
     struct hunt_result result;
 
-    hunt->quarry.scenario = subject->scenario;
-    hunt->quarry.adapter = subject->adapter;
-    hunt->quarry.seed = hunt->schedule_seed = subject->seed;
+    hunt->target.scenario = subject->scenario;
+    hunt->target.adapter = subject->adapter;
+    hunt->target.seed = hunt->schedule_seed = subject->seed;
     interrupt_catch();
     hunt_run(hunt, &result);
 
@@ -174,28 +174,26 @@ static enum status hunt_subject(const struct arguments *arguments, const struct 
     return status;
 }
 
-static enum status hunt_main(const void *data, const word_list *operands)
+static enum status hunt_main(const void *data, const word_list *operands, struct sim_text *errors)
 {
     const struct arguments *arguments = data;
     const char *path = operands->count ? operands->items[0] : NULL;
     enum status status = STATUS_BAD;
-    struct sim_text errors = {0};
     struct subject subject = subject_without_scenario(&arguments->subject);
     struct hunt hunt = {0};
     const char *problem = configure(arguments, path != NULL, &hunt);
 
     if (problem)
         return program_error("%s", problem);
-    if (!format_summary_fits(arguments->format, arguments->output, "for a page, use --html FILE"))
+    if (!format_choose(arguments->format, arguments->output, format_summary_name,
+                       "for a page, use --html FILE", errors))
         return STATUS_BAD;
     if (!path || (output_spares(arguments->output, path) && output_spares(arguments->save, path) &&
                   output_spares(arguments->html, path) &&
-                  subject_load(&subject, path, &arguments->subject, &errors))) {
-        status = hunt_subject(arguments, &subject, &hunt, &errors);
+                  subject_load(&subject, path, &arguments->subject, errors))) {
+        status = hunt_subject(arguments, &subject, &hunt, errors);
         subject_free(&subject);
     }
-    program_print_errors(&errors);
-    sim_text_free(&errors);
     return status;
 }
 

@@ -19,10 +19,10 @@ static void shrink_and_save(const struct hunt_failure *failure, const struct sub
                             struct smallest *smallest)
 {
     uint64_t now_ns = pool_now_ns();
-    struct quarry quarry = failure->hunt->quarry;
+    struct hunt_target target = failure->hunt->target;
 
-    quarry.scenario = subject->scenario;
-    shrink_schedule(&quarry, failure->finding, now_ns + failure->shrink_ns / 2);
+    target.scenario = subject->scenario;
+    shrink_schedule(&target, failure->finding, now_ns + failure->shrink_ns / 2);
     smallest->finding = *failure->finding;
     saved_shrink(&smallest->text, subject, failure->hunt, &smallest->finding,
                  now_ns + failure->shrink_ns);

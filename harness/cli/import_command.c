@@ -1,7 +1,6 @@
 #include "cli/command.h"
-#include "cli/output.h"
+#include "cli/show.h"
 #include "v8log/read/import.h"
-#include "views/formats.h"
 #include "workers/progress.h"
 
 #include <errno.h>
@@ -58,21 +57,8 @@ static void add_warnings(struct sim_text *out, const char *name, const struct im
                     "missing?");
 }
 
-static enum status write_profile(const struct format *format, const struct import_result *result,
-                                 const char *path)
-{
-    struct run_profile profile = {.sampled = result->profile};
-    const char *title = result->profile->title;
-    struct format_input input = {.profiles = &(run_profile_list){&profile, 1, 1},
-                                 .counters = &result->counters,
-                                 .titles = &title,
-                                 .title_count = 1};
-
-    return format_write(format, &input, path);
-}
-
-static enum status import_log(const struct arguments *arguments, const struct format *format,
-                              int fd, const char *name, struct sim_text *messages)
+static enum status import_log(const struct arguments *arguments, const struct view *format, int fd,
+                              const char *name, struct sim_text *messages)
 {
     struct progress_line progress;
     struct import_request request = {.fd = fd,
@@ -88,8 +74,13 @@ static enum status import_log(const struct arguments *arguments, const struct fo
     import_v8_log(&request, &result);
     progress_end(&progress);
     if (result.profile) {
+        run_profile_list profiles = {&(struct run_profile){.sampled = result.profile}, 1, 1};
+
         add_warnings(messages, name, &result);
-        status = write_profile(format, &result, arguments->output);
+        status = show_write(
+            &(struct show){format, arguments->output,
+                           .showing = {.profiles = &profiles, .counters = &result.counters}},
+            messages);
     } else {
         file_error(messages, name, "%s", sim_text_string(&result.error));
     }
@@ -97,30 +88,27 @@ static enum status import_log(const struct arguments *arguments, const struct fo
     return status;
 }
 
-static enum status import_main(const void *data, const word_list *operands)
+static enum status import_main(const void *data, const word_list *operands, struct sim_text *errors)
 {
     const struct arguments *arguments = data;
-    const struct format *format = format_choose(arguments->format, arguments->output);
+    const struct view *format = show_choose(arguments->format, arguments->output, errors);
     const char *path = operands->items[0];
     bool piped = strcmp(path, "-") == 0;
-    struct sim_text messages = {0};
     enum status status = STATUS_BAD;
 
     if (!format || !output_spares(arguments->output, piped ? "/dev/stdin" : path))
         return STATUS_BAD;
-    if (format->needs_run)
+    if (format->timing != VIEW_AT_END)
         return program_error("only a run can be written as %s; choose another --format",
                              format->name);
 
     int fd = piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
-        file_error(&messages, path, "cannot read it: %s", strerror(errno));
+        file_error(errors, path, "cannot read it: %s", strerror(errno));
     else
-        status = import_log(arguments, format, fd, piped ? "<stdin>" : path, &messages);
+        status = import_log(arguments, format, fd, piped ? "<stdin>" : path, errors);
     if (fd >= 0 && !piped)
         close(fd);
-    program_print_errors(&messages);
-    sim_text_free(&messages);
     return status;
 }
 

@@ -1,6 +1,5 @@
 harness_sources += files(
   'check_command.c',
-  'check_suite.c',
   'command.c',
   'compare_command.c',
   'hunt_command.c',
@@ -8,15 +7,11 @@ harness_sources += files(
   'import_command.c',
   'options.c',
   'output.c',
-  'program.c',
-  'replay.c',
+  'pages.c',
   'run_command.c',
   'seeds.c',
-  'spool.c',
+  'show.c',
   'sweep_command.c',
-  'view_events.c',
-  'view_explain.c',
-  'view_profile.c',
 )
 
 version_header = configuration_data()

@@ -16,23 +16,6 @@ static void *field_of(const struct option_spec *option, void *arguments)
     return (char *)arguments + option->offset;
 }
 
-size_t options_choose(name_list_fn *choices, const char *kind, const char *name,
-                      struct sim_text *error)
-{
-    word_list names = {0};
-    size_t found = SIZE_MAX;
-
-    for (size_t i = 0; choices(i); i++) {
-        *SIM_PUSH(names) = choices(i);
-        if (strcmp(choices(i), name) == 0)
-            found = i;
-    }
-    if (found == SIZE_MAX)
-        sim_text_add_unknown(error, kind, name, names.items, names.count);
-    free(names.items);
-    return found;
-}
-
 /* ---- Values ---- */
 
 static bool set_number(const struct option_spec *option, const char *text,
@@ -72,7 +55,7 @@ static bool set_value(const struct option_spec *option, const char *text, void *
         return set_number(option, text, field, error);
     if (option->kind == OPTION_DURATION)
         return set_duration(option, text, field, error);
-    if (option->choices && options_choose(option->choices, option->name, text, error) == SIZE_MAX)
+    if (option->choices && name_list_find(option->choices, option->name, text, error) == SIZE_MAX)
         return false;
 
     if (option->kind == OPTION_LIST)
@@ -123,7 +106,7 @@ static const struct option_spec *find_option(const struct option_spec *options, 
     return NULL;
 }
 
-/* Returns how many words the option took, or 0 after a fault. `next` may be NULL. */
+/* Returns how many words the option took, or 0 after an error. `next` may be NULL. */
 static int parse_option(const struct option_spec *options, const char *word, const char *next,
                         void *arguments, struct sim_text *error)
 {

@@ -2,18 +2,7 @@
 #ifndef HARNESS_OPTIONS_H
 #define HARNESS_OPTIONS_H
 
-#include "sim/memory.h"
-#include "sim/text.h"
-
-#include <stdbool.h>
-
-/* Borrowed strings; free(items) releases the list. */
-typedef SIM_ARRAY(const char *) word_list;
-
-struct option_number {
-    bool given;
-    uint64_t value;
-};
+#include "workers/program.h"
 
 /* Each names the type of the field that it fills. */
 enum option_kind {
@@ -23,9 +12,6 @@ enum option_kind {
     OPTION_NUMBER,   /* struct option_number */
     OPTION_DURATION, /* struct option_number, in nanoseconds; a bare number is seconds */
 };
-
-/* Lists names by index, and returns NULL after the last. */
-typedef const char *name_list_fn(size_t index);
 
 struct option_spec {
     const char *name; /* without its dashes; NULL ends a table */
@@ -39,7 +25,7 @@ struct option_spec {
 };
 
 /* Fills `arguments`, which start as zeros, and lists the words that are not options. Returns false
- * at the first fault, having described it in `error`. */
+ * at the first error, having described it in `error`. */
 bool options_parse(const struct option_spec *options, int count, char *const *words,
                    void *arguments, word_list *operands, struct sim_text *error);
 /* Says whether -h or --help stands before any `--`. */
@@ -48,9 +34,5 @@ void options_free(const struct option_spec *options, void *arguments);
 
 /* Adds a line for each option. */
 void options_describe(const struct option_spec *options, struct sim_text *out);
-
-/* Returns the name's index, or SIZE_MAX, having said in `error` what comes nearest. */
-size_t options_choose(name_list_fn *choices, const char *kind, const char *name,
-                      struct sim_text *error);
 
 #endif

@@ -1,8 +1,5 @@
 #include "cli/output.h"
 
-#include "cli/program.h"
-#include "sim/memory.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -192,4 +189,25 @@ bool output_flush_stdout(void)
         program_error("cannot write to standard output: %s", strerror(error));
     }
     return !failed;
+}
+
+enum status program_error(const char *format, ...)
+{
+    struct sim_text message = {0}, line = {0};
+    va_list values;
+
+    va_start(values, format);
+    sim_text_vprintf(&message, format, values);
+    va_end(values);
+    file_error(&line, "profsim", "%s", sim_text_string(&message));
+    program_print_errors(&line);
+    sim_text_free(&message);
+    return STATUS_BAD;
+}
+
+void program_print_errors(struct sim_text *text)
+{
+    fflush(stdout);
+    fputs(sim_text_string(text), stderr);
+    sim_text_free(text);
 }

@@ -3,9 +3,8 @@
 #ifndef HARNESS_OUTPUT_H
 #define HARNESS_OUTPUT_H
 
-#include "sim/text.h"
+#include "workers/program.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 
 struct output {
@@ -28,5 +27,11 @@ bool output_write(const char *path, const struct sim_text *text);
 
 /* Says whether all that was ever printed has been written. It complains only once. */
 bool output_flush_stdout(void);
+
+/* Prints "profsim: error: MESSAGE" at once. Returns STATUS_BAD. */
+enum status program_error(const char *format, ...) SIM_PRINTF(1, 2);
+
+/* Prints a text on standard error, after whatever standard output still holds, and empties it. */
+void program_print_errors(struct sim_text *text);
 
 #endif

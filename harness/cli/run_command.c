@@ -1,30 +1,30 @@
 #include "cli/command.h"
-#include "cli/output.h"
-#include "cli/replay.h"
 #include "cli/seeds.h"
-#include "views/formats.h"
+#include "cli/show.h"
+#include "explore/hunt/chooser.h"
+#include "suite/load.h"
+
 #include "views/violation.h"
 
-#include <string.h>
+#include <inttypes.h>
 
 struct arguments {
     struct subject_options subject;
-    struct view_options view;
-    const char *token;
+    const char *format, *output, *title, *token;
     bool events;
-    struct option_number seeds;
+    struct option_number tick, seeds;
 };
 
 static const struct option_spec options[] = {
-    {"format", 0, OPTION_TEXT, offsetof(struct arguments, view.format), "NAME",
+    {"format", 0, OPTION_TEXT, offsetof(struct arguments, format), "NAME",
      .help = "what to write, if not what -o's extension says", .choices = format_name},
-    {"output", 'o', OPTION_TEXT, offsetof(struct arguments, view.output), "FILE",
+    {"output", 'o', OPTION_TEXT, offsetof(struct arguments, output), "FILE",
      .help = "write there, not to standard output"},
-    {"profile", 0, OPTION_TEXT, offsetof(struct arguments, view.title), "TITLE",
+    {"profile", 0, OPTION_TEXT, offsetof(struct arguments, title), "TITLE",
      .help = "show only the profiles with this title"},
     {"events", 0, OPTION_FLAG, offsetof(struct arguments, events),
      .help = "list what happened, in place of the profile"},
-    {"explain", 0, OPTION_NUMBER, offsetof(struct arguments, view.tick), "N",
+    {"explain", 0, OPTION_NUMBER, offsetof(struct arguments, tick), "N",
      .help = "tell the story of tick N, in place of the profile", .min = 1},
     {"seeds", 0, OPTION_NUMBER, offsetof(struct arguments, seeds), "N",
      .help = "run N seeds, and give each stack's bias and spread", .min = SIM_MIN_SEEDS,
@@ -39,85 +39,105 @@ static const struct option_spec options[] = {
 /* Returns what is wrong with this mixture of options, or NULL. */
 static const char *find_conflict(const struct arguments *arguments)
 {
-    const struct view_options *view = &arguments->view;
-    int narratives = arguments->events + view->tick.given;
+    int narratives = arguments->events + arguments->tick.given;
 
     if (narratives + arguments->seeds.given > 1)
         return "give only one of --events, --explain and --seeds";
     if (arguments->seeds.given && arguments->token)
         return "--replay follows one run, so it cannot go with --seeds";
-    if (narratives && view->title)
+    if (narratives && arguments->title)
         return "--events and --explain cover all profiles, so they take no --profile";
-    if (!(narratives || arguments->seeds.given) || !view->format ||
-        strcmp(view->format, "text") == 0)
+    if (!(narratives || arguments->seeds.given) || !arguments->format ||
+        strcmp(arguments->format, "text") == 0)
         return NULL;
     if (narratives)
         return "--events and --explain write only text";
-    return strcmp(view->format, "json") == 0 ? NULL : "--seeds writes only text or json";
+    return strcmp(arguments->format, "json") == 0 ? NULL : "--seeds writes only text or json";
 }
 
-static const struct view *view_of(const struct arguments *arguments)
+static const struct view *view_of(const struct arguments *arguments, struct sim_text *errors)
 {
     if (arguments->events)
-        return &view_events;
-    return arguments->view.tick.given ? &view_explain : &view_profile;
+        return &events_view;
+    if (arguments->tick.given)
+        return &explain_view;
+    return show_choose(arguments->format, arguments->output, errors);
+}
+
+struct replay {
+    struct schedule schedule;
+    struct chooser chooser;
+    struct recorded_choices choices;
+};
+
+static bool replay_fitted(struct replay *replay)
+{
+    chooser_end(&replay->chooser);
+    if (replay->choices.misfit)
+        program_error("the token does not fit this build, scenario and profiler: the run has "
+                      "diverged at step %" PRIu64 ", and last agreed at step %" PRIu64
+                      "; hunt again for a new one",
+                      replay->choices.misfit, replay->choices.last_fit);
+    return !replay->choices.misfit;
 }
 
 static enum status run_once(const struct arguments *arguments, const struct subject *subject,
                             struct sim_text *errors)
 {
-    const struct view *view = view_of(arguments);
+    static struct replay replay; /* which is large */
+    const char *token = arguments->token;
+    const char *problem = token ? schedule_parse_token(token, &replay.schedule) : NULL;
+    struct show show = {view_of(arguments, errors), arguments->output,
+                        .showing = {subject, arguments->title, .tick = arguments->tick.value}};
     struct run_request request = {0};
     struct sim_text command = {0};
     struct run_result result;
-    struct replay *replay = NULL;
-    void *state = view->begin(&arguments->view, subject, &request);
 
-    if (!state)
+    if (problem)
+        return program_error("cannot read the token: %s", problem);
+    if (!show.view || !show_begin(&show, &request, errors))
         return STATUS_BAD;
-    if (arguments->token && !(replay = replay_begin(arguments->token, &request)))
-        return view->end(state, NULL);
     subject_add_command(&command, "run", subject->path, subject->options);
-    if (replay)
-        sim_text_printf(&command, " --replay %s", arguments->token);
-    subject_run_with_progress(subject, request, sim_text_string(&command), &result);
+    if (token) {
+        chooser_begin_replay(&replay.chooser, &replay.schedule, &replay.choices);
+        chooser_steer(&replay.chooser, &request);
+        sim_text_printf(&command, " --replay %s", token);
+    }
+    subject_run_with_progress(subject, request, command.items, &result);
 
-    bool sound = !replay || replay_end(replay);
+    bool sound = !token || replay_fitted(&replay);
+    enum status status = show_end(&show, sound ? &result : NULL, errors);
+
     for (enum check check = 0; sound && check < CHECK_COUNT; check++)
-        violation_describe(errors, subject, check, &result.violations[check],
-                           sim_text_string(&command));
-
+        violation_describe(errors, subject, check, &result.violations[check], command.items);
     silence_add_warning(errors, result.silence);
-
-    enum status status = status_worse(view->end(state, sound ? &result : NULL),
-                                      run_failed(&result) ? STATUS_FAILED : STATUS_OK);
+    status = status_worse(status, run_failed(&result) ? STATUS_FAILED : STATUS_OK);
     run_result_free(&result);
     sim_text_free(&command);
     return status;
 }
 
-static enum status run_main(const void *data, const word_list *operands)
+static enum status run_main(const void *data, const word_list *operands, struct sim_text *errors)
 {
     const struct arguments *arguments = data;
     const char *conflict = find_conflict(arguments), *path = operands->items[0];
     enum status status = STATUS_BAD;
-    struct sim_text errors = {0};
     struct subject subject;
 
     if (conflict)
         return program_error("%s", conflict);
     if (arguments->seeds.given &&
-        !format_summary_fits(arguments->view.format, arguments->view.output, NULL))
+        !format_choose(arguments->format, arguments->output, format_summary_name, NULL, errors))
         return STATUS_BAD;
-    if (output_spares(arguments->view.output, path) &&
-        subject_load(&subject, path, &arguments->subject, &errors)) {
+    if (output_spares(arguments->output, path) &&
+        subject_load(&subject, path, &arguments->subject, errors)) {
         status = arguments->seeds.given
-                     ? seeds_run(&subject, arguments->seeds.value, &arguments->view, &errors)
-                     : run_once(arguments, &subject, &errors);
+                     ? seeds_run(&(struct survey){&subject, arguments->seeds.value,
+                                                  .title = arguments->title},
+                                 arguments->format, arguments->output, errors)
+                     : run_once(arguments, &subject, errors);
         subject_free(&subject);
     }
-    program_print_errors(&errors);
-    sim_text_free(&errors);
     return status;
 }
 

@@ -1,7 +1,6 @@
 #include "cli/seeds.h"
 
 #include "cli/output.h"
-#include "explore/survey.h"
 #include "report/write.h"
 #include "views/formats.h"
 #include "views/json.h"
@@ -83,32 +82,20 @@ static void add_json(struct sim_text *out, const struct survey *survey)
     format_json_add(out, object);
 }
 
-static enum status show(const struct survey *survey, const struct view_options *options,
-                        struct sim_text *errors)
+enum status seeds_run(struct survey *survey, const char *format, const char *output_path,
+                      struct sim_text *errors)
 {
+    enum status status = survey_run(survey, errors);
     struct sim_text text = {0};
 
-    if (format_summary_is_json(options->format, options->output))
-        add_json(&text, survey);
-    else
-        add_table(&text, survey);
-
-    enum status status = output_write(options->output, &text) ? STATUS_OK : STATUS_BAD;
-    for (enum check check = 0; check < CHECK_COUNT; check++)
-        if (survey_describe_check(errors, survey, check))
-            status = status_worse(status, STATUS_FAILED);
+    if (status == STATUS_OK) {
+        (format_summary_is_json(format, output_path) ? add_json : add_table)(&text, survey);
+        status = output_write(output_path, &text) ? STATUS_OK : STATUS_BAD;
+        for (enum check check = 0; check < CHECK_COUNT; check++)
+            if (survey_describe_check(errors, survey, check))
+                status = status_worse(status, STATUS_FAILED);
+    }
     sim_text_free(&text);
-    return status;
-}
-
-enum status seeds_run(const struct subject *subject, uint64_t seed_count,
-                      const struct view_options *options, struct sim_text *errors)
-{
-    struct survey survey = {.subject = subject, .seed_count = seed_count, .title = options->title};
-    enum status status = survey_run(&survey, errors);
-
-    if (status == STATUS_OK)
-        status = show(&survey, options, errors);
-    survey_free(&survey);
+    survey_free(survey);
     return status;
 }

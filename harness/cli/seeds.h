@@ -2,10 +2,10 @@
 #ifndef HARNESS_SEEDS_H
 #define HARNESS_SEEDS_H
 
-#include "cli/view.h"
+#include "explore/survey.h"
 
-/* Adds the checks that fired to `errors`. */
-enum status seeds_run(const struct subject *subject, uint64_t seed_count,
-                      const struct view_options *options, struct sim_text *errors);
+/* Runs the survey and frees it. Adds the checks that fired to `errors`. */
+enum status seeds_run(struct survey *survey, const char *format, const char *output_path,
+                      struct sim_text *errors);
 
 #endif

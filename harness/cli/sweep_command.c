@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/output.h"
-#include "explore/sweep_apart.h"
+#include "explore/sweep.h"
+#include "suite/load.h"
 #include "views/formats.h"
 #include "views/json.h"
 #include "views/violation.h"
@@ -44,20 +45,21 @@ static void add_row(struct sim_text *out, const char *name, const uint64_t verdi
 
 static void add_share(struct sim_text *out, const struct run_result *result)
 {
-    uint64_t judged = sum(result->verdicts) - result->limited - result->excused;
+    uint64_t judged =
+        sum(result->verdicts.all) - result->verdicts.limited - result->verdicts.excused;
 
     if (judged > 0) {
-        uint64_t permille = result->verdicts[VERDICT_EXACT] * 1000 / judged;
+        uint64_t permille = result->verdicts.all[VERDICT_EXACT] * 1000 / judged;
 
         sim_text_printf(out, "\n%" PRIu64 ".%" PRIu64 "%% of %" PRIu64 " samples are exact.\n",
                         permille / 10, permille % 10, judged);
     }
-    if (result->limited)
+    if (result->verdicts.limited)
         sim_text_printf(out, "Left out: %" PRIu64 " that the scenario limits on purpose.\n",
-                        result->limited);
-    if (result->excused)
+                        result->verdicts.limited);
+    if (result->verdicts.excused)
         sim_text_printf(out, "Left out: %" PRIu64 " that its corruption of the stack made wrong.\n",
-                        result->excused);
+                        result->verdicts.excused);
 }
 
 static void add_table(struct sim_text *out, const struct run_result *result)
@@ -67,9 +69,9 @@ static void add_table(struct sim_text *out, const struct run_result *result)
         sim_text_printf(out, "%10s", verdict_names[verdict]);
     sim_text_add(out, "\n");
     for (size_t kind = 0; kind < SIM_STEP_KIND_COUNT; kind++)
-        if (sum(result->verdicts_by_step[kind]) > 0)
-            add_row(out, sim_step_names[kind], result->verdicts_by_step[kind]);
-    add_row(out, "all", result->verdicts);
+        if (sum(result->verdicts.by_step[kind]) > 0)
+            add_row(out, sim_step_names[kind], result->verdicts.by_step[kind]);
+    add_row(out, "all", result->verdicts.all);
     add_share(out, result);
 }
 
@@ -79,28 +81,26 @@ static json_t *sweep_json(const struct subject *subject, const struct run_result
 
     for (size_t kind = 0; kind < SIM_STEP_KIND_COUNT; kind++)
         json_object_set_new(by_step, sim_step_names[kind],
-                            format_json_verdicts(result->verdicts_by_step[kind]));
+                            format_json_verdicts(result->verdicts.by_step[kind]));
 
     json_t *object = format_json_summary(subject, result);
     json_object_set_new(object, "steps", format_json_number(result->sweep_steps));
-    json_object_set_new(object, "limited", format_json_number(result->limited));
-    json_object_set_new(object, "excused", format_json_number(result->excused));
+    json_object_set_new(object, "limited", format_json_number(result->verdicts.limited));
+    json_object_set_new(object, "excused", format_json_number(result->verdicts.excused));
     json_object_set_new(object, "by_step", by_step);
     return object;
 }
 
 static void describe_violations(struct sim_text *errors, const struct subject *subject,
-                                const struct run_result *result, const char *command)
+                                const struct run_result *result, uint64_t step)
 {
     for (enum check check = 0; check < CHECK_COUNT; check++) {
         const struct violation *violation = &result->violations[check];
-        struct sim_text repeat = {0};
+        struct sim_text command = {0};
 
-        subject_add_command(&repeat, "sweep", subject->path, subject->options);
-        sim_text_printf(&repeat, " --step %" PRIu64, violation->sweep_step);
-        violation_describe(errors, subject, check, violation,
-                           violation->sweep_step ? sim_text_string(&repeat) : command);
-        sim_text_free(&repeat);
+        sweep_add_command(&command, subject, violation->sweep_step ? violation->sweep_step : step);
+        violation_describe(errors, subject, check, violation, command.items);
+        sim_text_free(&command);
     }
 }
 
@@ -126,18 +126,10 @@ static enum status write_result(const struct arguments *arguments, const struct 
 static enum status sweep_subject(const struct arguments *arguments, const struct subject *subject,
                                  struct sim_text *errors)
 {
-    struct run_request request = {.sweep = true, .sweep_step = arguments->step.value};
-    struct sim_text command = {0};
     struct run_result result;
 
-    subject_add_command(&command, "sweep", subject->path, subject->options);
-    if (arguments->step.given)
-        sim_text_printf(&command, " --step %" PRIu64, arguments->step.value);
-    if (subject->adapter->claims & PROFSIM_TOTALS)
-        sweep_apart(subject, request, &result);
-    else
-        subject_run_with_progress(subject, request, sim_text_string(&command), &result);
-    describe_violations(errors, subject, &result, sim_text_string(&command));
+    sweep_run(subject, arguments->step.value, &result);
+    describe_violations(errors, subject, &result, arguments->step.value);
     if (result.finished && result.sweep_steps == 0)
         sim_text_add(
             errors, "profsim: warning: no step was taken while a profile ran, so none was swept\n");
@@ -145,28 +137,24 @@ static enum status sweep_subject(const struct arguments *arguments, const struct
     enum status status = status_worse(write_result(arguments, subject, &result),
                                       run_failed(&result) ? STATUS_FAILED : STATUS_OK);
     run_result_free(&result);
-    sim_text_free(&command);
     return status;
 }
 
-static enum status sweep_main(const void *data, const word_list *operands)
+static enum status sweep_main(const void *data, const word_list *operands, struct sim_text *errors)
 {
     const struct arguments *arguments = data;
     const char *path = operands->items[0];
     enum status status = STATUS_BAD;
-    struct sim_text errors = {0};
     struct subject_options swept = arguments->subject;
     struct subject subject;
 
-    if (!format_summary_fits(arguments->format, arguments->output, NULL))
+    if (!format_choose(arguments->format, arguments->output, format_summary_name, NULL, errors))
         return STATUS_BAD;
     swept.sweep = !arguments->step.given;
-    if (output_spares(arguments->output, path) && subject_load(&subject, path, &swept, &errors)) {
-        status = sweep_subject(arguments, &subject, &errors);
+    if (output_spares(arguments->output, path) && subject_load(&subject, path, &swept, errors)) {
+        status = sweep_subject(arguments, &subject, errors);
         subject_free(&subject);
     }
-    program_print_errors(&errors);
-    sim_text_free(&errors);
     return status;
 }
 

@@ -1,6 +1,6 @@
 harness_sources += files(
   'hunt/batch.c',
-  'hunt/director.c',
+  'hunt/chooser.c',
   'hunt/exhaustive.c',
   'hunt/generate.c',
   'hunt/hunt.c',
@@ -9,10 +9,9 @@ harness_sources += files(
   'hunt/schedule.c',
   'hunt/shrink.c',
   'hunt/story.c',
-  'hunt/story_page.c',
+  'hunt/story_show.c',
   'hunt/strategies.c',
   'hunt/summary.c',
-  'shares.c',
   'survey.c',
-  'sweep_apart.c',
+  'sweep.c',
 )

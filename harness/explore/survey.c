@@ -1,8 +1,9 @@
 #include "explore/survey.h"
 
-#include "explore/shares.h"
+#include "report/stacks.h"
 #include "views/titles.h"
 #include "workers/pool.h"
+#include "workers/wire.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -12,13 +13,18 @@ enum {
     PPM_PER_HUNDREDTH = 100
 };
 
+/* Of one stack in one run, in parts per billion. */
+struct share {
+    uint64_t sampled_ppb, true_ppb;
+};
+
 /* Of one stack's shares over the runs so far, in parts per billion. */
 struct sums {
     uint64_t sampled, truth;
     __uint128_t sampled_squares;
 };
 
-struct tally {
+struct surveying {
     struct survey *survey;
     struct pool pool;
     struct sim_names stacks;     /* whose strings pass to the rows */
@@ -35,101 +41,140 @@ static void add_command(struct sim_text *out, const struct subject *subject, uin
     subject_add_command(out, "run", subject->path, &options);
 }
 
-static void add_repeat(struct sim_text *out, const struct subject *subject, uint64_t seed)
-{
-    sim_text_add(out, "  to repeat: ");
-    add_command(out, subject, seed);
-    sim_text_add(out, "\n");
-}
-
 /* ---- The runs ---- */
 
-/* The reply is empty if the run has no profile with the title, which the first run reports. */
+static uint64_t ppb_of(uint64_t part, uint64_t whole)
+{
+    return whole ? (uint64_t)(((__uint128_t)part * 1000000000 + whole / 2) / whole) : 0;
+}
+
+/* Puts the number of samples, and then each stack that has hits or time of its own. */
+static void put_shares(struct sim_text *reply, const run_profile_list *profiles, const char *title,
+                       bool under_titles)
+{
+    struct run_profile sum = titles_sum(profiles, title, under_titles);
+    struct report_stacks *stacks = report_stacks_create(sum.sampled, sum.truth);
+
+    if (!stacks)
+        sim_out_of_memory();
+    wire_put(reply, &stacks->items[REPORT_ROOT].total, sizeof(uint64_t));
+    for (uint32_t id = REPORT_ROOT + 1; id < stacks->count; id++) {
+        const struct report_stack *stack = &stacks->items[id], *whole = stack;
+
+        if (!stack->self && !stack->true_self_ns)
+            continue;
+
+        char *path = report_stacks_path(stacks, stack);
+
+        if (!path)
+            sim_out_of_memory();
+        while (whole->depth > (under_titles ? 1 : 0))
+            whole = &stacks->items[whole->parent];
+        wire_put(reply,
+                 &(struct share){ppb_of(stack->self, whole->total),
+                                 ppb_of(stack->true_self_ns, whole->true_total_ns)},
+                 sizeof(struct share));
+        wire_put_string(reply, path);
+        free(path);
+    }
+    report_stacks_free(stacks);
+    titles_free_sum(&sum);
+}
+
+/* The reply begins with an error if the first run has no profile with the title, or else with "".
+ */
 static void run_in_fork(void *data, size_t job, struct sim_text *reply)
 {
-    const struct survey *survey = ((const struct tally *)data)->survey;
+    const struct survey *survey = ((const struct surveying *)data)->survey;
     struct subject subject = *survey->subject;
-    struct sim_text command = {0};
+    struct sim_text command = {0}, errors = {0};
     struct run_result result;
+    struct sim_names titles;
 
     subject.seed += job;
     add_command(&command, &subject, subject.seed);
     subject_run(&subject, (struct run_request){0}, command.items, &result);
 
-    struct sim_names titles = titles_of(&result.profiles);
-    if (job > 0 || titles_include(&titles, survey->title))
-        shares_pack(reply, &result, survey->title);
+    titles_select(&result.profiles, survey->title, &titles, &errors);
+    wire_put_string(reply, job == 0 ? sim_text_string(&errors) : "");
+    wire_put_result(reply, &result);
+    put_shares(reply, &result.profiles, survey->title, titles.count > 1);
+    sim_text_free(&errors);
     sim_names_free(&titles);
     run_result_free(&result);
     sim_text_free(&command);
 }
 
-static void add_share(struct tally *tally, const char *stack, struct share share)
+static void add_share(struct surveying *state, const char *stack, struct share share)
 {
-    size_t index = sim_names_find(&tally->stacks, stack);
+    size_t index = sim_names_find(&state->stacks, stack);
 
     if (index == SIM_NO_NAME) {
-        index = sim_names_add(&tally->stacks, sim_copy_string(stack));
-        *SIM_PUSH(tally->sums) = (struct sums){0};
+        index = sim_names_add(&state->stacks, sim_copy_string(stack));
+        *SIM_PUSH(state->sums) = (struct sums){0};
     }
 
-    struct sums *sums = &tally->sums.items[index];
+    struct sums *sums = &state->sums.items[index];
     sums->sampled += share.sampled_ppb;
     sums->truth += share.true_ppb;
     sums->sampled_squares += (__uint128_t)share.sampled_ppb * share.sampled_ppb;
 }
 
-static void add_run(struct tally *tally, uint64_t seed, const struct sim_text *reply)
+static void add_run(struct surveying *state, uint64_t seed, const char *at, const char *end)
 {
-    struct survey *survey = tally->survey;
-    struct shares_heading heading = shares_heading_of(reply);
+    struct survey *survey = state->survey;
+    struct run_result result;
     struct share share;
-    size_t offset = 0;
+    uint64_t samples;
 
-    if (heading.samples < survey->samples.min)
-        survey->samples.min = heading.samples;
-    if (heading.samples > survey->samples.max)
-        survey->samples.max = heading.samples;
+    wire_get_result(&at, &result);
     for (enum check check = 0; check < CHECK_COUNT; check++) {
-        uint64_t count = heading.violations[check].count;
-
-        if (count > 0 && survey->fired[check].runs++ == 0) {
+        survey->fired[check].runs += result.violations[check].count > 0;
+        if (violation_merge(&survey->fired[check].violation, &result.violations[check]))
             survey->fired[check].first_seed = seed;
-            survey->fired[check].violation = shares_violation(reply, check);
-        } else {
-            survey->fired[check].violation.count += count;
-        }
     }
-    for (const char *stack; (stack = shares_next(reply, &offset, &share));)
-        add_share(tally, stack, share);
+    run_result_free(&result);
+    wire_get(&at, &samples, sizeof samples);
+    if (samples < survey->samples.min)
+        survey->samples.min = samples;
+    if (samples > survey->samples.max)
+        survey->samples.max = samples;
+    while (at < end) {
+        wire_get(&at, &share, sizeof share);
+        add_share(state, wire_get_string(&at), share);
+    }
 }
 
-static void describe_loss(struct tally *tally, uint64_t seed, const struct pool_result *result)
+static void describe_loss(struct surveying *state, uint64_t seed, const struct pool_result *result)
 {
-    const struct subject *subject = tally->survey->subject;
-    struct sim_text end = {0};
+    const struct subject *subject = state->survey->subject;
+    struct sim_text what = {0}, command = {0};
 
-    pool_describe_end(&end, &tally->pool, result);
-    file_error(tally->errors, subject->path, "the run with seed %" PRIu64 " %s", seed, end.items);
-    add_repeat(tally->errors, subject, seed);
-    sim_text_free(&end);
+    sim_text_add(state->errors, sim_text_string(&result->log));
+    sim_text_printf(&what, "the run with seed %" PRIu64, seed);
+    add_command(&command, subject, seed);
+    pool_describe_loss(state->errors, &state->pool, result, subject->path, what.items,
+                       command.items);
+    sim_text_free(&what);
+    sim_text_free(&command);
 }
 
 static bool collect(void *data, size_t job, const struct pool_result *result)
 {
-    struct tally *tally = data;
-    uint64_t seed = tally->survey->subject->seed + job;
+    struct surveying *state = data;
+    uint64_t seed = state->survey->subject->seed + job;
+    const char *reply = result->reply.items;
 
-    if (result->end == POOL_DONE && result->reply.count > 0) {
-        add_run(tally, seed, &result->reply);
-        return true;
+    if (result->end != POOL_DONE) {
+        describe_loss(state, seed, result);
+        state->status = result->end == POOL_NOT_RUN ? STATUS_BAD : STATUS_FAILED;
+    } else if (*reply) {
+        sim_text_add(state->errors, reply);
+        state->status = STATUS_BAD;
+    } else {
+        add_run(state, seed, reply + 1, reply + result->reply.count);
     }
-    sim_text_add(tally->errors, sim_text_string(&result->log));
-    if (result->end != POOL_DONE)
-        describe_loss(tally, seed, result);
-    tally->status =
-        result->end == POOL_DONE || result->end == POOL_NOT_RUN ? STATUS_BAD : STATUS_FAILED;
-    return false;
+    return state->status == STATUS_OK;
 }
 
 /* ---- The figures ---- */
@@ -175,23 +220,23 @@ static int by_true_share(const void *left, const void *right)
 
 enum status survey_run(struct survey *survey, struct sim_text *errors)
 {
-    struct tally tally = {.survey = survey, .errors = errors};
+    struct surveying state = {.survey = survey, .errors = errors};
 
-    tally.pool = (struct pool){.job_count = survey->seed_count,
+    state.pool = (struct pool){.job_count = survey->seed_count,
                                .worker_count = survey->worker_count,
                                .work = run_in_fork,
                                .collect = collect,
-                               .data = &tally};
+                               .data = &state};
     survey->samples.min = UINT64_MAX;
-    pool_run(&tally.pool);
-    for (size_t i = 0; i < tally.sums.count; i++)
+    pool_run(&state.pool);
+    for (size_t i = 0; i < state.sums.count; i++)
         *SIM_PUSH(survey->rows) =
-            row_of(tally.stacks.items[i], &tally.sums.items[i], survey->seed_count);
+            row_of(state.stacks.items[i], &state.sums.items[i], survey->seed_count);
     if (survey->rows.count > 0)
         qsort(survey->rows.items, survey->rows.count, sizeof *survey->rows.items, by_true_share);
-    sim_names_free(&tally.stacks);
-    free(tally.sums.items);
-    return tally.status;
+    sim_names_free(&state.stacks);
+    free(state.sums.items);
+    return state.status;
 }
 
 void survey_free(struct survey *survey)
@@ -199,10 +244,8 @@ void survey_free(struct survey *survey)
     SIM_EACH (row, survey->rows)
         free(row->stack);
     free(survey->rows.items);
-    for (enum check check = 0; check < CHECK_COUNT; check++) {
-        sim_text_free(&survey->fired[check].violation.message);
-        sim_text_free(&survey->fired[check].violation.detail);
-    }
+    for (enum check check = 0; check < CHECK_COUNT; check++)
+        violation_free(&survey->fired[check].violation);
     *survey = (struct survey){0};
 }
 
@@ -214,7 +257,9 @@ bool survey_describe_check(struct sim_text *out, const struct survey *survey, en
         return false;
     file_error(out, survey->subject->path, "%s fired with %" PRIu64 " of %" PRIu64 " seeds",
                check_names[check], survey->fired[check].runs, survey->seed_count);
-    add_repeat(out, survey->subject, survey->fired[check].first_seed);
+    sim_text_add(out, "  to repeat: ");
+    add_command(out, survey->subject, survey->fired[check].first_seed);
+    sim_text_add(out, "\n");
     return true;
 }
 

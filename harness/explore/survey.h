@@ -38,7 +38,7 @@ void survey_free(struct survey *survey);
 /* Says whether the check fired in any run, and if so adds how to repeat the first. */
 bool survey_describe_check(struct sim_text *out, const struct survey *survey, enum check check);
 
-/* To hundredths of a percent, which is how shares are printed and claimed. */
+/* To hundredths of a percent, which is how shares are printed and expected. */
 int32_t survey_round(int64_t ppm);
 void survey_add_percent(struct sim_text *out, int32_t hundredths);
 

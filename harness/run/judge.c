@@ -1,66 +1,53 @@
-/* A sample against the truth. */
-#include "run/session.h"
+#include "run/judge.h"
 
-#include <string.h>
+const char *const verdict_names[VERDICT_COUNT] = {RUN_VERDICTS(SIM_NAME_OF)};
 
-static bool claims(const struct session *session, enum profsim_claim claim)
-{
-    return session->adapter->claims & claim;
-}
-
-static bool is_claimed(const struct session *session, const struct sim_stack *frame)
+static bool is_claimed(const struct judge_rules *rules, const struct sim_stack *frame)
 {
     if (frame->inlined)
-        return claims(session, PROFSIM_INLINING);
+        return rules->claims & PROFSIM_INLINING;
     if (frame->routine->kind == SIM_ROUTINE_NATIVE)
-        return claims(session, PROFSIM_NATIVES);
+        return rules->claims & PROFSIM_NATIVES;
     if (frame->routine->kind == SIM_ROUTINE_INTERNAL)
-        return claims(session, PROFSIM_VM_FRAMES) &&
-               session->settings.walker == PROFSIM_WALKER_NATIVE;
+        return (rules->claims & PROFSIM_VM_FRAMES) && rules->walker == PROFSIM_WALKER_NATIVE;
     return true;
 }
 
-static uint32_t skip_unclaimed(const struct session *session, const struct sim_stack *stacks,
-                               uint32_t stack)
+uint32_t judge_skip_unclaimed(const struct judge_rules *rules, uint32_t stack)
 {
-    while (stack != SIM_EMPTY_STACK && !is_claimed(session, &stacks[stack]))
-        stack = stacks[stack].caller;
+    while (stack != SIM_EMPTY_STACK && !is_claimed(rules, &rules->stacks->items[stack]))
+        stack = rules->stacks->items[stack].caller;
     return stack;
 }
 
-uint32_t judge_skip_unclaimed(const struct session *session, uint32_t stack)
+static bool is_only(const struct profsim_sample *sample, enum sim_pseudo_frame frame)
 {
-    return skip_unclaimed(session, sim_vm_stacks(session->vm)->items, stack);
-}
-
-static bool is_only(const struct profsim_sample *sample, const char *name)
-{
-    return sample->depth == 1 && strcmp(sample->frames[0].name, name) == 0;
+    return sample->depth == 1 && strcmp(sample->frames[0].name, sim_pseudo_frame_names[frame]) == 0;
 }
 
 /* Says whether the sample names a state and no function, and that state is true. */
-static bool is_true_state(const struct session *session, const struct sim_truth *truth,
+static bool is_true_state(const struct judge_rules *rules, const struct sim_truth *truth,
                           const struct profsim_sample *sample)
 {
-    bool outside = judge_skip_unclaimed(session, truth->stack) == SIM_EMPTY_STACK;
+    bool outside = judge_skip_unclaimed(rules, truth->stack) == SIM_EMPTY_STACK;
 
-    if (is_only(sample, "(garbage collector)"))
+    if (is_only(sample, SIM_PSEUDO_COLLECTOR))
         return truth->collecting;
-    if (is_only(sample, "(idle)"))
+    if (is_only(sample, SIM_PSEUDO_IDLE))
         return outside && !truth->collecting && truth->idleness != SIM_BUSY;
-    if (sample->depth > 0 && !is_only(sample, "(program)"))
+    if (sample->depth > 0 && !is_only(sample, SIM_PSEUDO_PROGRAM))
         return false;
-    if (!claims(session, PROFSIM_STATES))
+    if (!(rules->claims & PROFSIM_STATES))
         return outside || truth->collecting;
     return outside && !truth->collecting && truth->idleness != SIM_IDLING;
 }
 
 /* With `generous`, a true frame that the profiler does not claim may be in the sample all the same.
  */
-static enum verdict judge_frames(const struct session *session, const struct sim_truth *truth,
+static enum verdict judge_frames(const struct judge_rules *rules, const struct sim_truth *truth,
                                  const struct profsim_sample *sample, bool generous)
 {
-    const struct sim_stack *stacks = sim_vm_stacks(session->vm)->items;
+    const struct sim_stack *stacks = rules->stacks->items;
     uint32_t stack = truth->stack;
 
     if (sample->depth == 0)
@@ -68,29 +55,28 @@ static enum verdict judge_frames(const struct session *session, const struct sim
     for (size_t i = 0; i < sample->depth; i++, stack = stacks[stack].caller) {
         const struct profsim_frame *frame = &sample->frames[i];
 
-        while (stack != SIM_EMPTY_STACK && !is_claimed(session, &stacks[stack]) &&
+        while (stack != SIM_EMPTY_STACK && !is_claimed(rules, &stacks[stack]) &&
                !(generous && strcmp(frame->name, stacks[stack].routine->name) == 0))
             stack = stacks[stack].caller;
         if (stack == SIM_EMPTY_STACK || strcmp(frame->name, stacks[stack].routine->name) != 0)
             return VERDICT_WRONG;
-        if (stack == truth->stack && claims(session, PROFSIM_LINES) && frame->line != truth->line)
+        if (stack == truth->stack && (rules->claims & PROFSIM_LINES) && frame->line != truth->line)
             return VERDICT_WRONG;
     }
     if (sample->incomplete)
         return VERDICT_PARTIAL;
-    return skip_unclaimed(session, stacks, stack) == SIM_EMPTY_STACK ? VERDICT_EXACT
-                                                                     : VERDICT_WRONG;
+    return judge_skip_unclaimed(rules, stack) == SIM_EMPTY_STACK ? VERDICT_EXACT : VERDICT_WRONG;
 }
 
 /* The usual case, told apart at the least cost: every true frame, and no other. */
-static bool is_whole(const struct session *session, const struct sim_truth *truth,
+static bool is_whole(const struct judge_rules *rules, const struct sim_truth *truth,
                      const struct profsim_sample *sample)
 {
-    const struct sim_stack *stacks = sim_vm_stacks(session->vm)->items;
+    const struct sim_stack *stacks = rules->stacks->items;
     const struct sim_stack *stack = &stacks[truth->stack];
 
     if (sample->depth == 0 || sample->depth != stack->depth || sample->incomplete ||
-        (claims(session, PROFSIM_LINES) && sample->frames[0].line != truth->line))
+        ((rules->claims & PROFSIM_LINES) && sample->frames[0].line != truth->line))
         return false;
     for (size_t i = 0; i < sample->depth; i++, stack = &stacks[stack->caller])
         if (strcmp(sample->frames[i].name, stack->routine->name) != 0)
@@ -98,27 +84,18 @@ static bool is_whole(const struct session *session, const struct sim_truth *trut
     return true;
 }
 
-enum verdict judge(const struct session *session, const struct sim_truth *truth,
+enum verdict judge(const struct judge_rules *rules, const struct sim_truth *truth,
                    const struct profsim_sample *sample)
 {
     if (sample->depth == 0 && sample->incomplete)
         return VERDICT_DECLINED;
-    if (is_whole(session, truth, sample))
+    if (is_whole(rules, truth, sample))
         return VERDICT_EXACT;
 
-    enum verdict verdict = judge_frames(session, truth, sample, false);
+    enum verdict verdict = judge_frames(rules, truth, sample, false);
     if (verdict != VERDICT_WRONG)
         return verdict;
-    if (is_true_state(session, truth, sample))
+    if (is_true_state(rules, truth, sample))
         return sample->incomplete ? VERDICT_PARTIAL : VERDICT_EXACT;
-    return judge_frames(session, truth, sample, true);
-}
-
-bool judge_is_limited(const struct session *session, const struct tick *tick, const char *reason)
-{
-    const struct sim_stack *stack = &sim_vm_stacks(session->vm)->items[tick->truth.stack];
-
-    return stack->depth > session->settings.max_depth || tick->corrupted ||
-           session->settings.walker == PROFSIM_WALKER_PC_ONLY ||
-           (reason && strcmp(reason, "lost_ring_full") == 0);
+    return judge_frames(rules, truth, sample, true);
 }

@@ -1,11 +1,11 @@
-/* Pairs counted stacks with the deliveries that they are true of. A stack may be true of several
+/* A stack may be true of several
  * kinds of delivery, and the other way round, so taking the first that fits could blame a sound
  * profiler. This is a maximum flow, found by augmenting paths. */
-#include "run/session.h"
+#include "run/pairing.h"
 
 /* Deliveries that no sample can tell apart. */
 struct group {
-    struct untallied **members;
+    struct awaited **members;
     uint64_t count, left;
     uint64_t visit;
     SIM_ARRAY(size_t) edges;
@@ -19,7 +19,8 @@ struct edge {
 };
 
 struct pairing {
-    struct session *session;
+    const struct judge_rules *rules;
+    total_list *totals;
     SIM_ARRAY(struct group) groups;
     SIM_ARRAY(struct edge) edges; /* sorted by total */
     size_t *first_edge;           /* by total, and one more */
@@ -32,7 +33,7 @@ struct pairing {
     return a->field < b->field ? -1 : 1
 
 /* Those that have an excuse come last, and so are the ones left over. */
-static int by_truth(const struct untallied *a, const struct untallied *b)
+static int by_truth(const struct awaited *a, const struct awaited *b)
 {
     COMPARE(optional);
     COMPARE(tick.corrupted);
@@ -45,14 +46,14 @@ static int by_truth(const struct untallied *a, const struct untallied *b)
 
 static int by_truth_and_age(const void *left, const void *right)
 {
-    const struct untallied *a = *(struct untallied *const *)left;
-    const struct untallied *b = *(struct untallied *const *)right;
+    const struct awaited *a = *(struct awaited *const *)left;
+    const struct awaited *b = *(struct awaited *const *)right;
     int order = by_truth(a, b);
 
     return order ? order : (a > b) - (a < b);
 }
 
-static void add_groups(struct pairing *pairing, struct untallied **sorted, size_t count)
+static void add_groups(struct pairing *pairing, struct awaited **sorted, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || by_truth(sorted[i - 1], sorted[i]) != 0)
@@ -63,10 +64,10 @@ static void add_groups(struct pairing *pairing, struct untallied **sorted, size_
 
 static void add_edges(struct pairing *pairing, size_t total)
 {
-    const struct profsim_sample *sample = &pairing->session->totals.items[total].sample;
+    const struct profsim_sample *sample = &pairing->totals->items[total].sample;
 
     SIM_EACH (group, pairing->groups) {
-        enum verdict verdict = judge(pairing->session, &group->members[0]->tick.truth, sample);
+        enum verdict verdict = judge(pairing->rules, &group->members[0]->tick.truth, sample);
 
         if (verdict == VERDICT_WRONG)
             continue;
@@ -122,8 +123,8 @@ static uint64_t push(struct pairing *pairing, size_t total, uint64_t most)
 
 static void fill(struct pairing *pairing)
 {
-    for (size_t total = 0; total < pairing->session->totals.count; total++) {
-        uint64_t *count = &pairing->session->totals.items[total].count;
+    for (size_t total = 0; total < pairing->totals->count; total++) {
+        uint64_t *count = &pairing->totals->items[total].count;
 
         for (uint64_t placed = 1; *count && placed; *count -= placed) {
             pairing->visit++;
@@ -134,30 +135,30 @@ static void fill(struct pairing *pairing)
 
 static void hand_out(const struct pairing *pairing, const struct group *group)
 {
-    struct untallied **member = group->members;
+    struct awaited **member = group->members;
 
     SIM_EACH (index, group->edges) {
         const struct edge *edge = &pairing->edges.items[*index];
 
         for (uint64_t i = 0; i < edge->flow; i++, member++) {
-            (*member)->total = &pairing->session->totals.items[edge->total];
+            (*member)->total = &pairing->totals->items[edge->total];
             (*member)->verdict = edge->verdict;
         }
     }
 }
 
-void pair_totals(struct session *session)
+void pair_totals(const struct judge_rules *rules, total_list *totals, awaited_list *deliveries)
 {
-    size_t count = session->untallied.count;
-    struct untallied **sorted = sim_alloc(count, sizeof(struct untallied *));
-    struct pairing pairing = {.session = session,
-                              .first_edge = sim_alloc(session->totals.count + 1, sizeof(size_t))};
+    size_t count = deliveries->count;
+    struct awaited **sorted = sim_alloc(count, sizeof(struct awaited *));
+    struct pairing pairing = {rules, totals,
+                              .first_edge = sim_alloc(totals->count + 1, sizeof(size_t))};
 
     for (size_t i = 0; i < count; i++)
-        sorted[i] = &session->untallied.items[i];
-    qsort(sorted, count, sizeof(struct untallied *), by_truth_and_age);
+        sorted[i] = &deliveries->items[i];
+    qsort(sorted, count, sizeof(struct awaited *), by_truth_and_age);
     add_groups(&pairing, sorted, count);
-    for (size_t total = 0; total < session->totals.count; total++)
+    for (size_t total = 0; total < totals->count; total++)
         add_edges(&pairing, total);
     for (; pairing.worst < VERDICT_WRONG; pairing.worst++)
         fill(&pairing);

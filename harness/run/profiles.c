@@ -1,95 +1,127 @@
-/* The profiles in a run's result. A profiler that builds no tree gets one from its samples, with no
- * state or tag, since it has reported none. */
-#include "run/session.h"
+#include "run/profiles.h"
 
-static struct report_profile *create_profile(const struct session *session, const char *title,
-                                             const char *isolate)
+#include "run/own_profiles.h"
+#include "run/true_time.h"
+
+struct builder {
+    run_profile_list *profiles;        /* by title */
+    SIM_ARRAY(struct sim_map) true_ns; /* by title */
+    struct sim_names routine_names;    /* filled when first needed */
+    SIM_ARRAY(const struct sim_routine *) named_routines;
+};
+
+static struct report_profile *create_profile(const struct run_event *event)
 {
-    struct report_profile *profile = report_profile_create(title, isolate);
+    struct report_profile *profile =
+        report_profile_create(event->recording->title, event->isolate->shown.name);
 
     if (!profile)
         sim_out_of_memory();
     profile->state_names = sim_state_names;
     profile->state_name_count = SIM_COUNT(sim_state_names);
-    profile->tag_names = session->scenario->tags;
-    profile->tag_name_count = session->scenario->tag_count;
+    profile->tag_names = event->run->scenario->tags;
+    profile->tag_name_count = event->run->scenario->tag_count;
+    profile->start_ns = sim_now();
     return profile;
 }
 
-void profiles_add_title(struct session *session, const struct session_isolate *isolate,
-                        struct title *title)
-{
-    if (session->request->checks_only)
-        return;
-
-    struct run_profile profile = {create_profile(session, title->name, isolate->shown.name),
-                                  create_profile(session, title->name, isolate->shown.name)};
-    profile.sampled->start_ns = profile.truth->start_ns = sim_now();
-    title->profile = session->result->profiles.count;
-    *SIM_PUSH(session->result->profiles) = profile;
-}
-
-static struct run_profile *profile_of(const struct session *session,
-                                      const struct recording *recording)
-{
-    return &session->result->profiles.items[recording->title->profile];
-}
-
-void profiles_stop(struct session *session, const struct recording *recording)
-{
-    if (session->request->checks_only)
-        return;
-
-    struct run_profile *profile = profile_of(session, recording);
-    profile->sampled->end_ns = profile->truth->end_ns = sim_now();
-    profile->sampled->interval_ns = recording->every * session->settings.interval_ns;
-}
-
-void profiles_add_own(struct session *session, const struct recording *recording,
-                      const struct prof_profile *own)
-{
-    if (!session->request->checks_only)
-        report_profile_add_core(profile_of(session, recording)->sampled, own);
-}
-
 /* A bare name gets the script and line of the routine that bears it. */
-static struct prof_function function_named(struct session *session, const char *name)
+static struct prof_function function_named(struct builder *builder,
+                                           const struct sim_scenario *scenario, const char *name)
 {
-    const struct sim_scenario *scenario = session->scenario;
-
-    if (session->routine_names.count == 0)
+    if (builder->routine_names.count == 0)
         for (uint32_t i = 0; i < scenario->routine_count; i++)
             if (scenario->routines[i]->kind != SIM_ROUTINE_SCRIPT &&
-                sim_names_add(&session->routine_names, scenario->routines[i]->name) ==
-                    session->named_routines.count)
-                *SIM_PUSH(session->named_routines) = scenario->routines[i];
+                sim_names_add(&builder->routine_names, scenario->routines[i]->name) ==
+                    builder->named_routines.count)
+                *SIM_PUSH(builder->named_routines) = scenario->routines[i];
 
-    size_t index = sim_names_find(&session->routine_names, name);
+    size_t index = sim_names_find(&builder->routine_names, name);
+
     if (index == SIM_NO_NAME)
         return (struct prof_function){.name = name, .script = "", .kind = PROF_SYNTHETIC};
-    return report_function_of(session->named_routines.items[index]);
+    return report_function_of(builder->named_routines.items[index]);
 }
 
-void profiles_add_sample(struct session *session, struct recording *recording,
-                         const struct tick *tick, const struct profsim_sample *sample)
+static void add_sample(struct builder *builder, struct report_profile *profile,
+                       const struct run_event *event)
 {
-    if (session->request->checks_only)
-        return;
-
-    struct report_profile *profile = profile_of(session, recording)->sampled;
+    const struct recording *recording = event->recording;
+    const struct profsim_sample *sample = event->judgement->sample;
     uint32_t node = REPORT_ROOT;
 
+    if (recording->sample_count % recording->every != 0)
+        return;
     if (sample->incomplete || sample->depth == 0)
         node = report_synthetic_child(profile, sample->depth ? "(truncated)" : "(program)");
     for (size_t i = sample->depth; i-- > 0;) {
-        struct prof_function function = function_named(session, sample->frames[i].name);
+        struct prof_function function =
+            function_named(builder, event->run->scenario, sample->frames[i].name);
 
         node = report_profile_child(profile, node, &function, 0);
     }
     report_profile_hit(profile, node, sample->depth ? sample->frames[0].line : 0, 1);
-    if (recording->listed_left > 0) {
-        recording->listed_left--;
-        report_profile_list(profile,
-                            &(struct report_sample){.time_ns = tick->time_ns, .node = node});
+    if (recording->sample_count / recording->every <= recording->max_samples)
+        report_profile_list(profile, &(struct report_sample){
+                                         .time_ns = event->judgement->tick->time_ns, .node = node});
+}
+
+static void on_recording(void *data, const struct run_event *event)
+{
+    struct builder *builder = data;
+    const struct recording *recording = event->recording;
+
+    if (recording->title_index == builder->profiles->count) {
+        *SIM_PUSH(*builder->profiles) =
+            (struct run_profile){create_profile(event), create_profile(event)};
+        *SIM_PUSH(builder->true_ns) = (struct sim_map){0};
     }
+
+    struct run_profile *profile = &builder->profiles->items[recording->title_index];
+
+    if (event->kind == EVENT_PROFILE) {
+        report_profile_add_core(profile->sampled, event->profile);
+    } else if (event->kind == EVENT_STOPPED) {
+        profile->sampled->end_ns = profile->truth->end_ns = sim_now();
+        profile->sampled->interval_ns = recording->every * event->run->settings.interval_ns;
+    } else if (event->kind == EVENT_RECORDED &&
+               !(event->run->adapter->claims & PROFSIM_OWN_PROFILES)) {
+        add_sample(builder, profile->sampled, event);
+    }
+}
+
+static void on_time(void *data, const struct run_event *event)
+{
+    struct builder *builder = data;
+
+    SIM_EACH (each, event->isolate->recordings)
+        if ((*each)->start_returned != NOT_YET && (*each)->stop_called == NOT_YET)
+            true_time_add(&builder->true_ns.items[(*each)->title_index], &event->thread->vm->truth,
+                          event->ns);
+}
+
+static void on_end(void *data, const struct run_event *event)
+{
+    struct builder *builder = data;
+
+    for (size_t i = 0; i < builder->true_ns.count; i++) {
+        true_time_to_profile(event->run, &builder->true_ns.items[i],
+                             builder->profiles->items[i].truth);
+        sim_map_free(&builder->true_ns.items[i]);
+    }
+    free(builder->true_ns.items);
+    free(builder->named_routines.items);
+    sim_names_free(&builder->routine_names);
+}
+
+void profiles_listen(run_profile_list *profiles, struct sim_arena *arena)
+{
+    struct builder *builder = sim_arena_alloc(arena, sizeof *builder);
+
+    builder->profiles = profiles;
+    events_listen((struct run_listener){EVENT_BIT(EVENT_STARTING) | EVENT_BIT(EVENT_PROFILE) |
+                                            EVENT_BIT(EVENT_STOPPED) | EVENT_BIT(EVENT_RECORDED),
+                                        on_recording, builder});
+    events_listen((struct run_listener){EVENT_BIT(EVENT_TIME_SPENT), on_time, builder});
+    events_listen((struct run_listener){EVENT_BIT(EVENT_END), on_end, builder});
 }

@@ -1,131 +1,208 @@
-/* Which profiles run, and which samples belong to each. */
-#include "run/checks/checks.h"
-#include "run/own_profiles.h"
+#include "run/recordings.h"
 
-static struct title *title_named(struct session *session, struct session_isolate *isolate,
+struct title {
+    size_t index;
+    struct recording *running;
+};
+
+struct isolate_titles {
+    struct sim_names names;
+    SIM_ARRAY(struct title) titles; /* numbered as the names are */
+    size_t ticks_waiting;
+};
+
+struct recordings {
+    struct run *run;
+    size_t title_count, slot_count;
+    SIM_ARRAY(size_t) free_slots;
+    struct isolate_titles isolates[];
+};
+
+static struct title *title_named(struct recordings *recordings, const struct run_isolate *isolate,
                                  const char *name)
 {
-    size_t index = sim_names_add(&isolate->title_names, name);
+    struct isolate_titles *known = &recordings->isolates[isolate->index];
+    size_t index = sim_names_find(&known->names, name);
 
-    if (index == isolate->titles.count) {
-        struct title *title = sim_arena_alloc(&session->arena, sizeof *title);
-
-        title->name = name;
-        *SIM_PUSH(isolate->titles) = title;
-        profiles_add_title(session, isolate, title);
-    }
-    return isolate->titles.items[index];
+    return index == SIM_NO_NAME ? NULL : &known->titles.items[index];
 }
 
-struct recording *recording_find(struct session_isolate *isolate, const char *title)
+static void release(struct recordings *recordings, struct recording *recording)
 {
-    size_t index = sim_names_find(&isolate->title_names, title);
-
-    return index == SIM_NO_NAME ? NULL : isolate->titles.items[index]->running;
+    *SIM_PUSH(recordings->free_slots) = recording->slot;
+    free(recording);
 }
 
-struct recording *recording_begin(struct session *session, struct session_isolate *isolate,
-                                  const struct profsim_start *start)
-{
-    struct recording *recording = sim_alloc(1, sizeof *recording);
-    uint64_t interval_ns = session->settings.interval_ns;
-
-    *recording = (struct recording){
-        .title = title_named(session, isolate, start->title),
-        .start_called = ++session->moment,
-        .start_returned = NOT_YET,
-        .stop_called = NOT_YET,
-        .stop_returned = NOT_YET,
-        .every = start->interval_ns ? (start->interval_ns - 1) / interval_ns + 1 : 1,
-        .listed_left = start->max_samples,
-    };
-    *SIM_PUSH(isolate->recordings) = recording;
-    return recording;
-}
-
-void recording_started(struct session *session, struct session_isolate *isolate,
-                       struct recording *recording, bool succeeded)
-{
-    if (!succeeded) { /* It is still the newest, since starts do not overlap. */
-        isolate->recordings.count--;
-        free(recording);
-        return;
-    }
-    sim_vm_settle(isolate->vm);
-    recording->start_returned = ++session->moment;
-    recording->title->running = recording;
-    silence_on_start(isolate, recording);
-    isolate->running_count++;
-}
-
-void recording_stopped(struct session *session, struct session_isolate *isolate,
-                       struct recording *recording)
-{
-    profiles_stop(session, recording);
-    recording->stop_returned = ++session->moment;
-    recording->title->running = NULL;
-    isolate->running_count--;
-    isolate->stopping = NULL;
-    if (isolate->ticks_waiting == 0)
-        recordings_retire(session, isolate, false);
-}
-
-void profsim_report_profile(struct profsim_isolate *isolate, const struct prof_profile *profile)
-{
-    bool was_guest = sim_host_enter();
-    struct recording *recording = ((struct session_isolate *)isolate)->stopping;
-
-    if (recording) {
-        recording->hits = prof_profile_info(profile)->hit_count;
-        profiles_add_own(current_session, recording, profile);
-    } else {
-        violation(current_session, CHECK_PROFILE_TOTAL, sim_thread_self(),
-                  "the profiler stopped a profile that was not running");
-    }
-    sim_host_leave(was_guest);
-}
-
-void recordings_add_sample(struct session *session, struct session_isolate *isolate,
-                           const struct tick *tick, const struct profsim_sample *sample)
-{
-    bool own = session->adapter->claims & PROFSIM_OWN_PROFILES;
-
-    SIM_EACH (each, isolate->recordings) {
-        struct recording *recording = *each;
-
-        if (tick->left < recording->start_called || tick->entered > recording->stop_returned)
-            continue;
-        recording->possible++;
-        recording->certain +=
-            tick->entered > recording->start_returned && tick->left < recording->stop_called;
-        if (!own && recording->possible % recording->every == 0)
-            profiles_add_sample(session, recording, tick, sample);
-    }
-}
-
-void recordings_retire(struct session *session, struct session_isolate *isolate, bool run_over)
+/* Closes those that have stopped, or all. */
+static void close_recordings(struct recordings *recordings, struct run_isolate *isolate, bool all)
 {
     size_t kept = 0;
 
     SIM_EACH (each, isolate->recordings) {
-        if ((*each)->stop_returned == NOT_YET && !run_over) {
+        if ((*each)->stop_returned == NOT_YET && !all) {
             isolate->recordings.items[kept++] = *each;
-            continue;
+        } else {
+            EMIT(EVENT_CLOSED, .isolate = isolate, .recording = *each);
+            release(recordings, *each);
         }
-        if (session->adapter->claims & PROFSIM_OWN_PROFILES)
-            check_profile_total(session, *each, (*each)->title->name);
-        free(*each);
     }
     isolate->recordings.count = kept;
 }
 
-void recordings_free(struct session_isolate *isolate)
+struct recording *recordings_start(struct recordings *recordings, struct run_isolate *isolate,
+                                   const struct profsim_start *start)
 {
-    SIM_EACH (recording, isolate->recordings)
-        free(*recording);
-    SIM_EACH (title, isolate->titles)
-        sim_map_free(&(*title)->true_ns);
-    free(isolate->recordings.items);
-    free(isolate->titles.items);
-    sim_names_free(&isolate->title_names);
+    struct isolate_titles *known = &recordings->isolates[isolate->index];
+    uint64_t interval_ns = recordings->run->settings.interval_ns;
+
+    if (isolate->running_count == PROFSIM_PROFILES_MAX)
+        return NULL;
+
+    size_t index = sim_names_add(&known->names, start->title);
+
+    if (index == known->titles.count)
+        *SIM_PUSH(known->titles) = (struct title){.index = recordings->title_count++};
+    if (known->titles.items[index].running)
+        return NULL;
+
+    struct recording *recording = sim_resize(NULL, 1, sizeof *recording);
+
+    *recording = (struct recording){
+        .title = start->title,
+        .title_index = known->titles.items[index].index,
+        .slot = recordings->free_slots.count
+                    ? recordings->free_slots.items[--recordings->free_slots.count]
+                    : recordings->slot_count++,
+        .start_called = events_next_moment(),
+        .start_returned = NOT_YET,
+        .stop_called = NOT_YET,
+        .stop_returned = NOT_YET,
+        .every = start->interval_ns ? (start->interval_ns - 1) / interval_ns + 1 : 1,
+        .max_samples = start->max_samples,
+    };
+    *SIM_PUSH(isolate->recordings) = recording;
+    EMIT(EVENT_STARTING, .isolate = isolate, .recording = recording);
+    return recording;
+}
+
+void recordings_started(struct recordings *recordings, struct run_isolate *isolate,
+                        struct recording *recording, bool succeeded)
+{
+    if (!succeeded) {
+        isolate->recordings.count--; /* It is still the newest, since starts do not overlap. */
+        EMIT(EVENT_START_FAILED, .isolate = isolate, .recording = recording);
+        release(recordings, recording);
+        return;
+    }
+    sim_vm_settle(isolate->threads->vm->isolate);
+    recording->start_returned = events_next_moment();
+    title_named(recordings, isolate, recording->title)->running = recording;
+    isolate->running_count++;
+    EMIT(EVENT_STARTED, .isolate = isolate, .recording = recording);
+}
+
+bool recordings_stop(struct recordings *recordings, struct run_isolate *isolate, const char *title,
+                     struct sim_place place)
+{
+    const struct title *known = title_named(recordings, isolate, title);
+
+    isolate->stopping = known ? known->running : NULL;
+    if (!isolate->stopping)
+        return false;
+    sim_vm_settle(isolate->threads->vm->isolate);
+    isolate->stopping->stop_called = events_next_moment();
+    isolate->stopping->stop_place = place;
+    return true;
+}
+
+void recordings_stopped(struct recordings *recordings, struct run_isolate *isolate)
+{
+    struct recording *recording = isolate->stopping;
+
+    recording->stop_returned = events_next_moment();
+    title_named(recordings, isolate, recording->title)->running = NULL;
+    isolate->running_count--;
+    isolate->stopping = NULL;
+    EMIT(EVENT_STOPPED, .isolate = isolate, .recording = recording);
+    if (recordings->isolates[isolate->index].ticks_waiting == 0)
+        close_recordings(recordings, isolate, false);
+}
+
+const char *recordings_next_running(const struct recordings *recordings,
+                                    const struct run_isolate *isolate, size_t *next)
+{
+    const struct isolate_titles *known = &recordings->isolates[isolate->index];
+
+    while (*next < known->titles.count)
+        if (known->titles.items[(*next)++].running)
+            return known->names.items[*next - 1];
+    return NULL;
+}
+
+bool recordings_cover(const struct run_isolate *isolate, const char *title)
+{
+    SIM_EACH (each, isolate->recordings)
+        if (title && (*each)->stop_returned == NOT_YET && strcmp(title, (*each)->title) == 0)
+            return true;
+    return !title;
+}
+
+/* ---- Listening ---- */
+
+static void on_verdict(struct recordings *recordings, const struct run_event *event)
+{
+    struct run_isolate *isolate = event->thread->isolate;
+    const struct tick *tick = event->judgement->tick;
+
+    SIM_EACH (each, isolate->recordings) {
+        if (event->judgement->verdict == VERDICT_DECLINED || tick->left < (*each)->start_called ||
+            tick->entered > (*each)->stop_returned)
+            continue;
+        (*each)->sample_count++;
+        EMIT(EVENT_RECORDED, .thread = event->thread, .recording = *each,
+             .judgement = event->judgement);
+    }
+    if (--recordings->isolates[isolate->index].ticks_waiting == 0 &&
+        isolate->recordings.count > isolate->running_count)
+        close_recordings(recordings, isolate, false);
+}
+
+static void on_end(struct recordings *recordings, bool finished)
+{
+    for (uint32_t i = 0; i < recordings->run->scenario->isolate_count; i++) {
+        struct run_isolate *isolate = &recordings->run->isolates[i];
+
+        if (finished)
+            close_recordings(recordings, isolate, true);
+        SIM_EACH (each, isolate->recordings)
+            free(*each);
+        free(isolate->recordings.items);
+        free(recordings->isolates[i].titles.items);
+        sim_names_free(&recordings->isolates[i].names);
+    }
+    free(recordings->free_slots.items);
+}
+
+static void on_event(void *data, const struct run_event *event)
+{
+    struct recordings *recordings = data;
+
+    if (event->kind == EVENT_TICK)
+        recordings->isolates[event->isolate->index].ticks_waiting++;
+    else if (event->kind == EVENT_VERDICT)
+        on_verdict(recordings, event);
+    else
+        on_end(recordings, event->os_result->finished);
+}
+
+struct recordings *recordings_create(struct run *run, struct sim_arena *arena)
+{
+    struct recordings *recordings = sim_arena_alloc(
+        arena, sizeof *recordings + run->scenario->isolate_count * sizeof *recordings->isolates);
+
+    recordings->run = run;
+    events_listen((struct run_listener){EVENT_BIT(EVENT_TICK) | EVENT_BIT(EVENT_VERDICT) |
+                                            EVENT_BIT(EVENT_END),
+                                        on_event, recordings});
+    return recordings;
 }

@@ -1,131 +1,63 @@
-#include "run/checks/checks.h"
+/* Puts the parts of a run together. */
+#include "run/run.h"
+
+#include "run/driver.h"
+#include "run/profiles.h"
+#include "run/reports.h"
 
 #include <signal.h>
-#include <string.h>
-
-#define NAME_OF(constant, name) name,
-const char *const verdict_names[VERDICT_COUNT] = {RUN_VERDICTS(NAME_OF)};
-const char *const check_names[CHECK_COUNT] = {RUN_CHECKS(NAME_OF)};
-
-struct session *current_session;
-
-const char **run_counter_names(const struct profsim_adapter *adapter, size_t *count)
-{
-    static const char *const os_names[OS_COUNTER_COUNT] = {"os_raised", "os_merged", "os_discarded",
-                                                           "os_delivered"};
-    size_t own = 0;
-
-    while (adapter->counters && adapter->counters[own])
-        own++;
-    *count = OS_COUNTER_COUNT + own;
-
-    const char **names = sim_alloc(*count, sizeof *names);
-    for (size_t i = 0; i < *count; i++)
-        names[i] = i < OS_COUNTER_COUNT ? os_names[i] : adapter->counters[i - OS_COUNTER_COUNT];
-    return names;
-}
-
-size_t session_counter(const struct session *session, const char *name)
-{
-    const struct run_counter *counters = session->result->counters.items;
-    size_t count = session->result->counters.count;
-
-    /* Most adapters pass the very string that they listed. */
-    for (size_t i = OS_COUNTER_COUNT; i < count; i++)
-        if (counters[i].name == name)
-            return i;
-    for (size_t i = OS_COUNTER_COUNT; i < count; i++)
-        if (strcmp(counters[i].name, name) == 0)
-            return i;
-    return SIM_NO_NAME;
-}
-
-void profsim_report_counter(const char *name, uint64_t count)
-{
-    bool was_guest = sim_host_enter();
-    size_t index = session_counter(current_session, name);
-
-    if (index == SIM_NO_NAME)
-        violation(current_session, CHECK_PROFILER_ERROR, sim_thread_self(),
-                  "the adapter reported the counter '%s', which it does not list", name);
-    else
-        current_session->result->counters.items[index].count += count;
-    sim_host_leave(was_guest);
-}
-
-struct sim_place session_place(struct sim_thread *thread)
-{
-    const struct sim_vm_thread *vm = sim_vm_thread_of(thread);
-
-    return vm && vm->action ? vm->action->place : (struct sim_place){0};
-}
-
-struct sim_place run_current_place(void)
-{
-    return session_place(sim_thread_self());
-}
-
-void session_tell_progress(const struct session *session)
-{
-    const struct run_request *request = session->request;
-
-    if (request->on_progress)
-        request->on_progress(request->progress_data, sim_now(),
-                             session->result->counters.items[OS_DELIVERED].count);
-}
-
-static void on_os_event(void *data, const struct sim_os_event *event)
-{
-    struct session *session = data;
-
-    if (session->request->on_event)
-        events_on_os_event(session, event);
-    if (event->kind == SIM_THREAD_ENDED && sim_vm_thread_of(event->thread))
-        OBSERVE(session, ended, sim_vm_thread_of(event->thread));
-    ticks_on_os_event(session, event);
-    checks_on_os_event(session, event);
-    session_beat(session);
-}
-
-static bool counts_cpu_time(const struct sim_scenario *scenario, unsigned claims)
-{
-    if (claims & (PROFSIM_CPU_TIME | PROFSIM_WALL_TIME))
-        return claims & PROFSIM_CPU_TIME;
-    return scenario->sampler.cpu_clock;
-}
 
 static struct profsim_settings settings_of(const struct sim_scenario *scenario, unsigned claims)
 {
     static const enum profsim_walker walkers[] = {[SIM_WALKER_AUTO] = PROFSIM_WALKER_AUTO,
                                                   [SIM_WALKER_NATIVE] = PROFSIM_WALKER_NATIVE,
                                                   [SIM_WALKER_PC_ONLY] = PROFSIM_WALKER_PC_ONLY};
+    bool claims_clock = claims & (PROFSIM_CPU_TIME | PROFSIM_WALL_TIME);
 
     return (struct profsim_settings){.interval_ns = scenario->sampler.interval_ns,
-                                     .cpu_time = counts_cpu_time(scenario, claims),
+                                     .cpu_time = claims_clock ? claims & PROFSIM_CPU_TIME
+                                                              : scenario->sampler.cpu_clock,
                                      .max_depth = scenario->profiler.max_depth,
                                      .ring_ticks = scenario->profiler.ring,
                                      .walker = walkers[scenario->profiler.walker],
                                      .caller_lines = scenario->profiler.caller_lines};
 }
 
-static void add_counters(struct session *session)
+static void add_threads(struct run *run, struct sim_arena *arena)
 {
-    size_t count;
-    const char **names = run_counter_names(session->adapter, &count);
+    const struct sim_scenario *scenario = run->scenario;
+    size_t index = 0;
 
-    SIM_RESERVE(session->result->counters, count);
-    SIM_RESERVE(session->losses, count);
-    for (size_t i = 0; i < count; i++) {
-        *SIM_PUSH(session->result->counters) = (struct run_counter){.name = names[i]};
-        *SIM_PUSH(session->losses) = 0;
+    for (uint32_t i = 0; i < scenario->isolate_count; i++)
+        run->thread_count += scenario->isolates[i].thread_count;
+    run->isolates = sim_arena_alloc(arena, scenario->isolate_count * sizeof *run->isolates);
+    run->threads = sim_arena_alloc(arena, run->thread_count * sizeof *run->threads);
+    for (uint32_t i = 0; i < scenario->isolate_count; i++) {
+        const struct sim_isolate_script *script = &scenario->isolates[i];
+        struct run_isolate *isolate = &run->isolates[i];
+
+        *isolate = (struct run_isolate){.shown = {.name = script->name, .settings = &run->settings},
+                                        .index = i,
+                                        .threads = &run->threads[index]};
+        for (uint32_t t = 0; t < script->thread_count; t++, index++)
+            run->threads[index] = (struct run_thread){
+                .shown = {.name = script->threads[t].name, .isolate = &isolate->shown},
+                .index = index,
+                .script = &script->threads[t],
+                .isolate = isolate};
     }
-    free(names);
 }
 
-static void simulate(struct session *session, struct sim_os_result *os)
+static void on_os_event(void *data, const struct sim_os_event *event)
 {
-    const struct run_request *request = session->request;
-    const struct sim_scenario *scenario = session->scenario;
+    (void)data;
+    EMIT(event->kind, .os = event->thread, .os_event = event);
+}
+
+static void simulate(const struct run_request *request, struct sim_vm *vm,
+                     struct run_result *result)
+{
+    const struct sim_scenario *scenario = request->scenario;
     struct sim_os_config config = {.seed = request->seed,
                                    .jitter_ns = scenario->sampler.jitter_ns,
                                    .granularity_ns = scenario->sampler.granularity_ns,
@@ -135,106 +67,60 @@ static void simulate(struct session *session, struct sim_os_result *os)
                                    .choose = request->choose,
                                    .chooser = request->chooser,
                                    .tally = request->tally,
-                                   .data = session,
                                    .block_points = request->block_points,
                                    .refuse_resource = request->refuse_resource};
+    struct sim_os_result os;
 
-    current_session = session;
-    sim_os_run(&config, driver_main, session, os);
-    current_session = NULL;
-}
+    EMIT(EVENT_BEGIN, .os = NULL);
+    sim_os_run(&config, driver_main, vm, &os);
+    result->finished = os.finished && os.threads_left == 0;
+    result->end_ns = os.end_ns;
+    result->resources = os.resources;
+    result->steps = sim_vm_steps(vm);
 
-static void conclude(struct session *session, const struct sim_os_result *os)
-{
-    struct run_result *result = session->result;
-
-    result->finished = os->finished && os->threads_left == 0;
-    result->end_ns = os->end_ns;
-    result->resources = os->resources;
-    result->steps = sim_vm_steps(session->vm);
-    SIM_EACH (isolate, session->isolates) {
-        SIM_EACH (title, (*isolate)->titles)
-            if (!session->request->checks_only)
-                true_time_to_profile(session, *title,
-                                     result->profiles.items[(*title)->profile].truth);
-        if (os->finished)
-            recordings_retire(session, *isolate, true);
-    }
-    silence_at_end(session);
-    if (os->finished)
-        checks_at_end(session, os);
-}
-
-static void free_session(struct session *session)
-{
-    SIM_EACH (isolate, session->isolates)
-        recordings_free(*isolate);
-    SIM_EACH (thread, session->threads)
-        free((*thread)->ticks.items);
-    free(session->isolates.items);
-    free(session->threads.items);
-    free(session->deliveries.items);
-    free(session->named_routines.items);
-    free(session->losses.items);
-    free(session->totals.items);
-    free(session->untallied.items);
-    code_history_free(&session->code_history);
-    sim_names_free(&session->routine_names);
-    sim_vm_free(session->vm);
-    sim_arena_free(&session->arena);
+    events_wanted &= ~EVENT_BIT(EVENT_VIOLATION);
+    EMIT(EVENT_END, .os_result = &os);
 }
 
 void run_scenario(const struct run_request *request, struct run_result *result)
 {
     const struct sim_scenario *scenario = request->scenario;
+    const struct profsim_adapter *adapter = request->adapter;
     struct sim_compiler *own_compiler = request->compiler ? NULL : sim_compiler_create(scenario);
-    struct sim_os_result os;
-    struct session session = {
-        .request = request,
-        .scenario = scenario,
-        .adapter = request->adapter,
-        .result = result,
-        .settings = settings_of(scenario, request->adapter->claims),
-        .signal = request->adapter->signal ? request->adapter->signal : SIGPROF,
-    };
+    struct sim_arena arena = {0};
+    struct run run = {.scenario = scenario,
+                      .adapter = adapter,
+                      .settings = settings_of(scenario, adapter->claims),
+                      .signal = adapter->signal ? adapter->signal : SIGPROF,
+                      .counters = &result->counters};
 
-    *result = (struct run_result){0};
-    add_counters(&session);
-    session.vm = sim_vm_create(&(struct sim_vm_config){
+    *result = (struct run_result){.cpu_time = run.settings.cpu_time,
+                                  .counters = counters_create(adapter)};
+    add_threads(&run, &arena);
+
+    /* Each part takes what it needs from the arena, and lets go of the rest at EVENT_END. */
+    events_begin(&run);
+    events_listen(request->listener);
+    events_listen(request->progress);
+    struct ledger *ledger = ledger_create(&run, request, result, &arena);
+    reports_begin(&run, request, result, ledger, &arena);
+    struct recordings *recordings = recordings_create(&run, &arena);
+    if (!request->checks_only)
+        profiles_listen(&result->profiles, &arena);
+    silence_listen(&run, &result->silence, &arena);
+    checks_listen(result->violations, &arena);
+
+    struct sim_vm *vm = sim_vm_create(&(struct sim_vm_config){
         .scenario = scenario,
         .compiler = own_compiler ? own_compiler : request->compiler,
         .seed = request->seed,
         .safepoints = scenario->sampler.safepoints && !request->sweep,
-        .hooks = driver_hooks(request),
+        .hooks = driver_begin(&run, request, result, ledger, recordings, &arena),
     });
-    simulate(&session, &os);
-    conclude(&session, &os);
-    free_session(&session);
+    run.rules = (struct judge_rules){sim_vm_stacks(vm), adapter->claims, run.settings.walker};
+    simulate(request, vm, result);
+
+    sim_vm_free(vm);
     sim_compiler_free(own_compiler);
-}
-
-bool run_failed(const struct run_result *result)
-{
-    for (size_t check = 0; check < CHECK_COUNT; check++)
-        if (result->violations[check].count > 0)
-            return true;
-    return false;
-}
-
-void run_result_free(struct run_result *result)
-{
-    SIM_EACH (profile, result->profiles) {
-        report_profile_free(profile->sampled);
-        report_profile_free(profile->truth);
-    }
-    for (size_t check = 0; check < CHECK_COUNT; check++) {
-        if (result->violations[check].count == 0)
-            continue;
-        sim_text_free(&result->violations[check].message);
-        sim_text_free(&result->violations[check].detail);
-    }
-    free(result->profiles.items);
-    free(result->counters.items);
-    sim_map_free(&result->totals.by_stack);
-    *result = (struct run_result){0};
+    sim_arena_free(&arena);
 }

@@ -1,10 +1,47 @@
-/* Judges a profiler that says how often it saw each stack, but not when. */
-#include "run/checks/checks.h"
+#include "run/totals.h"
 
-#include <inttypes.h>
-#include <string.h>
+#include "run/pairing.h"
 
-#define LOSS_PREFIX "lost_"
+struct totals {
+    const struct run *run;
+    const struct run_totals *unswept;
+    struct run_result *result;
+    struct ledger *ledger;
+    struct sim_arena *arena;
+    total_list stacks;
+    awaited_list awaited;
+};
+
+static void on_end(void *data, const struct run_event *event)
+{
+    struct totals *totals = data;
+
+    (void)event;
+    free(totals->stacks.items);
+    free(totals->awaited.items);
+}
+
+struct totals *totals_create(const struct run *run, const struct run_totals *unswept,
+                             struct run_result *result, struct ledger *ledger,
+                             struct sim_arena *arena)
+{
+    struct totals *totals = sim_arena_alloc(arena, sizeof *totals);
+
+    *totals = (struct totals){run, unswept, result, ledger, .arena = arena};
+    events_listen((struct run_listener){EVENT_BIT(EVENT_END), on_end, totals});
+    return totals;
+}
+
+void totals_await(struct totals *totals, const struct run_thread *thread)
+{
+    struct awaited *awaited = SIM_PUSH(totals->awaited);
+
+    *awaited = (struct awaited){.thread = thread, .optional = true};
+    if (!thread)
+        return;
+    awaited->tick = ledger_take_newest(totals->ledger, thread);
+    awaited->optional = thread->isolate->running_count == 0 || thread->isolate->stopping;
+}
 
 static uint64_t hash_of(const struct profsim_sample *sample)
 {
@@ -19,36 +56,28 @@ static uint64_t hash_of(const struct profsim_sample *sample)
 }
 
 /* Keeps a copy of each stack that is new. Counts are read from the map when all are in. */
-static void add_total(struct session *session, struct profsim_sample sample, uint64_t count)
+void totals_add(struct totals *totals, struct profsim_sample sample, uint64_t count)
 {
-    uint64_t *sum = sim_map_at(&session->result->totals.by_stack, hash_of(&sample));
+    uint64_t *sum = sim_map_at(&totals->result->totals.by_stack, hash_of(&sample));
 
     if (*sum == 0) {
         struct profsim_frame *frames =
-            sim_arena_alloc(&session->arena, (sample.depth + 1) * sizeof *frames);
+            sim_arena_alloc(totals->arena, (sample.depth + 1) * sizeof *frames);
 
         for (size_t i = 0; i < sample.depth; i++) {
-            frames[i].name = sim_arena_string(&session->arena, sample.frames[i].name);
+            frames[i].name = sim_arena_string(totals->arena, sample.frames[i].name);
             frames[i].line = sample.frames[i].line;
         }
         sample.frames = frames;
-        *SIM_PUSH(session->totals) = (struct total){.sample = sample};
+        *SIM_PUSH(totals->stacks) = (struct total){.sample = sample};
     }
     if (__builtin_add_overflow(*sum, count, sum))
         *sum = UINT64_MAX;
 }
 
-void profsim_report_total(const struct profsim_sample *sample, uint64_t count)
+void totals_add_loss(struct totals *totals)
 {
-    bool was_guest = sim_host_enter();
-    struct session *session = current_session;
-
-    if (!(session->adapter->claims & PROFSIM_TOTALS))
-        violation(session, CHECK_PROFILER_ERROR, sim_thread_self(),
-                  "the adapter reported a total, but does not claim PROFSIM_TOTALS");
-    else if (count > 0)
-        add_total(session, ticks_name(session, sample, CODE_LATEST), count);
-    sim_host_leave(was_guest);
+    totals->result->totals.losses++;
 }
 
 static uint64_t excess(uint64_t count, uint64_t over)
@@ -56,124 +85,103 @@ static uint64_t excess(uint64_t count, uint64_t over)
     return count > over ? count - over : 0;
 }
 
-static void count_stacks(struct session *session)
+static void count_stacks(struct totals *totals)
 {
-    const struct run_totals *baseline = session->request->baseline;
-
-    SIM_EACH (total, session->totals) {
+    SIM_EACH (total, totals->stacks) {
         uint64_t hash = hash_of(&total->sample);
-        const uint64_t *usual = baseline ? sim_map_find(&baseline->by_stack, hash) : NULL;
+        const uint64_t *usual =
+            totals->unswept ? sim_map_find(&totals->unswept->by_stack, hash) : NULL;
 
         total->count =
-            excess(*sim_map_at(&session->result->totals.by_stack, hash), usual ? *usual : 0);
+            excess(*sim_map_at(&totals->result->totals.by_stack, hash), usual ? *usual : 0);
     }
 }
 
 /* A loss that gave a counter as its reason is not counted again. */
-static uint64_t count_losses(struct session *session)
+static uint64_t count_losses(struct totals *totals)
 {
-    const struct run_totals *baseline = session->request->baseline;
-    struct run_result *result = session->result;
+    uint64_t *losses = &totals->result->totals.losses;
 
-    for (size_t i = 0; i < result->counters.count; i++)
-        if (strncmp(result->counters.items[i].name, LOSS_PREFIX, strlen(LOSS_PREFIX)) == 0)
-            result->totals.losses +=
-                excess(result->counters.items[i].count, session->losses.items[i]);
-    return excess(result->totals.losses, baseline ? baseline->losses : 0);
+    SIM_EACH (counter, totals->result->counters)
+        if (strncmp(counter->name, LOSS_PREFIX, strlen(LOSS_PREFIX)) == 0)
+            *losses += excess(counter->count, counter->losses);
+    return excess(*losses, totals->unswept ? totals->unswept->losses : 0);
 }
 
-static void keep_only_swept(struct session *session)
+static void keep_only_swept(struct totals *totals)
 {
     /* If it merged with a tick that was on its way, it may have added nothing to the totals. */
-    bool merged = session->untallied.count <= session->request->baseline->deliveries;
+    bool merged = totals->awaited.count <= totals->unswept->deliveries;
 
-    SIM_EACH (each, session->untallied) {
+    SIM_EACH (each, totals->awaited) {
         if (each->tick.sweep_step) {
             each->optional |= merged;
-            session->untallied.items[0] = *each;
-            session->untallied.count = 1;
+            totals->awaited.items[0] = *each;
+            totals->awaited.count = 1;
             return;
         }
     }
-    session->untallied.count = 0;
+    totals->awaited.count = 0;
 }
 
 /* Stacks that are true of no delivery go to deliveries that have none, in order. */
-static void pair_wrong(struct session *session, bool optional)
+static void pair_wrong(struct totals *totals, bool optional)
 {
     size_t next = 0;
 
-    SIM_EACH (each, session->untallied) {
+    SIM_EACH (each, totals->awaited) {
         if (each->total || each->optional != optional || !each->thread)
             continue;
-        while (next < session->totals.count && session->totals.items[next].count == 0)
+        while (next < totals->stacks.count && totals->stacks.items[next].count == 0)
             next++;
-        if (next == session->totals.count)
+        if (next == totals->stacks.count)
             return;
-        session->totals.items[next].count--;
-        each->total = &session->totals.items[next];
+        totals->stacks.items[next].count--;
+        each->total = &totals->stacks.items[next];
         each->verdict = VERDICT_WRONG;
     }
 }
 
-static void report_surplus(struct session *session, const struct total *total)
+static void record(struct totals *totals, const struct awaited *each, uint64_t *losses)
 {
-    session->result->verdicts[VERDICT_WRONG] += total->count;
-    violation(session, CHECK_WRONG_SAMPLE, NULL,
-              "the totals hold more samples than there were ticks: %" PRIu64 " too many in '%s'",
-              total->count, total->sample.depth ? total->sample.frames[0].name : "(program)");
-}
+    struct judgement judgement = {&each->tick, each->total ? each->verdict : VERDICT_DECLINED,
+                                  .guessed = totals->awaited.count > 1};
 
-static void report_missing(struct session *session, const struct untallied *missing)
-{
-    struct violation *first =
-        violation(session, CHECK_LOST_TICK, NULL,
-                  "the totals lack a tick that reached '%s', and no loss or " LOSS_PREFIX
-                  " counter accounts for it",
-                  missing->thread->shown.name);
-
-    if (first) {
-        first->time_ns = missing->tick.time_ns;
-        first->place = missing->tick.place;
-    }
-}
-
-static void record(struct session *session, const struct untallied *each, uint64_t *losses)
-{
     if (!each->thread) {
-        session->result->verdicts[each->total ? each->verdict : VERDICT_DECLINED]++;
+        totals->result->verdicts.all[judgement.verdict]++;
     } else if (each->total) {
-        ticks_record(session, each->thread, &each->tick, each->verdict, &each->total->sample, NULL);
+        judgement.sample = &each->total->sample;
+        ledger_record(totals->ledger, each->thread, &judgement);
     } else if (each->optional || *losses > 0) {
         *losses -= !each->optional;
-        ticks_record(session, each->thread, &each->tick, VERDICT_DECLINED, NULL,
-                     each->optional ? "no profile was running" : "counted as lost");
+        judgement.reason = each->optional ? "no profile was running" : "counted as lost";
+        ledger_record(totals->ledger, each->thread, &judgement);
     } else {
-        report_missing(session, each);
+        EMIT_MISTAKE(each->thread->vm->os, MISTAKE_MISSING_FROM_TOTALS, .tick = &each->tick);
     }
 }
 
-void totals_judge(struct session *session)
+void totals_judge(struct totals *totals)
 {
-    struct violation *wrong = &session->result->violations[CHECK_WRONG_SAMPLE];
-    uint64_t losses = count_losses(session), wrong_before = wrong->count;
+    uint64_t losses = count_losses(totals);
 
-    session->result->totals.deliveries = session->untallied.count;
-    count_stacks(session);
-    if (session->request->baseline) {
-        keep_only_swept(session);
-        if (session->untallied.count == 0) /* it was blocked, or the handler gave its loss */
+    totals->result->totals.deliveries = totals->awaited.count;
+    count_stacks(totals);
+    if (totals->unswept) {
+        keep_only_swept(totals);
+        if (totals->awaited.count == 0) /* it was blocked, or the handler gave its loss */
             return;
     }
-    pair_totals(session);
-    pair_wrong(session, false);
-    pair_wrong(session, true);
-    SIM_EACH (each, session->untallied)
-        record(session, each, &losses);
-    if (!wrong_before && wrong->count && session->untallied.count > 1)
-        sim_text_add(&wrong->detail, "Totals do not say which tick gave a stack: these two were "
-                                     "left over. A sweep tells.\n");
-    SIM_EACH (total, session->totals)
+    pair_totals(&totals->run->rules, &totals->stacks, &totals->awaited);
+    pair_wrong(totals, false);
+    pair_wrong(totals, true);
+    SIM_EACH (each, totals->awaited)
+        record(totals, each, &losses);
+    SIM_EACH (total, totals->stacks) {
+        totals->result->verdicts.all[VERDICT_WRONG] += total->count;
         if (total->count > 0)
-            report_surplus(session, total);
+            EMIT_MISTAKE(NULL, MISTAKE_SURPLUS_IN_TOTALS,
+                         total->sample.depth ? total->sample.frames[0].name : "(program)",
+                         .count = total->count);
+    }
 }

@@ -1,24 +1,11 @@
-/* How long each stack truly ran while a profile did. */
-#include "run/session.h"
+#include "run/true_time.h"
 
-/* Time belongs to a state, or else to a stack, whose key follows these. */
-enum {
-    COLLECTING = 1,
-    IDLING,
-    FIRST_STACK
-};
-
-void true_time_add(struct session_isolate *isolate, const struct sim_truth *truth, uint64_t ns)
+/* Time belongs to a pseudo frame, or else to a stack, whose key follows theirs. */
+void true_time_add(struct sim_map *times, const struct sim_truth *truth, uint64_t ns)
 {
-    uint64_t key = FIRST_STACK + (uint64_t)truth->stack;
+    uint64_t pseudo = sim_pseudo_frame_of(truth);
 
-    if (truth->collecting)
-        key = COLLECTING;
-    else if (truth->stack == SIM_EMPTY_STACK && truth->idleness == SIM_IDLING)
-        key = IDLING;
-    SIM_EACH (each, isolate->recordings)
-        if ((*each)->start_returned != NOT_YET && (*each)->stop_called == NOT_YET)
-            *sim_map_at(&(*each)->title->true_ns, key) += ns;
+    *sim_map_at(times, pseudo ? pseudo : SIM_PSEUDO_FRAME_COUNT + (uint64_t)truth->stack) += ns;
 }
 
 struct prof_function report_function_of(const struct sim_routine *routine)
@@ -45,7 +32,7 @@ uint32_t report_synthetic_child(struct report_profile *profile, const char *name
 }
 
 struct conversion {
-    const struct session *session;
+    const struct judge_rules *rules;
     struct report_profile *profile;
     struct sim_map nodes; /* by stack */
     SIM_ARRAY(uint32_t) path;
@@ -53,8 +40,8 @@ struct conversion {
 
 static uint32_t node_of_stack(struct conversion *conversion, uint32_t stack)
 {
-    const struct sim_stack *stacks = sim_vm_stacks(conversion->session->vm)->items;
-    bool with_internals = conversion->session->settings.walker == PROFSIM_WALKER_NATIVE;
+    const struct sim_stack *stacks = conversion->rules->stacks->items;
+    bool with_internals = conversion->rules->walker == PROFSIM_WALKER_NATIVE;
     const uint64_t *known = NULL;
 
     for (; stack != SIM_EMPTY_STACK && !(known = sim_map_find(&conversion->nodes, stack));
@@ -76,12 +63,9 @@ static uint32_t node_of_stack(struct conversion *conversion, uint32_t stack)
 
 static uint32_t node_of_key(struct conversion *conversion, uint64_t key)
 {
-    static const char *const states[] = {
-        [COLLECTING] = "(garbage collector)", [IDLING] = "(idle)", [FIRST_STACK] = "(program)"};
-
-    if (key <= FIRST_STACK)
-        return report_synthetic_child(conversion->profile, states[key]);
-    return node_of_stack(conversion, (uint32_t)(key - FIRST_STACK));
+    if (key < SIM_PSEUDO_FRAME_COUNT)
+        return report_synthetic_child(conversion->profile, sim_pseudo_frame_names[key]);
+    return node_of_stack(conversion, (uint32_t)(key - SIM_PSEUDO_FRAME_COUNT));
 }
 
 static int by_key(const void *left, const void *right)
@@ -92,20 +76,20 @@ static int by_key(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-void true_time_to_profile(const struct session *session, const struct title *title,
+void true_time_to_profile(const struct run *run, const struct sim_map *times,
                           struct report_profile *profile)
 {
-    struct conversion conversion = {.session = session, .profile = profile};
-    struct sim_map_slot *times = sim_alloc(title->true_ns.count, sizeof *times);
+    struct conversion conversion = {.rules = &run->rules, .profile = profile};
+    struct sim_map_slot *sorted = sim_alloc(times->count, sizeof *sorted);
     size_t count = 0;
 
-    for (size_t i = 0; i < title->true_ns.capacity; i++)
-        if (title->true_ns.slots[i].key)
-            times[count++] = title->true_ns.slots[i];
-    qsort(times, count, sizeof *times, by_key); /* which is the order of first entry */
+    for (size_t i = 0; i < times->capacity; i++)
+        if (times->slots[i].key)
+            sorted[count++] = times->slots[i];
+    qsort(sorted, count, sizeof *sorted, by_key); /* which is the order of first entry */
     for (size_t i = 0; i < count; i++)
-        report_profile_hit(profile, node_of_key(&conversion, times[i].key), 0, times[i].value);
-    free(times);
+        report_profile_hit(profile, node_of_key(&conversion, sorted[i].key), 0, sorted[i].value);
+    free(sorted);
     free(conversion.path.items);
     sim_map_free(&conversion.nodes);
 }

@@ -55,15 +55,15 @@ void console_add_result(struct sim_text *out, const char *path, const struct out
     }
 }
 
-void console_add_tally(struct sim_text *out, const struct tally *tally, bool color)
+void console_add_counts(struct sim_text *out, const struct check_counts *counts, bool color)
 {
     struct sim_text line = {0};
 
-    if (tally->updated > 0)
-        sim_text_printf(out, "%zu golden%s written\n", tally->updated,
-                        tally->updated == 1 ? "" : "s");
-    sim_text_printf(&line, "%zu passed, %zu failed", tally->passed, tally->failed);
-    add_styled(out, !color ? NULL : tally->failed ? BOLD RED : GREEN, line.items, line.count);
+    if (counts->updated > 0)
+        sim_text_printf(out, "%zu golden%s written\n", counts->updated,
+                        counts->updated == 1 ? "" : "s");
+    sim_text_printf(&line, "%zu passed, %zu failed", counts->passed, counts->failed);
+    add_styled(out, !color ? NULL : counts->failed ? BOLD RED : GREEN, line.items, line.count);
     sim_text_add(out, "\n");
     sim_text_free(&line);
 }

@@ -1,7 +1,6 @@
 #include "suite/discover.h"
 
 #include "sim/map.h"
-#include "workers/subject.h"
 
 #include <dirent.h>
 #include <errno.h>

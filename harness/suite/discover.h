@@ -2,8 +2,8 @@
 #ifndef HARNESS_DISCOVER_H
 #define HARNESS_DISCOVER_H
 
-#include "cli/options.h"
 #include "sim/arena.h"
+#include "workers/program.h"
 
 struct discovery {
     word_list scenarios, orphans; /* each sorted by bytes, without repeats */

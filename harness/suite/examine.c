@@ -3,21 +3,21 @@
 #include "explore/hunt/saved.h"
 #include "suite/diff.h"
 #include "suite/discover.h"
+#include "suite/event_log.h"
 #include "suite/expect.h"
 #include "suite/golden.h"
+#include "suite/load.h"
 #include "suite/over_seeds.h"
-#include "suite/trail.h"
+#include "views/event_text.h"
 #include "views/violation.h"
 
 #include <inttypes.h>
-#include <string.h>
-#include <unistd.h>
 
 struct examination {
     const struct check_options *options;
     struct subject subject;
     struct sim_text repeat_command;
-    struct trail trail;
+    struct event_log events;
     struct pool forks;
     struct outcome *outcome;
 };
@@ -25,29 +25,26 @@ struct examination {
 bool examine_collect(const struct check_options *options, const char *path, const struct pool *pool,
                      const struct pool_result *result, struct outcome *outcome)
 {
-    struct sim_text end = {0};
+    struct sim_text command = {0};
 
     sim_text_add(&outcome->errors, sim_text_string(&result->log));
     if (result->end == POOL_DONE) {
         outcome_unpack(outcome, &result->reply);
         return true;
     }
-    pool_describe_end(&end, pool, result);
-    file_error(&outcome->failures, path, "the run %s", end.items);
-    sim_text_add(&outcome->failures, "  to repeat: ");
-    subject_add_command(&outcome->failures, "run", path, options->subject);
-    sim_text_add(&outcome->failures, "\n");
+    subject_add_command(&command, "run", path, options->subject);
+    pool_describe_loss(&outcome->failures, pool, result, path, "the run", command.items);
     outcome_fail(outcome, result->end == POOL_NOT_RUN ? STATUS_BAD : STATUS_FAILED,
                  result->end == POOL_TIMED_OUT ? "timed out" : "did not finish");
-    sim_text_free(&end);
+    sim_text_free(&command);
     return false;
 }
 
-static void fail_on_trail(const struct examination *exam, struct outcome *outcome)
+static void fail_on_log(const struct examination *exam, struct outcome *outcome)
 {
     file_error(&outcome->errors, exam->subject.path,
                "cannot keep the run's events in a temporary file (see TMPDIR): %s",
-               strerror(exam->trail.error));
+               strerror(exam->events.error));
     outcome_fail(outcome, STATUS_BAD, "no temporary file");
 }
 
@@ -65,13 +62,12 @@ static void run_once(struct examination *exam, void (*on_event)(void *, const st
 {
     struct run_request request = {
         .list_samples = expect_needs_samples(exam->subject.scenario),
-        .on_event = on_event,
-        .data = &exam->trail,
+        .listener = {EVENTS_IN_WORDS, on_event, &exam->events},
     };
 
     subject_run(&exam->subject, request, exam->repeat_command.items, result);
     if (!golden_add_run(golden, exam->subject.adapter->name, result))
-        _exit((int)program_error("out of memory"));
+        sim_out_of_memory();
 }
 
 /* Says whether this process may run the profiler again. */
@@ -80,9 +76,9 @@ static bool run_first(struct examination *exam, struct outcome *outcome)
     const struct subject *subject = &exam->subject;
     struct run_result result;
 
-    run_once(exam, trail_record, &result, &outcome->golden);
-    if (!trail_end_first(&exam->trail, outcome->golden.items))
-        fail_on_trail(exam, outcome);
+    run_once(exam, event_log_record, &result, &outcome->golden);
+    if (!event_log_end_first(&exam->events, outcome->golden.items))
+        fail_on_log(exam, outcome);
     for (enum check check = 0; check < CHECK_COUNT && !is_taken_as_is(exam); check++) {
         if (result.violations[check].count == 0 || expect_allows(subject->scenario, check))
             continue;
@@ -98,20 +94,27 @@ static bool run_first(struct examination *exam, struct outcome *outcome)
     return reusable;
 }
 
+static void add_event(struct sim_text *out, const char *label, const char *line,
+                      struct sim_place place)
+{
+    sim_text_add(out, label);
+    sim_text_add_printable(out, *line ? line : "had ended");
+    if (place.line)
+        sim_text_printf(out, " (line %" PRIu32 ")", place.line);
+    sim_text_add(out, "\n");
+}
+
 static void describe_differing_event(const struct examination *exam, struct sim_text *out)
 {
-    struct sim_text heading = {0}, events = {0};
+    const struct event_log *log = &exam->events;
+    struct sim_text heading = {0};
 
-    sim_text_add(&events, "  first run:  ");
-    struct sim_place first = trail_describe(&events, &exam->trail.first);
-    sim_text_add(&events, "  second run: ");
-    struct sim_place second = trail_describe(&events, &exam->trail.second);
-
-    sim_text_printf(&heading, "two runs differ, first at event %" PRIu64, exam->trail.event_count);
-    subject_add_error(out, &exam->subject, first.line ? first : second, heading.items);
-    sim_text_add(out, events.items);
+    sim_text_printf(&heading, "two runs differ, first at event %" PRIu64, log->event_count);
+    subject_add_error(out, &exam->subject, log->first.place.line ? log->first.place : log->place,
+                      heading.items);
+    add_event(out, "  first run:  ", log->first.line, log->first.place);
+    add_event(out, "  second run: ", sim_text_string(&log->line), log->place);
     sim_text_free(&heading);
-    sim_text_free(&events);
 }
 
 static void run_second(struct examination *exam, struct outcome *outcome)
@@ -119,13 +122,13 @@ static void run_second(struct examination *exam, struct outcome *outcome)
     struct sim_text first = {0}, second = {0};
     struct run_result result;
 
-    if (trail_begin_second(&exam->trail)) {
-        run_once(exam, trail_compare, &result, &second);
+    if (event_log_begin_second(&exam->events)) {
+        run_once(exam, event_log_compare, &result, &second);
         run_result_free(&result);
     }
-    if (!trail_end_second(&exam->trail, &first)) {
-        fail_on_trail(exam, outcome);
-    } else if (exam->trail.differs) {
+    if (!event_log_end_second(&exam->events, &first)) {
+        fail_on_log(exam, outcome);
+    } else if (exam->events.differs) {
         describe_differing_event(exam, &outcome->failures);
         outcome_fail(outcome, STATUS_FAILED, "runs differ");
     } else if (strcmp(sim_text_string(&first), sim_text_string(&second)) != 0) {
@@ -174,11 +177,11 @@ static void run_twice(struct examination *exam)
         .collect = collect_run,
         .data = exam,
     };
-    if (trail_open(&exam->trail))
+    if (event_log_open(&exam->events))
         pool_run(&exam->forks);
     else
-        fail_on_trail(exam, exam->outcome);
-    trail_close(&exam->trail);
+        fail_on_log(exam, exam->outcome);
+    event_log_close(&exam->events);
 }
 
 static void describe_mismatch(const struct examination *exam, const char *path, const char *stored)
@@ -207,7 +210,7 @@ static void settle_golden(const struct examination *exam)
     golden_add_path(&path, &exam->subject);
 
     enum golden_state state = golden_read(path.items, &stored, &errors);
-    if (exam->options->html_folder && state == GOLDEN_SOUND)
+    if (exam->options->keeps_goldens && state == GOLDEN_SOUND)
         sim_text_add(&outcome->stored, stored.items);
     if (exam->options->update && outcome->status == STATUS_OK && state != GOLDEN_UNREADABLE) {
         if (state != GOLDEN_SOUND || strcmp(stored.items, outcome->golden.items) != 0)
@@ -272,7 +275,7 @@ void examine(const struct check_options *options, const char *path, struct outco
         check_schedules(&exam);
     if (outcome->golden.count > 0)
         settle_golden(&exam);
-    if (outcome->accepted.count == 0 && !options->html_folder)
+    if (outcome->accepted.count == 0 && !options->keeps_goldens)
         sim_text_clear(&outcome->golden);
     if (exam.subject.scenario)
         subject_free(&exam.subject);

@@ -2,9 +2,16 @@
 #ifndef HARNESS_EXAMINE_H
 #define HARNESS_EXAMINE_H
 
-#include "cli/check_suite.h"
 #include "suite/outcome.h"
 #include "workers/pool.h"
+#include "workers/subject.h"
+
+struct check_options {
+    const struct subject_options *subject;
+    bool update;
+    bool as_is;         /* a profiler that is not a scenario's own answers to its golden alone */
+    bool keeps_goldens; /* in the outcome, for a page */
+};
 
 /* The runs happen in forks. It prints nothing and writes no golden. */
 void examine(const struct check_options *options, const char *path, struct outcome *outcome);

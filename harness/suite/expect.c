@@ -28,40 +28,46 @@ static const char *const nouns[] = {
 /* ---- Names ---- */
 
 /* `message` may be NULL. */
-static bool is_among(const struct sim_expectation *claim, const char *const *names, size_t count,
-                     struct sim_text *message)
+static bool is_among(const struct sim_expectation *expectation, const char *const *names,
+                     size_t count, struct sim_text *message)
 {
     for (size_t i = 0; i < count; i++)
-        if (strcmp(claim->name, names[i]) == 0)
+        if (strcmp(expectation->name, names[i]) == 0)
             return true;
     if (message)
-        sim_text_add_unknown(message, nouns[claim->subject], claim->name, names, count);
+        sim_text_add_unknown(message, nouns[expectation->subject], expectation->name, names, count);
     return false;
 }
 
-static bool has_known_name(const struct subject *subject, const struct sim_expectation *claim,
+static bool has_known_name(const struct subject *subject, const struct sim_expectation *expectation,
                            struct sim_text *message)
 {
-    if (claim->subject == SIM_EXPECT_VERDICT)
-        return is_among(claim, verdict_names, VERDICT_COUNT, message);
-    if (claim->subject == SIM_EXPECT_CHECK)
-        return is_among(claim, check_names, CHECK_COUNT, message);
-    if (claim->subject != SIM_EXPECT_COUNTER)
+    if (expectation->subject == SIM_EXPECT_VERDICT)
+        return is_among(expectation, verdict_names, VERDICT_COUNT, message);
+    if (expectation->subject == SIM_EXPECT_CHECK)
+        return is_among(expectation, check_names, CHECK_COUNT, message);
+    if (expectation->subject != SIM_EXPECT_COUNTER)
         return true;
 
-    size_t count;
-    const char **names = run_counter_names(subject->adapter, &count);
-    bool known = is_among(claim, names, count, message);
-    free(names);
+    run_counter_list counters = counters_create(subject->adapter);
+    word_list names = {0};
+
+    SIM_EACH (counter, counters)
+        *SIM_PUSH(names) = counter->name;
+
+    bool known = is_among(expectation, names.items, names.count, message);
+
+    free(names.items);
+    free(counters.items);
     return known;
 }
 
 /* A profiler that stands in for the scenario's own need not have the same counters. */
-static bool is_skipped(const struct subject *subject, const struct sim_expectation *claim)
+static bool is_skipped(const struct subject *subject, const struct sim_expectation *expectation)
 {
-    return claim->subject == SIM_EXPECT_COUNTER &&
+    return expectation->subject == SIM_EXPECT_COUNTER &&
            strcmp(subject->adapter->name, subject_own_profiler(subject)) != 0 &&
-           !has_known_name(subject, claim, NULL);
+           !has_known_name(subject, expectation, NULL);
 }
 
 bool expect_validate(const struct subject *subject, struct sim_text *errors)
@@ -69,11 +75,11 @@ bool expect_validate(const struct subject *subject, struct sim_text *errors)
     bool valid = true;
 
     for (uint32_t i = 0; i < subject->scenario->expectation_count; i++) {
-        const struct sim_expectation *claim = &subject->scenario->expectations[i];
+        const struct sim_expectation *expectation = &subject->scenario->expectations[i];
         struct sim_text message = {0};
 
-        if (!is_skipped(subject, claim) && !has_known_name(subject, claim, &message)) {
-            subject_add_error(errors, subject, claim->name_place, sim_text_string(&message));
+        if (!is_skipped(subject, expectation) && !has_known_name(subject, expectation, &message)) {
+            subject_add_error(errors, subject, expectation->name_place, sim_text_string(&message));
             valid = false;
         }
         sim_text_free(&message);
@@ -81,12 +87,13 @@ bool expect_validate(const struct subject *subject, struct sim_text *errors)
     return valid;
 }
 
-static bool has_claim(const struct sim_scenario *scenario, enum sim_subject about, const char *name)
+static bool has_expectation(const struct sim_scenario *scenario, enum sim_subject about,
+                            const char *name)
 {
     for (uint32_t i = 0; i < scenario->expectation_count; i++) {
-        const struct sim_expectation *claim = &scenario->expectations[i];
+        const struct sim_expectation *expectation = &scenario->expectations[i];
 
-        if (claim->subject == about && (!name || strcmp(name, claim->name) == 0))
+        if (expectation->subject == about && (!name || strcmp(name, expectation->name) == 0))
             return true;
     }
     return false;
@@ -94,12 +101,12 @@ static bool has_claim(const struct sim_scenario *scenario, enum sim_subject abou
 
 bool expect_needs_samples(const struct sim_scenario *scenario)
 {
-    return has_claim(scenario, SIM_EXPECT_SAMPLES, NULL);
+    return has_expectation(scenario, SIM_EXPECT_SAMPLES, NULL);
 }
 
 bool expect_allows(const struct sim_scenario *scenario, enum check check)
 {
-    return has_claim(scenario, SIM_EXPECT_CHECK, check_names[check]);
+    return has_expectation(scenario, SIM_EXPECT_CHECK, check_names[check]);
 }
 
 /* ---- Failures ---- */
@@ -113,24 +120,24 @@ static void add_part(struct sim_text *out, const char *before, const char *text)
     sim_text_add(out, "'");
 }
 
-void expect_add_subject(struct sim_text *out, const struct sim_expectation *claim)
+void expect_add_subject(struct sim_text *out, const struct sim_expectation *expectation)
 {
-    sim_text_add(out, nouns[claim->subject]);
-    add_part(out, "", claim->name);
-    add_part(out, " of", claim->stack);
-    add_part(out, " at", claim->frames);
-    if (claim->line)
-        sim_text_printf(out, " at line %" PRId32, claim->line);
-    if (claim->call_line)
-        sim_text_printf(out, " called from line %" PRId32, claim->call_line);
-    add_part(out, " in profile", claim->profile);
+    sim_text_add(out, nouns[expectation->subject]);
+    add_part(out, "", expectation->name);
+    add_part(out, " of", expectation->stack);
+    add_part(out, " at", expectation->frames);
+    if (expectation->line)
+        sim_text_printf(out, " at line %" PRId32, expectation->line);
+    if (expectation->call_line)
+        sim_text_printf(out, " called from line %" PRId32, expectation->call_line);
+    add_part(out, " in profile", expectation->profile);
 }
 
 /* Adds a line such as "self of 'main;parse' at line 3: 2..4". */
-static void add_claim(struct sim_text *out, const struct sim_expectation *claim,
-                      struct sim_range count)
+static void add_expectation(struct sim_text *out, const struct sim_expectation *expectation,
+                            struct sim_range count)
 {
-    expect_add_subject(out, claim);
+    expect_add_subject(out, expectation);
     sim_text_printf(out, ": %" PRIu64, count.min);
     if (count.max == UINT64_MAX)
         sim_text_add(out, " or more");
@@ -139,19 +146,19 @@ static void add_claim(struct sim_text *out, const struct sim_expectation *claim,
     sim_text_add(out, "\n");
 }
 
-static bool evaluate(const struct subject *subject, struct gauge *gauge,
-                     const struct sim_expectation *claim, struct sim_text *failures)
+static bool evaluate(const struct subject *subject, struct measurer *measurer,
+                     const struct sim_expectation *expectation, struct sim_text *failures)
 {
-    struct measurement found = gauge_measure(gauge, claim);
+    struct measurement found = measurer_measure(measurer, expectation);
     struct sim_text expected = {0}, actual = {0};
 
-    if (found.count >= claim->count.min && found.count <= claim->count.max)
+    if (found.count >= expectation->count.min && found.count <= expectation->count.max)
         return true;
-    subject_add_error(failures, subject, claim->place,
+    subject_add_error(failures, subject, expectation->place,
                       found.stack_missing ? "this expectation fails: the run has no such stack"
                                           : "this expectation fails");
-    add_claim(&expected, claim, claim->count);
-    add_claim(&actual, claim, (struct sim_range){found.count, found.count});
+    add_expectation(&expected, expectation, expectation->count);
+    add_expectation(&actual, expectation, (struct sim_range){found.count, found.count});
     diff_unified(failures, NULL, expected.items, actual.items);
     sim_text_free(&expected);
     sim_text_free(&actual);
@@ -161,16 +168,16 @@ static bool evaluate(const struct subject *subject, struct gauge *gauge,
 bool expect_evaluate(const struct subject *subject, const struct run_result *result,
                      struct sim_text *failures)
 {
-    struct gauge gauge;
+    struct measurer measurer;
     bool held = true;
 
-    gauge_init(&gauge, result);
+    measurer_init(&measurer, result);
     for (uint32_t i = 0; i < subject->scenario->expectation_count; i++) {
-        const struct sim_expectation *claim = &subject->scenario->expectations[i];
+        const struct sim_expectation *expectation = &subject->scenario->expectations[i];
 
-        if (!claim->seeds && !is_skipped(subject, claim))
-            held &= evaluate(subject, &gauge, claim, failures);
+        if (!expectation->seeds && !is_skipped(subject, expectation))
+            held &= evaluate(subject, &measurer, expectation, failures);
     }
-    gauge_free(&gauge);
+    measurer_free(&measurer);
     return held;
 }

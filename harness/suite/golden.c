@@ -79,7 +79,7 @@ static void write_judgement(FILE *out, const struct run_result *result)
 {
     fputs("\nverdicts\n", out);
     for (size_t i = 0; i < VERDICT_COUNT; i++)
-        fprintf(out, "  %s %" PRIu64 "\n", verdict_names[i], result->verdicts[i]);
+        fprintf(out, "  %s %" PRIu64 "\n", verdict_names[i], result->verdicts.all[i]);
     if (run_failed(result))
         fputs("\nchecks\n", out);
     for (size_t i = 0; i < CHECK_COUNT; i++)
@@ -179,9 +179,9 @@ enum golden_state golden_read(const char *path, struct sim_text *text, struct si
     if (!found && errno == ENOENT)
         return GOLDEN_MISSING;
 
-    const char *fault = found ? read_file(path, &status, &bytes) : strerror(errno);
-    if (fault)
-        file_error(errors, path, "cannot read this golden: %s", fault);
+    const char *problem = found ? read_file(path, &status, &bytes) : strerror(errno);
+    if (problem)
+        file_error(errors, path, "cannot read this golden: %s", problem);
     else
         state = golden_parse(path, sim_text_string(&bytes), bytes.count, text, errors);
     sim_text_free(&bytes);

@@ -44,7 +44,7 @@ void junit_add_case(struct sim_text *cases, const char *path, const struct outco
 }
 
 void junit_add_document(struct sim_text *out, const struct sim_text *cases,
-                        const struct tally *tally)
+                        const struct check_counts *counts)
 {
     sim_text_printf(out,
                     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
@@ -53,6 +53,6 @@ void junit_add_document(struct sim_text *out, const struct sim_text *cases,
                     "%s"
                     "  </testsuite>\n"
                     "</testsuites>\n",
-                    tally->passed + tally->failed, tally->failed - tally->bad, tally->bad,
+                    counts->passed + counts->failed, counts->failed - counts->bad, counts->bad,
                     sim_text_string(cases));
 }

@@ -5,16 +5,16 @@
 
 #include <string.h>
 
-void gauge_init(struct gauge *gauge, const struct run_result *result)
+void measurer_init(struct measurer *measurer, const struct run_result *result)
 {
-    *gauge = (struct gauge){.result = result, .titles = titles_of(&result->profiles)};
+    *measurer = (struct measurer){.result = result, .titles = titles_of(&result->profiles)};
 }
 
-void gauge_free(struct gauge *gauge)
+void measurer_free(struct measurer *measurer)
 {
-    if (gauge->sum.sampled)
-        titles_free_sum(&gauge->sum);
-    sim_names_free(&gauge->titles);
+    if (measurer->sum.sampled)
+        titles_free_sum(&measurer->sum);
+    sim_names_free(&measurer->titles);
 }
 
 static bool same_text(const char *a, const char *b)
@@ -36,30 +36,32 @@ static const char *skip_frame(const char *stack, const char *name)
     return *stack == ';' || *stack == '\0' ? stack : NULL;
 }
 
-static bool begins_with_title(const struct gauge *gauge, const struct sim_expectation *claim)
+static bool begins_with_title(const struct measurer *measurer,
+                              const struct sim_expectation *expectation)
 {
-    if (claim->profile || gauge->titles.count < 2)
+    if (expectation->profile || measurer->titles.count < 2)
         return false;
-    SIM_EACH (title, gauge->titles)
-        if (skip_frame(claim->stack, *title))
+    SIM_EACH (title, measurer->titles)
+        if (skip_frame(expectation->stack, *title))
             return true;
     return false;
 }
 
-static const struct report_profile *sum_for(struct gauge *gauge,
-                                            const struct sim_expectation *claim)
+static const struct report_profile *sum_for(struct measurer *measurer,
+                                            const struct sim_expectation *expectation)
 {
-    bool under_titles = begins_with_title(gauge, claim);
+    bool under_titles = begins_with_title(measurer, expectation);
 
-    if (gauge->sum.sampled) {
-        if (same_text(gauge->sum_title, claim->profile) && gauge->sum_under_titles == under_titles)
-            return gauge->sum.sampled;
-        titles_free_sum(&gauge->sum);
+    if (measurer->sum.sampled) {
+        if (same_text(measurer->sum_title, expectation->profile) &&
+            measurer->sum_under_titles == under_titles)
+            return measurer->sum.sampled;
+        titles_free_sum(&measurer->sum);
     }
-    gauge->sum = titles_sum(&gauge->result->profiles, claim->profile, under_titles);
-    gauge->sum_title = claim->profile;
-    gauge->sum_under_titles = under_titles;
-    return gauge->sum.sampled;
+    measurer->sum = titles_sum(&measurer->result->profiles, expectation->profile, under_titles);
+    measurer->sum_title = expectation->profile;
+    measurer->sum_under_titles = under_titles;
+    return measurer->sum.sampled;
 }
 
 static uint64_t count_line_hits(const struct report_node *node, int32_t line)
@@ -81,15 +83,15 @@ static uint64_t count_allocations(const struct report_node *node, const char *cl
 }
 
 static uint64_t count_deopts(const struct report_profile *profile, const struct report_node *node,
-                             const struct sim_expectation *claim)
+                             const struct sim_expectation *expectation)
 {
     uint64_t count = 0;
 
     for (uint32_t i = 0; i < node->deopt_count; i++) {
-        char *frames = claim->frames ? report_deopt_frames(profile, &node->deopts[i]) : NULL;
+        char *frames = expectation->frames ? report_deopt_frames(profile, &node->deopts[i]) : NULL;
 
-        if ((!claim->name || same_text(claim->name, node->deopts[i].reason)) &&
-            same_text(claim->frames, frames))
+        if ((!expectation->name || same_text(expectation->name, node->deopts[i].reason)) &&
+            same_text(expectation->frames, frames))
             count += node->deopts[i].count;
         free(frames);
     }
@@ -97,49 +99,51 @@ static uint64_t count_deopts(const struct report_profile *profile, const struct 
 }
 
 static uint64_t count_at_node(const struct report_profile *profile, const struct report_node *node,
-                              const struct sim_expectation *claim)
+                              const struct sim_expectation *expectation)
 {
-    switch (claim->subject) {
+    switch (expectation->subject) {
     case SIM_EXPECT_NODES:
         return 1;
     case SIM_EXPECT_REQUESTS:
         return node->requests;
     case SIM_EXPECT_ALLOCATIONS:
-        return count_allocations(node, claim->name);
+        return count_allocations(node, expectation->name);
     case SIM_EXPECT_DEOPTS:
-        return count_deopts(profile, node, claim);
+        return count_deopts(profile, node, expectation);
     case SIM_EXPECT_BAILOUT:
-        return same_text(profile->functions[node->function].bailout, claim->name);
+        return same_text(profile->functions[node->function].bailout, expectation->name);
     default:
-        return claim->line ? count_line_hits(node, claim->line) : node->self;
+        return expectation->line ? count_line_hits(node, expectation->line) : node->self;
     }
 }
 
-/* Goes by nodes and not by printed stacks, since a claim may count them or pick a call's line. */
+/* Goes by nodes and not by printed stacks, since an expectation may count them or pick a call's
+ * line. */
 static struct measurement measure_stack(const struct report_profile *profile,
-                                        const struct sim_expectation *claim)
+                                        const struct sim_expectation *expectation)
 {
     struct match {
         const char *rest; /* the frames left to match below this node, or NULL */
-        bool inside;      /* it is a node that the claim means, or lies below one */
+        bool inside;      /* it is a node that the expectation means, or lies below one */
     } *matches = sim_alloc(profile->node_count, sizeof *matches);
     struct measurement found = {.stack_missing = true};
 
-    matches[REPORT_ROOT].rest = claim->stack;
+    matches[REPORT_ROOT].rest = expectation->stack;
     for (uint32_t id = REPORT_ROOT + 1; id < profile->node_count; id++) {
         const struct report_node *node = &profile->nodes[id];
         const struct match *parent = &matches[node->parent];
         const char *name = profile->functions[node->function].name;
         const char *end = parent->rest ? skip_frame(parent->rest, name) : NULL;
         bool spelt = end && !*end;
-        bool meant = spelt && (!claim->call_line || claim->call_line == node->call_line);
+        bool meant =
+            spelt && (!expectation->call_line || expectation->call_line == node->call_line);
 
         matches[id] = (struct match){end && *end ? end + 1 : NULL, meant || parent->inside};
         found.stack_missing &= !spelt;
-        if (claim->subject == SIM_EXPECT_TOTAL ? matches[id].inside : meant)
-            found.count += count_at_node(profile, node, claim);
+        if (expectation->subject == SIM_EXPECT_TOTAL ? matches[id].inside : meant)
+            found.count += count_at_node(profile, node, expectation);
     }
-    if (claim->subject == SIM_EXPECT_BAILOUT)
+    if (expectation->subject == SIM_EXPECT_BAILOUT)
         found.count = found.count > 0;
     free(matches);
     return found;
@@ -157,25 +161,26 @@ static uint64_t count_named(const char *name, const char *const *names, size_t n
 }
 
 static uint64_t count_in_profile(const struct report_profile *profile,
-                                 const struct sim_expectation *claim)
+                                 const struct sim_expectation *expectation)
 {
-    if (claim->profile && !same_text(claim->profile, profile->title))
+    if (expectation->profile && !same_text(expectation->profile, profile->title))
         return 0;
-    if (claim->subject == SIM_EXPECT_SAMPLES)
+    if (expectation->subject == SIM_EXPECT_SAMPLES)
         return profile->listed_count;
-    if (claim->subject == SIM_EXPECT_TAG)
-        return count_named(claim->name, profile->tag_names, profile->tag_name_count,
+    if (expectation->subject == SIM_EXPECT_TAG)
+        return count_named(expectation->name, profile->tag_names, profile->tag_name_count,
                            profile->tag_hits);
-    return count_named(claim->name, profile->state_names, profile->state_name_count,
+    return count_named(expectation->name, profile->state_names, profile->state_name_count,
                        profile->state_hits);
 }
 
-struct measurement gauge_measure(struct gauge *gauge, const struct sim_expectation *claim)
+struct measurement measurer_measure(struct measurer *measurer,
+                                    const struct sim_expectation *expectation)
 {
-    const struct run_result *result = gauge->result;
+    const struct run_result *result = measurer->result;
     struct measurement found = {0};
 
-    switch (claim->subject) {
+    switch (expectation->subject) {
     case SIM_EXPECT_SELF:
     case SIM_EXPECT_TOTAL:
     case SIM_EXPECT_NODES:
@@ -183,23 +188,25 @@ struct measurement gauge_measure(struct gauge *gauge, const struct sim_expectati
     case SIM_EXPECT_ALLOCATIONS:
     case SIM_EXPECT_DEOPTS:
     case SIM_EXPECT_BAILOUT:
-        return measure_stack(sum_for(gauge, claim), claim);
+        return measure_stack(sum_for(measurer, expectation), expectation);
     case SIM_EXPECT_SAMPLES:
     case SIM_EXPECT_TAG:
     case SIM_EXPECT_STATE:
         SIM_EACH (profile, result->profiles)
-            found.count += count_in_profile(profile->sampled, claim);
+            found.count += count_in_profile(profile->sampled, expectation);
         break;
     case SIM_EXPECT_COUNTER:
         SIM_EACH (counter, result->counters)
-            found.count += same_text(claim->name, counter->name) ? counter->count : 0;
+            found.count += same_text(expectation->name, counter->name) ? counter->count : 0;
         break;
     case SIM_EXPECT_VERDICT:
-        found.count = count_named(claim->name, verdict_names, VERDICT_COUNT, result->verdicts);
+        found.count =
+            count_named(expectation->name, verdict_names, VERDICT_COUNT, result->verdicts.all);
         break;
     case SIM_EXPECT_CHECK:
         for (size_t i = 0; i < CHECK_COUNT; i++)
-            found.count += same_text(claim->name, check_names[i]) ? result->violations[i].count : 0;
+            found.count +=
+                same_text(expectation->name, check_names[i]) ? result->violations[i].count : 0;
         break;
     case SIM_EXPECT_SHARE:
     case SIM_EXPECT_BIAS:

@@ -1,12 +1,12 @@
-/* Finds in a run the number that an expectation makes a claim about. */
+/* Finds in a run the number that an expectation is about. */
 #ifndef HARNESS_MEASURE_H
 #define HARNESS_MEASURE_H
 
-#include "run/run.h"
+#include "run/result.h"
 #include "sim/map.h"
 
-/* Remembers the last sum of profiles, which the next claim is likely to need too. */
-struct gauge {
+/* Remembers the last sum of profiles, which the next expectation is likely to need too. */
+struct measurer {
     const struct run_result *result;
     struct sim_names titles;
     struct run_profile sum;
@@ -19,9 +19,10 @@ struct measurement {
     bool stack_missing;
 };
 
-void gauge_init(struct gauge *gauge, const struct run_result *result);
-void gauge_free(struct gauge *gauge);
+void measurer_init(struct measurer *measurer, const struct run_result *result);
+void measurer_free(struct measurer *measurer);
 
-struct measurement gauge_measure(struct gauge *gauge, const struct sim_expectation *claim);
+struct measurement measurer_measure(struct measurer *measurer,
+                                    const struct sim_expectation *expectation);
 
 #endif

@@ -1,6 +1,6 @@
 #include "suite/outcome.h"
 
-#include <string.h>
+#include "workers/wire.h"
 
 #define TEXTS(X) X(reasons) X(failures) X(errors) X(golden) X(stored) X(accepted)
 
@@ -10,28 +10,24 @@ void outcome_fail(struct outcome *outcome, enum status status, const char *reaso
     sim_text_printf(&outcome->reasons, "%s%s", outcome->reasons.count ? ", " : "", reason);
 }
 
-/* The status as one byte, and then each text with its terminator. */
 void outcome_pack(const struct outcome *outcome, struct sim_text *bytes)
 {
-    sim_text_append(bytes, &(char){(char)outcome->status}, 1);
-#define PACK(text)                                        \
-    sim_text_add(bytes, sim_text_string(&outcome->text)); \
-    sim_text_append(bytes, "", 1);
+#define PACK(text) wire_put_string(bytes, sim_text_string(&outcome->text));
+    wire_put(bytes, &outcome->status, sizeof outcome->status);
     TEXTS(PACK)
 }
 
 void outcome_unpack(struct outcome *outcome, const struct sim_text *bytes)
 {
-    const char *next = bytes->items;
+#define UNPACK(text) sim_text_add(&outcome->text, wire_get_string(&at));
+    const char *at = bytes->items;
+    enum status status;
 
-    outcome->status = status_worse(outcome->status, (enum status)next[0]);
-    if (outcome->reasons.count > 0 && next[1])
+    wire_get(&at, &status, sizeof status);
+    outcome->status = status_worse(outcome->status, status);
+    if (outcome->reasons.count > 0 && *at)
         sim_text_add(&outcome->reasons, ", ");
-#define UNPACK(text)                      \
-    sim_text_add(&outcome->text, ++next); \
-    next += strlen(next);
     TEXTS(UNPACK)
-    (void)next;
 }
 
 void outcome_free(struct outcome *outcome)

@@ -2,7 +2,7 @@
 #ifndef HARNESS_OUTCOME_H
 #define HARNESS_OUTCOME_H
 
-#include "cli/program.h"
+#include "workers/program.h"
 
 struct outcome {
     enum status status;

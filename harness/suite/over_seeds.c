@@ -7,10 +7,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-static bool serves(const struct survey *survey, const struct sim_expectation *claim)
+static bool serves(const struct survey *survey, const struct sim_expectation *expectation)
 {
-    return survey->seed_count == claim->seeds &&
-           strcmp(survey->title ? survey->title : "", claim->profile ? claim->profile : "") == 0;
+    return survey->seed_count == expectation->seeds &&
+           strcmp(survey->title ? survey->title : "",
+                  expectation->profile ? expectation->profile : "") == 0;
 }
 
 static const struct survey_row *find_row(const struct survey *survey, const char *stack)
@@ -28,11 +29,11 @@ static int32_t measure(const struct survey_row *row, enum sim_subject subject)
     return survey_round(subject == SIM_EXPECT_BIAS ? row->bias_ppm : row->spread_ppm);
 }
 
-static void add_claim(struct sim_text *out, const struct sim_expectation *claim,
-                      struct sim_percent_range range)
+static void add_expectation(struct sim_text *out, const struct sim_expectation *expectation,
+                            struct sim_percent_range range)
 {
-    expect_add_subject(out, claim);
-    sim_text_printf(out, " over %" PRIu32 " seeds: ", claim->seeds);
+    expect_add_subject(out, expectation);
+    sim_text_printf(out, " over %" PRIu32 " seeds: ", expectation->seeds);
     survey_add_percent(out, range.min);
     if (range.max != range.min) {
         sim_text_add(out, "..");
@@ -41,24 +42,24 @@ static void add_claim(struct sim_text *out, const struct sim_expectation *claim,
     sim_text_add(out, "\n");
 }
 
-static bool evaluate(const struct survey *survey, const struct sim_expectation *claim,
+static bool evaluate(const struct survey *survey, const struct sim_expectation *expectation,
                      struct sim_text *failures)
 {
-    const struct survey_row *row = find_row(survey, claim->stack);
+    const struct survey_row *row = find_row(survey, expectation->stack);
     struct sim_text expected = {0}, actual = {0};
 
     if (!row) {
-        subject_add_error(failures, survey->subject, claim->place,
+        subject_add_error(failures, survey->subject, expectation->place,
                           "this expectation fails: no run has hits or time in that stack itself");
         return false;
     }
 
-    int32_t found = measure(row, claim->subject);
-    if (found >= claim->percent.min && found <= claim->percent.max)
+    int32_t found = measure(row, expectation->subject);
+    if (found >= expectation->percent.min && found <= expectation->percent.max)
         return true;
-    subject_add_error(failures, survey->subject, claim->place, "this expectation fails");
-    add_claim(&expected, claim, claim->percent);
-    add_claim(&actual, claim, (struct sim_percent_range){found, found});
+    subject_add_error(failures, survey->subject, expectation->place, "this expectation fails");
+    add_expectation(&expected, expectation, expectation->percent);
+    add_expectation(&actual, expectation, (struct sim_percent_range){found, found});
     diff_unified(failures, NULL, expected.items, actual.items);
     sim_text_free(&expected);
     sim_text_free(&actual);
@@ -66,12 +67,14 @@ static bool evaluate(const struct survey *survey, const struct sim_expectation *
 }
 
 static enum status take_survey(struct survey *survey, const struct subject *subject,
-                               const struct sim_expectation *claim, struct sim_text *failures)
+                               const struct sim_expectation *expectation, struct sim_text *failures)
 {
     survey_free(survey);
     /* One worker, since `check` already has one for each CPU. */
-    *survey = (struct survey){
-        .subject = subject, .seed_count = claim->seeds, .title = claim->profile, .worker_count = 1};
+    *survey = (struct survey){.subject = subject,
+                              .seed_count = expectation->seeds,
+                              .title = expectation->profile,
+                              .worker_count = 1};
 
     enum status status = survey_run(survey, failures);
     for (enum check check = 0; check < CHECK_COUNT; check++)
@@ -88,14 +91,14 @@ enum status over_seeds_evaluate(const struct subject *subject, struct sim_text *
     bool held = true;
 
     for (uint32_t i = 0; i < subject->scenario->expectation_count && status == STATUS_OK; i++) {
-        const struct sim_expectation *claim = &subject->scenario->expectations[i];
+        const struct sim_expectation *expectation = &subject->scenario->expectations[i];
 
-        if (!claim->seeds)
+        if (!expectation->seeds)
             continue;
-        if (!serves(&survey, claim))
-            status = take_survey(&survey, subject, claim, failures);
+        if (!serves(&survey, expectation))
+            status = take_survey(&survey, subject, expectation, failures);
         if (status == STATUS_OK)
-            held &= evaluate(&survey, claim, failures);
+            held &= evaluate(&survey, expectation, failures);
     }
     survey_free(&survey);
     return status_worse(status, held ? STATUS_OK : STATUS_FAILED);

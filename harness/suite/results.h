@@ -4,13 +4,13 @@
 
 #include "suite/outcome.h"
 
-struct tally {
+struct check_counts {
     size_t passed, failed, bad, updated; /* the bad are among the failed */
 };
 
 void console_add_result(struct sim_text *out, const char *path, const struct outcome *outcome,
                         bool color);
-void console_add_tally(struct sim_text *out, const struct tally *tally, bool color);
+void console_add_counts(struct sim_text *out, const struct check_counts *counts, bool color);
 
 void tap_add_plan(struct sim_text *out, size_t count);
 void tap_add_comments(struct sim_text *out, const struct sim_text *lines);
@@ -19,6 +19,6 @@ void tap_add_result(struct sim_text *out, size_t number, const char *path,
 
 void junit_add_case(struct sim_text *cases, const char *path, const struct outcome *outcome);
 void junit_add_document(struct sim_text *out, const struct sim_text *cases,
-                        const struct tally *tally);
+                        const struct check_counts *counts);
 
 #endif

@@ -7,33 +7,36 @@
 #include <inttypes.h>
 #include <string.h>
 
-static void *watch(const struct subject *subject, const char *title, struct run_request *request)
+static void on_event(void *data, const struct run_event *event)
 {
-    (void)title;
-    request->list_samples = false; /* only an import's timeline is made of them */
-    request->observer = &page_observer;
-    return request->observer_data = page_watch_create(subject->scenario);
+    struct page_watch **watch = ((struct showing *)data)->state;
+
+    if (event->kind == EVENT_BEGIN)
+        *watch = page_watch_create(event->run);
+    else
+        page_watch_on_event(*watch, event);
 }
 
-static void release(void *watched)
+static void release(void *state)
 {
-    page_watch_free(watched);
+    page_watch_free(*(struct page_watch **)state);
 }
-
-const struct format_watcher format_html_watcher = {watch, release};
 
 static json_t *profile_json(const run_profile_list *profiles, const char *title)
 {
     struct run_profile sum = titles_sum(profiles, title, false);
     struct report_stacks *stacks = report_stacks_create(sum.sampled, sum.truth);
-    json_t *rows = stacks ? json_array() : NULL;
+    json_t *rows = json_array();
 
-    for (uint32_t i = REPORT_ROOT + 1; stacks && i < stacks->count; i++) {
+    if (!stacks)
+        sim_out_of_memory();
+
+    for (uint32_t i = REPORT_ROOT + 1; i < stacks->count; i++) {
         const struct report_stack *stack = &stacks->items[i];
 
-        page_append(&rows,
-                    json_pack("[IoII]", page_number(stack->parent), report_json_string(stack->name),
-                              page_number(stack->true_self_ns), page_number(stack->self)));
+        json_array_append_new(
+            rows, json_pack("[IoII]", page_number(stack->parent), report_json_string(stack->name),
+                            page_number(stack->true_self_ns), page_number(stack->self)));
     }
     report_stacks_free(stacks);
     titles_free_sum(&sum);
@@ -46,8 +49,8 @@ static json_t *counters_json(const run_counter_list *counters)
 
     SIM_EACH (counter, *counters)
         if (counter->count)
-            page_append(&rows, json_pack("[oI]", report_json_string(counter->name),
-                                         page_number(counter->count)));
+            json_array_append_new(rows, json_pack("[oI]", report_json_string(counter->name),
+                                                  page_number(counter->count)));
     return rows;
 }
 
@@ -57,15 +60,16 @@ static json_t *run_json(const struct subject *subject, const struct run_result *
     json_t *verdicts = json_array(), *violations = json_array(), *settings = json_array();
 
     for (size_t i = 0; i < VERDICT_COUNT; i++)
-        page_append(&verdicts,
-                    json_pack("[sI]", verdict_names[i], page_number(result->verdicts[i])));
+        json_array_append_new(
+            verdicts, json_pack("[sI]", verdict_names[i], page_number(result->verdicts.all[i])));
     for (size_t i = 0; i < CHECK_COUNT; i++)
         if (result->violations[i].count)
-            page_append(&violations, json_pack("[soI]", check_names[i],
-                                               page_text(&result->violations[i].message),
-                                               page_number(result->violations[i].time_ns)));
+            json_array_append_new(violations,
+                                  json_pack("[soI]", check_names[i],
+                                            page_text(&result->violations[i].message),
+                                            page_number(result->violations[i].time_ns)));
     SIM_EACH (setting, subject->options->settings)
-        page_append(&settings, report_json_string(*setting));
+        json_array_append_new(settings, report_json_string(*setting));
 
     /* clang-format off */
     return json_pack("{so so so so sI so so so}",
@@ -80,24 +84,32 @@ static json_t *run_json(const struct subject *subject, const struct run_result *
     /* clang-format on */
 }
 
-bool format_html(FILE *out, const struct format_input *input)
+static bool write_html(FILE *out, const struct showing *showing)
 {
-    const struct subject *subject = input->subject;
-    const struct report_profile *imported = subject ? NULL : input->profiles->items[0].sampled;
+    const struct subject *subject = showing->subject;
+    const struct report_profile *imported = subject ? NULL : showing->profiles->items[0].sampled;
+    struct page_watch *const *watch = showing->state;
     json_t *profiles = json_array();
 
-    if (subject)
-        page_watch_end(input->watched, input->result->end_ns);
-    for (size_t i = 0; i < input->title_count; i++)
-        page_append(&profiles, profile_json(input->profiles, input->titles[i]));
+    for (size_t i = 0; i < showing->titles.count; i++)
+        json_array_append_new(profiles, profile_json(showing->profiles, showing->titles.items[i]));
 
     /* clang-format off */
     return page_write(out, json_pack("{ss so so so so so}",
         "kind", "run",
         "title", report_json_string(subject ? basename(subject->path) : imported->title),
-        "run", subject ? run_json(subject, input->result) : json_null(),
-        "counters", counters_json(input->counters),
+        "run", subject ? run_json(subject, showing->result) : json_null(),
+        "counters", counters_json(showing->counters),
         "profiles", profiles,
-        "timeline", subject ? page_watch_timeline(input->watched) : timeline_of_samples(imported)));
+        "timeline", subject ? page_watch_timeline(*watch) : timeline_of_samples(imported)));
     /* clang-format on */
 }
+
+const struct view html_view = {"html",
+                               {".html", ".htm"},
+                               .lists_samples = true,
+                               .write = write_html,
+                               .kinds = EVENT_BIT(EVENT_BEGIN) | PAGE_EVENTS,
+                               .on_event = on_event,
+                               .state_size = sizeof(struct page_watch *),
+                               .release = release};

@@ -33,19 +33,18 @@ static json_t *counters(const run_counter_list *list)
 json_t *format_json_violation(enum check check, const struct violation *violation, uint64_t runs,
                               uint64_t first_seed)
 {
-    json_t *object = json_object();
-
-    json_object_set_new(object, "check", json_string(check_names[check]));
-    json_object_set_new(object, "count", format_json_number(violation->count));
-    json_object_set_new(object, "runs", format_json_number(runs));
-    json_object_set_new(object, "seed", format_json_number(first_seed));
-    json_object_set_new(object, "time_ns", format_json_number(violation->time_ns));
-    json_object_set_new(object, "line", format_json_number(violation->place.line));
-    json_object_set_new(object, "column", format_json_number(violation->place.column));
-    json_object_set_new(object, "message",
-                        report_json_string(sim_text_string(&violation->message)));
-    json_object_set_new(object, "detail", report_json_string(sim_text_string(&violation->detail)));
-    return object;
+    /* clang-format off */
+    return json_pack("{ss so so so so so so so so}",
+        "check", check_names[check],
+        "count", format_json_number(violation->count),
+        "runs", format_json_number(runs),
+        "seed", format_json_number(first_seed),
+        "time_ns", format_json_number(violation->time_ns),
+        "line", format_json_number(violation->place.line),
+        "column", format_json_number(violation->place.column),
+        "message", report_json_string(sim_text_string(&violation->message)),
+        "detail", report_json_string(sim_text_string(&violation->detail)));
+    /* clang-format on */
 }
 
 static json_t *violations(const struct run_result *result, uint64_t seed)
@@ -59,12 +58,12 @@ static json_t *violations(const struct run_result *result, uint64_t seed)
     return array;
 }
 
-static json_t *profiles(const struct format_input *input)
+static json_t *profiles(const struct showing *showing)
 {
     json_t *array = json_array();
 
-    for (size_t i = 0; i < input->title_count; i++) {
-        struct run_profile sum = titles_sum(input->profiles, input->titles[i], false);
+    for (size_t i = 0; i < showing->titles.count; i++) {
+        struct run_profile sum = titles_sum(showing->profiles, showing->titles.items[i], false);
 
         if (json_array_append_new(array, report_json(sum.sampled, sum.truth)) != 0)
             sim_out_of_memory();
@@ -75,10 +74,7 @@ static json_t *profiles(const struct format_input *input)
 
 json_t *format_json_versioned(void)
 {
-    json_t *object = json_object();
-
-    json_object_set_new(object, "version", json_integer(1));
-    return object;
+    return json_pack("{si}", "version", 1);
 }
 
 json_t *format_json_object(const struct subject *subject)
@@ -94,7 +90,7 @@ json_t *format_json_summary(const struct subject *subject, const struct run_resu
 {
     json_t *object = format_json_object(subject);
 
-    json_object_set_new(object, "verdicts", format_json_verdicts(result->verdicts));
+    json_object_set_new(object, "verdicts", format_json_verdicts(result->verdicts.all));
     json_object_set_new(object, "counters", counters(&result->counters));
     json_object_set_new(object, "violations", violations(result, subject->seed));
     return object;
@@ -110,21 +106,19 @@ void format_json_add(struct sim_text *out, json_t *value)
     json_decref(value);
 }
 
-static json_t *summary_without_run(const struct format_input *input)
+static bool write_json(FILE *out, const struct showing *showing)
 {
-    json_t *object = format_json_versioned();
+    json_t *root = showing->result ? format_json_summary(showing->subject, showing->result)
+                                   : format_json_versioned();
 
-    json_object_set_new(object, "counters", counters(input->counters));
-    return object;
-}
+    if (!showing->result)
+        json_object_set_new(root, "counters", counters(showing->counters));
+    json_object_set_new(root, "profiles", profiles(showing));
 
-bool format_json(FILE *out, const struct format_input *input)
-{
-    json_t *root = input->result ? format_json_summary(input->subject, input->result)
-                                 : summary_without_run(input);
-    bool written = json_object_set_new(root, "profiles", profiles(input)) == 0 &&
-                   json_dumpf(root, out, JSON_INDENT(2)) == 0 && fputc('\n', out) != EOF;
+    bool written = json_dumpf(root, out, JSON_INDENT(2)) == 0 && fputc('\n', out) != EOF;
 
     json_decref(root);
     return written;
 }
+
+const struct view json_view = {"json", {".json"}, .write = write_json};

@@ -1,5 +1,5 @@
-/* The pieces of the JSON that the commands print. Jansson is given an allocator that does not fail,
- * so none of these does. */
+/* The pieces of the JSON that the commands print. The program gives Jansson an allocator that does
+ * not fail, so nothing in the harness tests what it returns. */
 #ifndef HARNESS_FORMATS_JSON_H
 #define HARNESS_FORMATS_JSON_H
 

@@ -9,7 +9,7 @@ static void write_verdicts(FILE *out, const struct run_result *result)
 {
     fputs("verdicts:", out);
     for (size_t i = 0; i < VERDICT_COUNT; i++)
-        fprintf(out, "%s %" PRIu64 " %s", i ? "," : "", result->verdicts[i], verdict_names[i]);
+        fprintf(out, "%s %" PRIu64 " %s", i ? "," : "", result->verdicts.all[i], verdict_names[i]);
     fputs("\n", out);
 }
 
@@ -27,21 +27,23 @@ static void write_counters(FILE *out, const run_counter_list *counters)
             fprintf(out, "  %-*s  %" PRIu64 "\n", width, counter->name, counter->count);
 }
 
-bool format_text(FILE *out, const struct format_input *input)
+static bool write_text(FILE *out, const struct showing *showing)
 {
     bool written = true;
 
-    if (input->title_count == 0)
+    if (showing->titles.count == 0)
         fputs("No profile was started.\n\n", out);
-    for (size_t i = 0; written && i < input->title_count; i++) {
-        struct run_profile sum = titles_sum(input->profiles, input->titles[i], false);
+    for (size_t i = 0; written && i < showing->titles.count; i++) {
+        struct run_profile sum = titles_sum(showing->profiles, showing->titles.items[i], false);
 
         written = report_write_text(out, sum.sampled, sum.truth);
         fputs("\n", out);
         titles_free_sum(&sum);
     }
-    if (input->result)
-        write_verdicts(out, input->result);
-    write_counters(out, input->counters);
+    if (showing->result)
+        write_verdicts(out, showing->result);
+    write_counters(out, showing->counters);
     return written;
 }
+
+const struct view text_view = {"text", {".txt"}, .write = write_text};

@@ -1,18 +1,6 @@
 #include "views/tick_detail.h"
 
-#include "run/code_history.h"
-
-#define PHRASE_OF(constant, phrase) phrase,
-const char *const word_role_phrases[WORD_ROLE_COUNT] = {WORD_ROLES(PHRASE_OF)};
-
-const char *truth_state_name(const struct sim_truth *truth)
-{
-    if (truth->collecting)
-        return "(garbage collector)";
-    if (truth->stack != SIM_EMPTY_STACK)
-        return NULL;
-    return truth->idleness == SIM_IDLING ? "(idle)" : "(program)";
-}
+const char *const word_role_phrases[WORD_ROLE_COUNT] = {WORD_ROLES(SIM_NAME_OF)};
 
 const char *frame_rule_phrase(enum sim_frame_rule rule)
 {
@@ -47,13 +35,12 @@ static struct detail_frame describe_frame(const struct sim_vm_frame *frame)
                                      .rule = rule_at(code, frame->instruction),
                                      .hidden = frame->hidden};
 
-    while (row.inline_id) {
-        const struct sim_inlined *inlined = &code->inlined[row.inline_id - 1];
+    for (const struct sim_function *function = NULL; function != &code->function;) {
+        struct sim_line_row at = row;
 
-        *SIM_PUSH(described.calls) = (struct detail_call){inlined->function.name, row.line, true};
-        row = (struct sim_line_row){.line = inlined->call_line, .inline_id = inlined->caller_id};
+        function = code_leave_function(code, &row);
+        *SIM_PUSH(described.calls) = (struct detail_call){function->name, at.line, at.inline_id};
     }
-    *SIM_PUSH(described.calls) = (struct detail_call){code->function.name, row.line, false};
     return described;
 }
 
@@ -131,7 +118,7 @@ static void add_frames(struct tick_detail *detail, const struct sim_vm_thread *t
 static void add_truth(struct tick_detail *detail, const struct sim_stacks *stacks)
 {
     const struct sim_truth *truth = &detail->tick.truth;
-    const char *state = truth_state_name(truth);
+    const char *state = sim_pseudo_frame_names[sim_pseudo_frame_of(truth)];
 
     detail->truth_total = stacks->items[truth->stack].depth + (state != NULL);
     if (state)
@@ -144,38 +131,38 @@ static void add_truth(struct tick_detail *detail, const struct sim_stacks *stack
                                  id == truth->stack ? truth->line : 0, stacks->items[id].inlined};
 }
 
-struct tick_detail *tick_detail_recall(const struct sim_vm_thread *thread,
-                                       const struct sim_stacks *stacks, const struct tick *tick)
+struct tick_detail *tick_detail_recall(const struct run_event *event, const struct tick *tick)
 {
     struct tick_detail *detail = sim_alloc(1, sizeof *detail);
 
     detail->tick = *tick;
-    detail->thread = thread->script;
-    add_truth(detail, stacks);
+    detail->thread = event->thread->index;
+    add_truth(detail, event->run->rules.stacks);
     return detail;
 }
 
-struct tick_detail *tick_detail_capture(const struct live_code *live,
-                                        const struct sim_vm_thread *thread,
-                                        const struct sim_stacks *stacks, const struct tick *tick)
+struct tick_detail *tick_detail_capture(const struct code_map *codes, const struct run_event *event)
 {
-    struct tick_detail *detail = tick_detail_recall(thread, stacks, tick);
+    struct tick_detail *detail = tick_detail_recall(event, event->tick);
 
     detail->captured = true;
-    detail->published = thread->published;
-    add_frames(detail, thread);
+    detail->published = event->thread->vm->published;
+    add_frames(detail, event->thread->vm);
 
     uintptr_t start = detail->frames.count ? detail->frames.items[0].code.start : 0;
-    detail->code_total = live_code_list(live, thread, start, DETAIL_CODES_MAX, &detail->codes);
+
+    detail->code_total =
+        code_map_list(codes, event->isolate, start, DETAIL_CODES_MAX, &detail->codes);
     return detail;
 }
 
-void tick_detail_settle(struct tick_detail *detail, enum verdict verdict,
-                        const struct profsim_sample *sample, const char *reason)
+void tick_detail_settle(struct tick_detail *detail, const struct judgement *judgement)
 {
+    const struct profsim_sample *sample = judgement->sample;
+
     detail->settled = true;
-    detail->verdict = verdict;
-    detail->reason = reason ? sim_copy_string(reason) : NULL;
+    detail->verdict = judgement->verdict;
+    detail->reason = judgement->reason ? sim_copy_string(judgement->reason) : NULL;
     if (!sample)
         return;
     detail->incomplete = sample->incomplete;

@@ -1,16 +1,14 @@
 /* One tick in full: what the profiler had to go on, what was true, and what it made of it.
  *
- * An observer passes each `code` event to a live_code, calls tick_detail_capture from `tick`, and
- * tick_detail_settle from the `verdict` with the same number. A detail needs only the scenario to
+ * A listener passes each EVENT_CODE to a code map, calls tick_detail_capture at EVENT_TICK, and
+ * tick_detail_settle at the EVENT_VERDICT with the same number. A detail needs only the scenario to
  * outlive it. Every list is innermost first, and is cut short at a limit; its total says by how
  * much.
  */
 #ifndef HARNESS_TICK_DETAIL_H
 #define HARNESS_TICK_DETAIL_H
 
-#include "run/live_code.h"
-#include "run/run.h"
-#include "run/tick.h"
+#include "run/code_map.h"
 
 enum {
     DETAIL_WORDS_MAX = 48,
@@ -64,7 +62,7 @@ struct detail_frame {
 
 struct tick_detail {
     struct tick tick; /* number, time, step, place, registers */
-    const struct sim_thread_script *thread;
+    size_t thread;
 
     bool captured; /* and not recalled: there are published fields, words, frames and codes */
     struct sim_published published;
@@ -83,20 +81,16 @@ struct tick_detail {
     char *reason; /* why it was lost, or NULL */
 };
 
-struct tick_detail *tick_detail_capture(const struct live_code *live,
-                                        const struct sim_vm_thread *thread,
-                                        const struct sim_stacks *stacks, const struct tick *tick);
+struct tick_detail *tick_detail_capture(const struct code_map *codes,
+                                        const struct run_event *event);
+
 /* For a tick that is long past: what its record still tells, which is its registers and its truth.
  */
-struct tick_detail *tick_detail_recall(const struct sim_vm_thread *thread,
-                                       const struct sim_stacks *stacks, const struct tick *tick);
-void tick_detail_settle(struct tick_detail *detail, enum verdict verdict,
-                        const struct profsim_sample *sample, const char *reason);
+struct tick_detail *tick_detail_recall(const struct run_event *event, const struct tick *tick);
+
+void tick_detail_settle(struct tick_detail *detail, const struct judgement *judgement);
 void tick_detail_free(struct tick_detail *detail); /* which may be NULL */
 
-/* Returns the name of the state that stands for this truth in a profile, or NULL if its stack does.
- */
-const char *truth_state_name(const struct sim_truth *truth);
 /* Says in a few words where a walk finds the caller under that rule. */
 const char *frame_rule_phrase(enum sim_frame_rule rule);
 

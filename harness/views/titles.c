@@ -1,9 +1,6 @@
 #include "views/titles.h"
 
-#include "cli/program.h"
-
-#include <string.h>
-#include <unistd.h>
+#include "workers/program.h"
 
 struct sim_names titles_of(const run_profile_list *profiles)
 {
@@ -14,16 +11,26 @@ struct sim_names titles_of(const run_profile_list *profiles)
     return titles;
 }
 
-bool titles_include(const struct sim_names *titles, const char *title)
+bool titles_select(const run_profile_list *profiles, const char *title, struct sim_names *titles,
+                   struct sim_text *errors)
 {
-    struct sim_text error = {0};
+    struct sim_text message = {0};
 
-    if (!title || sim_names_find(titles, title) != SIM_NO_NAME)
+    *titles = titles_of(profiles);
+    if (!title)
         return true;
-    sim_text_add_unknown(&error, "profile", title, titles->items, titles->count);
-    program_error("%s", sim_text_string(&error));
-    sim_text_free(&error);
-    return false;
+
+    bool found = sim_names_find(titles, title) != SIM_NO_NAME;
+
+    if (!found) {
+        sim_text_add_unknown(&message, "profile", title, titles->items, titles->count);
+        (void)command_error(errors, "%s", message.items);
+        sim_text_free(&message);
+    }
+    sim_names_free(titles);
+    *titles = (struct sim_names){0};
+    sim_names_add(titles, title);
+    return found;
 }
 
 struct run_profile titles_sum(const run_profile_list *profiles, const char *title,
@@ -47,7 +54,7 @@ struct run_profile titles_sum(const run_profile_list *profiles, const char *titl
             has_truth ? report_profile_sum(name, truths.items, truths.count, under_titles) : NULL,
     };
     if (!sum.sampled || (has_truth && !sum.truth))
-        _exit((int)program_error("out of memory"));
+        sim_out_of_memory();
     free(sampled.items);
     free(truths.items);
     return sum;

@@ -2,14 +2,15 @@
 #ifndef HARNESS_TITLES_H
 #define HARNESS_TITLES_H
 
-#include "run/run.h"
-#include "sim/map.h"
+#include "run/result.h"
 
 /* Lists the titles in order of first start. They belong to the profiles. */
 struct sim_names titles_of(const run_profile_list *profiles);
 
-/* Says whether `title` is NULL or among them, and prints an error if it is not. */
-bool titles_include(const struct sim_names *titles, const char *title);
+/* Lists that title alone, or all if it is NULL. Returns false, having added to `errors`, if no
+ * profile has it. Either way the list is to be freed. */
+bool titles_select(const run_profile_list *profiles, const char *title, struct sim_names *titles,
+                   struct sim_text *errors);
 
 /* Sums the profiles that have the title, or all of them if it is NULL. With `under_titles`, each
  * stack begins with its title. The sum has a truth if they do. */

@@ -1,21 +1,28 @@
-#include "views/trace.h"
+/* A run as trace-event JSON: the true calls, the ticks and the code events of each thread. With a
+ * title, only the ticks that fall while such a profile runs are shown. */
+#include "run/recordings.h"
+#include "views/formats.h"
+#include "views/trace_json.h"
 
-#include <string.h>
+struct trace_call {
+    uint32_t stack;
+    const char *name;
+};
 
-static struct trace_thread *thread_of(const struct trace *trace,
-                                      const struct sim_thread_script *script)
-{
-    return &trace->threads.items[*sim_map_find(&trace->by_script, (uintptr_t)script)];
-}
+/* The slices that are open on a track. */
+struct trace_thread {
+    struct trace_track track;
+    SIM_ARRAY(struct trace_call) calls; /* outermost first */
+    const char *state;                  /* inside the innermost call, or NULL */
+};
+
+struct trace {
+    struct trace_events events;
+    SIM_ARRAY(struct trace_thread) threads;
+    struct sim_map waiting_times, waiting_threads; /* of ticks with no verdict yet, by number */
+};
 
 /* ---- The truth ---- */
-
-static const char *state_of(const struct sim_truth *truth)
-{
-    if (truth->collecting)
-        return "(garbage collector)";
-    return truth->stack == SIM_EMPTY_STACK && truth->idleness == SIM_IDLING ? "(idle)" : NULL;
-}
 
 static void leave_to_depth(struct trace *trace, struct trace_thread *thread, size_t depth,
                            uint64_t time_ns)
@@ -36,12 +43,13 @@ static bool is_open(const struct trace_thread *thread, const struct sim_stack *s
            (depth <= thread->calls.count && thread->calls.items[depth - 1].stack == id);
 }
 
-static void on_truth(void *data, const struct sim_vm_thread *vm, const struct sim_stacks *all)
+static void on_truth(struct trace *trace, struct trace_thread *thread,
+                     const struct run_event *event)
 {
-    struct trace *trace = data;
-    struct trace_thread *thread = thread_of(trace, vm->script);
-    const struct sim_stack *stacks = all->items;
-    uint32_t innermost = vm->truth.stack, kept = innermost;
+    const struct sim_truth *truth = &event->thread->vm->truth;
+    const struct sim_stack *stacks = event->run->rules.stacks->items;
+    enum sim_pseudo_frame pseudo = sim_pseudo_frame_of(truth);
+    uint32_t innermost = truth->stack, kept = innermost;
 
     while (!is_open(thread, stacks, kept))
         kept = stacks[kept].caller;
@@ -57,23 +65,21 @@ static void on_truth(void *data, const struct sim_vm_thread *vm, const struct si
         trace_event(&trace->events, thread->track, sim_now(), TRACE_BEGIN, "call", call.name);
         trace_number(&trace->events, "inlined", stacks[call.stack].inlined);
     }
-    thread->state = state_of(&vm->truth);
+    thread->state = pseudo == SIM_PSEUDO_PROGRAM ? NULL : sim_pseudo_frame_names[pseudo];
     if (thread->state)
         trace_event(&trace->events, thread->track, sim_now(), TRACE_BEGIN, "state", thread->state);
 }
 
-static void on_code(void *data, const struct sim_vm_thread *vm, const struct sim_code_event *event)
+static void on_code(struct trace_events *events, struct trace_track track,
+                    const struct sim_code_event *event)
 {
     static const char *const names[] = {[SIM_CODE_CREATED] = "code created",
                                         [SIM_CODE_MOVED] = "code moved",
                                         [SIM_CODE_FREED] = "code freed",
                                         [SIM_CODE_DEOPTIMIZED] = "deopt",
                                         [SIM_CODE_BAILED_OUT] = "bailout"};
-    struct trace *trace = data;
-    struct trace_events *events = &trace->events;
 
-    trace_event(events, thread_of(trace, vm->script)->track, sim_now(), TRACE_INSTANT, "code",
-                names[event->change]);
+    trace_event(events, track, sim_now(), TRACE_INSTANT, "code", names[event->change]);
     trace_text(events, "function", event->code->function.name);
     trace_number(events, "optimized", event->code->optimized);
     trace_number(events, "size", event->code->size);
@@ -82,63 +88,46 @@ static void on_code(void *data, const struct sim_vm_thread *vm, const struct sim
 
 /* ---- The profiler ---- */
 
-static void on_profile(void *data, const struct sim_vm_isolate *isolate, const char *title,
-                       bool running)
-{
-    struct trace *trace = data;
-
-    if (trace->title && strcmp(title, trace->title) != 0)
-        return;
-    if (running)
-        sim_map_at(&trace->recording, (uintptr_t)isolate);
-    else
-        sim_map_remove(&trace->recording, (uintptr_t)isolate);
-    trace_event(&trace->events, thread_of(trace, isolate->script->threads)->track, sim_now(),
-                TRACE_INSTANT, "profile", running ? "start" : "stop");
-    trace_text(&trace->events, "title", title);
-}
-
 /* A tick is written once its verdict is known. Readers sort events by time. */
-static void on_tick(void *data, const struct sim_vm_thread *vm, const struct sim_stacks *stacks,
-                    const struct tick *tick)
+static void on_verdict(struct trace *trace, struct trace_track track, const struct run_event *event)
 {
-    struct trace *trace = data;
-
-    if (trace->title && !sim_map_find(&trace->recording, (uintptr_t)vm->isolate))
-        return;
-    trace->stacks = stacks;
-    *sim_map_at(&trace->waiting_times, tick->number) = tick->time_ns;
-    *sim_map_at(&trace->waiting_threads, tick->number) = (uintptr_t)vm->script;
-}
-
-static void on_verdict(void *data, const struct sim_vm_thread *vm, const struct tick *tick,
-                       enum verdict verdict, const struct profsim_sample *sample,
-                       const char *reason)
-{
-    struct trace *trace = data;
+    const struct judgement *judgement = event->judgement;
+    const struct tick *tick = judgement->tick;
     struct trace_events *events = &trace->events;
 
-    if (tick->number == 0 || !sim_map_remove(&trace->waiting_times, tick->number))
+    if (!sim_map_remove(&trace->waiting_times, tick->number))
         return;
     sim_map_remove(&trace->waiting_threads, tick->number);
-
-    const struct sim_routine *routine = trace->stacks->items[tick->truth.stack].routine;
-    const char *state = state_of(&tick->truth);
-    trace_event(events, thread_of(trace, vm->script)->track, tick->time_ns, TRACE_INSTANT, "tick",
-                verdict_names[verdict]);
+    trace_event(events, track, tick->time_ns, TRACE_INSTANT, "tick",
+                verdict_names[judgement->verdict]);
     trace_number(events, "tick", tick->number);
-    trace_text(events, "true", state ? state : routine ? routine->name : "(program)");
-    if (sample && sample->frames && sample->depth > 0)
-        trace_text(events, "sampled", sample->frames[0].name);
-    trace_text(events, "reason", reason);
+    trace_text(events, "true", sim_truth_name(event->run->rules.stacks, &tick->truth));
+    if (judgement->sample && judgement->sample->depth > 0)
+        trace_text(events, "sampled", judgement->sample->frames[0].name);
+    trace_text(events, "reason", judgement->reason);
     trace_number(events, "scenario_line", tick->place.line);
 }
 
-const struct run_observer trace_observer = {.code = on_code,
-                                            .truth = on_truth,
-                                            .profile = on_profile,
-                                            .tick = on_tick,
-                                            .verdict = on_verdict};
+static void on_thread_event(struct trace *trace, const char *title, const struct run_event *event)
+{
+    size_t index = event->thread ? event->thread->index : event->isolate->threads->index;
+    struct trace_thread *thread = &trace->threads.items[index];
+
+    if (event->kind == EVENT_TRUTH) {
+        on_truth(trace, thread, event);
+    } else if (event->kind == EVENT_CODE) {
+        on_code(&trace->events, thread->track, event->code);
+    } else if (event->kind == EVENT_VERDICT) {
+        on_verdict(trace, thread->track, event);
+    } else if (event->kind == EVENT_TICK && recordings_cover(event->isolate, title)) {
+        *sim_map_at(&trace->waiting_times, event->tick->number) = event->tick->time_ns;
+        *sim_map_at(&trace->waiting_threads, event->tick->number) = index;
+    } else if (event->recording && (!title || strcmp(title, event->recording->title) == 0)) {
+        trace_event(&trace->events, thread->track, sim_now(), TRACE_INSTANT, "profile",
+                    event->kind == EVENT_STARTING ? "start" : "stop");
+        trace_text(&trace->events, "title", event->recording->title);
+    }
+}
 
 /* ---- The file ---- */
 
@@ -149,52 +138,62 @@ static void name_track(struct trace *trace, struct trace_track track, const char
     trace_text(&trace->events, "name", name);
 }
 
-void trace_begin(struct trace *trace, FILE *out, const struct sim_scenario *scenario,
-                 const char *title)
+static void begin(struct trace *trace, FILE *out, const struct run *run)
 {
-    *trace = (struct trace){.title = title};
     trace_events_begin(&trace->events, out);
-    for (uint32_t i = 0; i < scenario->isolate_count; i++) {
-        const struct sim_isolate_script *isolate = &scenario->isolates[i];
+    for (size_t i = 0; i < run->thread_count; i++) {
+        const struct run_isolate *isolate = run->threads[i].isolate;
         /* Viewers take the thread whose id is the process's for the main one. */
-        uint32_t pid = (uint32_t)trace->threads.count + 1;
+        struct trace_track track = {(uint32_t)isolate->threads->index + 1, (uint32_t)i + 1};
 
-        name_track(trace, (struct trace_track){pid, pid}, "process_name", isolate->name);
-        for (uint32_t t = 0; t < isolate->thread_count; t++) {
-            struct trace_track track = {pid, pid + t};
-
-            *sim_map_at(&trace->by_script, (uintptr_t)&isolate->threads[t]) = trace->threads.count;
-            *SIM_PUSH(trace->threads) = (struct trace_thread){.track = track};
-            name_track(trace, track, "thread_name", isolate->threads[t].name);
-        }
+        if (track.pid == track.tid)
+            name_track(trace, track, "process_name", isolate->shown.name);
+        name_track(trace, track, "thread_name", run->threads[i].shown.name);
+        *SIM_PUSH(trace->threads) = (struct trace_thread){.track = track};
     }
 }
 
-void trace_end(struct trace *trace, uint64_t end_ns)
+/* Completes the file, even if the run was cut short. */
+static void end(struct trace *trace)
 {
-    SIM_EACH (thread, trace->threads)
-        leave_to_depth(trace, thread, 0, end_ns);
+    SIM_EACH (thread, trace->threads) {
+        leave_to_depth(trace, thread, 0, sim_now());
+        free(thread->calls.items);
+    }
     for (size_t i = 0; i < trace->waiting_times.capacity; i++) {
         struct sim_map_slot tick = trace->waiting_times.slots[i];
 
         if (!tick.key)
             continue;
-        uint64_t script = *sim_map_find(&trace->waiting_threads, tick.key);
         trace_event(&trace->events,
-                    trace->threads.items[*sim_map_find(&trace->by_script, script)].track,
+                    trace->threads.items[*sim_map_find(&trace->waiting_threads, tick.key)].track,
                     tick.value, TRACE_INSTANT, "tick", "unjudged");
         trace_number(&trace->events, "tick", tick.key);
     }
     trace_events_end(&trace->events);
-}
-
-void trace_free(struct trace *trace)
-{
-    SIM_EACH (thread, trace->threads)
-        free(thread->calls.items);
     free(trace->threads.items);
-    sim_map_free(&trace->by_script);
-    sim_map_free(&trace->recording);
     sim_map_free(&trace->waiting_times);
     sim_map_free(&trace->waiting_threads);
 }
+
+static void on_event(void *data, const struct run_event *event)
+{
+    struct showing *showing = data;
+
+    if (event->kind == EVENT_BEGIN)
+        begin(showing->state, showing->stream, event->run);
+    else if (event->kind == EVENT_END)
+        end(showing->state);
+    else
+        on_thread_event(showing->state, showing->title, event);
+}
+
+const struct view trace_view = {
+    "trace",
+    {".trace.json", ".trace"},
+    .timing = VIEW_SPOOLED,
+    .kinds = EVENT_BIT(EVENT_BEGIN) | EVENT_BIT(EVENT_END) | EVENT_BIT(EVENT_CODE) |
+             EVENT_BIT(EVENT_TRUTH) | EVENT_BIT(EVENT_STARTING) | EVENT_BIT(EVENT_START_FAILED) |
+             EVENT_BIT(EVENT_STOPPED) | EVENT_BIT(EVENT_TICK) | EVENT_BIT(EVENT_VERDICT),
+    .on_event = on_event,
+    .state_size = sizeof(struct trace)};

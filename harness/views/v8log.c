@@ -1,43 +1,20 @@
 #include "v8log/write/v8log.h"
-#include "cli/spool.h"
 #include "views/formats.h"
 
-struct spool {
-    FILE *file;
-    struct v8log *log; /* NULL once it has ended */
-};
-
-static void *watch(const struct subject *subject, const char *title, struct run_request *request)
+static void on_event(void *data, const struct run_event *event)
 {
-    FILE *file = spool_open();
+    struct showing *showing = data;
+    struct v8log **log = showing->state;
 
-    if (!file)
-        return NULL;
-
-    struct spool *spool = sim_alloc(1, sizeof *spool);
-    *spool = (struct spool){file, v8log_begin(file, subject->scenario, title)};
-    request->observer = &v8log_observer;
-    request->observer_data = spool->log;
-    return spool;
+    if (event->kind == EVENT_BEGIN)
+        *log = v8log_begin(showing->stream, event->run->scenario, showing->title);
+    else
+        v8log_on_event(*log, event);
 }
 
-static void release(void *watched)
-{
-    struct spool *spool = watched;
-
-    if (spool->log)
-        v8log_end(spool->log);
-    fclose(spool->file);
-    free(spool);
-}
-
-const struct format_watcher format_v8log_watcher = {watch, release};
-
-bool format_v8log(FILE *out, const struct format_input *input)
-{
-    struct spool *spool = input->watched;
-
-    v8log_end(spool->log);
-    spool->log = NULL;
-    return spool_copy(spool->file, out);
-}
+const struct view v8log_view = {"v8log",
+                                {".log"},
+                                .timing = VIEW_SPOOLED,
+                                .kinds = EVENT_BIT(EVENT_BEGIN) | V8LOG_EVENTS,
+                                .on_event = on_event,
+                                .state_size = sizeof(struct v8log *)};

@@ -1,6 +1,6 @@
 #include "workers/guard.h"
 
-#include "run/run.h"
+#include "run/context.h"
 #include "workers/heap.h"
 #include "workers/sanitizers.h"
 #include "workers/source_lines.h"
@@ -63,8 +63,8 @@ static void report(const char *what, const char *cause)
     /* The signal may have landed in the profiler, whose calls would reach the stand-ins. */
     sim_host_enter();
 
-    const struct sim_thread *thread = sim_thread_self();
-    struct sim_place place = run_current_place();
+    struct sim_thread *thread = sim_thread_self();
+    struct sim_place place = run_place_of(thread);
     if (isatty(STDERR_FILENO))
         say("\r\033[K"); /* a progress line may stand there */
     say(guard.path);

@@ -3,9 +3,11 @@ harness_sources += files(
   'heap.c',
   'interrupt.c',
   'pool.c',
+  'program.c',
   'progress.c',
   'sanitizers.c',
   'scratch.c',
   'source_lines.c',
   'subject.c',
+  'wire.c',
 )

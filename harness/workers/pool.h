@@ -53,4 +53,9 @@ uint64_t pool_now_ns(void);
 void pool_describe_end(struct sim_text *out, const struct pool *pool,
                        const struct pool_result *result);
 
+/* Adds an error such as "the run was killed", where `what` is "the run", and how to repeat it. */
+void pool_describe_loss(struct sim_text *out, const struct pool *pool,
+                        const struct pool_result *result, const char *path, const char *what,
+                        const char *repeat_command);
+
 #endif

@@ -1,7 +1,6 @@
 #include "workers/subject.h"
 
 #include "adapters/adapters.h"
-#include "v8log/read/import.h"
 #include "workers/guard.h"
 #include "workers/progress.h"
 
@@ -16,7 +15,7 @@ static bool choose_profiler(struct subject *subject, struct sim_text *errors)
     if (!name)
         name = subject->scenario->profiler.name;
     subject->adapter = program_profiler(
-        name ? options_choose(program_profiler_name, "profiler", name, &message) : 0);
+        name ? name_list_find(program_profiler_name, "profiler", name, &message) : 0);
     if (!subject->adapter)
         subject_add_error(errors, subject, subject->scenario->profiler.name_place,
                           sim_text_string(&message));
@@ -45,19 +44,6 @@ bool subject_parse(struct subject *subject, const struct sim_source *source,
     if (choose_profiler(subject, errors))
         return true;
     subject_free(subject);
-    return false;
-}
-
-bool subject_load(struct subject *subject, const char *path, const struct subject_options *options,
-                  struct sim_text *errors)
-{
-    if (!import_is_v8_log(path))
-        return subject_parse(subject, &(struct sim_source){.path = path}, options, errors);
-    *subject = (struct subject){.path = path, .options = options};
-    file_error(errors, path, "this is a V8 log, not a scenario");
-    sim_text_add(errors, "  to read it: ");
-    subject_add_command(errors, "import", path, &(struct subject_options){0});
-    sim_text_add(errors, "\n");
     return false;
 }
 
@@ -101,21 +87,32 @@ void subject_run(const struct subject *subject, struct run_request request,
     sim_text_free(&path);
 }
 
-static void show_progress(void *line, uint64_t time_ns, uint64_t ticks)
+struct run_progress {
+    struct progress_line line;
+    unsigned events;
+};
+
+/* So few events get past the count that the line may read a clock. */
+static void show_progress(void *data, const struct run_event *event)
 {
-    progress_show(line, "%" PRIu64 " ms simulated, %" PRIu64 " ticks", time_ns / 1000000, ticks);
+    struct run_progress *progress = data;
+
+    if (++progress->events % 4096 == 0)
+        progress_show(&progress->line, "%" PRIu64 " ms simulated, %" PRIu64 " ticks",
+                      sim_now() / 1000000, event->run->counters->items[OS_DELIVERED].count);
 }
 
 void subject_run_with_progress(const struct subject *subject, struct run_request request,
                                const char *repeat_command, struct run_result *result)
 {
-    struct progress_line progress;
+    struct run_progress progress = {0};
 
-    request.on_progress = show_progress;
-    request.progress_data = &progress;
-    progress_begin(&progress, true);
+    progress_begin(&progress.line, true);
+    if (progress.line.enabled)
+        request.progress = (struct run_listener){EVENTS_OF_OS | EVENT_BIT(EVENT_TIME_SPENT),
+                                                 show_progress, &progress};
     subject_run(subject, request, repeat_command, result);
-    progress_end(&progress);
+    progress_end(&progress.line);
 }
 
 static void add_text_option(struct sim_text *out, const char *name, const char *value)
@@ -153,18 +150,4 @@ void subject_add_error(struct sim_text *out, const struct subject *subject, stru
         sim_source_error(out, &subject->scenario->source, place, "%s", message);
     else
         file_error(out, subject->path, "%s", message);
-}
-
-void file_error(struct sim_text *out, const char *path, const char *format, ...)
-{
-    struct sim_text line = {0};
-    va_list values;
-
-    sim_text_printf(&line, "%s: error: ", path);
-    va_start(values, format);
-    sim_text_vprintf(&line, format, values);
-    va_end(values);
-    sim_text_add_printable(out, sim_text_string(&line));
-    sim_text_add(out, "\n");
-    sim_text_free(&line);
 }

@@ -2,9 +2,8 @@
 #ifndef HARNESS_SUBJECT_H
 #define HARNESS_SUBJECT_H
 
-#include "cli/options.h"
-#include "cli/program.h"
 #include "run/run.h"
+#include "workers/program.h"
 
 struct subject_options {
     const char *profiler;
@@ -12,27 +11,6 @@ struct subject_options {
     word_list settings;
     bool sweep; /* the limits are to count every step as a tick */
 };
-
-/* Rows for the table of a command whose arguments, a `type`, have these options as `subject`. */
-/* clang-format off */
-#define SUBJECT_OPTIONS(type)                                                           \
-    {"profiler", 0, OPTION_TEXT, offsetof(type, subject.profiler), "NAME",              \
-     .help = "the profiler under test", .choices = program_profiler_name},              \
-    SUBJECT_LIMITS(type)
-
-#define SUBJECT_LIMITS(type)                                                            \
-    {"max-steps", 0, OPTION_NUMBER, offsetof(type, subject.max_steps), "N",             \
-     .help = "change the limit on a scenario's steps", .min = 1},                       \
-    {"max-ticks", 0, OPTION_NUMBER, offsetof(type, subject.max_ticks), "N",             \
-     .help = "change the limit on a scenario's ticks", .min = 1}
-
-/* These make it another scenario than the one that its golden records. */
-#define SUBJECT_OVERRIDES(type)                                                         \
-    {"seed", 0, OPTION_NUMBER, offsetof(type, subject.seed), "N",                       \
-     .help = "use this seed, not the scenario's"},                                      \
-    {"set", 0, OPTION_LIST, offsetof(type, subject.settings), "KEY=VALUE",              \
-     .help = "override a setting, as in sampler.interval=2ms"}
-/* clang-format on */
 
 struct subject {
     const char *path;
@@ -42,10 +20,8 @@ struct subject {
     uint64_t seed;
 };
 
-/* Returns false, having added what is wrong to `errors`; there is then nothing to free. */
-bool subject_load(struct subject *subject, const char *path, const struct subject_options *options,
-                  struct sim_text *errors);
-/* The same, but the file is not read if the source has its text. */
+/* Reads the file, unless the source has its text. Returns false, having added what is wrong to
+ * `errors`; there is then nothing to free. */
 bool subject_parse(struct subject *subject, const struct sim_source *source,
                    const struct subject_options *options, struct sim_text *errors);
 /* One with the profiler and the seed that the options give, and nothing else. */
@@ -69,7 +45,4 @@ void subject_add_command(struct sim_text *out, const char *command, const char *
 /* Adds a located error. A place with no line stands for the whole file. */
 void subject_add_error(struct sim_text *out, const struct subject *subject, struct sim_place place,
                        const char *message);
-/* Adds "PATH: error: MESSAGE". */
-void file_error(struct sim_text *out, const char *path, const char *format, ...) SIM_PRINTF(3, 4);
-
 #endif

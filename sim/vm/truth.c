@@ -31,3 +31,10 @@ uint32_t sim_stacks_extend(struct sim_stacks *stacks, uint32_t caller,
     }
     return stacks->items[caller].last_callee = (uint32_t)*known;
 }
+
+const char *sim_truth_name(const struct sim_stacks *stacks, const struct sim_truth *truth)
+{
+    enum sim_pseudo_frame pseudo = sim_pseudo_frame_of(truth);
+
+    return pseudo ? sim_pseudo_frame_names[pseudo] : stacks->items[truth->stack].routine->name;
+}

@@ -16,34 +16,36 @@ const char *ending_name(unsigned ending)
     return ending == ENDED_IN_HANG ? "hang" : "crash";
 }
 
-void batch_init(struct batch *batch, const struct quarry *quarry, size_t record_capacity,
-                size_t menu_capacity)
+void batch_init(struct batch *batch, const struct hunt_target *target, size_t record_capacity,
+                size_t offer_capacity)
 {
-    size_t board_bytes = sizeof(struct board) + (record_capacity + 1) * sizeof(struct run_record);
+    size_t shared_bytes =
+        sizeof(struct batch_shared) + (record_capacity + 1) * sizeof(struct run_record);
 
-    *batch = (struct batch){.mapped_bytes = board_bytes + menu_capacity * sizeof(struct menu),
-                            .quarry = *quarry};
-    batch->board = pool_share(batch->mapped_bytes);
-    batch->board->record_capacity = record_capacity;
-    batch->board->tape.menus = (struct menu *)((char *)batch->board + board_bytes);
-    batch->board->tape.menu_capacity = menu_capacity;
+    *batch =
+        (struct batch){.mapped_bytes = shared_bytes + offer_capacity * sizeof(struct alternatives),
+                       .target = *target};
+    batch->shared = pool_share(batch->mapped_bytes);
+    batch->shared->record_capacity = record_capacity;
+    batch->shared->choices.offers = (struct alternatives *)((char *)batch->shared + shared_bytes);
+    batch->shared->choices.offer_capacity = offer_capacity;
 }
 
 void batch_free(struct batch *batch)
 {
-    munmap(batch->board, batch->mapped_bytes);
+    munmap(batch->shared, batch->mapped_bytes);
 }
 
 struct plan batch_plan(const struct batch *batch)
 {
-    return (struct plan){.blocks = batch->quarry.blocks, .faults = batch->quarry.faults};
+    return (struct plan){.blocks = batch->target.blocks, .injects = batch->target.injects};
 }
 
 void batch_set_scenario(struct batch *batch, const struct sim_scenario *scenario)
 {
     sim_compiler_free(batch->compiler);
     batch->compiler = NULL;
-    batch->quarry.scenario = scenario;
+    batch->target.scenario = scenario;
 }
 
 static unsigned ending_of(const struct run_result *result)
@@ -60,38 +62,38 @@ static unsigned ending_of(const struct run_result *result)
 
 static void run_here(struct batch *batch, const struct plan *plan)
 {
-    struct board *board = batch->board;
-    struct director director;
+    struct batch_shared *shared = batch->shared;
+    struct chooser chooser;
     struct run_result result;
 
     if (!batch->compiler)
-        batch->compiler = sim_compiler_create(batch->quarry.scenario);
-    director_begin(&director, plan, &board->tape);
+        batch->compiler = sim_compiler_create(batch->target.scenario);
+    chooser_begin(&chooser, plan, &shared->choices);
 
-    struct run_request request = {.scenario = batch->quarry.scenario,
-                                  .adapter = batch->quarry.adapter,
-                                  .seed = batch->quarry.seed,
+    struct run_request request = {.scenario = batch->target.scenario,
+                                  .adapter = batch->target.adapter,
+                                  .seed = batch->target.seed,
                                   .compiler = batch->compiler,
                                   .checks_only = true};
-    director_steer(&director, &request);
+    chooser_steer(&chooser, &request);
     run_scenario(&request, &result);
-    director_end(&director);
+    chooser_end(&chooser);
 
     for (size_t i = 0; i < result.counters.count && i < TRACKED_COUNTERS; i++)
-        board->last.counters_reached[i / 64] |= (uint64_t)(result.counters.items[i].count > 0)
-                                                << i % 64;
-    board->last.silence = result.silence;
-    board->resources = result.resources;
-    board->ending = ending_of(&result);
+        shared->last.counters_reached[i / 64] |= (uint64_t)(result.counters.items[i].count > 0)
+                                                 << i % 64;
+    shared->last.silence = result.silence;
+    shared->resources = result.resources;
+    shared->ending = ending_of(&result);
     run_result_free(&result);
 }
 
-static void add_record(struct board *board)
+static void add_record(struct batch_shared *shared)
 {
-    board->last.hash = board->tape.tally.hash;
+    shared->last.hash = shared->choices.tally.hash;
     for (size_t kind = 0; kind < SIM_POINT_COUNT; kind++)
-        board->last.points[kind] = (uint32_t)board->tape.tally.points[kind];
-    board->records[board->record_count++] = board->last;
+        shared->last.points[kind] = (uint32_t)shared->choices.tally.points[kind];
+    shared->records[shared->record_count++] = shared->last;
 }
 
 struct lone_run {
@@ -107,29 +109,29 @@ static void run_in_fork(void *data)
     run_here(run->batch, run->plan);
 }
 
-bool batch_rehearse(struct batch *batch, const struct plan *plan)
+bool batch_run_uncounted(struct batch *batch, const struct plan *plan)
 {
-    struct board *board = batch->board;
+    struct batch_shared *shared = batch->shared;
 
-    if (board->record_count == board->record_capacity || interrupt_seen() ||
+    if (shared->record_count == shared->record_capacity || interrupt_seen() ||
         (batch->deadline_ns && pool_now_ns() > batch->deadline_ns)) {
-        board->cut_short = true;
+        shared->cut_short = true;
         return false;
     }
-    board->last = (struct run_record){0};
-    board->ending = ENDED_IN_CRASH; /* unless the run lives to say otherwise */
-    if (batch->quarry.adapter->claims & PROFSIM_NO_STATIC_STATE)
+    shared->last = (struct run_record){0};
+    shared->ending = ENDED_IN_CRASH; /* unless the run lives to say otherwise */
+    if (batch->target.adapter->claims & PROFSIM_NO_STATIC_STATE)
         run_here(batch, plan);
     else
         pool_call_forked(run_in_fork, &(struct lone_run){batch, plan});
-    return board->ending == ENDED_WELL;
+    return shared->ending == ENDED_WELL;
 }
 
 bool batch_run(struct batch *batch, const struct plan *plan)
 {
-    if (!batch_rehearse(batch, plan))
+    if (!batch_run_uncounted(batch, plan))
         return false;
-    add_record(batch->board);
+    add_record(batch->shared);
     return true;
 }
 
@@ -147,7 +149,7 @@ static void work_quietly(void *data)
     dup2(null, STDOUT_FILENO);
     dup2(null, STDERR_FILENO);
     guard_hush();
-    guard_flag_hang(&forked->batch->board->hung);
+    guard_flag_hang(&forked->batch->shared->hung);
     if (forked->batch->patience_ns)
         guard_set_patience(forked->batch->patience_ns);
     guard_start("", "");
@@ -156,17 +158,17 @@ static void work_quietly(void *data)
 
 unsigned batch_fork(struct batch *batch, void (*work)(struct batch *batch, void *data), void *data)
 {
-    struct board *board = batch->board;
+    struct batch_shared *shared = batch->shared;
 
-    board->record_count = 0;
-    board->cut_short = board->menu_cut = board->hung = false;
-    board->ending = ENDED_WELL;
+    shared->record_count = 0;
+    shared->cut_short = shared->offer_cut = shared->hung = false;
+    shared->ending = ENDED_WELL;
     if (!pool_call_forked(work_quietly, &(struct forked_work){batch, work, data}) &&
-        board->ending == ENDED_WELL)
-        board->ending = ENDED_IN_CRASH; /* between runs, as when one has damaged the heap */
-    if (board->hung)
-        board->ending = ENDED_IN_HANG;
-    if (board->ending != ENDED_WELL)
-        add_record(board);
-    return board->ending;
+        shared->ending == ENDED_WELL)
+        shared->ending = ENDED_IN_CRASH; /* between runs, as when one has damaged the heap */
+    if (shared->hung)
+        shared->ending = ENDED_IN_HANG;
+    if (shared->ending != ENDED_WELL)
+        add_record(shared);
+    return shared->ending;
 }

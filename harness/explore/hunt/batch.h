@@ -1,17 +1,17 @@
 /* A batch: runs in one forked process, up to the first that fails. Whatever way that one ends, its
- * schedule comes back, since the tape is in shared memory. */
+ * schedule comes back, since its choices are in shared memory. */
 #ifndef HARNESS_BATCH_H
 #define HARNESS_BATCH_H
 
-#include "explore/hunt/director.h"
+#include "explore/hunt/chooser.h"
 #include "run/run.h"
 
 /* What is hunted. */
-struct quarry {
+struct hunt_target {
     const struct sim_scenario *scenario;
     const struct profsim_adapter *adapter;
     uint64_t seed;
-    bool blocks, faults;
+    bool blocks, injects;
 };
 
 /* How a run ended: with the check of that number, or in one of these ways. */
@@ -38,31 +38,31 @@ struct run_record {
 };
 
 /* What the two sides of the fork share. */
-struct board {
+struct batch_shared {
     uint64_t label;     /* the caller's, for the run in progress */
     unsigned ending;    /* of the last run */
     uint64_t resources; /* that it asked for */
     bool cut_short;     /* the batch had more to do */
-    bool menu_cut;      /* it would have tried a thread that was not on offer */
+    bool offer_cut;     /* it would have tried a thread that was not on offer */
     bool hung;
     struct run_record last;
-    struct tape tape;
+    struct recorded_choices choices;
     size_t record_count, record_capacity;
     struct run_record records[];
 };
 
 struct batch {
-    struct board *board;
+    struct batch_shared *shared;
     size_t mapped_bytes;
-    struct quarry quarry;
+    struct hunt_target target;
     struct sim_compiler *compiler;
     uint64_t deadline_ns; /* on the real clock; 0 is none */
     uint64_t patience_ns; /* with a run that stands still; 0 is the guard's own */
 };
 
-/* `menu_capacity` is for the tape, and may be 0. */
-void batch_init(struct batch *batch, const struct quarry *quarry, size_t record_capacity,
-                size_t menu_capacity);
+/* `offer_capacity` is for the recorded choices, and may be 0. */
+void batch_init(struct batch *batch, const struct hunt_target *target, size_t record_capacity,
+                size_t offer_capacity);
 void batch_free(struct batch *batch);
 
 /* Calls `work` in a fork that prints nothing, and waits. Returns how its last run ended. */
@@ -71,11 +71,11 @@ unsigned batch_fork(struct batch *batch, void (*work)(struct batch *batch, void 
 /* These are for `work`. */
 void batch_set_scenario(struct batch *batch, const struct sim_scenario *scenario);
 /* Each returns false if the batch is to end: the run failed, or it was not made for want of time or
- * room. A rehearsal leaves no record unless it fails. */
+ * room. The second leaves no record unless it fails. */
 bool batch_run(struct batch *batch, const struct plan *plan);
-bool batch_rehearse(struct batch *batch, const struct plan *plan);
+bool batch_run_uncounted(struct batch *batch, const struct plan *plan);
 
-/* A plan for the default schedule, with the quarry's options. */
+/* A plan for the default schedule, with the target's options. */
 struct plan batch_plan(const struct batch *batch);
 
 #endif

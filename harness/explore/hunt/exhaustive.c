@@ -1,7 +1,7 @@
 /* Every schedule with a given number of preemptions (Musuvathi and Qadeer, 2007). A pick among
  * ready threads, when the one that ran has blocked, is free. Nothing is kept but the path: each
- * schedule is run from the start, and its tape says what could have been chosen after its last
- * deviation. */
+ * schedule is run from the start, and its recorded choices say what could have been chosen after
+ * its last deviation. */
 #include "explore/hunt/hunt.h"
 
 #include <string.h>
@@ -17,35 +17,35 @@ static bool explore(struct search *search, uint64_t left);
  */
 static bool branch(struct search *search, uint64_t from, uint64_t to, uint64_t left)
 {
-    struct board *board = search->batch->board;
+    struct batch_shared *shared = search->batch->shared;
     bool going = true;
 
-    if (to > board->tape.tally.step)
-        to = board->tape.tally.step;
-    if (to > board->tape.menu_capacity || search->path.count == DEVIATIONS_MAX) {
-        board->cut_short = true;
+    if (to > shared->choices.tally.step)
+        to = shared->choices.tally.step;
+    if (to > shared->choices.offer_capacity || search->path.count == DEVIATIONS_MAX) {
+        shared->cut_short = true;
         return true;
     }
     if (from >= to)
         return true;
 
-    struct menu *menus = sim_resize(NULL, to - from, sizeof *menus);
-    memcpy(menus, board->tape.menus + from, (to - from) * sizeof *menus);
+    struct alternatives *offers = sim_resize(NULL, to - from, sizeof *offers);
+    memcpy(offers, shared->choices.offers + from, (to - from) * sizeof *offers);
     for (uint64_t step = from; going && step < to; step++) {
-        struct menu menu = menus[step - from];
-        unsigned open = menu.free | (left > 0 ? menu.costly : 0);
+        struct alternatives offer = offers[step - from];
+        unsigned open = offer.free | (left > 0 ? offer.costly : 0);
 
-        board->menu_cut |= menu.cut && open;
+        shared->offer_cut |= offer.cut && open;
         for (unsigned option = 1; going && open >> option; option++) {
             if (!(open >> option & 1))
                 continue;
             search->path.deviations[search->path.count++] = (struct deviation){
                 .step = step + 1, .move = (enum sim_move)option, .target = BY_OPTION_NUMBER};
-            going = explore(search, left - (menu.costly >> option & 1));
+            going = explore(search, left - (offer.costly >> option & 1));
             search->path.count--;
         }
     }
-    free(menus);
+    free(offers);
     return going;
 }
 
@@ -55,7 +55,7 @@ static bool explore(struct search *search, uint64_t left)
 
     plan.script = &search->path;
     /* One with preemptions to spare was counted under a lower bound. */
-    if (!(left > 0 ? batch_rehearse : batch_run)(search->batch, &plan))
+    if (!(left > 0 ? batch_run_uncounted : batch_run)(search->batch, &plan))
         return false;
     return branch(search, search->path.deviations[search->path.count - 1].step, UINT64_MAX, left);
 }
@@ -64,10 +64,10 @@ void exhaustive_work(struct batch *batch, void *data)
 {
     const struct subtree *subtree = data;
     struct search *search = sim_alloc(1, sizeof *search);
-    struct baseline baseline;
+    struct default_run default_run;
 
     search->batch = batch;
-    if (baseline_measure(batch, &baseline))
+    if (default_run_measure(batch, &default_run))
         branch(search, subtree->first_step, subtree->first_step + subtree->step_count,
                subtree->preemptions);
     free(search);
@@ -78,9 +78,9 @@ void exhaustive_root_work(struct batch *batch, void *unused)
     struct plan plan = batch_plan(batch);
 
     (void)unused;
-    if (!batch_run(batch, &plan) || !plan.faults)
+    if (!batch_run(batch, &plan) || !plan.injects)
         return;
-    for (uint64_t resources = batch->board->resources; plan.refused < resources;) {
+    for (uint64_t resources = batch->shared->resources; plan.refused < resources;) {
         plan.refused++;
         if (!batch_run(batch, &plan))
             return;

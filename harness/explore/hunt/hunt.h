@@ -5,7 +5,7 @@
 #include "explore/hunt/batch.h"
 
 struct hunt {
-    struct quarry quarry; /* with no scenario, they are generated */
+    struct hunt_target target; /* with no scenario, they are generated */
     enum sim_strategy strategy;
     uint64_t schedule_seed;
     uint64_t bound;              /* on preemptions, for the exhaustive strategy */
@@ -31,7 +31,7 @@ struct hunt_result {
     bool distinct_is_floor; /* there were too many to remember */
     bool complete;          /* an exhaustive hunt has tried all that its bound allows */
     uint64_t bounds_done;   /* or all with fewer preemptions than this */
-    bool menu_cut;          /* it could not, since too many threads were ready at once */
+    bool offer_cut;         /* it could not, since too many threads were ready at once */
     bool out_of_time;
     const char *trouble;     /* why workers could not do their part, or NULL */
     struct finding *finding; /* or NULL */
@@ -41,17 +41,17 @@ struct hunt_result {
  * Finding a hang cuts this process's patience with hangs to KNOWN_HANG_NS. */
 void hunt_run(const struct hunt *hunt, struct hunt_result *result);
 void hunt_result_free(struct hunt_result *result);
-uint64_t hunt_steps(const struct hunt_result *result);
+uint64_t hunt_point_count(const struct hunt_result *result);
 
 /* ---- The pieces ---- */
 
 /* What the default schedule comes to. */
-struct baseline {
+struct default_run {
     uint64_t points[SIM_POINT_COUNT], steps, resources;
 };
 
-/* In a batch: rehearses the default schedule. Returns false if the batch is to end. */
-bool baseline_measure(struct batch *batch, struct baseline *baseline);
+/* In a batch: runs the default schedule. Returns false if the batch is to end. */
+bool default_run_measure(struct batch *batch, struct default_run *default_run);
 
 /* numbered.c: the random and PCT strategies, in which each run follows from its number alone. */
 enum {
@@ -59,8 +59,8 @@ enum {
 };
 struct numbered_runs {
     const struct hunt *hunt;
-    struct baseline baseline; /* unused for generated scenarios */
-    uint64_t first, count;    /* places in this shard */
+    struct default_run default_run; /* unused for generated scenarios */
+    uint64_t first, count;          /* places in this shard */
 };
 uint64_t numbered_runs_in_shard(const struct hunt *hunt);
 /* The number, over all shards, of the run at that place in this one. */

@@ -12,23 +12,23 @@ enum {
     MIXED_REFUSAL_ODDS = 16,
 };
 
-bool baseline_measure(struct batch *batch, struct baseline *baseline)
+bool default_run_measure(struct batch *batch, struct default_run *default_run)
 {
-    const struct board *board = batch->board;
+    const struct batch_shared *shared = batch->shared;
     struct plan plan = batch_plan(batch);
 
-    if (!batch_rehearse(batch, &plan))
+    if (!batch_run_uncounted(batch, &plan))
         return false;
-    memcpy(baseline->points, board->tape.tally.points, sizeof baseline->points);
-    baseline->steps = board->tape.tally.step;
-    baseline->resources = board->resources;
+    memcpy(default_run->points, shared->choices.tally.points, sizeof default_run->points);
+    default_run->steps = shared->choices.tally.step;
+    default_run->resources = shared->resources;
     return true;
 }
 
 /* Shards take turns, a run each, or a generated scenario each. */
 static uint64_t turn_length(const struct hunt *hunt)
 {
-    return hunt->quarry.scenario ? 1 : RUNS_PER_GENERATED;
+    return hunt->target.scenario ? 1 : RUNS_PER_GENERATED;
 }
 
 static uint64_t shards(const struct hunt *hunt)
@@ -53,10 +53,10 @@ uint64_t numbered_run_at(const struct hunt *hunt, uint64_t place)
 }
 
 static struct plan plan_for(const struct batch *batch, const struct hunt *hunt,
-                            const struct baseline *baseline, uint64_t number)
+                            const struct default_run *default_run, uint64_t number)
 {
     struct plan plan = batch_plan(batch);
-    bool generated = !hunt->quarry.scenario;
+    bool generated = !hunt->target.scenario;
     uint64_t nth = generated ? number % RUNS_PER_GENERATED : number;
 
     if (nth == 0)
@@ -64,17 +64,17 @@ static struct plan plan_for(const struct batch *batch, const struct hunt *hunt,
 
     uint64_t turn =
         generated || nth < FIRST_REFUSAL ? 0 : (nth - FIRST_REFUSAL) / REFUSAL_STRIDE + 1;
-    bool may_refuse = plan.faults && (generated || turn > 0);
-    if (may_refuse && turn > 0 && turn <= baseline->resources && nth % REFUSAL_STRIDE == 0) {
+    bool may_refuse = plan.injects && (generated || turn > 0);
+    if (may_refuse && turn > 0 && turn <= default_run->resources && nth % REFUSAL_STRIDE == 0) {
         plan.refused = turn;
         return plan;
     }
     plan.method = hunt->strategy == SIM_PCT ? BY_PRIORITY : BY_CHANCE;
     plan.random = sim_random_stream(hunt->schedule_seed, SIM_FOR_SCHEDULES, number);
-    memcpy(plan.points, baseline->points, sizeof plan.points);
+    memcpy(plan.points, default_run->points, sizeof plan.points);
     if (may_refuse &&
         sim_random_below(&plan.random, generated ? REFUSAL_STRIDE : MIXED_REFUSAL_ODDS) == 0)
-        plan.refused = 1 + sim_random_below(&plan.random, baseline->resources);
+        plan.refused = 1 + sim_random_below(&plan.random, default_run->resources);
     return plan;
 }
 
@@ -99,17 +99,17 @@ void numbered_work(struct batch *batch, void *data)
     struct sim_scenario *generated = NULL;
 
     for (uint64_t place = runs->first; place < runs->first + runs->count; place++) {
-        uint64_t number = batch->board->label = numbered_run_at(hunt, place);
+        uint64_t number = batch->shared->label = numbered_run_at(hunt, place);
 
-        if (!hunt->quarry.scenario && (!generated || number % RUNS_PER_GENERATED == 0)) {
+        if (!hunt->target.scenario && (!generated || number % RUNS_PER_GENERATED == 0)) {
             sim_scenario_free(generated);
-            generated = load_generated(hunt->quarry.seed, number / RUNS_PER_GENERATED);
+            generated = load_generated(hunt->target.seed, number / RUNS_PER_GENERATED);
             batch_set_scenario(batch, generated);
-            if (!baseline_measure(batch, &runs->baseline))
+            if (!default_run_measure(batch, &runs->default_run))
                 break;
         }
 
-        struct plan plan = plan_for(batch, hunt, &runs->baseline, number);
+        struct plan plan = plan_for(batch, hunt, &runs->default_run, number);
         if (!batch_run(batch, &plan))
             break;
     }

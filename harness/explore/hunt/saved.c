@@ -60,9 +60,9 @@ static void add_hunt_section(struct sim_document *document, const struct hunt *h
         runs < BUDGET_MIN   ? BUDGET_MIN
         : runs > BUDGET_MAX ? BUDGET_MAX
                             : runs);
-    if (hunt->quarry.blocks)
+    if (hunt->target.blocks)
         set(document, "hunt.blocks=true");
-    if (!hunt->quarry.faults)
+    if (!hunt->target.injects)
         set(document, "hunt.faults=false");
     set(document, "hunt.token=%s", token.items);
     sim_text_free(&token);
@@ -83,7 +83,7 @@ static bool try_without_token(const struct sim_document *document,
     struct sim_scenario *scenario =
         sim_scenario_parse("shrunk", sim_text_string(&text), text.count, limits, &errors);
     if (scenario && now_ns < deadline_ns) {
-        hunt.quarry.scenario = scenario;
+        hunt.target.scenario = scenario;
         hunt.runs = BUDGET_MAX;
         hunt.shard = hunt.shard_count = 0;
         hunt.time_ns = deadline_ns - now_ns;
@@ -105,7 +105,7 @@ void saved_shrink(struct sim_text *out, const struct subject *subject, const str
     static const char *const dropped[] = {"version", "about", "seed", "expect", "hunt"};
     struct sim_load_options limits = {.max_steps = subject->options->max_steps.value,
                                       .max_ticks = subject->options->max_ticks.value};
-    struct quarry quarry = hunt->quarry;
+    struct hunt_target target = hunt->target;
     struct sim_document document;
     uint64_t now_ns = pool_now_ns(), runs;
     uint64_t trial_ns = deadline_ns > now_ns ? (deadline_ns - now_ns) / TRIAL_SHARE : 0;
@@ -115,8 +115,8 @@ void saved_shrink(struct sim_text *out, const struct subject *subject, const str
         set(&document, "%s", *setting);
     for (size_t i = 0; i < SIM_COUNT(dropped); i++)
         unset(&document.root, dropped[i]);
-    quarry.scenario = subject->scenario;
-    shrink_scenario(&quarry, finding, &document, &limits, deadline_ns - trial_ns);
+    target.scenario = subject->scenario;
+    shrink_scenario(&target, finding, &document, &limits, deadline_ns - trial_ns);
 
     bool tried = try_without_token(&document, &limits, *hunt, deadline_ns, &runs);
     set(&document, "profiler.name=%s", subject->adapter->name);
@@ -184,7 +184,7 @@ static enum status hunt_afresh(const struct subject *subject, struct sim_text *f
 {
     const struct sim_scenario *scenario = subject->scenario;
     struct hunt hunt = {
-        .quarry = {scenario, subject->adapter, subject->seed, scenario->hunt.blocks,
+        .target = {scenario, subject->adapter, subject->seed, scenario->hunt.blocks,
                    scenario->hunt.faults},
         .schedule_seed = scenario->hunt.seed,
         .strategy = scenario->hunt.strategy,
@@ -202,7 +202,7 @@ static enum status hunt_afresh(const struct subject *subject, struct sim_text *f
     } else if (result.finding) {
         file_error(failures, subject->path, "run %" PRIu64 " of its hunt ends in %s",
                    result.finding->run, ending_name(result.finding->ending));
-        shrink_schedule(&hunt.quarry, result.finding, pool_now_ns() + CHECK_SHRINK_NS);
+        shrink_schedule(&hunt.target, result.finding, pool_now_ns() + CHECK_SHRINK_NS);
         replay(subject, &result.finding->schedule, failures);
         status = STATUS_FAILED;
     }

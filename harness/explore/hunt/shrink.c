@@ -38,7 +38,7 @@ static bool has_time(const struct shrinker *shrinker)
 static bool attempt(struct shrinker *shrinker, void (*work)(struct batch *, void *))
 {
     struct schedule *schedule = &shrinker->finding->schedule;
-    const struct schedule *made = &shrinker->batch.board->tape.made;
+    const struct schedule *made = &shrinker->batch.shared->choices.made;
 
     if (!has_time(shrinker) ||
         batch_fork(&shrinker->batch, work, shrinker) != shrinker->finding->ending)
@@ -62,20 +62,20 @@ static void search_work(struct batch *batch, void *data)
 {
     const struct shrinker *shrinker = data;
     struct plan plan = batch_plan(batch);
-    struct baseline baseline;
+    struct default_run default_run;
 
-    batch->board->label = SEARCH_RUNS_MAX;
-    if (!baseline_measure(batch, &baseline))
+    batch->shared->label = SEARCH_RUNS_MAX;
+    if (!default_run_measure(batch, &default_run))
         return;
     plan.method = shrinker->deviations_max ? BY_CHANCE : BY_SCRIPT;
     plan.deviations_max = shrinker->deviations_max;
-    memcpy(plan.points, baseline.points, sizeof plan.points);
+    memcpy(plan.points, default_run.points, sizeof plan.points);
     for (uint64_t run = shrinker->first_run;
-         run < SEARCH_RUNS_MAX && run * baseline.steps < SEARCH_STEPS; run++) {
-        batch->board->label = run;
-        plan.random = sim_random_stream(batch->quarry.seed, SIM_FOR_SCHEDULES, run);
+         run < SEARCH_RUNS_MAX && run * default_run.steps < SEARCH_STEPS; run++) {
+        batch->shared->label = run;
+        plan.random = sim_random_stream(batch->target.seed, SIM_FOR_SCHEDULES, run);
         if (shrinker->finding->schedule.refused)
-            plan.refused = 1 + run % (baseline.resources + 1);
+            plan.refused = 1 + run % (default_run.resources + 1);
         if ((plan.method == BY_SCRIPT && !plan.refused) || !batch_run(batch, &plan))
             return;
     }
@@ -84,16 +84,16 @@ static void search_work(struct batch *batch, void *data)
 /* Looks afresh for the same failure, with no more deviations than that. */
 static bool search(struct shrinker *shrinker, size_t deviations_max)
 {
-    const struct board *board = shrinker->batch.board;
+    const struct batch_shared *shared = shrinker->batch.shared;
 
     shrinker->deviations_max = deviations_max;
     shrinker->first_run = 0;
     for (int i = 0; i < SEARCH_RESTARTS && shrinker->first_run < SEARCH_RUNS_MAX; i++) {
         if (attempt(shrinker, search_work))
             return true;
-        if (board->ending == ENDED_WELL)
+        if (shared->ending == ENDED_WELL)
             break;
-        shrinker->first_run = board->label + 1;
+        shrinker->first_run = shared->label + 1;
     }
     return false;
 }
@@ -141,12 +141,12 @@ static void reduce_schedule(struct shrinker *shrinker)
             drop_deviations(shrinker);
 }
 
-static struct shrinker *create(const struct quarry *quarry, struct finding *finding,
+static struct shrinker *create(const struct hunt_target *target, struct finding *finding,
                                uint64_t deadline_ns)
 {
     struct shrinker *shrinker = sim_alloc(1, sizeof *shrinker);
 
-    batch_init(&shrinker->batch, quarry, SEARCH_RUNS_MAX, 0);
+    batch_init(&shrinker->batch, target, SEARCH_RUNS_MAX, 0);
     shrinker->batch.deadline_ns = deadline_ns;
     shrinker->batch.patience_ns =
         finding->ending == ENDED_IN_HANG ? KNOWN_HANG_NS : CANDIDATE_PATIENCE_NS;
@@ -161,9 +161,10 @@ static void destroy(struct shrinker *shrinker)
     free(shrinker);
 }
 
-void shrink_schedule(const struct quarry *quarry, struct finding *finding, uint64_t deadline_ns)
+void shrink_schedule(const struct hunt_target *target, struct finding *finding,
+                     uint64_t deadline_ns)
 {
-    struct shrinker *shrinker = create(quarry, finding, deadline_ns);
+    struct shrinker *shrinker = create(target, finding, deadline_ns);
 
     reduce_schedule(shrinker);
     destroy(shrinker);
@@ -174,7 +175,7 @@ void shrink_schedule(const struct quarry *quarry, struct finding *finding, uint6
 /* Says whether the document, as it now stands, is a scenario that fails in the same way. */
 static bool still_fails(struct shrinker *shrinker)
 {
-    const struct sim_scenario *before = shrinker->batch.quarry.scenario;
+    const struct sim_scenario *before = shrinker->batch.target.scenario;
     struct sim_text text = {0}, errors = {0};
 
     sim_document_write(&text, &shrinker->document->root);
@@ -186,10 +187,10 @@ static bool still_fails(struct shrinker *shrinker)
     if (!scenario)
         return false;
 
-    shrinker->batch.quarry.scenario = scenario;
+    shrinker->batch.target.scenario = scenario;
     schedule_copy(&shrinker->candidate, &shrinker->finding->schedule);
     if (!attempt(shrinker, replay_work) && !search(shrinker, shrinker->finding->schedule.count)) {
-        shrinker->batch.quarry.scenario = before;
+        shrinker->batch.target.scenario = before;
         sim_scenario_free(scenario);
         return false;
     }
@@ -249,11 +250,11 @@ static bool prune(struct shrinker *shrinker, struct sim_node *node)
     return pruned;
 }
 
-void shrink_scenario(const struct quarry *quarry, struct finding *finding,
+void shrink_scenario(const struct hunt_target *target, struct finding *finding,
                      struct sim_document *document, const struct sim_load_options *limits,
                      uint64_t deadline_ns)
 {
-    struct shrinker *shrinker = create(quarry, finding, deadline_ns);
+    struct shrinker *shrinker = create(target, finding, deadline_ns);
 
     shrinker->document = document;
     shrinker->limits = limits;

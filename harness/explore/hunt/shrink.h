@@ -7,10 +7,11 @@
 #include "sim/document.h"
 
 /* Leaves as few deviations as it can. */
-void shrink_schedule(const struct quarry *quarry, struct finding *finding, uint64_t deadline_ns);
-/* Takes what it can out of the quarry's scenario, which `document` spells, and keeps the finding's
+void shrink_schedule(const struct hunt_target *target, struct finding *finding,
+                     uint64_t deadline_ns);
+/* Takes what it can out of the target's scenario, which `document` spells, and keeps the finding's
  * schedule fitting what is left. */
-void shrink_scenario(const struct quarry *quarry, struct finding *finding,
+void shrink_scenario(const struct hunt_target *target, struct finding *finding,
                      struct sim_document *document, const struct sim_load_options *limits,
                      uint64_t deadline_ns);
 

@@ -1,12 +1,12 @@
 #include "explore/hunt/story.h"
 
-#include "explore/hunt/director.h"
+#include "explore/hunt/chooser.h"
+#include "views/event_text.h"
 #include "views/violation.h"
 #include "workers/pool.h"
 #include "workers/source_lines.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -23,34 +23,32 @@ struct note {
     const void *site;
     uint64_t tick; /* that lands here, or 0 */
     uint32_t scenario_line;
-    bool is_step, is_wait, salient;
+    bool is_step, is_wait, ends_run, salient;
 };
 
 /* Shared with the fork, so that it outlasts a crash. */
-struct notebook {
-    struct director director;
-    struct tape tape;
+struct shared_notes {
+    struct chooser chooser;
+    struct recorded_choices choices;
     struct note last_points[COUNTED_THREADS]; /* worded to follow "lands" */
-    int signal;                               /* the one that samples */
-    uint64_t ticks;
-    bool just_raised; /* a signal, with no point since */
+    bool just_raised;                         /* a signal, with no point since */
     uint64_t count;
     struct note notes[NOTES_MAX];
 };
 
-struct telling {
+struct replaying {
     struct story *story;
     const struct subject *subject;
     const struct schedule *schedule;
     const char *repeat_command;
-    struct notebook *notebook;
+    struct shared_notes *shared;
 };
 
 /* ---- In the fork ---- */
 
-static struct note *note_at(struct notebook *notebook, uint64_t index)
+static struct note *note_at(struct shared_notes *shared, uint64_t index)
 {
-    return &notebook->notes[index % NOTES_MAX];
+    return &shared->notes[index % NOTES_MAX];
 }
 
 SIM_PRINTF(2, 3) static void set_text(struct note *note, const char *format, ...)
@@ -62,29 +60,31 @@ SIM_PRINTF(2, 3) static void set_text(struct note *note, const char *format, ...
     va_end(values);
 }
 
-static struct note begin_note(enum story_mark mark, const char *thread, struct sim_place place)
+static struct note begin_note(enum story_mark mark, const struct sim_thread *thread,
+                              struct sim_place place)
 {
     struct note note = {.line = {.mark = mark, .time_ns = sim_now()}, .scenario_line = place.line};
 
-    snprintf(note.line.thread, sizeof note.line.thread, "%s", *thread ? thread : "(process)");
+    snprintf(note.line.thread, sizeof note.line.thread, "%s",
+             thread ? sim_thread_name(thread) : "(process)");
     return note;
 }
 
-static void add_note(struct notebook *notebook, const struct note *note)
+static void add_note(struct shared_notes *shared, const struct note *note)
 {
-    const struct note *last = note_at(notebook, notebook->count - 1);
+    const struct note *last = note_at(shared, shared->count - 1);
 
     /* Of a run of steps, only where it ends is of interest. */
-    if (notebook->count > 0 && note->is_step && last->is_step &&
+    if (shared->count > 0 && note->is_step && last->is_step &&
         strcmp(last->line.thread, note->line.thread) == 0)
-        notebook->count--;
-    *note_at(notebook, notebook->count++) = *note;
+        shared->count--;
+    *note_at(shared, shared->count++) = *note;
 }
 
 static void describe_deviation(struct note *note, const struct sim_choice *choice,
                                const struct sim_option *option)
 {
-    static const char *const tricks[] = {
+    static const char *const disturbances[] = {
         [SIM_DELAY] = "the signal that is due is held back",
         [SIM_DELIVER] = "the signal that was held back is let through",
         [SIM_SPURIOUS] = "the wait ends for no reason",
@@ -100,7 +100,7 @@ static void describe_deviation(struct note *note, const struct sim_choice *choic
     else if (option->move == SIM_RUN)
         set_text(note, "is preempted here by '%s'", other);
     else
-        set_text(note, "%s", tricks[option->move]);
+        set_text(note, "%s", disturbances[option->move]);
 }
 
 /* Returns what a thread that passes virtual time is doing, or NULL at any other point. */
@@ -128,34 +128,34 @@ static void describe_point(struct note *note, struct note *landing, const struct
 
 static size_t on_choice(void *data, const struct sim_choice *choice)
 {
-    struct notebook *notebook = data;
-    size_t option = director_choose(&notebook->director, choice);
-    struct note note =
-        begin_note(STORY_POINT, sim_thread_name(choice->thread), run_current_place());
+    struct shared_notes *shared = data;
+    size_t option = chooser_choose(&shared->chooser, choice);
+    struct note note = begin_note(STORY_POINT, choice->thread, run_place_of(sim_thread_self()));
 
-    notebook->just_raised = false;
+    shared->just_raised = false;
     note.site = choice->site;
     note.is_step = choice->point == SIM_AT_STEP;
-    describe_point(&note, &notebook->last_points[choice->thread_id % COUNTED_THREADS], choice);
+    describe_point(&note, &shared->last_points[choice->thread_id % COUNTED_THREADS], choice);
     if (choice->point != SIM_AT_WAIT || option)
-        add_note(notebook, &note);
+        add_note(shared, &note);
     if (option) {
         note.line.mark = STORY_DEVIATION;
         note.is_step = false;
         note.salient = true;
         describe_deviation(&note, choice, &choice->options[option]);
-        add_note(notebook, &note);
+        add_note(shared, &note);
     }
     return option;
 }
 
-static void describe_landing(struct notebook *notebook, struct note *note, const char *signal_name)
+static void describe_landing(struct shared_notes *shared, struct note *note,
+                             const struct run_event *event, const char *signal_name)
 {
     const struct sim_vm_thread *vm = sim_vm_thread_of(sim_thread_self());
-    struct note *point = &notebook->last_points[sim_thread_id(sim_thread_self()) % COUNTED_THREADS];
+    struct note *point = &shared->last_points[sim_thread_id(sim_thread_self()) % COUNTED_THREADS];
 
     /* A signal that the script places is taken at once, and so ahead of its step's point. */
-    if (vm && notebook->just_raised && !point->is_wait) {
+    if (vm && shared->just_raised && !point->is_wait) {
         point->site = NULL;
         set_text(point, "at a VM step (%s)", sim_step_names[vm->step]);
     }
@@ -163,80 +163,67 @@ static void describe_landing(struct notebook *notebook, struct note *note, const
     const char *where = *point->line.text ? point->line.text : "as the thread starts";
 
     note->site = point->site;
-    if (strcmp(signal_name + strlen("SIG"), sigabbrev_np(notebook->signal)) == 0) {
-        note->tick = ++notebook->ticks;
+    if (event->os_event->signal == event->run->signal) {
+        note->tick = event->run->counters->items[OS_DELIVERED].count + 1;
         set_text(note, "%s lands %s: tick %" PRIu64, signal_name, where, note->tick);
     } else {
         set_text(note, "%s lands %s", signal_name, where);
     }
 }
 
-/* Leaves out verdicts that say nothing, and the line that a violation only repeats. */
-static void add_event(struct notebook *notebook, const struct note *note,
-                      const struct run_event *event)
-{
-    const struct note *last = note_at(notebook, notebook->count - 1);
-
-    if (strcmp(event->kind, "verdict") == 0 && strstr(event->detail, " is exact"))
-        return;
-    if (note->salient && notebook->count > 0 && last->line.mark == STORY_EVENT && !last->salient &&
-        strncmp(event->detail, last->line.text, sizeof last->line.text - 1) == 0)
-        notebook->count--;
-    add_note(notebook, note);
-}
-
 static void on_event(void *data, const struct run_event *event)
 {
-    struct notebook *notebook = data;
-    bool is_violation = strcmp(event->kind, "violation") == 0;
-    const char *thread = event->thread;
+    struct shared_notes *shared = data;
+    bool is_violation = event->kind == EVENT_VIOLATION;
+    struct sim_text detail = {0};
 
-    /* One that is about no thread goes to the thread that came upon it. */
-    if (is_violation && !*thread && sim_thread_self())
-        thread = sim_thread_name(sim_thread_self());
+    if (event->kind == EVENT_VERDICT && event->judgement->verdict == VERDICT_EXACT)
+        return;
 
-    struct note note = begin_note(STORY_EVENT, thread, event->place);
-    if (strcmp(event->kind, "handler-entered") == 0) {
-        describe_landing(notebook, &note, event->detail);
-    } else {
-        notebook->just_raised |= strcmp(event->kind, "signal-raised") == 0;
-        note.salient = is_violation || strcmp(event->kind, "resource-refused") == 0;
-        set_text(&note, "%s%s%s", event->kind, *event->detail ? ": " : "", event->detail);
-    }
-    add_event(notebook, &note, event);
+    const char *kind = event_describe(event, &detail);
+    /* A violation that is about no thread goes to the thread that came upon it. */
+    struct note note =
+        begin_note(STORY_EVENT, is_violation && !event->os ? sim_thread_self() : event->os,
+                   run_place_of(event->os));
+
+    if (event->kind == SIM_HANDLER_ENTERED)
+        describe_landing(shared, &note, event, detail.items);
+    else
+        set_text(&note, "%s%s%s", kind, detail.count ? ": " : "", sim_text_string(&detail));
+    shared->just_raised |= event->kind == SIM_SIGNAL_RAISED;
+    note.salient = is_violation || event->kind == SIM_RESOURCE_REFUSED;
+    note.ends_run = event->kind >= SIM_DEFAULT_ACTION && event->kind < SIM_OS_EVENT_COUNT;
+    if (is_violation && note_at(shared, shared->count - 1)->ends_run)
+        shared->count--; /* The violation says the same. */
+    add_note(shared, &note);
+    sim_text_free(&detail);
 }
 
 /* A tick may be judged long after it landed. */
-static void mark_landing(struct notebook *notebook, uint64_t tick)
+static void mark_landing(struct shared_notes *shared, uint64_t tick)
 {
-    for (uint64_t i = 0; tick && i < notebook->count && i < NOTES_MAX; i++)
-        notebook->notes[i].salient |= notebook->notes[i].tick == tick;
+    for (uint64_t i = 0; tick && i < shared->count && i < NOTES_MAX; i++)
+        shared->notes[i].salient |= shared->notes[i].tick == tick;
 }
 
 static void replay(void *data, size_t job, struct sim_text *reply)
 {
-    const struct telling *telling = data;
-    const struct schedule *schedule = telling->schedule;
-    struct notebook *notebook = telling->notebook;
-    struct plan plan = {
-        .script = schedule, .blocks = schedule->blocks, .refused = schedule->refused};
+    const struct replaying *replaying = data;
+    struct shared_notes *shared = replaying->shared;
+    struct run_request request = {.listener = {EVENTS_IN_WORDS, on_event, shared}};
     struct run_result result;
 
     (void)job;
-    notebook->signal =
-        telling->subject->adapter->signal ? telling->subject->adapter->signal : SIGPROF;
-    director_begin(&notebook->director, &plan, &notebook->tape);
-
-    struct run_request request = {.on_event = on_event, .data = notebook};
-    director_steer(&notebook->director, &request);
+    chooser_begin_replay(&shared->chooser, replaying->schedule, &shared->choices);
+    chooser_steer(&shared->chooser, &request);
     request.choose = on_choice;
-    request.chooser = notebook;
-    subject_run(telling->subject, request, telling->repeat_command, &result);
-    director_end(&notebook->director);
+    request.chooser = shared;
+    subject_run(replaying->subject, request, replaying->repeat_command, &result);
+    chooser_end(&shared->chooser);
     for (enum check check = 0; check < CHECK_COUNT; check++) {
-        mark_landing(notebook, result.violations[check].tick);
-        violation_describe(reply, telling->subject, check, &result.violations[check],
-                           telling->repeat_command);
+        mark_landing(shared, result.violations[check].tick);
+        violation_describe(reply, replaying->subject, check, &result.violations[check],
+                           replaying->repeat_command);
     }
     run_result_free(&result);
 }
@@ -245,33 +232,28 @@ static void replay(void *data, size_t job, struct sim_text *reply)
 
 static bool collect(void *data, size_t job, const struct pool_result *result)
 {
-    struct telling *telling = data;
-    struct story *story = telling->story;
+    struct replaying *replaying = data;
+    struct story *story = replaying->story;
 
     (void)job;
     story->failed = result->end != POOL_DONE || result->reply.count > 0;
     sim_text_add(&story->failure, sim_text_string(&result->log));
-    if (result->end == POOL_DONE) {
+    if (result->end == POOL_DONE)
         sim_text_add(&story->failure, sim_text_string(&result->reply));
-    } else if (!strstr(sim_text_string(&result->log), telling->repeat_command)) {
-        struct sim_text end = {0};
-
-        pool_describe_end(&end, &(struct pool){0}, result);
-        file_error(&story->failure, telling->subject->path, "the run %s", end.items);
-        sim_text_printf(&story->failure, "  to repeat: %s\n", telling->repeat_command);
-        sim_text_free(&end);
-    }
+    else if (!strstr(sim_text_string(&result->log), replaying->repeat_command))
+        pool_describe_loss(&story->failure, &(struct pool){0}, result, replaying->subject->path,
+                           "the run", replaying->repeat_command);
     return true;
 }
 
 /* Marks the notes near those that matter, and near the end, from the last backwards. */
-static bool *choose_notes(struct notebook *notebook, uint64_t first)
+static bool *choose_notes(struct shared_notes *shared, uint64_t first)
 {
-    uint64_t count = notebook->count - first, shown_count = 0;
+    uint64_t count = shared->count - first, shown_count = 0;
     bool *shown = sim_alloc(count, sizeof *shown);
 
     for (uint64_t i = count; i-- > 0 && shown_count < SHOWN_MAX;) {
-        if (!note_at(notebook, first + i)->salient && i + 1 < count)
+        if (!note_at(shared, first + i)->salient && i + 1 < count)
             continue;
         for (uint64_t near = i > SHOWN_BEFORE ? i - SHOWN_BEFORE : 0;
              near <= i + SHOWN_AFTER && near < count; near++) {
@@ -293,14 +275,14 @@ static void name_source(struct story_line *line, const struct note *note, const 
                  name ? name + 1 : scenario_path, note->scenario_line);
 }
 
-static void gather(struct story *story, struct notebook *notebook, const char *scenario_path)
+static void gather(struct story *story, struct shared_notes *shared, const char *scenario_path)
 {
-    uint64_t first = notebook->count > NOTES_MAX ? notebook->count - NOTES_MAX : 0;
+    uint64_t first = shared->count > NOTES_MAX ? shared->count - NOTES_MAX : 0;
     uint64_t skipped = first;
-    bool *shown = choose_notes(notebook, first);
+    bool *shown = choose_notes(shared, first);
 
-    for (uint64_t i = first; i < notebook->count; i++) {
-        const struct note *note = note_at(notebook, i);
+    for (uint64_t i = first; i < shared->count; i++) {
+        const struct note *note = note_at(shared, i);
 
         if (!shown[i - first]) {
             skipped++;
@@ -323,48 +305,16 @@ static void gather(struct story *story, struct notebook *notebook, const char *s
 void story_replay(struct story *story, const struct subject *subject,
                   const struct schedule *schedule, const char *repeat_command)
 {
-    struct notebook *notebook = pool_share(sizeof *notebook);
-    struct telling telling = {story, subject, schedule, repeat_command, notebook};
+    struct shared_notes *shared = pool_share(sizeof *shared);
+    struct replaying replaying = {story, subject, schedule, repeat_command, shared};
 
     *story = (struct story){0};
-    pool_run(&(struct pool){.job_count = 1, .work = replay, .collect = collect, .data = &telling});
-    story->fits = !notebook->tape.misfit;
+    pool_run(
+        &(struct pool){.job_count = 1, .work = replay, .collect = collect, .data = &replaying});
+    story->fits = !shared->choices.misfit;
     if (story->failed)
-        gather(story, notebook, subject->path);
-    munmap(notebook, sizeof *notebook);
-}
-
-static void add_column(struct sim_text *out, const char *text, size_t width)
-{
-    size_t start = out->count;
-
-    sim_text_add_printable(out, text);
-    do
-        sim_text_add(out, " ");
-    while (out->count - start < width + 2);
-}
-
-void story_describe(struct sim_text *out, const struct story *story)
-{
-    size_t thread_width = 0, source_width = 0;
-
-    SIM_EACH (line, story->lines) {
-        thread_width = strlen(line->thread) > thread_width ? strlen(line->thread) : thread_width;
-        source_width = strlen(line->source) > source_width ? strlen(line->source) : source_width;
-    }
-    SIM_EACH (line, story->lines) {
-        struct sim_text time = {0};
-
-        if (line->mark != STORY_GAP)
-            sim_text_add_duration(&time, line->time_ns);
-        sim_text_printf(out, "%c %9s  ", line->mark == STORY_DEVIATION ? '>' : ' ',
-                        sim_text_string(&time));
-        add_column(out, line->thread, thread_width);
-        add_column(out, line->source, source_width);
-        sim_text_add_printable(out, line->text);
-        sim_text_add(out, "\n");
-        sim_text_free(&time);
-    }
+        gather(story, shared, subject->path);
+    munmap(shared, sizeof *shared);
 }
 
 void story_free(struct story *story)

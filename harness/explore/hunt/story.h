@@ -31,4 +31,8 @@ void story_replay(struct story *story, const struct subject *subject,
 void story_describe(struct sim_text *out, const struct story *story);
 void story_free(struct story *story);
 
+/* Returns the data of a page with a lane for each thread. The story is zeros if no run failed. */
+struct json_t *story_page(const struct subject *subject, const struct sim_text *summary,
+                          const struct story *story);
+
 #endif

@@ -1,5 +1,5 @@
 /* The two strategies that draw their choices from a seed. */
-#include "explore/hunt/director.h"
+#include "explore/hunt/chooser.h"
 
 enum {
     ALL_POINTS = (1 << SIM_POINT_COUNT) - 1,
@@ -8,9 +8,9 @@ enum {
     HOLDING_RUN_ODDS = 4,
 };
 
-static uint64_t draw(struct director *director, uint64_t bound)
+static uint64_t draw(struct chooser *chooser, uint64_t bound)
 {
-    return sim_random_below(&director->plan.random, bound);
+    return sim_random_below(&chooser->plan.random, bound);
 }
 
 static uint64_t count_points(const struct plan *plan, unsigned kinds)
@@ -22,9 +22,9 @@ static uint64_t count_points(const struct plan *plan, unsigned kinds)
     return count;
 }
 
-static bool allowed(const struct director *director, const struct sim_option *option)
+static bool allowed(const struct chooser *chooser, const struct sim_option *option)
 {
-    return director->plan.faults || !option_is_fault(option);
+    return chooser->plan.injects || !option_injects_failure(option);
 }
 
 /* ---- Chance ----
@@ -32,53 +32,52 @@ static bool allowed(const struct director *director, const struct sim_option *op
  * Each run draws how often it deviates. A race usually needs a second deviation soon after the
  * first: a tick placed here, and then its handler preempted. So half of the gaps are short. */
 
-void chance_begin(struct director *director)
+void chance_begin(struct chooser *chooser)
 {
-    const struct plan *plan = &director->plan;
-    struct sim_tally *tally = &director->tape->tally;
-    uint64_t wanted =
-        plan->deviations_max ? plan->deviations_max : UINT64_C(1) << draw(director, 6);
+    const struct plan *plan = &chooser->plan;
+    struct sim_tally *tally = &chooser->choices->tally;
+    uint64_t wanted = plan->deviations_max ? plan->deviations_max : UINT64_C(1) << draw(chooser, 6);
 
     /* In a long scenario, the VM's steps would crowd out the profiler's own points. */
-    tally->quiet_kinds = draw(director, 2) ? ALL_POINTS : ALL_POINTS & ~(1u << SIM_AT_STEP);
-    director->mean_gap = count_points(plan, tally->quiet_kinds) / (2 * wanted) + 1;
-    tally->quiet = draw(director, 2 * director->mean_gap);
-    if (!plan->deviations_max && draw(director, HOLDING_RUN_ODDS) == 0)
-        director->mean_hold = UINT64_C(8) << draw(director, 3);
+    tally->quiet_kinds = draw(chooser, 2) ? ALL_POINTS : ALL_POINTS & ~(1u << SIM_AT_STEP);
+    chooser->mean_gap = count_points(plan, tally->quiet_kinds) / (2 * wanted) + 1;
+    tally->quiet = draw(chooser, 2 * chooser->mean_gap);
+    if (!plan->deviations_max && draw(chooser, HOLDING_RUN_ODDS) == 0)
+        chooser->mean_hold = UINT64_C(8) << draw(chooser, 3);
 }
 
 /* A signal can be held back at only one point in many, which the gaps seldom hit, and the hold must
  * then end at the right one. So some runs hold half of their signals, each for a while. */
-static size_t hold_or_release(struct director *director, const struct sim_choice *choice)
+static size_t hold_or_release(struct chooser *chooser, const struct sim_choice *choice)
 {
-    for (size_t i = 1; director->mean_hold && i < choice->count; i++) {
+    for (size_t i = 1; chooser->mean_hold && i < choice->count; i++) {
         enum sim_move move = choice->options[i].move;
 
-        if ((move == SIM_DELAY && draw(director, 2) == 0) ||
-            (move == SIM_DELIVER && draw(director, director->mean_hold) == 0))
+        if ((move == SIM_DELAY && draw(chooser, 2) == 0) ||
+            (move == SIM_DELIVER && draw(chooser, chooser->mean_hold) == 0))
             return i;
     }
     return 0;
 }
 
-size_t chance_choose(struct director *director, const struct sim_choice *choice)
+size_t chance_choose(struct chooser *chooser, const struct sim_choice *choice)
 {
-    struct sim_tally *tally = &director->tape->tally;
-    size_t signal_option = hold_or_release(director, choice);
+    struct sim_tally *tally = &chooser->choices->tally;
+    size_t signal_option = hold_or_release(chooser, choice);
 
     if (signal_option)
         return signal_option;
     if (tally->quiet > 0 || !(tally->quiet_kinds >> choice->point & 1) || choice->count == 1)
         return 0;
 
-    size_t option = 1 + draw(director, choice->count - 1);
-    if (!allowed(director, &choice->options[option]))
+    size_t option = 1 + draw(chooser, choice->count - 1);
+    if (!allowed(chooser, &choice->options[option]))
         return 0;
-    tally->quiet = draw(director, 2 * (draw(director, 2) ? MEAN_BURST_GAP : director->mean_gap));
+    tally->quiet = draw(chooser, 2 * (draw(chooser, 2) ? MEAN_BURST_GAP : chooser->mean_gap));
     /* The very next point is where a signal that has just been raised can be held back. */
-    if (choice->options[option].move == SIM_EXPIRE && draw(director, 2))
+    if (choice->options[option].move == SIM_EXPIRE && draw(chooser, 2))
         tally->quiet = 0;
-    if (director->tape->made.count + 1 == director->plan.deviations_max)
+    if (chooser->choices->made.count + 1 == chooser->plan.deviations_max)
         tally->quiet = UINT64_MAX;
     return option;
 }
@@ -88,63 +87,62 @@ size_t chance_choose(struct director *director, const struct sim_choice *choice)
  * The ready thread of highest priority runs, and at a few random steps the running one drops below
  * all others. Here the clock may then also overtake it a few times. */
 
-void priority_begin(struct director *director)
+void priority_begin(struct chooser *chooser)
 {
-    uint64_t length = count_points(&director->plan, ALL_POINTS);
+    uint64_t length = count_points(&chooser->plan, ALL_POINTS);
 
     for (size_t i = 0; i < COUNTED_THREADS; i++)
-        director->priorities[i] = 1 + (int32_t)draw(director, INT32_MAX - 1);
-    director->change_count = 1 + draw(director, PCT_CHANGES_MAX);
-    for (size_t i = 0; i < director->change_count; i++)
-        director->changes[i] = 1 + draw(director, length + 1);
+        chooser->priorities[i] = 1 + (int32_t)draw(chooser, INT32_MAX - 1);
+    chooser->change_count = 1 + draw(chooser, PCT_CHANGES_MAX);
+    for (size_t i = 0; i < chooser->change_count; i++)
+        chooser->changes[i] = 1 + draw(chooser, length + 1);
 }
 
-static bool at_change(const struct director *director)
+static bool at_change(const struct chooser *chooser)
 {
-    for (size_t i = 0; i < director->change_count; i++)
-        if (director->changes[i] == director->tape->tally.step)
+    for (size_t i = 0; i < chooser->change_count; i++)
+        if (chooser->changes[i] == chooser->choices->tally.step)
             return true;
     return false;
 }
 
-static int32_t *priority_of(struct director *director, uint32_t thread_id)
+static int32_t *priority_of(struct chooser *chooser, uint32_t thread_id)
 {
-    return &director->priorities[thread_id % COUNTED_THREADS];
+    return &chooser->priorities[thread_id % COUNTED_THREADS];
 }
 
 /* Returns an option that neither runs a thread nor moves the clock, or 0. */
-static size_t find_trick(const struct director *director, const struct sim_choice *choice)
+static size_t find_disturbance(const struct chooser *chooser, const struct sim_choice *choice)
 {
     for (size_t i = 1; i < choice->count; i++)
         if (choice->options[i].move != SIM_RUN && choice->options[i].move != SIM_CLOCK &&
-            allowed(director, &choice->options[i]))
+            allowed(chooser, &choice->options[i]))
             return i;
     return 0;
 }
 
-size_t priority_choose(struct director *director, const struct sim_choice *choice)
+size_t priority_choose(struct chooser *chooser, const struct sim_choice *choice)
 {
     const struct sim_option *options = choice->options;
-    bool changing = at_change(director);
-    size_t best = 0, clock = 0, trick = changing ? find_trick(director, choice) : 0;
+    bool changing = at_change(chooser);
+    size_t best = 0, clock = 0, disturbance = changing ? find_disturbance(chooser, choice) : 0;
 
-    if (trick && draw(director, 2))
-        return trick;
+    if (disturbance && draw(chooser, 2))
+        return disturbance;
     if (changing)
-        director->clock_credit = (unsigned)draw(director, CLOCK_JUMPS_MAX + 1);
+        chooser->clock_credit = (unsigned)draw(chooser, CLOCK_JUMPS_MAX + 1);
     if (changing || choice->spinning)
-        *priority_of(director, choice->thread_id) = --director->lowest;
+        *priority_of(chooser, choice->thread_id) = --chooser->lowest;
 
     for (size_t i = 1; i < choice->count; i++) {
         if (options[i].move == SIM_CLOCK)
             clock = i;
-        else if (options[i].move == SIM_RUN && *priority_of(director, options[i].thread_id) >
-                                                   *priority_of(director, options[best].thread_id))
+        else if (options[i].move == SIM_RUN && *priority_of(chooser, options[i].thread_id) >
+                                                   *priority_of(chooser, options[best].thread_id))
             best = i;
     }
-    if (clock && director->clock_credit > 0 &&
-        *priority_of(director, options[best].thread_id) < 0) {
-        director->clock_credit--;
+    if (clock && chooser->clock_credit > 0 && *priority_of(chooser, options[best].thread_id) < 0) {
+        chooser->clock_credit--;
         return clock;
     }
     return best;

@@ -5,20 +5,20 @@
 
 #include <inttypes.h>
 
-#define NAME_OF(constant, name) name,
-static const char *const point_names[] = {SIM_POINTS(NAME_OF)};
+static const char *const point_names[] = {SIM_POINTS(SIM_NAME_OF)};
 
 /* Returns an array to free. */
 static const char **unreached_counters(const struct hunt *hunt, const struct hunt_result *result,
                                        size_t *count)
 {
-    size_t all;
-    const char **names = run_counter_names(hunt->quarry.adapter, &all);
+    run_counter_list counters = counters_create(hunt->target.adapter);
+    const char **names = sim_alloc(counters.count, sizeof *names);
 
     *count = 0;
-    for (size_t i = 0; i < all && i < TRACKED_COUNTERS; i++)
+    for (size_t i = 0; i < counters.count && i < TRACKED_COUNTERS; i++)
         if (!(result->counters_reached[i / 64] >> i % 64 & 1))
-            names[(*count)++] = names[i];
+            names[(*count)++] = counters.items[i].name;
+    free(counters.items);
     return names;
 }
 
@@ -58,7 +58,7 @@ static void add_completeness(struct sim_text *out, const struct hunt *hunt,
             scope, result->bounds_done - 1, hunt->bound);
     else
         sim_text_add(out, "not finished: no preemption bound was exhausted\n");
-    if (result->menu_cut)
+    if (result->offer_cut)
         sim_text_add(out, "  More threads were ready at once than a hunt chooses among.\n");
 }
 
@@ -72,7 +72,7 @@ void summary_add_text(struct sim_text *out, const struct hunt *hunt,
                     interrupt_seen()      ? " (interrupted)"
                     : result->out_of_time ? " (time is up)"
                                           : "");
-    sim_text_printf(out, "%" PRIu64 " switch points:", hunt_steps(result));
+    sim_text_printf(out, "%" PRIu64 " switch points:", hunt_point_count(result));
     for (size_t kind = 0; kind < SIM_POINT_COUNT; kind++)
         sim_text_printf(out, "%s %" PRIu64 " %s", kind ? "," : "", result->points[kind],
                         point_names[kind]);
@@ -97,7 +97,7 @@ void summary_add_json(json_t *object, const struct hunt *hunt, const struct hunt
 
     json_object_set_new(object, "strategy", json_string(sim_strategy_names[hunt->strategy]));
     json_object_set_new(object, "runs", format_json_number(result->runs));
-    json_object_set_new(object, "steps", format_json_number(hunt_steps(result)));
+    json_object_set_new(object, "steps", format_json_number(hunt_point_count(result)));
     json_object_set_new(object, "failures", json_integer(result->finding != NULL));
     json_object_set_new(object, "distinct", format_json_number(result->distinct));
     json_object_set_new(object, "points", points);
@@ -120,7 +120,7 @@ void summary_add_warnings(struct sim_text *out, const struct hunt *hunt,
         sim_text_add(out, "profsim: warning: the hunt saw no atomic operation. It sees those of "
                           "<stdatomic.h> in C that is\n  compiled with profsim's flags, but not "
                           "__atomic builtins, std::atomic or prebuilt code.\n");
-    if (hunt->quarry.blocks && result->points[SIM_AT_BLOCK] == 0)
+    if (hunt->target.blocks && result->points[SIM_AT_BLOCK] == 0)
         sim_text_add(out, "profsim: warning: the hunt saw no basic block. Compile the profiler with"
                           "\n  -fsanitize-coverage=trace-pc (for the built-in ones, meson's "
                           "-Dblock_points=true).\n");

@@ -1,39 +1,85 @@
 #include "run/checks/checks.h"
 
-struct violation *violation(struct session *session, enum check check, struct sim_thread *thread,
-                            const char *format, ...)
+#define SPEC_OF(constant, name, spec) &spec,
+
+const char *const check_names[CHECK_COUNT] = {RUN_CHECKS(SIM_NAME_OF)};
+static const struct check_spec *const specs[CHECK_COUNT] = {RUN_CHECKS(SPEC_OF)};
+
+_Static_assert(CHECK_COUNT <= 64, "a set of checks is one word");
+
+/* Worked out once, since a hunt makes millions of short runs. */
+static uint64_t kinds_wanted, checks_by_kind[EVENT_KIND_COUNT];
+
+static void on_event(void *data, const struct run_event *event)
 {
-    struct violation *record = &session->result->violations[check];
+    const struct checker *checkers = data;
+
+    for (uint64_t left = checks_by_kind[event->kind]; left; left &= left - 1)
+        specs[__builtin_ctzll(left)]->on_event(&checkers[__builtin_ctzll(left)], event);
+}
+
+void checks_listen(struct violation violations[CHECK_COUNT], struct sim_arena *arena)
+{
+    static struct checker checkers[CHECK_COUNT];
+    bool first_run = !kinds_wanted;
+
+    for (enum check check = 0; check < CHECK_COUNT; check++) {
+        size_t size = specs[check]->state_size;
+
+        checkers[check] =
+            (struct checker){check, size ? sim_arena_alloc(arena, size) : NULL, &violations[check]};
+        for (uint64_t left = specs[check]->kinds; first_run && left; left &= left - 1)
+            checks_by_kind[__builtin_ctzll(left)] |= UINT64_C(1) << check;
+        kinds_wanted |= specs[check]->kinds;
+    }
+    events_listen((struct run_listener){kinds_wanted, on_event, checkers});
+}
+
+struct violation *check_fire(const struct checker *checker, struct sim_thread *os,
+                             const char *format, ...)
+{
+    struct violation *violation = checker->violation;
     struct sim_text message = {0};
     va_list values;
 
-    if (record->count++ > 0)
+    if (violation->count++ > 0)
         return NULL;
     va_start(values, format);
     sim_text_vprintf(&message, format, values);
     va_end(values);
-    sim_text_add_printable(&record->message, sim_text_string(&message));
-
-    bool running = current_session == session;
-    record->time_ns = running ? sim_now() : session->result->end_ns;
-    record->place = session_place(thread);
-    if (running)
-        EVENT(session, thread, "violation", "%s: %s", check_names[check],
-              sim_text_string(&message));
+    sim_text_add_printable(&violation->message, sim_text_string(&message));
+    violation->time_ns = sim_now();
+    violation->place = run_place_of(os);
+    EMIT(EVENT_VIOLATION, .os = os,
+         .violation =
+             &(struct violation_notice){check_names[checker->check], sim_text_string(&message)});
     sim_text_free(&message);
-    return record;
+    return violation;
 }
 
-void checks_on_os_event(struct session *session, const struct sim_os_event *event)
+void violation_set_tick(struct violation *violation, const struct tick *tick)
 {
-    check_accounting_event(session, event);
-    check_handler_event(session, event);
-    check_ignored_signal_event(session, event);
-    check_process_event(session, event);
+    if (!violation)
+        return;
+    violation->time_ns = tick->time_ns;
+    violation->place = tick->place;
+    violation->tick = tick->number;
 }
 
-void checks_at_end(struct session *session, const struct sim_os_result *os)
+bool violation_merge(struct violation *sum, struct violation *more)
 {
-    check_accounting(session, os);
-    check_leftovers(session, os);
+    if (sum->count > 0 || more->count == 0) {
+        sum->count += more->count;
+        return false;
+    }
+    *sum = *more;
+    *more = (struct violation){0};
+    return true;
+}
+
+void violation_free(struct violation *violation)
+{
+    sim_text_free(&violation->message);
+    sim_text_free(&violation->detail);
+    *violation = (struct violation){0};
 }

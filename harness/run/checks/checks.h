@@ -1,35 +1,80 @@
-/* The checks that every run gets. They watch; they never change what happens. */
+/* The checks that every run gets. Each listens to the run's events, and never changes what happens.
+ * A new one is a row here, and a file that defines its struct check_spec. */
 #ifndef HARNESS_CHECKS_H
 #define HARNESS_CHECKS_H
 
-#include "run/session.h"
+#include "run/event.h"
 
-/* Counts a violation, now and where `thread` stands; `thread` may be NULL. Returns its record if it
- * is the first of its check, for the caller to add to, and otherwise NULL. */
-struct violation *violation(struct session *session, enum check check, struct sim_thread *thread,
-                            const char *format, ...) SIM_PRINTF(4, 5);
+/* In the order in which they are shown. A mistake in the adapter explains any of the others. */
+#define RUN_CHECKS(X)                                                           \
+    X(CHECK_PROFILER_ERROR, "profiler-error", profiler_error_check)             \
+    X(CHECK_WRONG_SAMPLE, "wrong-sample", wrong_sample_check)                   \
+    X(CHECK_LOST_TICK, "lost-tick", lost_tick_check)                            \
+    X(CHECK_IGNORED_SIGNAL, "ignored-signal", ignored_signal_check)             \
+    X(CHECK_PROFILE_TOTAL, "profile-total", profile_total_check)                \
+    X(CHECK_HANDLER_LOCK, "handler-lock", handler_lock_check)                   \
+    X(CHECK_HANDLER_ALLOCATION, "handler-allocation", handler_allocation_check) \
+    X(CHECK_HANDLER_ERRNO, "handler-errno", handler_errno_check)                \
+    X(CHECK_DEADLOCK, "deadlock", deadlock_check)                               \
+    X(CHECK_SPIN, "spin", spin_check)                                           \
+    X(CHECK_DEFAULT_ACTION, "default-action", default_action_check)             \
+    X(CHECK_DEAD_THREAD, "dead-thread", dead_thread_check)                      \
+    X(CHECK_HANDLER_LEFT, "handler-left", handler_left_check)                   \
+    X(CHECK_THREAD_LEFT, "thread-left", thread_left_check)                      \
+    X(CHECK_TIMER_LEFT, "timer-left", timer_left_check)                         \
+    X(CHECK_MEMORY_LEFT, "memory-left", memory_left_check)                      \
+    X(CHECK_MISUSE, "misuse", misuse_check)                                     \
+    X(CHECK_UNMODELLED, "unmodelled", unmodelled_check)
 
-void checks_on_os_event(struct session *session, const struct sim_os_event *event);
-/* Only for a run that finished. */
-void checks_at_end(struct session *session, const struct sim_os_result *os);
+enum check {
+    RUN_CHECKS(SIM_ENUMERATOR) CHECK_COUNT
+};
 
-void check_wrong_sample(struct session *session, const struct session_thread *thread,
-                        const struct tick *tick, const struct profsim_sample *sample);
-void check_profile_total(struct session *session, const struct recording *recording,
-                         const char *title);
+extern const char *const check_names[CHECK_COUNT];
 
-/* These fill in the result's silence. A start is told before it counts as running, and only time
- * of the kind that the profiler measures is told at all. */
-void silence_on_start(struct session_isolate *isolate, const struct recording *recording);
-void silence_on_time(struct session *session, struct session_thread *thread, uint64_t ns);
-void silence_at_end(struct session *session);
+/* The first time that a check fired. */
+struct violation {
+    uint64_t count; /* of times; 0 if it never did */
+    uint64_t time_ns;
+    struct sim_place place;  /* line 0 if no action was running */
+    uint64_t sweep_step;     /* or 0 */
+    uint64_t tick;           /* the delivery that it is about, or 0 */
+    struct sim_text message; /* one printable line */
+    struct sim_text detail;  /* whole printable lines, or none */
+};
 
-/* The checkers behind checks_on_os_event and checks_at_end. */
-void check_accounting_event(struct session *session, const struct sim_os_event *event);
-void check_handler_event(struct session *session, const struct sim_os_event *event);
-void check_ignored_signal_event(struct session *session, const struct sim_os_event *event);
-void check_process_event(struct session *session, const struct sim_os_event *event);
-void check_accounting(struct session *session, const struct sim_os_result *os);
-void check_leftovers(struct session *session, const struct sim_os_result *os);
+void violation_free(struct violation *violation);
+
+/* Adds the count of `more`. If `sum` had none, it takes the rest over too, and this returns true.
+ */
+bool violation_merge(struct violation *sum, struct violation *more);
+
+/* Makes every check listen to the run that is about to begin. */
+void checks_listen(struct violation violations[CHECK_COUNT], struct sim_arena *arena);
+
+/* ---- For a check ---- */
+
+struct checker {
+    enum check check;
+    void *state; /* its own, and zeros at first */
+    struct violation *violation;
+};
+
+struct check_spec {
+    uint64_t kinds; /* an EVENT_BIT for each that it wants */
+    void (*on_event)(const struct checker *checker, const struct run_event *event);
+    size_t state_size;
+};
+
+#define CHECK_DECLARATION(constant, name, spec) extern const struct check_spec spec;
+RUN_CHECKS(CHECK_DECLARATION)
+
+/* Counts a violation, now and where `os` stands; `os` may be NULL. Returns its record if it is the
+ * check's first, for the caller to add to, and otherwise NULL. */
+struct violation *check_fire(const struct checker *checker, struct sim_thread *os,
+                             const char *format, ...) SIM_PRINTF(3, 4);
+
+/* Moves a violation, which may be NULL, to the time and place of the tick that it is about. */
+void violation_set_tick(struct violation *violation, const struct tick *tick);
 
 #endif

@@ -2,28 +2,29 @@
 #include "run/checks/checks.h"
 
 /* Between the return of a start and the call of its stop. */
-static bool is_profiled(const struct session_isolate *isolate)
+static bool is_profiled(const struct run_isolate *isolate)
 {
     return isolate->running_count > (isolate->stopping ? 1 : 0);
 }
 
-/* A thread that ends takes its pending signals with it, but it has been detached by then. */
-static bool is_meant_for(const struct sim_os_event *event, const struct session_thread *thread)
+static void on_discarded(const struct checker *checker, const struct run_event *event)
 {
-    return thread->attached && (!event->thread || event->thread == thread->vm->os);
-}
+    const struct run *run = event->run;
 
-void check_ignored_signal_event(struct session *session, const struct sim_os_event *event)
-{
-    if (event->kind != SIM_SIGNAL_DISCARDED || event->signal != session->signal)
-        return;
-    SIM_EACH (thread, session->threads) {
-        if (is_meant_for(event, *thread) && is_profiled((*thread)->isolate)) {
-            violation(session, CHECK_IGNORED_SIGNAL, (*thread)->vm->os,
-                      "a tick was discarded because its signal is ignored, though a profile runs "
-                      "on '%s'",
-                      (*thread)->shown.name);
+    for (size_t i = 0; event->os_event->signal == run->signal && i < run->thread_count; i++) {
+        const struct run_thread *thread = &run->threads[i];
+
+        /* A thread that ends takes its pending signals with it, but it is detached by then. */
+        if (thread->attached && (!event->os || event->thread == thread) &&
+            is_profiled(thread->isolate)) {
+            check_fire(checker, thread->vm->os,
+                       "a tick was discarded because its signal is ignored, though a profile runs "
+                       "on '%s'",
+                       thread->shown.name);
             return;
         }
     }
 }
+
+const struct check_spec ignored_signal_check = {EVENT_BIT(SIM_SIGNAL_DISCARDED),
+                                                .on_event = on_discarded};

@@ -18,19 +18,18 @@ static void add_frame(struct sim_text *out, size_t position, const char *name, i
         sim_text_printf(out, " (line %" PRId32 ")", line);
 }
 
-static void add_truth(struct sim_text *out, const struct session *session,
+static void add_truth(struct sim_text *out, const struct judge_rules *rules,
                       const struct sim_truth *truth)
 {
-    const struct sim_stack *stacks = sim_vm_stacks(session->vm)->items;
-    uint32_t stack = judge_skip_unclaimed(session, truth->stack);
+    const struct sim_stack *stacks = rules->stacks->items;
+    struct sim_truth claimed = *truth;
+    uint32_t stack = claimed.stack = judge_skip_unclaimed(rules, truth->stack);
     size_t position = 0;
 
     sim_text_add(out, "true stack:    ");
-    if (truth->collecting)
-        add_frame(out, position++, "(garbage collector)", 0);
-    else if (stack == SIM_EMPTY_STACK)
-        add_frame(out, position++, truth->idleness == SIM_IDLING ? "(idle)" : "(program)", 0);
-    for (; stack != SIM_EMPTY_STACK; stack = judge_skip_unclaimed(session, stacks[stack].caller))
+    if (sim_pseudo_frame_of(&claimed))
+        add_frame(out, position++, sim_truth_name(rules->stacks, &claimed), 0);
+    for (; stack != SIM_EMPTY_STACK; stack = judge_skip_unclaimed(rules, stacks[stack].caller))
         add_frame(out, position++, stacks[stack].routine->name,
                   stack == truth->stack ? truth->line : 0);
     sim_text_add(out, "\n");
@@ -61,29 +60,42 @@ static void add_machine(struct sim_text *out, const struct tick *tick)
     }
 }
 
-void check_wrong_sample(struct session *session, const struct session_thread *thread,
-                        const struct tick *tick, const struct profsim_sample *sample)
+static void on_sample(const struct checker *checker, const struct run_event *event)
 {
+    const struct tick *tick = event->judgement->tick;
+    const char *name = event->thread->shown.name;
     struct violation *first;
 
-    if (tick->corrupted) {
-        session->result->excused += tick->number != 0;
+    if (event->judgement->verdict != VERDICT_WRONG || tick->corrupted)
         return;
-    }
     if (tick->number)
-        first = violation(session, CHECK_WRONG_SAMPLE, thread->vm->os,
-                          "tick %" PRIu64 " on '%s', at a step of kind '%s', has the wrong stack",
-                          tick->number, thread->shown.name, sim_step_names[tick->step]);
+        first = check_fire(checker, event->os,
+                           "tick %" PRIu64 " on '%s', at a step of kind '%s', has the wrong stack",
+                           tick->number, name, sim_step_names[tick->step]);
     else
-        first = violation(session, CHECK_WRONG_SAMPLE, thread->vm->os,
-                          "the stack that '%s' took of itself is wrong", thread->shown.name);
+        first = check_fire(checker, event->os, "the stack that '%s' took of itself is wrong", name);
     if (!first)
         return;
-    first->time_ns = tick->time_ns;
-    first->place = tick->place;
-    first->tick = tick->number;
+    violation_set_tick(first, tick);
     first->sweep_step = tick->sweep_step;
-    add_truth(&first->detail, session, &tick->truth);
-    add_sample(&first->detail, sample);
+    add_truth(&first->detail, &event->run->rules, &tick->truth);
+    add_sample(&first->detail, event->judgement->sample);
     add_machine(&first->detail, tick);
+    if (event->judgement->guessed)
+        sim_text_add(&first->detail, "Totals do not say which tick gave a stack: these two were "
+                                     "left over. A sweep tells.\n");
 }
+
+static void on_event(const struct checker *checker, const struct run_event *event)
+{
+    if (event->kind == EVENT_SAMPLE)
+        on_sample(checker, event);
+    else if (event->mistake->kind == MISTAKE_SURPLUS_IN_TOTALS)
+        check_fire(checker, NULL,
+                   "the totals hold more samples than there were ticks: %" PRIu64
+                   " too many in '%s'",
+                   event->mistake->count, event->mistake->name);
+}
+
+const struct check_spec wrong_sample_check = {EVENT_BIT(EVENT_SAMPLE) | EVENT_BIT(EVENT_MISTAKE),
+                                              .on_event = on_event};

@@ -46,7 +46,7 @@ static const char *outcome(const char *scenario, const struct profsim_adapter *a
     int length = 0;
 
     for (size_t verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        text[length++] = (char)('0' + result.verdicts[verdict]);
+        text[length++] = (char)('0' + result.verdicts.all[verdict]);
     text[length] = '\0';
     for (size_t check = 0; check < CHECK_COUNT; check++)
         if (result.violations[check].count)

@@ -84,9 +84,10 @@ static void nothing_else_is_forgiven(void)
 
 static void a_run_is_written_in_full(void)
 {
-    struct run_counter counters[] = {{"z", 0}, {"m", 7}, {"a", 0}, {"b", 1}};
+    struct run_counter counters[] = {
+        {"z", .count = 0}, {"m", .count = 7}, {"a", .count = 0}, {"b", .count = 1}};
     struct run_result result = {
-        .verdicts = {[VERDICT_EXACT] = 5, [VERDICT_WRONG] = 2},
+        .verdicts.all = {[VERDICT_EXACT] = 5, [VERDICT_WRONG] = 2},
         .counters = {counters, SIM_COUNT(counters), SIM_COUNT(counters)},
         .violations = {[CHECK_WRONG_SAMPLE] = {.count = 2}},
     };

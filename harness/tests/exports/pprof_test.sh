@@ -35,6 +35,10 @@ test_the_clock_names_the_second_type() {
     exits 0 run a.yaml --set sampler.clock=cpu -o a.pprof
     gives 0 go tool pprof -raw a.pprof
     has "$out" 'samples/count cpu/nanoseconds'
+    # The naive profiler measures CPU time, whatever the scenario asks for.
+    exits 0 run a.yaml --profiler naive -o a.pprof
+    gives 0 go tool pprof -raw a.pprof
+    has "$out" 'samples/count cpu/nanoseconds'
     has "$out" 'Period: 1000000'
     lacks "$out" alloc_
 }

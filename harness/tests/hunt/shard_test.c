@@ -31,7 +31,7 @@ static void shards_make_each_run_once(void)
             struct hunt hunt = {.runs = runs, .shard_count = shards};
 
             CU_ASSERT(makes_each_run_once(hunt));
-            hunt.quarry.scenario = &some_scenario;
+            hunt.target.scenario = &some_scenario;
             CU_ASSERT(makes_each_run_once(hunt));
         }
     }

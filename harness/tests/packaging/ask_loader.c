@@ -2,6 +2,7 @@
  * list of words that some unknown word was compared with. */
 #include "adapters/adapters.h"
 #include "suite/expect.h"
+#include "suite/load.h"
 
 #include <jansson.h>
 #include <stdio.h>

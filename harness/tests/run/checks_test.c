@@ -1,4 +1,4 @@
-/* Each check fires, and fires alone, on a profiler that is sound but for one fault. */
+/* Each check fires, and fires alone, on a profiler that is sound but for one bug. */
 #include "run/own_profiles.h"
 #include "trial.h"
 
@@ -20,7 +20,7 @@ static const char scenario[] = "functions: {main: [\n"
                                "  {signal: now}]}\n"
                                "isolates: {app: [{call: main}, {work: 1ms}]}\n";
 
-/* ---- Faults in what is reported of a tick ---- */
+/* ---- Bugs in what is reported of a tick ---- */
 
 static void report_frame(struct profsim_thread *thread, const char *name)
 {
@@ -55,7 +55,7 @@ static void lose_uncounted(struct profsim_thread *thread)
     profsim_report_loss(thread, "dropped");
 }
 
-/* ---- Faults that may be committed anywhere ---- */
+/* ---- Bugs that may be committed anywhere ---- */
 
 static void lock(void)
 {
@@ -167,7 +167,7 @@ static void call_poll(void)
 
 /* ---- The faulty profiler ---- */
 
-struct fault {
+struct bug {
     enum check check;
     void (*at_start)(void);
     void (*in_handler)(void);
@@ -176,7 +176,7 @@ struct fault {
     int start_error;
 };
 
-static const struct fault faults[] = {
+static const struct bug bugs[] = {
     {CHECK_WRONG_SAMPLE, .report = tell_lie},
     {CHECK_LOST_TICK, .report = tell_nothing},
     {CHECK_LOST_TICK, .report = tell_twice},
@@ -201,7 +201,7 @@ static const struct fault faults[] = {
     {CHECK_UNMODELLED, .at_start = call_poll},
 };
 
-static const struct fault *current;
+static const struct bug *current;
 
 static void on_sigprof(int signal)
 {
@@ -220,17 +220,17 @@ static int start(struct profsim_thread *thread, const struct profsim_start *prof
     return current->start_error;
 }
 
-static struct run_result run_with(const struct fault *fault)
+static struct run_result run_with(const struct bug *bug)
 {
     static const char *const counters[] = {"dropped", NULL};
     struct profsim_adapter adapter = sound_adapter;
 
-    adapter.claims = fault->claims;
+    adapter.claims = bug->claims;
     adapter.counters = counters;
     adapter.start = start;
-    if (fault->report)
-        adapter.after_signal = fault->report;
-    current = fault;
+    if (bug->report)
+        adapter.after_signal = bug->report;
+    current = bug;
 
     struct run_result result = trial_run(scenario, &adapter);
     current = NULL;
@@ -242,34 +242,35 @@ static struct run_result run_with(const struct fault *fault)
 static void a_sound_profiler_fires_none(void)
 {
     /* What a handler may not do is harmless outside one. */
-    static const struct fault harmless[] = {{.report = tell_truth},
-                                            {.at_start = lock},
-                                            {.at_start = allocate},
-                                            {.at_start = spoil_errno}};
+    static const struct bug harmless[] = {{.report = tell_truth},
+                                          {.at_start = lock},
+                                          {.at_start = allocate},
+                                          {.at_start = spoil_errno}};
 
     for (size_t i = 0; i < sizeof harmless / sizeof harmless[0]; i++) {
         struct run_result result = run_with(&harmless[i]);
 
         CU_ASSERT(result.finished);
         CU_ASSERT_FALSE(run_failed(&result));
-        CU_ASSERT_EQUAL(result.verdicts[harmless[i].report ? VERDICT_EXACT : VERDICT_DECLINED], 1);
+        CU_ASSERT_EQUAL(result.verdicts.all[harmless[i].report ? VERDICT_EXACT : VERDICT_DECLINED],
+                        1);
         run_result_free(&result);
     }
 }
 
-static void assert_fires_alone(const struct fault *fault)
+static void assert_fires_alone(const struct bug *bug)
 {
-    struct run_result result = run_with(fault);
+    struct run_result result = run_with(bug);
 
     CU_ASSERT(run_failed(&result));
-    CU_ASSERT_STRING_NOT_EQUAL(sim_text_string(&result.violations[fault->check].message), "");
+    CU_ASSERT_STRING_NOT_EQUAL(sim_text_string(&result.violations[bug->check].message), "");
     for (enum check check = 0; check < CHECK_COUNT; check++) {
         bool fired = result.violations[check].count > 0;
 
-        if (fired != (check == fault->check))
-            printf("\nwith fault %td, %s %s", fault - faults, check_names[check],
+        if (fired != (check == bug->check))
+            printf("\nwith bug %td, %s %s", bug - bugs, check_names[check],
                    fired ? "fired" : "did not fire");
-        CU_ASSERT_EQUAL(fired, check == fault->check);
+        CU_ASSERT_EQUAL(fired, check == bug->check);
     }
     run_result_free(&result);
 }
@@ -278,9 +279,9 @@ static void every_check_fires_alone(void)
 {
     bool tried[CHECK_COUNT] = {0};
 
-    for (size_t i = 0; i < sizeof faults / sizeof faults[0]; i++) {
-        assert_fires_alone(&faults[i]);
-        tried[faults[i].check] = true;
+    for (size_t i = 0; i < sizeof bugs / sizeof bugs[0]; i++) {
+        assert_fires_alone(&bugs[i]);
+        tried[bugs[i].check] = true;
     }
     for (size_t check = 0; check < CHECK_COUNT; check++)
         CU_ASSERT(tried[check]);
@@ -289,9 +290,9 @@ static void every_check_fires_alone(void)
 /* Even one that is found only when the run is over. */
 static void a_violation_has_the_time_and_line_of_its_tick(void)
 {
-    static const struct fault at_tick[] = {{CHECK_WRONG_SAMPLE, .report = tell_lie},
-                                           {CHECK_LOST_TICK, .report = tell_nothing},
-                                           {CHECK_HANDLER_LOCK, .in_handler = lock}};
+    static const struct bug at_tick[] = {{CHECK_WRONG_SAMPLE, .report = tell_lie},
+                                         {CHECK_LOST_TICK, .report = tell_nothing},
+                                         {CHECK_HANDLER_LOCK, .in_handler = lock}};
 
     for (size_t i = 0; i < sizeof at_tick / sizeof at_tick[0]; i++) {
         struct run_result result = run_with(&at_tick[i]);
@@ -317,7 +318,7 @@ static void sample_with_sigalrm(void)
 
 static void sampling_with_an_undeclared_signal_is_named(void)
 {
-    struct run_result result = run_with(&(struct fault){.at_start = sample_with_sigalrm});
+    struct run_result result = run_with(&(struct bug){.at_start = sample_with_sigalrm});
     const char *message = sim_text_string(&result.violations[CHECK_PROFILER_ERROR].message);
 
     CU_ASSERT(strstr(message, "SIGALRM") && strstr(message, ".signal"));

@@ -28,7 +28,7 @@ enum {
     FRAMES_MAX = 5
 };
 
-struct claim {
+struct report {
     const char *scenario;
     const char *frames[FRAMES_MAX]; /* innermost first */
     unsigned claims;
@@ -36,7 +36,7 @@ struct claim {
     bool flagged;
 };
 
-static const struct claim *current;
+static const struct report *current;
 
 static void report(struct profsim_thread *thread)
 {
@@ -69,35 +69,35 @@ static int delete_timer(struct profsim_isolate *isolate, const char *title)
 }
 
 /* Returns VERDICT_COUNT unless exactly one sample was judged. */
-static enum verdict verdict_on(struct claim claim)
+static enum verdict verdict_on(struct report made_up)
 {
     struct profsim_adapter adapter = sound_adapter;
     enum verdict given = VERDICT_COUNT;
     uint64_t judged = 0;
 
-    adapter.claims = claim.claims;
+    adapter.claims = made_up.claims;
     adapter.after_signal = report;
-    if (claim.scenario == collecting) {
+    if (made_up.scenario == collecting) {
         adapter.start = arm_timer;
         adapter.stop = delete_timer;
     }
-    current = &claim;
-    struct run_result result = trial_run(claim.scenario, &adapter);
+    current = &made_up;
+    struct run_result result = trial_run(made_up.scenario, &adapter);
     current = NULL;
 
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-        judged += result.verdicts[verdict];
-        given = result.verdicts[verdict] ? verdict : given;
+        judged += result.verdicts.all[verdict];
+        given = result.verdicts.all[verdict] ? verdict : given;
     }
-    bool excused = given == VERDICT_WRONG && claim.scenario == corrupted;
-    CU_ASSERT_EQUAL(result.excused, excused);
+    bool excused = given == VERDICT_WRONG && made_up.scenario == corrupted;
+    CU_ASSERT_EQUAL(result.verdicts.excused, excused);
     CU_ASSERT_EQUAL(run_failed(&result), given == VERDICT_WRONG && !excused);
     run_result_free(&result);
     return judged == 1 ? given : VERDICT_COUNT;
 }
 
 #define JUDGED(verdict, ...) \
-    CU_ASSERT_EQUAL(verdict_on((struct claim){.scenario = __VA_ARGS__}), VERDICT_##verdict)
+    CU_ASSERT_EQUAL(verdict_on((struct report){.scenario = __VA_ARGS__}), VERDICT_##verdict)
 
 static void only_the_true_frames_in_order_are_exact(void)
 {

@@ -218,18 +218,18 @@ static void add_counters(const struct stream *stream, struct import_result *resu
 {
     const struct importer *importer = &stream->importer;
     const struct run_counter counters[] = {
-        {"ticks", result->ticks},
-        {"unresolved_ticks", prof_counter(importer->isolate, PROF_LOST_UNRESOLVED)},
-        {"truncated_ticks", prof_counter(importer->isolate, PROF_CUT_DEPTH)},
-        {"failed_ticks", importer->failed_ticks},
-        {"skipped_frames", prof_counter(importer->isolate, PROF_CUT_UNRESOLVED)},
-        {"overflows", importer->overflows},
-        {"code_created", importer->code_created},
-        {"code_moved", importer->code_moved},
-        {"deopts", prof_counter(importer->isolate, PROF_DEOPTS)},
-        {"unplaced_deopts", importer->unplaced_deopts},
-        {"unknown_records", stream->unknown_records},
-        {"damaged_lines", result->damaged_lines},
+        {"ticks", .count = result->ticks},
+        {"unresolved_ticks", .count = prof_counter(importer->isolate, PROF_LOST_UNRESOLVED)},
+        {"truncated_ticks", .count = prof_counter(importer->isolate, PROF_CUT_DEPTH)},
+        {"failed_ticks", .count = importer->failed_ticks},
+        {"skipped_frames", .count = prof_counter(importer->isolate, PROF_CUT_UNRESOLVED)},
+        {"overflows", .count = importer->overflows},
+        {"code_created", .count = importer->code_created},
+        {"code_moved", .count = importer->code_moved},
+        {"deopts", .count = prof_counter(importer->isolate, PROF_DEOPTS)},
+        {"unplaced_deopts", .count = importer->unplaced_deopts},
+        {"unknown_records", .count = stream->unknown_records},
+        {"damaged_lines", .count = result->damaged_lines},
     };
 
     for (size_t i = 0; i < SIM_COUNT(counters); i++)

@@ -1,6 +1,6 @@
 #include "v8log/write/code.h"
 
-#include "run/code_history.h"
+#include "run/code_map.h"
 #include "v8log/write/field.h"
 
 #include <inttypes.h>
@@ -208,16 +208,14 @@ static void move(struct v8code *log, uintptr_t from, const struct sim_code *code
 
 static void write_deopt_places(FILE *out, const struct sim_code *code, struct sim_line_row row)
 {
-    fputc('<', out);
-    while (row.inline_id > 0) {
-        const struct sim_inlined *inlined = &code->inlined[row.inline_id - 1];
+    for (const struct sim_function *function = NULL; function != &code->function;) {
+        int32_t line = row.line;
 
-        write_place(out, inlined->function.script, row.line, 1);
-        fputs("> inlined at <", out);
-        row = (struct sim_line_row){.line = inlined->call_line, .inline_id = inlined->caller_id};
+        fputs(function ? " inlined at <" : "<", out);
+        function = code_leave_function(code, &row);
+        write_place(out, function->script, line, 1);
+        fputc('>', out);
     }
-    write_place(out, code->function.script, row.line, 1);
-    fputc('>', out);
 }
 
 static void deoptimize(struct v8code *log, const struct sim_vm_thread *thread,

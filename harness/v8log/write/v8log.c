@@ -1,5 +1,6 @@
 #include "v8log/write/v8log.h"
 
+#include "run/recordings.h"
 #include "v8log/v8_tick.h"
 #include "v8log/write/code.h"
 #include "v8log/write/field.h"
@@ -11,7 +12,6 @@ struct v8log {
     FILE *out;
     const struct sim_scenario *scenario;
     const char *title;
-    struct sim_map recording; /* the isolates on which a profile with that title runs */
     struct v8code code;
 
     /* The tick that is being written */
@@ -28,10 +28,7 @@ static enum v8_state state_of(const struct tick *tick)
         [SIM_STATE_COMPILER] = V8_COMPILER, [SIM_STATE_DEOPT] = V8_OTHER,
         [SIM_STATE_UNWINDING] = V8_OTHER};
 
-    if (tick->truth.stack == SIM_EMPTY_STACK && tick->truth.idleness == SIM_IDLING &&
-        !tick->truth.collecting)
-        return V8_IDLE;
-    return states[tick->state];
+    return sim_pseudo_frame_of(&tick->truth) == SIM_PSEUDO_IDLE ? V8_IDLE : states[tick->state];
 }
 
 /* Readers take an address that is not the first for a return address, which follows its call. */
@@ -114,44 +111,19 @@ static void write_tick(const struct v8log *log, enum v8_state state)
     fputc('\n', log->out);
 }
 
-static void on_tick(void *data, const struct sim_vm_thread *thread, const struct sim_stacks *stacks,
-                    const struct tick *tick)
+static void on_tick(struct v8log *log, const struct run_event *event)
 {
-    struct v8log *log = data;
+    const struct tick *tick = event->tick;
 
-    if (log->title && !sim_map_find(&log->recording, (uintptr_t)thread->isolate))
-        return;
     log->addresses.count = 0;
     log->depth = 0;
     log->external = false;
     if (!tick->truth.collecting)
-        add_frames(log, thread, &stacks->items[tick->truth.stack]);
+        add_frames(log, event->thread->vm, &event->run->rules.stacks->items[tick->truth.stack]);
     if (log->addresses.count == 1 + V8_CALLERS_MAX) /* It would pass for one that V8 cut. */
         *SIM_PUSH(log->addresses) = V8CODE_RUNTIME + 1;
     write_tick(log, state_of(tick));
 }
-
-static void on_code(void *data, const struct sim_vm_thread *thread,
-                    const struct sim_code_event *event)
-{
-    v8code_event(&((struct v8log *)data)->code, thread, event);
-}
-
-static void on_profile(void *data, const struct sim_vm_isolate *isolate, const char *title,
-                       bool running)
-{
-    struct v8log *log = data;
-
-    if (!log->title || strcmp(title, log->title) != 0)
-        return;
-    if (running)
-        sim_map_at(&log->recording, (uintptr_t)isolate);
-    else
-        sim_map_remove(&log->recording, (uintptr_t)isolate);
-}
-
-const struct run_observer v8log_observer = {
-    .code = on_code, .profile = on_profile, .tick = on_tick};
 
 struct v8log *v8log_begin(FILE *out, const struct sim_scenario *scenario, const char *title)
 {
@@ -164,11 +136,20 @@ struct v8log *v8log_begin(FILE *out, const struct sim_scenario *scenario, const 
     return log;
 }
 
-void v8log_end(struct v8log *log)
+static void on_end(struct v8log *log)
 {
     fputs("profiler,end\n", log->out);
     v8code_free(&log->code);
-    sim_map_free(&log->recording);
     free(log->addresses.items);
     free(log);
+}
+
+void v8log_on_event(struct v8log *log, const struct run_event *event)
+{
+    if (event->kind == EVENT_CODE)
+        v8code_event(&log->code, event->thread->vm, event->code);
+    else if (event->kind == EVENT_END)
+        on_end(log);
+    else if (recordings_cover(event->isolate, log->title))
+        on_tick(log, event);
 }

@@ -1,5 +1,3 @@
-#include "views/explain/story.h"
-
 #include "views/explain/verdict.h"
 
 #include <inttypes.h>
@@ -16,18 +14,18 @@ static void add_rest(struct sim_text *out, size_t shown, size_t total)
         sim_text_printf(out, "  and %zu more\n", total - shown);
 }
 
-static void add_delivery(struct sim_text *out, const struct witness *witness)
+static void add_delivery(struct sim_text *out, const struct watched_tick *watched)
 {
-    const struct raising *raised = &witness->raised;
+    const struct raising *raised = &watched->raised;
 
-    sim_text_printf(out, "Tick %" PRIu64 " of %" PRIu64, witness->number, witness->tick_count);
+    sim_text_printf(out, "Tick %" PRIu64 " of %" PRIu64, watched->number, watched->tick_count);
     add_time(out, " was raised at ", raised->first_ns);
-    verdict_add_name(out, " and delivered to thread ", witness->thread);
-    if (witness->delivered_ns == raised->first_ns) {
+    add_quoted(out, " and delivered to thread ", watched->thread);
+    if (watched->delivered_ns == raised->first_ns) {
         sim_text_add(out, " at once.\n");
     } else {
-        add_time(out, " at ", witness->delivered_ns);
-        add_time(out, ", ", witness->delivered_ns - raised->first_ns);
+        add_time(out, " at ", watched->delivered_ns);
+        add_time(out, ", ", watched->delivered_ns - raised->first_ns);
         sim_text_add(out, " later.\n");
     }
     if (raised->count > 1)
@@ -40,9 +38,9 @@ static void add_position(struct sim_text *out, const struct tick_detail *detail,
 {
     const struct tick *tick = &detail->tick;
 
-    verdict_add_name(out, "The thread was in ", detail->truth.items[0].name);
-    verdict_add_name(out, ", at a step of kind ", sim_step_names[tick->step]);
-    verdict_add_name(out, ", in the VM state ", sim_state_names[tick->state]);
+    add_quoted(out, "The thread was in ", detail->truth.items[0].name);
+    add_quoted(out, ", at a step of kind ", sim_step_names[tick->step]);
+    add_quoted(out, ", in the VM state ", sim_state_names[tick->state]);
     sim_text_add(out, ".\n");
     if (!tick->place.line)
         return;
@@ -78,7 +76,7 @@ static void add_words(struct sim_text *out, const struct tick_detail *detail)
                         word->address == registers->sp ? "sp" : "",
                         word->address == registers->fp ? "fp" : "", word->address, word->value,
                         word_role_phrases[word->role]);
-        verdict_add_name(out, " ", word->name);
+        add_quoted(out, " ", word->name);
         sim_text_add(out, "\n");
     }
     add_rest(out, detail->words.count, detail->word_total);
@@ -88,7 +86,7 @@ static void add_frame(struct sim_text *out, const struct detail_frame *frame)
 {
     sim_text_printf(out, "  %#" PRIxPTR " is in ", frame->address);
     SIM_EACH (call, frame->calls) {
-        verdict_add_name(out, "", call->name);
+        add_quoted(out, "", call->name);
         if (call->line)
             sim_text_printf(out, " at script line %" PRId32, call->line);
         sim_text_add(out, call->inlined ? ", inlined into " : "");
@@ -126,13 +124,14 @@ static void add_stack(struct sim_text *out, const detail_call_list *calls, size_
     sim_text_add(out, "\n");
 }
 
-static void add_result(struct sim_text *out, const struct witness *witness, const char *profiler)
+static void add_result(struct sim_text *out, const struct watched_tick *watched,
+                       const char *profiler)
 {
-    const struct tick_detail *detail = witness->detail;
+    const struct tick_detail *detail = watched->detail;
 
-    verdict_add_name(out, "\nThe profiler ", profiler);
+    add_quoted(out, "\nThe profiler ", profiler);
     if (detail->settled) {
-        add_time(out, " reported on it at ", witness->reported_ns);
+        add_time(out, " reported on it at ", watched->reported_ns);
         sim_text_add(out, detail->incomplete ? ":\n  sampled: (truncated) > " : ":\n  sampled: ");
         add_stack(out, &detail->sample, detail->sample_total);
     } else {
@@ -141,20 +140,20 @@ static void add_result(struct sim_text *out, const struct witness *witness, cons
     sim_text_add(out, "  true:    ");
     add_stack(out, &detail->truth, detail->truth_total);
     if (detail->settled)
-        verdict_add_reason(out, witness);
+        verdict_add_reason(out, watched);
 }
 
-void tick_story_add(struct sim_text *out, const struct witness *witness,
+void tick_story_add(struct sim_text *out, const struct watched_tick *watched,
                     const struct sim_scenario *scenario, const struct profsim_adapter *adapter)
 {
-    add_delivery(out, witness);
-    if (!witness->detail) {
+    add_delivery(out, watched);
+    if (!watched->detail) {
         sim_text_add(out, "That thread runs no script, so it has no stack to sample.\n");
         return;
     }
-    add_position(out, witness->detail, scenario);
-    add_registers(out, witness->detail);
-    add_words(out, witness->detail);
-    add_frames(out, witness->detail);
-    add_result(out, witness, adapter->name);
+    add_position(out, watched->detail, scenario);
+    add_registers(out, watched->detail);
+    add_words(out, watched->detail);
+    add_frames(out, watched->detail);
+    add_result(out, watched, adapter->name);
 }

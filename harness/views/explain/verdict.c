@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-void verdict_add_name(struct sim_text *out, const char *before, const char *name)
+void add_quoted(struct sim_text *out, const char *before, const char *name)
 {
     sim_text_printf(out, "%s'", before);
     sim_text_add_printable(out, name);
@@ -17,9 +17,9 @@ struct alignment {
     bool spared;                       /* it lacks one that it does not owe */
 };
 
-static struct alignment align(const struct witness *witness)
+static struct alignment align(const struct watched_tick *watched)
 {
-    const struct tick_detail *detail = witness->detail;
+    const struct tick_detail *detail = watched->detail;
     const detail_call_list *sample = &detail->sample;
     bool goes_on = detail->incomplete || detail->sample_total > sample->count;
     struct alignment found = {0};
@@ -30,7 +30,7 @@ static struct alignment align(const struct witness *witness)
 
         if (matched < sample->count && strcmp(call->name, sample->items[matched].name) == 0)
             matched++;
-        else if (witness->unclaimed[i])
+        else if (watched->unclaimed[i])
             found.spared = true;
         else if (!found.missing)
             found.missing = call;
@@ -40,32 +40,32 @@ static struct alignment align(const struct witness *witness)
     return found;
 }
 
-static void add_why_exact(struct sim_text *out, const struct witness *witness)
+static void add_why_exact(struct sim_text *out, const struct watched_tick *watched)
 {
-    const struct tick_detail *detail = witness->detail;
-    const char *state = truth_state_name(&detail->tick.truth);
+    const struct tick_detail *detail = watched->detail;
+    const char *state = sim_pseudo_frame_names[sim_pseudo_frame_of(&detail->tick.truth)];
 
     if (state && detail->sample_total == 1 && strcmp(detail->sample.items[0].name, state) == 0)
-        verdict_add_name(out, "the thread's state was indeed ", state);
+        add_quoted(out, "the thread's state was indeed ", state);
     else if (detail->sample_total == 0)
         sim_text_add(out, "nothing that this profiler claims to see was running");
-    else if (align(witness).spared)
+    else if (align(watched).spared)
         sim_text_add(out, "it has all the true frames that this profiler claims to see, in order");
     else
         sim_text_add(out, "it has the true frames, in order");
 }
 
-static void add_why_wrong(struct sim_text *out, const struct witness *witness)
+static void add_why_wrong(struct sim_text *out, const struct watched_tick *watched)
 {
-    const struct tick_detail *detail = witness->detail;
+    const struct tick_detail *detail = watched->detail;
     int32_t line = detail->sample.count ? detail->sample.items[0].line : 0;
-    struct alignment found = align(witness);
+    struct alignment found = align(watched);
 
     if (found.extra) {
-        verdict_add_name(out, "it has ", found.extra->name);
+        add_quoted(out, "it has ", found.extra->name);
         sim_text_add(out, " where the true stack does not");
     } else if (found.missing) {
-        verdict_add_name(out, "it leaves out ", found.missing->name);
+        add_quoted(out, "it leaves out ", found.missing->name);
         sim_text_add(out, found.missing->inlined ? ", which was inlined" : "");
         sim_text_add(out, ", and does not say so");
     } else if (line && line != detail->tick.truth.line) {
@@ -80,19 +80,19 @@ static void add_why_wrong(struct sim_text *out, const struct witness *witness)
         sim_text_add(out, ".\nThe scenario had damaged the stack on purpose, so no check fails");
 }
 
-void verdict_add_reason(struct sim_text *out, const struct witness *witness)
+void verdict_add_reason(struct sim_text *out, const struct watched_tick *watched)
 {
-    const struct tick_detail *detail = witness->detail;
+    const struct tick_detail *detail = watched->detail;
 
     sim_text_printf(out, "The sample is %s: ", verdict_names[detail->verdict]);
     if (detail->verdict == VERDICT_EXACT)
-        add_why_exact(out, witness);
+        add_why_exact(out, watched);
     else if (detail->verdict == VERDICT_WRONG)
-        add_why_wrong(out, witness);
+        add_why_wrong(out, watched);
     else if (detail->verdict == VERDICT_PARTIAL)
         sim_text_add(out, "its frames are the true innermost ones, and it says that it is cut");
     else if (detail->reason)
-        verdict_add_name(out, "the profiler gave no stack, and counted it under ", detail->reason);
+        add_quoted(out, "the profiler gave no stack, and counted it under ", detail->reason);
     else
         sim_text_add(out, "the profiler gave no stack, and said that it had none");
     sim_text_add(out, ".\n");

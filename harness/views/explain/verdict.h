@@ -2,12 +2,12 @@
 #ifndef HARNESS_TICK_VERDICT_H
 #define HARNESS_TICK_VERDICT_H
 
-#include "views/explain/witness.h"
+#include "views/explain/watched_tick.h"
 
-/* Adds a sentence or two. The witness's detail must be settled. */
-void verdict_add_reason(struct sim_text *out, const struct witness *witness);
+/* Adds a sentence or two. The tick's detail must be settled. */
+void verdict_add_reason(struct sim_text *out, const struct watched_tick *watched);
 
 /* Adds `before`, and then a user's name in quotes. */
-void verdict_add_name(struct sim_text *out, const char *before, const char *name);
+void add_quoted(struct sim_text *out, const char *before, const char *name);
 
 #endif

@@ -1,10 +1,5 @@
 #include "views/page/document.h"
 
-#include "cli/output.h"
-
-#include <errno.h>
-#include <stdlib.h>
-
 /* Made by reports/page/embed.sh. */
 extern const unsigned char page_before_data[], page_after_data[];
 
@@ -21,8 +16,7 @@ static int write_escaped(const char *bytes, size_t size, void *out)
 
 bool page_write(FILE *out, json_t *data)
 {
-    if (!data)
-        return false;
+
     fputs((const char *)page_before_data, out);
 
     bool dumped = json_dump_callback(data, write_escaped, out, JSON_COMPACT) == 0;
@@ -31,39 +25,18 @@ bool page_write(FILE *out, json_t *data)
     return dumped && !ferror(out);
 }
 
-bool page_write_file(const char *path, json_t *data)
-{
-    struct output output;
-
-    if (!output_open(&output, path)) {
-        json_decref(data);
-        return false;
-    }
-    errno = ENOMEM; /* the cause, unless a write gives another */
-    int error = page_write(output.file, data) ? 0 : errno;
-    return output_close(&output, error);
-}
-
-void page_append(json_t **array, json_t *item)
-{
-    if (json_array_append_new(*array, item) == 0)
-        return;
-    json_decref(*array);
-    *array = NULL;
-}
-
 json_t *page_part(struct page_parts *parts, json_t *value)
 {
     char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
-    size_t index = text ? sim_names_find(&parts->texts, text) : SIM_NO_NAME;
+    size_t index = sim_names_find(&parts->texts, text);
 
-    if (text && index == SIM_NO_NAME) {
+    if (index == SIM_NO_NAME) {
         index = sim_names_add(&parts->texts, sim_arena_string(&parts->arena, text));
-        page_append(&parts->values, json_incref(value));
+        json_array_append_new(parts->values, json_incref(value));
     }
     free(text);
     json_decref(value);
-    return index == SIM_NO_NAME ? NULL : json_integer((json_int_t)index);
+    return json_integer((json_int_t)index);
 }
 
 json_t *page_parts_finish(struct page_parts *parts)

@@ -1,5 +1,5 @@
 /* A page: the embedded HTML, CSS and JavaScript around one JSON object. reports/page/data.d.ts
- * describes that object. Jansson's failures are carried up as NULL. */
+ * describes that object.  */
 #ifndef HARNESS_PAGE_DOCUMENT_H
 #define HARNESS_PAGE_DOCUMENT_H
 
@@ -10,14 +10,8 @@
 
 #include <jansson.h>
 
-/* Each takes the data, which may be NULL, and returns false if it could not write it all. */
+/* Takes the data, and returns false if it could not write it all. */
 bool page_write(FILE *out, json_t *data);
-/* Writes by rename, and says why if it cannot. */
-bool page_write_file(const char *path, json_t *data);
-
-/* Appends an item, which it takes. If either is NULL, or memory runs out, the array becomes NULL.
- */
-void page_append(json_t **array, json_t *item);
 
 /* Numbers past INT64_MAX stop there. */
 static inline json_int_t page_number(uint64_t number)

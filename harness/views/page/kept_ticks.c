@@ -38,11 +38,11 @@ static void thin(struct kept_ticks *kept)
     }
 }
 
-void kept_ticks_capture(struct kept_ticks *kept, const struct live_code *live,
-                        const struct sim_vm_thread *thread, const struct sim_stacks *stacks,
-                        const struct tick *tick)
+void kept_ticks_capture(struct kept_ticks *kept, const struct code_map *codes,
+                        const struct run_event *event)
 {
-    kept->stacks = stacks;
+    const struct tick *tick = event->tick;
+
     if (kept->share.count >= KEPT_SHARE_MAX)
         thin(kept);
 
@@ -50,26 +50,25 @@ void kept_ticks_capture(struct kept_ticks *kept, const struct live_code *live,
     if (!shared && kept->waiting.count >= KEPT_WAITING_MAX)
         return;
 
-    struct tick_detail *detail = tick_detail_capture(live, thread, stacks, tick);
+    struct tick_detail *detail = tick_detail_capture(codes, event);
     *sim_map_at(&kept->waiting, tick->number) = (uintptr_t)detail;
     if (shared)
         *SIM_PUSH(kept->share) = detail;
 }
 
-void kept_ticks_settle(struct kept_ticks *kept, const struct sim_vm_thread *thread,
-                       const struct tick *tick, enum verdict verdict,
-                       const struct profsim_sample *sample, const char *reason)
+void kept_ticks_settle(struct kept_ticks *kept, const struct run_event *event)
 {
+    const struct tick *tick = event->judgement->tick;
+    enum verdict verdict = event->judgement->verdict;
     const uint64_t *waiting = sim_map_find(&kept->waiting, tick->number);
     bool notable = verdict != VERDICT_EXACT && kept->notable_counts[verdict] < KEPT_NOTABLE_MAX;
 
     if (!waiting && !notable)
         return;
 
-    struct tick_detail *detail =
-        waiting ? detail_in(*waiting) : tick_detail_recall(thread, kept->stacks, tick);
+    struct tick_detail *detail = waiting ? detail_in(*waiting) : tick_detail_recall(event, tick);
     sim_map_remove(&kept->waiting, tick->number);
-    tick_detail_settle(detail, verdict, sample, reason);
+    tick_detail_settle(detail, event->judgement);
     if (notable) {
         kept->notable_counts[verdict]++;
         *sim_map_at(&kept->notable, tick->number) = (uintptr_t)detail;

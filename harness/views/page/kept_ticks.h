@@ -17,16 +17,14 @@ struct kept_ticks {
     struct sim_map waiting, notable; /* by number; each may also be in the share */
     tick_detail_list share;
     uint64_t notable_counts[VERDICT_COUNT];
-    const struct sim_stacks *stacks;
     unsigned level; /* of thinning */
 };
 
-void kept_ticks_capture(struct kept_ticks *kept, const struct live_code *live,
-                        const struct sim_vm_thread *thread, const struct sim_stacks *stacks,
-                        const struct tick *tick);
-void kept_ticks_settle(struct kept_ticks *kept, const struct sim_vm_thread *thread,
-                       const struct tick *tick, enum verdict verdict,
-                       const struct profsim_sample *sample, const char *reason);
+/* These take an EVENT_TICK and an EVENT_VERDICT. */
+void kept_ticks_capture(struct kept_ticks *kept, const struct code_map *codes,
+                        const struct run_event *event);
+void kept_ticks_settle(struct kept_ticks *kept, const struct run_event *event);
+
 /* Returns them in order, as a list whose `items` are to be freed. Those in the share that the
  * profiler never reported on are there too. */
 tick_detail_list kept_ticks_list(const struct kept_ticks *kept);

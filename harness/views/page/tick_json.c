@@ -18,9 +18,9 @@ static json_t *calls_part(struct page_parts *parts, const detail_call_list *call
     json_t *rows = json_array();
 
     SIM_EACH (call, *calls)
-        page_append(&rows,
-                    page_part(parts, json_pack("{so si sb}", "name", report_json_string(call->name),
-                                               "line", call->line, "inlined", call->inlined)));
+        json_array_append_new(
+            rows, page_part(parts, json_pack("{so si sb}", "name", report_json_string(call->name),
+                                             "line", call->line, "inlined", call->inlined)));
     return list_part(parts, rows, total);
 }
 
@@ -37,7 +37,7 @@ static json_t *codes_part(struct page_parts *parts, const struct tick_detail *de
     json_t *rows = json_array();
 
     SIM_EACH (code, detail->codes)
-        page_append(&rows, code_part(parts, code));
+        json_array_append_new(rows, code_part(parts, code));
     return list_part(parts, rows, detail->code_total);
 }
 
@@ -51,7 +51,7 @@ static json_t *words_part(struct page_parts *parts, const struct tick_detail *de
                                 report_json_string(word->name), "frame", (int)word->frame, "junk",
                                 word->role == WORD_JUNK);
 
-        page_append(&rows, page_part(parts, row));
+        json_array_append_new(rows, page_part(parts, row));
     }
     return list_part(parts, rows, detail->word_total);
 }
@@ -67,7 +67,7 @@ static json_t *frames_part(struct page_parts *parts, const struct tick_detail *d
                       code_part(parts, &frame->code), "rule", rule, "hidden", frame->hidden,
                       "calls", calls_part(parts, &frame->calls, frame->calls.count));
 
-        page_append(&rows, page_part(parts, row));
+        json_array_append_new(rows, page_part(parts, row));
     }
     return list_part(parts, rows, detail->frame_total);
 }

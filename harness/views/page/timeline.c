@@ -28,9 +28,10 @@ static json_t *stack_part(struct page_parts *parts, const timeline_stack_list *s
     for (; id != 0; id = stacks->items[id].caller)
         frames[depth++] = &stacks->items[id];
     while (depth-- > 0)
-        page_append(&rows, page_part(parts, json_pack("{so sb}", "name",
-                                                      report_json_string(frames[depth]->name),
-                                                      "inlined", frames[depth]->inlined)));
+        json_array_append_new(
+            rows,
+            page_part(parts, json_pack("{so sb}", "name", report_json_string(frames[depth]->name),
+                                       "inlined", frames[depth]->inlined)));
     return page_part(parts, rows);
 }
 
@@ -44,9 +45,10 @@ json_t *timeline_thread_json(struct page_parts *parts, const char *name, const s
     SIM_EACH (span, *spans) {
         uint64_t *first = sim_map_at(&known, (uint64_t)span->stack + 1);
 
-        page_append(&lengths, json_integer(page_number(span->end_ns - start_ns)));
-        page_append(&stack_parts, *first ? json_incref(json_array_get(stack_parts, *first - 1))
-                                         : stack_part(parts, stacks, span->stack));
+        json_array_append_new(lengths, json_integer(page_number(span->end_ns - start_ns)));
+        json_array_append_new(stack_parts,
+                              *first ? json_incref(json_array_get(stack_parts, *first - 1))
+                                     : stack_part(parts, stacks, span->stack));
         *first = json_array_size(stack_parts);
         start_ns = span->end_ns;
     }
@@ -100,9 +102,9 @@ json_t *timeline_of_samples(const struct report_profile *profile)
 
         spans_add(&spans, stack_of[sample->node], sample->time_ns);
         if (thinning_keeps(i, level))
-            page_append(&ticks,
-                        json_pack("[IIio]", page_number(i + 1), page_number(sample->time_ns), 0,
-                                  sample_part(&parts, profile, sample->node)));
+            json_array_append_new(ticks, json_pack("[IIio]", page_number(i + 1),
+                                                   page_number(sample->time_ns), 0,
+                                                   sample_part(&parts, profile, sample->node)));
     }
 
     json_t *thread = timeline_thread_json(&parts, profile->title, &spans, &stacks, json_array());

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define SIM_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -34,6 +35,16 @@ void *sim_grow(void *items, size_t *capacity, size_t needed, size_t size)
 
 /* Appends an item, which the caller must fill in, and returns its address. */
 #define SIM_PUSH(array) (SIM_RESERVE(array, (array).count + 1), &(array).items[(array).count++])
+
+/* Returns the address of the item at an index, first adding zeroed items up to it. */
+#define SIM_AT(array, index)                                                             \
+    ((index) >= (array).count                                                            \
+         ? (void)(SIM_RESERVE(array, (size_t)(index) + 1),                               \
+                  memset(&(array).items[(array).count], 0,                               \
+                         ((size_t)(index) + 1 - (array).count) * sizeof *(array).items), \
+                  (array).count = (size_t)(index) + 1)                                   \
+         : (void)0,                                                                      \
+     &(array).items[index])
 
 #define SIM_LAST(array) (&(array).items[(array).count - 1])
 

@@ -42,9 +42,12 @@ struct sim_cpu {
     X(SIM_MISUSE, "misuse") /* undefined by POSIX, such as unlocking another thread's mutex */  \
     X(SIM_UNMODELLED, "unmodelled")
 
+/* For lists such as that one, whose rows begin with a constant and its name. */
 #define SIM_ENUMERATOR(name, ...) name,
+#define SIM_NAME_OF(constant, ...) SIM_FIRST(__VA_ARGS__, ),
+#define SIM_FIRST(first, ...) first
 enum sim_os_event_kind {
-    SIM_OS_EVENTS(SIM_ENUMERATOR)
+    SIM_OS_EVENTS(SIM_ENUMERATOR) SIM_OS_EVENT_COUNT
 };
 
 struct sim_os_event {

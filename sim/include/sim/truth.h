@@ -39,6 +39,30 @@ struct sim_truth {
     bool collecting;
 };
 
+/* What a profile shows in place of a stack. */
+enum sim_pseudo_frame {
+    SIM_NO_PSEUDO_FRAME,
+    SIM_PSEUDO_COLLECTOR,
+    SIM_PSEUDO_IDLE,
+    SIM_PSEUDO_PROGRAM,
+    SIM_PSEUDO_FRAME_COUNT
+};
+
+static const char *const sim_pseudo_frame_names[] = {NULL, "(garbage collector)", "(idle)",
+                                                     "(program)"};
+
+static inline enum sim_pseudo_frame sim_pseudo_frame_of(const struct sim_truth *truth)
+{
+    if (truth->collecting)
+        return SIM_PSEUDO_COLLECTOR;
+    if (truth->stack != SIM_EMPTY_STACK)
+        return SIM_NO_PSEUDO_FRAME;
+    return truth->idleness == SIM_IDLING ? SIM_PSEUDO_IDLE : SIM_PSEUDO_PROGRAM;
+}
+
+/* The name of the pseudo frame, or else of the innermost routine. */
+const char *sim_truth_name(const struct sim_stacks *stacks, const struct sim_truth *truth);
+
 void sim_stacks_init(struct sim_stacks *stacks);
 void sim_stacks_free(struct sim_stacks *stacks);
 /* Returns the stack that is `caller` with one more frame. */

@@ -1,0 +1,103 @@
+#include "cli/show.h"
+
+#include "views/titles.h"
+#include "workers/scratch.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+const struct view *show_choose(const char *name, const char *output_path, struct sim_text *errors)
+{
+    const struct view *view = format_choose(name, output_path, format_name, NULL, errors);
+
+    if (!view || !view->binary || !output_is_stdout(output_path) || !isatty(STDOUT_FILENO))
+        return view;
+    (void)command_error(errors, "%s is binary, and is not written to a terminal; use -o FILE",
+                        view->name);
+    return NULL;
+}
+
+bool show_begin(struct show *show, struct run_request *request, struct sim_text *errors)
+{
+    const struct view *view = show->view;
+    struct showing *showing = &show->showing;
+
+    /* A spool takes constant memory, and a run that crashes leaves nothing behind. */
+    if (view->timing == VIEW_SPOOLED && !(showing->stream = scratch_open())) {
+        (void)command_error(errors, "cannot make a temporary file (see TMPDIR): %s",
+                            strerror(errno));
+        return false;
+    }
+    if (view->timing == VIEW_LIVE) {
+        if (!output_open(&show->live, show->path))
+            return false;
+        showing->stream = show->live.file;
+    }
+    showing->state = sim_alloc(1, view->state_size + 1);
+    request->list_samples = view->lists_samples && !view->on_event;
+    request->listener = (struct run_listener){view->kinds, view->on_event, showing};
+    return true;
+}
+
+static bool copy_spool(FILE *spool, FILE *out)
+{
+    char block[1 << 16];
+
+    if (fseek(spool, 0, SEEK_SET) != 0)
+        return false;
+    while (!feof(spool) && !ferror(spool) && !ferror(out))
+        fwrite(block, 1, fread(block, 1, sizeof block, spool), out);
+    return !ferror(spool) && !ferror(out);
+}
+
+enum status show_write(struct show *show, struct sim_text *errors)
+{
+    struct showing *showing = &show->showing;
+    enum status status = STATUS_BAD;
+    struct output output;
+
+    if (titles_select(showing->profiles, showing->title, &showing->titles, errors) &&
+        output_open(&output, show->path)) {
+        errno = ENOMEM; /* the cause, unless a write gives another */
+        bool written = showing->stream ? copy_spool(showing->stream, output.file)
+                                       : show->view->write(output.file, showing);
+
+        status = output_close(&output, written ? 0 : errno) ? STATUS_OK : STATUS_BAD;
+    }
+    sim_names_free(&showing->titles);
+    return status;
+}
+
+static enum status show_result(struct show *show, const struct run_result *result,
+                               struct sim_text *errors)
+{
+    struct showing *showing = &show->showing;
+    uint64_t ticks = result->counters.items[OS_DELIVERED].count;
+
+    if (showing->tick > ticks)
+        return command_error(errors, "there is no tick %" PRIu64 ": the run has %" PRIu64 " tick%s",
+                             showing->tick, ticks, ticks == 1 ? "" : "s");
+    showing->result = result;
+    showing->profiles = &result->profiles;
+    showing->counters = &result->counters;
+    return show_write(show, errors);
+}
+
+enum status show_end(struct show *show, const struct run_result *result, struct sim_text *errors)
+{
+    const struct view *view = show->view;
+    enum status status = STATUS_BAD;
+
+    /* Even without a result a live view is kept: it shows how far a replay got. */
+    if (view->timing == VIEW_LIVE)
+        status = output_close(&show->live, show->showing.error) && result ? STATUS_OK : STATUS_BAD;
+    else if (result)
+        status = show_result(show, result, errors);
+    if (view->timing == VIEW_SPOOLED)
+        fclose(show->showing.stream);
+    if (view->release)
+        view->release(show->showing.state);
+    free(show->showing.state);
+    return status;
+}

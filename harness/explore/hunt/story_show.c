@@ -1,0 +1,58 @@
+/* A story as text, and as a page. */
+#include "explore/hunt/story.h"
+
+#include "views/page/document.h"
+
+static void add_column(struct sim_text *out, const char *text, size_t width)
+{
+    size_t start = out->count;
+
+    sim_text_add_printable(out, text);
+    do
+        sim_text_add(out, " ");
+    while (out->count - start < width + 2);
+}
+
+void story_describe(struct sim_text *out, const struct story *story)
+{
+    size_t thread_width = 0, source_width = 0;
+
+    SIM_EACH (line, story->lines) {
+        thread_width = strlen(line->thread) > thread_width ? strlen(line->thread) : thread_width;
+        source_width = strlen(line->source) > source_width ? strlen(line->source) : source_width;
+    }
+    SIM_EACH (line, story->lines) {
+        struct sim_text time = {0};
+
+        if (line->mark != STORY_GAP)
+            sim_text_add_duration(&time, line->time_ns);
+        sim_text_printf(out, "%c %9s  ", line->mark == STORY_DEVIATION ? '>' : ' ',
+                        sim_text_string(&time));
+        add_column(out, line->thread, thread_width);
+        add_column(out, line->source, source_width);
+        sim_text_add_printable(out, line->text);
+        sim_text_add(out, "\n");
+        sim_text_free(&time);
+    }
+}
+
+json_t *story_page(const struct subject *subject, const struct sim_text *summary,
+                   const struct story *story)
+{
+    static const char *const marks[] = {[STORY_POINT] = "point",
+                                        [STORY_EVENT] = "event",
+                                        [STORY_DEVIATION] = "deviation",
+                                        [STORY_GAP] = "gap"};
+    const char *title = subject->scenario ? basename(subject->path) : "Generated scenarios";
+    json_t *lines = json_array();
+
+    SIM_EACH (line, story->lines)
+        json_array_append_new(lines, json_pack("{ss sI so so so}", "mark", marks[line->mark],
+                                               "timeNs", page_number(line->time_ns), "thread",
+                                               report_json_string(line->thread), "text",
+                                               report_json_string(line->text), "source",
+                                               report_json_string(line->source)));
+    return json_pack("{ss so so so so}", "kind", "hunt", "title", report_json_string(title),
+                     "summary", page_text(summary), "failure", page_text(&story->failure), "lines",
+                     lines);
+}

@@ -1,0 +1,18 @@
+/* A sweep: a sample at every step of the VM.
+ *
+ * A profiler that gives only totals gets one run for each step, each in a fork. A first run sends
+ * no signal, and its totals are taken off those of the others. What is left is the one sample,
+ * whatever the profiler made of its timer's ticks. */
+#ifndef HARNESS_SWEEP_H
+#define HARNESS_SWEEP_H
+
+#include "workers/subject.h"
+
+/* `step` is the only one to sample at, or 0. With many runs, the result has the verdicts and
+ * violations of all, and the counters of the first. */
+void sweep_run(const struct subject *subject, uint64_t step, struct run_result *result);
+
+/* Adds the command that repeats that. */
+void sweep_add_command(struct sim_text *out, const struct subject *subject, uint64_t step);
+
+#endif

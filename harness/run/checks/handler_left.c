@@ -1,0 +1,14 @@
+/* At the end, each signal is handled as it was at first, or ignored. */
+#include "run/checks/checks.h"
+
+static void on_end(const struct checker *checker, const struct run_event *event)
+{
+    const struct sim_os_result *os = event->os_result;
+
+    if (os->finished && os->signal_left)
+        check_fire(checker, NULL,
+                   "at the end, SIG%s is neither ignored nor handled as it was at first",
+                   sigabbrev_np(os->signal_left));
+}
+
+const struct check_spec handler_left_check = {EVENT_BIT(EVENT_END), .on_event = on_end};

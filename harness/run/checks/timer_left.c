@@ -1,0 +1,13 @@
+/* At the end, the profiler's timers are gone. */
+#include "run/checks/checks.h"
+
+static void on_end(const struct checker *checker, const struct run_event *event)
+{
+    const struct sim_os_result *os = event->os_result;
+
+    if (os->finished && os->timers_left)
+        check_fire(checker, NULL, "at the end, %zu of the profiler's timers remained",
+                   os->timers_left);
+}
+
+const struct check_spec timer_left_check = {EVENT_BIT(EVENT_END), .on_event = on_end};

@@ -1,0 +1,175 @@
+/* The VM hands out an isolate's addresses upwards, in whole granules, and reuses a block only from
+ * its start. So each granule belongs to one slot for good, and slots in order of first use are in
+ * order of address. */
+#include "run/code_map.h"
+
+enum {
+    GRANULE_BYTES = 128
+};
+
+struct tenant {
+    struct sim_code code;    /* its tables are the compiler's, which outlives the run */
+    uint64_t created, freed; /* moments */
+    const struct tenant *older;
+};
+
+struct code_slot {
+    struct tenant newest;
+    size_t position; /* in its isolate */
+};
+
+struct isolate_code {
+    SIM_ARRAY(struct code_slot *) slots;
+    size_t live_count;
+};
+
+static uint64_t granule_of(uintptr_t address)
+{
+    return address / GRANULE_BYTES + 1;
+}
+
+static struct code_slot *slot_at(const struct code_map *map, uintptr_t address)
+{
+    const uint64_t *slot = sim_map_find(&map->by_granule, granule_of(address));
+
+    return slot ? (struct code_slot *)*slot : NULL;
+}
+
+static void place(struct code_map *map, struct isolate_code *isolate, const struct sim_code *code)
+{
+    struct code_slot *slot = slot_at(map, code->start);
+    const struct tenant *older = NULL;
+
+    if (!slot) {
+        slot = sim_arena_alloc(&map->arena, sizeof *slot);
+        slot->position = isolate->slots.count;
+        *SIM_PUSH(isolate->slots) = slot;
+    } else if (map->remembers) {
+        older = sim_arena_copy(&map->arena, &slot->newest, sizeof slot->newest);
+    }
+    isolate->live_count += slot->newest.freed != NOT_YET;
+    slot->newest = (struct tenant){*code, events_next_moment(), NOT_YET, older};
+    for (uint64_t at = granule_of(code->start); at <= granule_of(code->start + code->size - 1);
+         at++)
+        *sim_map_at(&map->by_granule, at) = (uintptr_t)slot;
+}
+
+void code_map_apply(struct code_map *map, const struct run_event *event)
+{
+    size_t index = event->isolate ? event->isolate->index + 1 : 0;
+    struct isolate_code *isolate = SIM_AT(map->isolates, index);
+    enum sim_code_change change = event->code->change;
+
+    if (change == SIM_CODE_CREATED || change == SIM_CODE_MOVED) {
+        place(map, isolate, event->code->code);
+    } else if (change == SIM_CODE_FREED) {
+        slot_at(map, event->code->code->start)->newest.freed = events_next_moment();
+        isolate->live_count--;
+    }
+}
+
+void code_map_free(struct code_map *map)
+{
+    SIM_EACH (isolate, map->isolates)
+        free(isolate->slots.items);
+    free(map->isolates.items);
+    sim_map_free(&map->by_granule);
+    sim_arena_free(&map->arena);
+    free(map->frames.items);
+}
+
+/* ---- Naming ---- */
+
+struct sim_line_row code_row_at(const struct sim_code *code, uintptr_t address)
+{
+    size_t low = 0, high = code->line_row_count;
+
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+
+        if (code->line_rows[middle].offset <= address - code->start)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? code->line_rows[low - 1] : (struct sim_line_row){.line = code->function.line};
+}
+
+const struct sim_function *code_leave_function(const struct sim_code *code,
+                                               struct sim_line_row *row)
+{
+    if (!row->inline_id)
+        return &code->function;
+
+    const struct sim_inlined *inlined = &code->inlined[row->inline_id - 1];
+
+    *row = (struct sim_line_row){.line = inlined->call_line, .inline_id = inlined->caller_id};
+    return &inlined->function;
+}
+
+static const struct sim_code *find(const struct code_map *map, uintptr_t address, uint64_t moment)
+{
+    const struct code_slot *slot = slot_at(map, address);
+
+    for (const struct tenant *at = slot ? &slot->newest : NULL; at; at = at->older)
+        if (at->created <= moment && address - at->code.start < at->code.size)
+            return moment == CODE_LATEST || moment < at->freed ? &at->code : NULL;
+    return NULL;
+}
+
+static void add_frames(struct code_map *map, const struct sim_code *code, uintptr_t address,
+                       unsigned claims)
+{
+    struct sim_line_row row = code_row_at(code, address);
+
+    for (const struct sim_function *function = NULL; function != &code->function;) {
+        int32_t line = claims & PROFSIM_LINES ? row.line : 0;
+
+        function = code_leave_function(code, &row);
+        if (function == &code->function || claims & PROFSIM_INLINING)
+            *SIM_PUSH(map->frames) = (struct profsim_frame){.name = function->name, .line = line};
+    }
+}
+
+struct profsim_sample code_map_name(struct code_map *map, const struct profsim_sample *sample,
+                                    uint64_t moment, unsigned claims)
+{
+    map->frames.count = 0;
+    for (size_t i = 0; i < sample->depth; i++) {
+        /* A return address is past its call, which may have been the end of the code. */
+        uintptr_t address = sample->addresses[i] - (i > 0);
+        const struct sim_code *code = find(map, address, moment);
+        bool ends_stack = i > 0 && i + 1 == sample->depth && sample->addresses[i] == 0;
+
+        if (!code && !ends_stack)
+            *SIM_PUSH(map->frames) = (struct profsim_frame){.name = "(unknown)"};
+        else if (code && code->function.kind != SIM_CODE_HIDDEN)
+            add_frames(map, code, address, claims);
+    }
+    return (struct profsim_sample){
+        .frames = map->frames.items, .depth = map->frames.count, .incomplete = sample->incomplete};
+}
+
+/* ---- Listing ---- */
+
+struct code_block code_block_of(const struct sim_code *code)
+{
+    return (struct code_block){code->start, code->size, code->function.name, code->optimized};
+}
+
+size_t code_map_list(const struct code_map *map, const struct run_isolate *isolate, uintptr_t start,
+                     size_t most, code_block_list *out)
+{
+    if (isolate->index + 1 >= map->isolates.count)
+        return 0;
+
+    const struct isolate_code *code = &map->isolates.items[isolate->index + 1];
+    const struct code_slot *middle = slot_at(map, start);
+    bool centred = code->live_count > most && middle && middle->position >= most / 2;
+
+    for (size_t i = centred ? middle->position + 1 - most / 2 : 0;
+         i < code->slots.count && out->count < most; i++)
+        if (code->slots.items[i]->newest.freed == NOT_YET)
+            *SIM_PUSH(*out) = code_block_of(&code->slots.items[i]->newest.code);
+    return code->live_count;
+}

@@ -1,0 +1,96 @@
+/* What every part of a run may look at. Events hand it out as const, and each field that changes
+ * has one writer, which its comment names. */
+#ifndef HARNESS_CONTEXT_H
+#define HARNESS_CONTEXT_H
+
+#include "run/counters.h"
+#include "run/judge.h"
+#include "sim/vm.h"
+
+/* Moments order what happens within one instant of virtual time. */
+#define NOT_YET UINT64_MAX
+
+enum {
+    EVIDENCE_WORDS = 12
+};
+
+/* One delivery of the signal to a thread of the VM, and what was true then. */
+struct tick {
+    uint64_t number; /* from 1, over all threads; 0 for a stack that a thread took of itself */
+    uint64_t time_ns, sweep_step;
+    uint64_t entered, left; /* moments */
+    struct sim_truth truth;
+    enum sim_step_kind step;
+    struct sim_place place;
+    uint8_t state, tag;
+    bool corrupted, reported;
+
+    /* What the profiler had to go on. */
+    struct sim_registers registers;
+    uintptr_t words[EVIDENCE_WORDS]; /* from sp upwards */
+    uint32_t word_count;
+};
+
+/* One profile, from its start until no tick of its time waits any more. Written by recordings.c. */
+struct recording {
+    const char *title;
+    size_t title_index; /* numbers the titles of all isolates, in order of first start */
+    size_t slot;        /* small, and no other open recording has it: an index for private state */
+    uint64_t start_called, start_returned, stop_called, stop_returned; /* moments */
+    uint64_t every;        /* it takes one tick in this many */
+    uint64_t max_samples;  /* to list */
+    uint64_t sample_count; /* that were taken while it ran, or overlap its start or its stop */
+    struct sim_place stop_place;
+};
+
+/* Written by driver.c. */
+struct run_thread {
+    struct profsim_thread shown; /* first, so that the two convert */
+    size_t index;                /* among the threads of all isolates, in the scenario's order */
+    const struct sim_thread_script *script;
+    struct run_isolate *isolate;
+    struct sim_vm_thread *vm; /* NULL until it begins */
+    bool attached;            /* the adapter has accepted it */
+};
+
+struct run_isolate {
+    struct profsim_isolate shown; /* first, so that the two convert */
+    size_t index;
+    struct run_thread *threads;
+
+    /* Written by recordings.c. */
+    SIM_ARRAY(struct recording *) recordings; /* the open ones */
+    size_t running_count;
+    struct recording *stopping;
+};
+
+struct run {
+    const struct sim_scenario *scenario;
+    const struct profsim_adapter *adapter;
+    struct profsim_settings settings;
+    int signal; /* the one that samples */
+    struct judge_rules rules;
+    const run_counter_list *counters;
+
+    struct run_isolate *isolates;
+    struct run_thread *threads;
+    size_t thread_count;
+};
+
+/* Returns NULL for a thread that runs no script, or has not begun to. */
+static inline struct run_thread *run_thread_of(struct sim_thread *os)
+{
+    const struct sim_vm_thread *vm = sim_vm_thread_of(os);
+
+    return vm ? vm->data : NULL;
+}
+
+/* Where a thread stands in the scenario; for one that runs no script, nowhere. Signal-safe. */
+static inline struct sim_place run_place_of(struct sim_thread *os)
+{
+    const struct sim_vm_thread *vm = sim_vm_thread_of(os);
+
+    return vm && vm->action ? vm->action->place : (struct sim_place){0};
+}
+
+#endif

@@ -1,0 +1,16 @@
+/* Passes what the VM does on to the adapter, as guest code, and tells the stream of it. */
+#ifndef HARNESS_DRIVER_H
+#define HARNESS_DRIVER_H
+
+#include "run/ledger.h"
+#include "run/recordings.h"
+
+/* Returns the hooks for the run's VM. Call it when all have begun to listen. */
+struct sim_vm_hooks driver_begin(struct run *run, const struct run_request *request,
+                                 struct run_result *result, struct ledger *ledger,
+                                 struct recordings *recordings, struct sim_arena *arena);
+
+/* The simulation's main thread. */
+void driver_main(void *vm);
+
+#endif

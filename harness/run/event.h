@@ -1,0 +1,133 @@
+/* The one stream of a run's events, which the checks, the views and a hunt's story all read.
+ *
+ * A listener runs as the host, between two steps, and sim_now() gives the time. It changes nothing
+ * but its own state. What an event points to holds only until the listener returns, but for the
+ * run, its threads and isolates, and whatever is the scenario's. */
+#ifndef HARNESS_EVENT_H
+#define HARNESS_EVENT_H
+
+#include "run/context.h"
+
+/* The kinds below these are those of the simulated OS, and have `os_event`. */
+enum run_event_kind {
+    EVENT_BEGIN = SIM_OS_EVENT_COUNT,
+    EVENT_END, /* os_result. Time has stopped, and no thread runs. */
+
+    /* The VM */
+    EVENT_CODE,   /* code, before the profiler hears of it */
+    EVENT_C_CODE, /* code: it is the VM's or the embedder's, and no profiler hears of it */
+    EVENT_TRUTH,  /* the thread has another stack or state; a change of line alone is not told */
+    EVENT_TIME_SPENT,      /* ns, with its present truth, of the time that the profiler measures */
+    EVENT_START_ASKED,     /* title. The script asks, whether or not that will change anything. */
+    EVENT_STOP_ASKED,      /* title */
+    EVENT_SCRIPTED_SIGNAL, /* the script is about to raise the profiler's signal */
+
+    /* A recording. Each has `recording` and `isolate`. */
+    EVENT_STARTING, /* the adapter is about to be called */
+    EVENT_STARTED,
+    EVENT_START_FAILED,
+    EVENT_PROFILE, /* profile: the one that the adapter hands over */
+    EVENT_STOPPED,
+    EVENT_RECORDED, /* judgement: of a sample that belongs to it, maybe long after its stop */
+    EVENT_CLOSED,   /* no more will */
+
+    /* A tick */
+    EVENT_TICK,    /* tick. The machine is as the handler is about to find it. */
+    EVENT_SAMPLE,  /* judgement: of any stack, also one that a thread took of itself */
+    EVENT_VERDICT, /* judgement: of a tick, which the profiler may report long after it */
+
+    EVENT_MISTAKE,   /* mistake */
+    EVENT_VIOLATION, /* violation; not told after the end */
+    EVENT_KIND_COUNT
+};
+
+#define EVENT_BIT(kind) (UINT64_C(1) << (kind))
+#define EVENTS_OF_OS (EVENT_BIT(SIM_OS_EVENT_COUNT) - 1)
+#define EVENTS_OF_SIGNALS                                               \
+    (EVENT_BIT(SIM_SIGNAL_RAISED) | EVENT_BIT(SIM_SIGNAL_MERGED) |      \
+     EVENT_BIT(SIM_SIGNAL_DISCARDED) | EVENT_BIT(SIM_HANDLER_ENTERED) | \
+     EVENT_BIT(SIM_HANDLER_LEFT))
+
+/* Of `sample` and `reason`, under which the tick was lost, one is NULL. */
+struct judgement {
+    const struct tick *tick;
+    enum verdict verdict;
+    const struct profsim_sample *sample;
+    const char *reason;
+    bool guessed; /* the sample is a total that was left over, and may be of another tick */
+};
+
+/* Something that the adapter did or left undone, against the rules in profsim.h. */
+struct mistake {
+    enum mistake_kind {
+        MISTAKE_CALLBACK_FAILED,  /* name, and its result as `number` */
+        MISTAKE_UNLISTED_COUNTER, /* name */
+        MISTAKE_UNCLAIMED,        /* it reported `name` without the claim `claim` */
+        MISTAKE_OTHER_SIGNAL,     /* it reported a tick, but only the signal `number` was handled */
+        MISTAKE_EXTRA_REPORT,
+        MISTAKE_EXTRA_LOSS,          /* on a thread that runs no script */
+        MISTAKE_UNREPORTED,          /* tick, or NULL on a thread that runs no script */
+        MISTAKE_MISSING_FROM_TOTALS, /* tick */
+        MISTAKE_SURPLUS_IN_TOTALS,   /* `count` samples, whose innermost frame is `name` */
+        MISTAKE_PROFILE_NOT_RUNNING,
+    } kind;
+    const char *name, *claim;
+    int number;
+    uint64_t count;
+    const struct tick *tick;
+};
+
+struct run_event {
+    unsigned kind; /* an enum sim_os_event_kind or an enum run_event_kind */
+    const struct run *run;
+    struct sim_thread *os;           /* whom it befell; NULL for the process */
+    const struct run_thread *thread; /* the same, or NULL if it runs no script */
+    const struct run_isolate *isolate;
+    const struct recording *recording;
+    union {
+        const struct sim_os_event *os_event;
+        const struct sim_os_result *os_result;
+        const struct sim_code_event *code;
+        uint64_t ns;
+        const char *title;
+        const struct prof_profile *profile;
+        const struct tick *tick;
+        const struct judgement *judgement;
+        const struct mistake *mistake;
+        const struct violation_notice {
+            const char *check, *message;
+        } * violation;
+    };
+};
+
+struct run_listener {
+    uint64_t kinds; /* an EVENT_BIT for each that it wants */
+    void (*on_event)(void *data, const struct run_event *event);
+    void *data;
+};
+
+/* ---- For the parts of a run. A process has one run at a time, and so one stream. ---- */
+
+/* Empties the list of listeners. */
+void events_begin(const struct run *run);
+
+/* Listeners hear an event in the order in which they were added. */
+void events_listen(struct run_listener listener);
+
+extern uint64_t events_wanted;
+
+/* Fills in `run`, and whichever of `os`, `thread` and `isolate` follow from the others. */
+void events_emit(struct run_event *event);
+
+/* Takes a kind and then the fields. An event that nobody wants is not even built. */
+#define EMIT(event_kind, ...)                                                  \
+    (events_wanted & EVENT_BIT(event_kind)                                     \
+         ? events_emit(&(struct run_event){.kind = (event_kind), __VA_ARGS__}) \
+         : (void)0)
+
+#define EMIT_MISTAKE(on_os, ...) \
+    EMIT(EVENT_MISTAKE, .os = (on_os), .mistake = &(struct mistake){__VA_ARGS__})
+
+uint64_t events_next_moment(void);
+
+#endif

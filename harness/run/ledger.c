@@ -1,0 +1,255 @@
+#include "run/ledger.h"
+
+/* One thread's ticks that wait for their report, from `oldest` on. */
+struct queue {
+    struct tick *items;
+    size_t count, capacity, oldest;
+};
+
+/* A handler that is running on some thread, of the VM or not. */
+struct delivery {
+    bool active, reported;
+};
+
+struct ledger {
+    const struct run *run;
+    struct run_counter *counters;
+    struct verdict_counts *verdicts;
+    bool swept_only; /* other ticks are matched, but not counted */
+    uint64_t sweep_step;
+    int other_signal; /* the latest that was handled though it is not the run's, or 0 */
+    SIM_ARRAY(struct delivery) deliveries; /* by thread id */
+    struct queue queues[];                 /* by thread */
+};
+
+static struct delivery *delivery_on(struct ledger *ledger, const struct sim_thread *os)
+{
+    uint32_t id = sim_thread_id(os);
+
+    return SIM_AT(ledger->deliveries, id);
+}
+
+/* ---- Deliveries ---- */
+
+static void take_truth(struct tick *tick, const struct sim_vm_thread *vm)
+{
+    const struct sim_cpu *cpu = vm->cpu;
+    bool on_stack = cpu->sp >= cpu->stack_low && cpu->sp < cpu->stack_high;
+    uintptr_t words = on_stack ? (cpu->stack_high - cpu->sp) / sizeof(uintptr_t) : 0;
+
+    tick->time_ns = sim_now();
+    tick->truth = vm->truth;
+    tick->step = vm->step;
+    tick->place = vm->action ? vm->action->place : (struct sim_place){0};
+    tick->state = (uint8_t)vm->published.state;
+    tick->tag = (uint8_t)vm->published.tag;
+    tick->corrupted = vm->corrupted;
+    tick->registers = (struct sim_registers){cpu->pc, cpu->sp, cpu->fp};
+    tick->word_count = words < EVIDENCE_WORDS ? (uint32_t)words : EVIDENCE_WORDS;
+    if (words >= EVIDENCE_WORDS) /* A constant size is copied in line. */
+        memcpy(tick->words, (const void *)cpu->sp, sizeof tick->words);
+    else if (words)
+        memcpy(tick->words, (const void *)cpu->sp, tick->word_count * sizeof(uintptr_t));
+}
+
+struct tick ledger_present_tick(const struct run_thread *thread)
+{
+    struct tick tick = {0};
+
+    take_truth(&tick, thread->vm);
+    return tick;
+}
+
+static void handler_entered(struct ledger *ledger, const struct run_event *event)
+{
+    uint64_t number = ++ledger->counters[OS_DELIVERED].count;
+
+    *delivery_on(ledger, event->os) = (struct delivery){.active = true};
+    if (!event->thread)
+        return;
+
+    struct tick *tick = SIM_PUSH(ledger->queues[event->thread->index]);
+
+    tick->number = number;
+    tick->sweep_step = ledger->sweep_step;
+    tick->entered = events_next_moment();
+    tick->left = NOT_YET;
+    tick->reported = false;
+    take_truth(tick, event->thread->vm);
+    EMIT(EVENT_TICK, .thread = event->thread, .tick = tick);
+}
+
+static void handler_left(struct queue *queue)
+{
+    if (queue->count > 0 && SIM_LAST(*queue)->left == NOT_YET)
+        SIM_LAST(*queue)->left = events_next_moment();
+}
+
+static void on_signal(void *data, const struct run_event *event)
+{
+    static const enum os_counter counter_of[] = {[SIM_SIGNAL_RAISED] = OS_RAISED,
+                                                 [SIM_SIGNAL_MERGED] = OS_MERGED,
+                                                 [SIM_SIGNAL_DISCARDED] = OS_DISCARDED};
+    struct ledger *ledger = data;
+
+    if (event->os_event->signal != ledger->run->signal) {
+        if (event->kind == SIM_HANDLER_ENTERED)
+            ledger->other_signal = event->os_event->signal;
+    } else if (event->kind == SIM_HANDLER_ENTERED) {
+        handler_entered(ledger, event);
+    } else if (event->kind != SIM_HANDLER_LEFT) {
+        ledger->counters[counter_of[event->kind]].count += event->os_event->count;
+    } else if (event->thread) {
+        handler_left(&ledger->queues[event->thread->index]);
+    }
+}
+
+static void on_end(void *data, const struct run_event *event)
+{
+    struct ledger *ledger = data;
+
+    for (size_t i = 0; i < ledger->run->thread_count; i++) {
+        SIM_EACH (tick, ledger->queues[i])
+            if (!tick->reported && event->os_result->finished)
+                EMIT(EVENT_MISTAKE, .thread = &ledger->run->threads[i],
+                     .mistake = &(struct mistake){MISTAKE_UNREPORTED, .tick = tick});
+        free(ledger->queues[i].items);
+    }
+    free(ledger->deliveries.items);
+}
+
+struct ledger *ledger_create(const struct run *run, const struct run_request *request,
+                             struct run_result *result, struct sim_arena *arena)
+{
+    struct ledger *ledger =
+        sim_arena_alloc(arena, sizeof *ledger + run->thread_count * sizeof *ledger->queues);
+
+    *ledger = (struct ledger){run, result->counters.items, &result->verdicts,
+                              .swept_only = request->unswept_totals != NULL};
+    events_listen((struct run_listener){EVENTS_OF_SIGNALS, on_signal, ledger});
+    events_listen((struct run_listener){EVENT_BIT(EVENT_END), on_end, ledger});
+    return ledger;
+}
+
+void ledger_set_sweep_step(struct ledger *ledger, uint64_t step)
+{
+    ledger->sweep_step = step;
+}
+
+bool ledger_end_delivery(struct ledger *ledger, const struct sim_thread *os)
+{
+    struct delivery *delivery = delivery_on(ledger, os);
+
+    delivery->active = false;
+    return delivery->reported;
+}
+
+bool ledger_in_delivery(struct ledger *ledger)
+{
+    return delivery_on(ledger, sim_thread_self())->active;
+}
+
+/* ---- Reports ---- */
+
+/* If no tick ever came, a report of one is likelier due to the wrong `signal` in the adapter. */
+static void reject_report(const struct ledger *ledger, struct sim_thread *os,
+                          enum mistake_kind kind)
+{
+    if (ledger->other_signal && ledger->counters[OS_DELIVERED].count == 0)
+        EMIT_MISTAKE(sim_thread_self(), MISTAKE_OTHER_SIGNAL, .number = ledger->other_signal);
+    else
+        EMIT_MISTAKE(os, .kind = kind);
+}
+
+struct tick *ledger_match(struct ledger *ledger, const struct run_thread *thread)
+{
+    struct queue *queue = &ledger->queues[thread->index];
+
+    if (queue->oldest < queue->count) {
+        bool in_handler = thread->vm->os == sim_thread_self() && ledger_in_delivery(ledger);
+        struct tick *tick = in_handler ? SIM_LAST(*queue) : &queue->items[queue->oldest];
+
+        if (!tick->reported)
+            return tick;
+    }
+    reject_report(ledger, thread->vm->os, MISTAKE_EXTRA_REPORT);
+    return NULL;
+}
+
+static void drop_reported(struct queue *queue)
+{
+    while (queue->oldest < queue->count && queue->items[queue->oldest].reported)
+        queue->oldest++;
+    /* Losses behind a tick that still waits need no keeping. */
+    while (queue->count > queue->oldest && SIM_LAST(*queue)->reported)
+        queue->count--;
+
+    size_t waiting = queue->count - queue->oldest;
+
+    if (waiting <= queue->oldest) {
+        if (waiting > 0)
+            memmove(queue->items, queue->items + queue->oldest, waiting * sizeof *queue->items);
+        queue->count = waiting;
+        queue->oldest = 0;
+    }
+}
+
+/* Says whether the scenario itself keeps this tick from being exact. */
+static bool is_limited(const struct run *run, const struct judgement *judgement)
+{
+    const struct tick *tick = judgement->tick;
+
+    return run->rules.stacks->items[tick->truth.stack].depth > run->settings.max_depth ||
+           tick->corrupted || run->settings.walker == PROFSIM_WALKER_PC_ONLY ||
+           (judgement->reason && strcmp(judgement->reason, "lost_ring_full") == 0);
+}
+
+void ledger_record(struct ledger *ledger, const struct run_thread *thread,
+                   const struct judgement *judgement)
+{
+    struct verdict_counts *counts = ledger->verdicts;
+    const struct tick *tick = judgement->tick;
+    enum verdict verdict = judgement->verdict;
+
+    if (ledger->swept_only && !tick->sweep_step)
+        return;
+    counts->all[verdict]++;
+    counts->by_step[tick->step][verdict]++;
+    if (verdict == VERDICT_WRONG)
+        counts->excused += tick->corrupted;
+    else if (verdict != VERDICT_EXACT)
+        counts->limited += is_limited(ledger->run, judgement);
+    if (judgement->sample)
+        EMIT(EVENT_SAMPLE, .thread = thread, .judgement = judgement);
+    EMIT(EVENT_VERDICT, .thread = thread, .judgement = judgement);
+}
+
+void ledger_settle(struct ledger *ledger, const struct run_thread *thread, struct tick *tick,
+                   const struct judgement *judgement)
+{
+    ledger_record(ledger, thread, judgement);
+    tick->reported = true;
+    if (thread->vm->os == sim_thread_self())
+        delivery_on(ledger, thread->vm->os)->reported = true;
+    drop_reported(&ledger->queues[thread->index]);
+}
+
+/* Such a loss has no truth, and so no step. */
+void ledger_lose_stray(struct ledger *ledger)
+{
+    struct delivery *delivery = delivery_on(ledger, sim_thread_self());
+
+    if (!delivery->active || delivery->reported) {
+        reject_report(ledger, sim_thread_self(), MISTAKE_EXTRA_LOSS);
+        return;
+    }
+    delivery->reported = true;
+    ledger->verdicts->all[VERDICT_DECLINED] += !ledger->swept_only;
+}
+
+struct tick ledger_take_newest(struct ledger *ledger, const struct run_thread *thread)
+{
+    struct queue *queue = &ledger->queues[thread->index];
+
+    return queue->items[--queue->count];
+}

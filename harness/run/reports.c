@@ -1,0 +1,163 @@
+#include "run/reports.h"
+
+#include "run/code_map.h"
+#include "run/own_profiles.h"
+#include "run/totals.h"
+
+/* The adapter's reports have no context to be handed. */
+static struct reports {
+    const struct run *run;
+    struct ledger *ledger;
+    struct totals *totals;  /* under PROFSIM_TOTALS */
+    struct code_map *codes; /* under PROFSIM_ADDRESSES */
+} reports;
+
+static void after_handler(void *data, const struct run_event *event)
+{
+    const struct profsim_adapter *adapter = reports.run->adapter;
+    struct run_thread *thread = run_thread_of(event->os);
+
+    (void)data;
+    if (event->os_event->signal != reports.run->signal)
+        return;
+    if (adapter->after_signal) {
+        sim_guest_enter();
+        adapter->after_signal(thread ? &thread->shown : NULL);
+        sim_guest_leave();
+    }
+    if (ledger_end_delivery(reports.ledger, event->os))
+        return;
+    if (reports.totals)
+        totals_await(reports.totals, thread);
+    else if (!thread)
+        EMIT_MISTAKE(event->os, .kind = MISTAKE_UNREPORTED);
+}
+
+static void on_code(void *codes, const struct run_event *event)
+{
+    if (event->kind == EVENT_END)
+        code_map_free(codes);
+    else
+        code_map_apply(codes, event);
+}
+
+void reports_begin(const struct run *run, const struct run_request *request,
+                   struct run_result *result, struct ledger *ledger, struct sim_arena *arena)
+{
+    reports = (struct reports){.run = run, .ledger = ledger};
+    events_listen((struct run_listener){EVENT_BIT(SIM_HANDLER_LEFT), after_handler, NULL});
+    if (run->adapter->claims & PROFSIM_TOTALS)
+        reports.totals = totals_create(run, request->unswept_totals, result, ledger, arena);
+    if (run->adapter->claims & PROFSIM_ADDRESSES) {
+        reports.codes = sim_arena_alloc(arena, sizeof *reports.codes);
+        reports.codes->remembers = true;
+        events_listen((struct run_listener){EVENT_BIT(EVENT_CODE) | EVENT_BIT(EVENT_C_CODE) |
+                                                EVENT_BIT(EVENT_END),
+                                            on_code, reports.codes});
+    }
+}
+
+void reports_finish(void)
+{
+    if (reports.totals)
+        totals_judge(reports.totals);
+}
+
+/* Returns the sample with its addresses named as of a moment. It holds until the next call. */
+static struct profsim_sample named(const struct profsim_sample *sample, uint64_t moment)
+{
+    if (!sample->addresses)
+        return *sample;
+    if (reports.codes)
+        return code_map_name(reports.codes, sample, moment, reports.run->adapter->claims);
+    EMIT_MISTAKE(sim_thread_self(), MISTAKE_UNCLAIMED, "addresses", .claim = "PROFSIM_ADDRESSES");
+    return (struct profsim_sample){.incomplete = true}; /* Nothing can be said of its frames. */
+}
+
+static struct judgement judged(const struct tick *tick, const struct profsim_sample *sample)
+{
+    return (struct judgement){tick, judge(&reports.run->rules, &tick->truth, sample),
+                              .sample = sample};
+}
+
+void profsim_report_sample(struct profsim_thread *thread, const struct profsim_sample *sample)
+{
+    bool was_guest = sim_host_enter();
+    const struct run_thread *sampled = (struct run_thread *)thread;
+    struct tick *tick = ledger_match(reports.ledger, sampled);
+
+    if (tick) {
+        struct profsim_sample frames = named(sample, tick->entered);
+        struct judgement judgement = judged(tick, &frames);
+
+        ledger_settle(reports.ledger, sampled, tick, &judgement);
+    }
+    sim_host_leave(was_guest);
+}
+
+void profsim_report_loss(struct profsim_thread *thread, const char *reason)
+{
+    bool was_guest = sim_host_enter();
+    const struct run_thread *sampled =
+        thread ? (struct run_thread *)thread : run_thread_of(sim_thread_self());
+    struct run_counter *counter = counters_find(reports.run->counters, reason);
+    struct tick *tick;
+
+    if (counter)
+        counter->losses++;
+    if (reports.totals && !ledger_in_delivery(reports.ledger))
+        totals_add_loss(reports.totals);
+    else if (!sampled)
+        ledger_lose_stray(reports.ledger);
+    else if ((tick = ledger_match(reports.ledger, sampled)))
+        ledger_settle(reports.ledger, sampled, tick,
+                      &(struct judgement){tick, VERDICT_DECLINED, .reason = reason});
+    sim_host_leave(was_guest);
+}
+
+void profsim_report_stack(struct profsim_thread *thread, const struct profsim_sample *sample)
+{
+    bool was_guest = sim_host_enter();
+    const struct run_thread *sampled = (struct run_thread *)thread;
+    struct profsim_sample frames = named(sample, events_next_moment());
+    struct tick tick = ledger_present_tick(sampled);
+    struct judgement judgement = judged(&tick, &frames);
+
+    EMIT(EVENT_SAMPLE, .thread = sampled, .judgement = &judgement);
+    sim_host_leave(was_guest);
+}
+
+void profsim_report_total(const struct profsim_sample *sample, uint64_t count)
+{
+    bool was_guest = sim_host_enter();
+
+    if (!reports.totals)
+        EMIT_MISTAKE(sim_thread_self(), MISTAKE_UNCLAIMED, "a total", .claim = "PROFSIM_TOTALS");
+    else if (count > 0)
+        totals_add(reports.totals, named(sample, CODE_LATEST), count);
+    sim_host_leave(was_guest);
+}
+
+void profsim_report_counter(const char *name, uint64_t count)
+{
+    bool was_guest = sim_host_enter();
+    struct run_counter *counter = counters_find(reports.run->counters, name);
+
+    if (counter)
+        counter->count += count;
+    else
+        EMIT_MISTAKE(sim_thread_self(), MISTAKE_UNLISTED_COUNTER, .name = name);
+    sim_host_leave(was_guest);
+}
+
+void profsim_report_profile(struct profsim_isolate *isolate, const struct prof_profile *profile)
+{
+    bool was_guest = sim_host_enter();
+    const struct run_isolate *stopped = (struct run_isolate *)isolate;
+
+    if (stopped->stopping)
+        EMIT(EVENT_PROFILE, .isolate = stopped, .recording = stopped->stopping, .profile = profile);
+    else
+        EMIT_MISTAKE(sim_thread_self(), .kind = MISTAKE_PROFILE_NOT_RUNNING);
+    sim_host_leave(was_guest);
+}

@@ -1,0 +1,32 @@
+/* What a run is to be. */
+#ifndef HARNESS_REQUEST_H
+#define HARNESS_REQUEST_H
+
+#include "run/event.h"
+
+struct run_request {
+    const struct sim_scenario *scenario;
+    const struct profsim_adapter *adapter;
+    uint64_t seed;
+    struct sim_compiler *compiler; /* optional: one for this scenario, shared between runs */
+
+    bool checks_only;  /* the result is to have no profiles */
+    bool list_samples; /* the output needs each sample with its time */
+
+    bool sweep;          /* send the signal at every step while a profile runs */
+    uint64_t sweep_step; /* or only at this one of those steps, counting from 1 */
+
+    /* Optional: the totals of this run without that step's signal. They are taken off, so that the
+     * one sample alone is judged. */
+    const struct run_totals *unswept_totals;
+
+    struct run_listener listener, progress; /* each optional */
+
+    size_t (*choose)(void *chooser, const struct sim_choice *choice); /* optional */
+    void *chooser;
+    struct sim_tally *tally;
+    bool block_points;
+    uint64_t refuse_resource;
+};
+
+#endif

@@ -1,0 +1,15 @@
+/* How long each stack truly ran, as a map from a key for the stack to nanoseconds. */
+#ifndef HARNESS_TRUE_TIME_H
+#define HARNESS_TRUE_TIME_H
+
+#include "report/profile.h"
+#include "run/context.h"
+
+void true_time_add(struct sim_map *times, const struct sim_truth *truth, uint64_t ns);
+void true_time_to_profile(const struct run *run, const struct sim_map *times,
+                          struct report_profile *profile);
+
+struct prof_function report_function_of(const struct sim_routine *routine);
+uint32_t report_synthetic_child(struct report_profile *profile, const char *name);
+
+#endif
