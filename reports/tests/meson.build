@@ -1,6 +1,7 @@
 foreach name, link_args : {
   'model': [],
   'from_core': [],
+  'read': ['-pthread'],
   'write': [],
   'json': [],
   'no_memory': ['-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc'],

@@ -1,5 +1,7 @@
 /* Fails the Nth allocation, for every N. A sanitizer build also shows that nothing leaks. */
 #include "fixture.h"
+#include "report/distance.h"
+#include "report/read.h"
 
 static size_t allocations, refused_allocation;
 
@@ -58,4 +60,39 @@ static void every_refused_allocation_is_reported(void)
     report_profile_free(part);
 }
 
-SUITE(TEST(every_refused_allocation_is_reported))
+static bool read_and_compare(void)
+{
+    struct report_input inputs[] = {
+        {.text = "a;b 1\nc 2"},
+        {.text = "{\"samples\":[2],\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"\"}},"
+                 "{\"id\":2,\"parent\":1,\"callFrame\":{\"functionName\":\"c\"}}]}"}};
+    struct report_profile *sides[2];
+
+    for (size_t i = 0; i < 2; i++) {
+        inputs[i].size = strlen(inputs[i].text);
+        sides[i] = report_read(report_reader_of(i ? "" : ".folded", inputs[i].text), &inputs[i]);
+        CU_ASSERT_STRING_EQUAL(inputs[i].error, "");
+    }
+
+    struct report_comparison *comparison =
+        sides[0] && sides[1] ? report_compare(sides[0], sides[1]) : NULL;
+    bool ok = comparison != NULL;
+    if (ok)
+        report_comparison_free(comparison);
+    report_profile_free(sides[0]);
+    report_profile_free(sides[1]);
+    return ok;
+}
+
+static void readers_do_not_blame_the_input(void)
+{
+    json_set_alloc_funcs(__real_malloc, free);
+    allocations = 0;
+    CU_ASSERT_TRUE(read_and_compare());
+    for (refused_allocation = allocations; refused_allocation > 0; refused_allocation--) {
+        allocations = 0;
+        CU_ASSERT_FALSE(read_and_compare());
+    }
+}
+
+SUITE(TEST(every_refused_allocation_is_reported), TEST(readers_do_not_blame_the_input))

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# profsim compare: the distance, the gate, and the three kinds of input.
+# profsim compare: its output, its limit, and the files that it takes. The readers are tested in reports/.
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/../cli/lib.sh"
 
@@ -20,17 +20,6 @@ refused() {
     same "$(<"$out")" ''
 }
 
-# node ID NAME [MEMBERS]: one of a .cpuprofile
-node() {
-    printf '{"callFrame":{"functionName":"%s"},\n"id":%s%s}' "$2" "$1" "${3:+,$3}"
-}
-
-# cpuprofile MEMBERS: by its hit counts, it is the same as $folded
-cpuprofile() {
-    echo "{\"nodes\":[$(node 1 '(root)' '"children":[7]'),$(node 3 parse '"hitCount":3'),"
-    echo "$(node 7 main '"hitCount":2,"children":[3]')]$1}"
-}
-
 test_shares_and_distance() {
     printf '%s\n' 'a 5' 'a;b 3' 'c 2' >a
     printf '%s\n' 'a 20' 'a;b 30' 'd 50' >b
@@ -44,8 +33,6 @@ test_shares_and_distance() {
     for text in '"distance": 0.5,' '"stack": "d",' '"difference": 0.5' '"total": 100,'; do
         has out.json "$text"
     done
-    echo 'e 1' >e
-    distance 1 a e
     exits 2 compare a b -o a
     has_line a 'a 5'
 }
@@ -68,7 +55,9 @@ test_gate() {
 test_files_as_people_save_them() {
     echo "$folded" >plain
     printf '\xef\xbb\xbfmain 2\r\n\r\n  main;parse\t1  \r\n \r\nmain;parse 2' >untidy
-    cpuprofile '' >json
+    printf '%s\n' '{"nodes":[{"id":1,"callFrame":{"functionName":"(root)"},"children":[7]},' \
+        '{"id":3,"callFrame":{"functionName":"parse"},"hitCount":3},' \
+        '{"id":7,"callFrame":{"functionName":"main"},"hitCount":2,"children":[3]}]}' >json
     for name in untidy json; do
         iconv -f UTF-8 -t UTF-16LE "$name" >"$name.le"
         iconv -f UTF-8 -t UTF-16BE "$name" >"$name.be"
@@ -92,55 +81,16 @@ test_odd_names() {
     lacks "$out" $'\e'
 }
 
-test_bad_folded() {
+test_bad_input() {
     refused a 2:5 'digits only' 'a 1\na;b 1.5\n'
-    refused a 1:3 'digits only' 'a -1'
-    refused a 1:1 'digits only' 'main'
-    refused a 1:2 'no stack' ' 12'
-    refused a 1:3 'count is more than' 'a 18446744073709551616'
-    refused a 2:3 'add up' 'a 18446744073709551615\nb 1'
     refused a 1:6 'zero byte' 'abc 1\0'
+    refused a.cpuprofile 2:1 JSON '{"nodes":\n]'
     refused a 1:1 empty ''
     refused a 1:1 empty 'a 0\n'
+    refused a.cpuprofile 1:1 empty '{"nodes":[{"id":1,"callFrame":{"functionName":"r"}}]}'
     exits 2 compare missing a
     has "$err" 'missing: error: cannot read it'
     exits 2 compare . a
-}
-
-test_samples_come_before_hit_counts() {
-    echo "$folded" >a
-    cpuprofile ',"samples":[]' >hits.cpuprofile
-    distance 0 a hits.cpuprofile
-    cpuprofile ',"samples":[3,3,3,3,7]' >samples.cpuprofile
-    distance 0.2 a samples.cpuprofile
-    echo "{\"nodes\":[$(node 1 r),$(node 2 main '"parent":1')],\"samples\":[2]}" >parents
-    distance 0.6 a parents
-}
-
-test_bad_cpuprofile() {
-    local file=a.cpuprofile
-    refused $file 2:1 JSON '{"nodes":\n]'
-    refused $file 1:1 "needs 'nodes'" '[]'
-    refused $file 1:11 "needs an 'id'" '{"nodes":[4]}'
-    refused $file 1:11 callFrame '{"nodes":[{"id":1}]}'
-    refused $file 2:20 'no node has' "{\"nodes\":[$(node 1 r '"children":[9]')]}"
-    refused $file 2:20 cycle "{\"nodes\":[$(node 1 r '"children":[1]')]}"
-    refused $file 2:9 cycle "{\"nodes\":[$(node 1 r),$(node 2 a '"children":[2]')]}"
-    refused $file 3:20 'second parent' \
-        "{\"nodes\":[$(node 1 r '"children":[2]'),$(node 2 a '"children":[2]')]}"
-    refused $file 3:6 'earlier node' "{\"nodes\":[$(node 1 r),$(node 1 a)]}"
-    refused $file 2:19 hitCount "{\"nodes\":[$(node 1 r '"hitCount":1.5')]}"
-    refused $file 3:15 'no node has' "{\"nodes\":[$(node 1 r)],\n\"samples\":[1, 2]}"
-    refused $file 1:1 empty "{\"nodes\":[$(node 1 r)]}"
-}
-
-test_deep_stacks() {
-    { seq -s ';' 50000 | tr -d '\n' && echo ' 1'; } >deep
-    seq 50000 | awk 'BEGIN { printf "{\"nodes\":[{\"id\":0,\"callFrame\":{\"functionName\":\"\"}}" }
-        { printf ",{\"id\":%d,\"parent\":%d,\"callFrame\":{\"functionName\":\"%d\"}}", $1, $1 - 1, $1 }
-        END { print "],\"samples\":[50000]}" }' >deep.cpuprofile
-    ulimit -s 512
-    distance 0 deep deep.cpuprofile
 }
 
 test_a_scenario_is_its_true_time() {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: node_test.sh PROFSIM PRINT_TICKS
+# Usage: import_node_test.sh PROFSIM PRINT_TICKS
 # Imports logs that node writes now, and holds them to V8's own processor.
 if ! command -v node >/dev/null; then
     echo 'skipped: there is no node'
