@@ -22,7 +22,7 @@ static bool is_option(const char *key)
     return false;
 }
 
-static void fault_no_verb(struct sim_loader *loader, const struct sim_node *mapping)
+static void report_no_verb(struct sim_loader *loader, const struct sim_node *mapping)
 {
     const char *names[SIM_END];
     struct sim_text keys = {0};
@@ -33,13 +33,13 @@ static void fault_no_verb(struct sim_loader *loader, const struct sim_node *mapp
         const struct sim_node *key = &mapping->entries[i].key;
 
         if (!is_option(key->text) && sim_nearest_name(key->text, names, SIM_END)) {
-            sim_fault_unknown(loader, key->place, "verb", key->text, names, SIM_END);
+            sim_error_unknown(loader, key->place, "verb", key->text, names, SIM_END);
             sim_text_free(&keys);
             return;
         }
         sim_text_printf(&keys, "%s'%s'", i == 0 ? ", but has only " : ", ", key->text);
     }
-    sim_fault(loader, mapping->place, "an action needs a verb, such as 'work' or 'call'%s",
+    sim_error(loader, mapping->place, "an action needs a verb, such as 'work' or 'call'%s",
               sim_text_string(&keys));
     sim_text_free(&keys);
 }
@@ -56,7 +56,7 @@ static const struct sim_entry *find_verb(struct sim_loader *loader, const struct
         if (verb_named(entry->key.text) == SIM_END)
             continue;
         if (found) {
-            sim_fault(loader, entry->key.place,
+            sim_error(loader, entry->key.place,
                       "an action has one verb, but this has '%s' and '%s'; give each its own '-'",
                       found->key.text, entry->key.text);
             return NULL;
@@ -64,11 +64,11 @@ static const struct sim_entry *find_verb(struct sim_loader *loader, const struct
         found = entry;
     }
     if (!found && mapping->kind != SIM_NODE_LIST)
-        fault_no_verb(loader, mapping);
+        report_no_verb(loader, mapping);
     return found;
 }
 
-static void check_options(const struct sim_phrase *in, const struct sim_verb_rule *verb)
+static void validate_options(const struct sim_action_input *in, const struct sim_verb_rule *verb)
 {
     const char *keys[SIM_MOST_OPTIONS + 1];
     size_t count = 0;
@@ -92,7 +92,7 @@ static int32_t next_line(struct sim_body *body, const struct sim_node *given)
 static uint32_t emit(const struct sim_body *body, const struct sim_action *action)
 {
     if (++body->loader->action_count == SIM_MAX_ACTIONS + 1)
-        sim_fault(body->loader, action->place, "this exceeds the limit of %d actions",
+        sim_error(body->loader, action->place, "this exceeds the limit of %d actions",
                   SIM_MAX_ACTIONS);
     *SIM_PUSH(body->loader->actions) = *action;
     return (uint32_t)(body->loader->actions.count - 1 - body->first_action);
@@ -126,7 +126,7 @@ static void read_action(struct sim_body *body, const struct sim_node *mapping)
     if (!entry)
         return;
 
-    struct sim_phrase in = {body->loader, body, mapping, &entry->value};
+    struct sim_action_input in = {body->loader, body, mapping, &entry->value};
     struct sim_action action;
     memset(&action, 0, sizeof action); /* an initialiser would clear only part of the union */
     action.verb = verb_named(entry->key.text);
@@ -134,12 +134,12 @@ static void read_action(struct sim_body *body, const struct sim_node *mapping)
     action.line = next_line(body, sim_node_find(mapping, "line"));
 
     const struct sim_verb_rule *verb = &sim_verbs[action.verb];
-    check_options(&in, verb);
+    validate_options(&in, verb);
     if (verb->read)
         verb->read(&in, &action);
-    sim_check_placement(body, &action);
+    sim_validate_placement(body, &action);
     if (verb->block == SIM_REQUIRED_DO && !sim_node_find(mapping, "do"))
-        sim_fault(body->loader, action.place, "'%s' needs 'do', with a list of actions",
+        sim_error(body->loader, action.place, "'%s' needs 'do', with a list of actions",
                   verb->name);
     if (verb->block == SIM_NO_BLOCK)
         emit(body, &action);
@@ -150,7 +150,7 @@ static void read_action(struct sim_body *body, const struct sim_node *mapping)
 
 static bool should_go_on(const struct sim_loader *loader)
 {
-    return loader->fault_count < SIM_MAX_FAULTS && loader->routines.count <= SIM_MAX_ROUTINES &&
+    return loader->error_count < SIM_MAX_ERRORS && loader->routines.count <= SIM_MAX_ROUTINES &&
            loader->action_count <= SIM_MAX_ACTIONS;
 }
 

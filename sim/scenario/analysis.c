@@ -48,9 +48,9 @@ static void spend(struct walk *walk, struct sim_cost cost, struct sim_place plac
     struct sim_cost *total = &SIM_LAST(walk->scopes)->cost;
 
     sim_cost_add(total, cost);
-    /* All that holds this place is over the limit too, so one fault is enough. */
+    /* All that holds this place is over the limit too, so one error is enough. */
     if (is_counting(walk))
-        walk->over_limit = !sim_check_cost(walk->loader, total, walk->code, place);
+        walk->over_limit = !sim_validate_cost(walk->loader, total, walk->code, place);
 }
 
 /* A cost may be slow to find, so none is sought that cannot matter. */
@@ -80,7 +80,7 @@ static void close_body(struct walk *walk, const struct sim_action *escape)
     walk->costs[body.routine->index] = body.cost;
     body.routine->throws = escape != NULL;
     if (escape && body.routine->kind == SIM_ROUTINE_SCRIPT)
-        sim_fault(walk->loader, escape->place, "no try catches this throw when '%s' runs it",
+        sim_error(walk->loader, escape->place, "no try catches this throw when '%s' runs it",
                   body.routine->name);
 }
 
@@ -107,7 +107,7 @@ static void unwind(struct walk *walk, const struct sim_action *thrown)
 {
     for (const struct sim_action *opener; (opener = SIM_LAST(walk->scopes)->opener);) {
         if (opener->verb == SIM_IDLE)
-            sim_fault(walk->loader, thrown->place,
+            sim_error(walk->loader, thrown->place,
                       "this throw would leave the idle block on line %" PRIu32
                       "; catch it inside that block",
                       opener->place.line);
@@ -118,7 +118,7 @@ static void unwind(struct walk *walk, const struct sim_action *thrown)
     close_body(walk, thrown);
 }
 
-static void fault_cycle(struct walk *walk, const struct sim_action *call)
+static void report_cycle(struct walk *walk, const struct sim_action *call)
 {
     struct sim_text cycle = {0};
     size_t at = walk->scopes.count - 1, shown = 0;
@@ -132,7 +132,7 @@ static void fault_cycle(struct walk *walk, const struct sim_action *call)
             sim_text_printf(&cycle, "%s -> ",
                             shown++ < CYCLE_NAMES_SHOWN ? scope->routine->name : "...");
     }
-    sim_fault(walk->loader, call->place,
+    sim_error(walk->loader, call->place,
               "this recursion never ends: %s%s; to recurse N deep, call it once with 'depth: N'",
               sim_text_string(&cycle), call->routine->name);
     sim_text_free(&cycle);
@@ -151,7 +151,7 @@ static void follow_call(struct walk *walk, const struct sim_action *call)
         if (summary->escape)
             unwind(walk, summary->escape);
     } else if (walk->reachable) {
-        fault_cycle(walk, call);
+        report_cycle(walk, call);
         /* What follows the call cannot run, and need not be blamed. */
         walk->reachable = false;
     }
@@ -203,8 +203,8 @@ void sim_analyse(struct sim_loader *loader)
     for (uint32_t i = 0; i < loader->routines.count; i++)
         if (walk.summaries[i].progress == UNSEEN)
             follow_routine(&walk, i, false);
-    if (loader->fault_count == 0)
-        sim_check_run(loader, walk.costs, walk.code);
+    if (loader->error_count == 0)
+        sim_validate_run(loader, walk.costs, walk.code);
     free(walk.scopes.items);
     free(walk.costs);
     free(walk.summaries);

@@ -16,8 +16,8 @@ enum {
     SIM_MAX_ANCHORS = 100000,
     SIM_MAX_ROUTINES = 200000,
     SIM_MAX_ACTIONS = 500000, /* a block's end is one */
-    SIM_MAX_FAULTS = 20,
-    SIM_MAX_BYTES_COMPARED = 6000000, /* for suggestions; later faults go without */
+    SIM_MAX_ERRORS = 20,
+    SIM_MAX_BYTES_COMPARED = 6000000, /* for suggestions; later errors go without */
 };
 
 enum {

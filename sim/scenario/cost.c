@@ -7,8 +7,8 @@ enum {
 };
 
 /* Returns the highest price among a run of step kinds. */
-static uint64_t dearest_ns(const struct sim_scenario *scenario, enum sim_step_kind first,
-                           enum sim_step_kind last)
+static uint64_t highest_price_ns(const struct sim_scenario *scenario, enum sim_step_kind first,
+                                 enum sim_step_kind last)
 {
     uint64_t price_ns = 0;
 
@@ -29,7 +29,8 @@ static uint64_t runtime_ns(const struct sim_scenario *scenario, enum sim_verb ve
     case SIM_DEOPT:
     case SIM_MOVE:
     case SIM_FREE:
-        return times(STEPS_PER_TRANSITION, dearest_ns(scenario, SIM_STEP_COMPILE, SIM_STEP_OSR));
+        return times(STEPS_PER_TRANSITION,
+                     highest_price_ns(scenario, SIM_STEP_COMPILE, SIM_STEP_OSR));
     case SIM_THROW:
         return times(STEPS_PER_TRANSITION, scenario->vm.price_ns[SIM_STEP_UNWIND]);
     default:
@@ -62,7 +63,7 @@ static struct sim_cost cost_without_call(const struct sim_action *action, uint64
 struct sim_cost sim_cost_of(const struct sim_scenario *scenario, const struct sim_action *action,
                             const struct sim_cost *callee)
 {
-    uint64_t step_ns = dearest_ns(scenario, SIM_STEP_BODY, SIM_STEP_NATIVE);
+    uint64_t step_ns = highest_price_ns(scenario, SIM_STEP_BODY, SIM_STEP_NATIVE);
 
     if (!callee)
         return cost_without_call(action, plus(plus(action->duration_ns.max, step_ns),
@@ -116,7 +117,7 @@ void sim_cost_finish(struct sim_cost *cost, const struct sim_isolate_script *iso
     uint64_t after_ns = isolate->after_ns + thread->after_ns;
     uint64_t patches = times(cost->stack_passes, cost->depth);
     uint64_t compiles = least(cost->stacks, scenario->routine_count);
-    uint64_t patch_ns = times(patches, dearest_ns(scenario, SIM_STEP_MOVE, SIM_STEP_DEOPT));
+    uint64_t patch_ns = times(patches, highest_price_ns(scenario, SIM_STEP_MOVE, SIM_STEP_DEOPT));
     uint64_t compile_ns = times(compiles, scenario->vm.price_ns[SIM_STEP_COMPILE]);
 
     sim_cost_add(cost, (struct sim_cost){.steps = patches,

@@ -146,7 +146,7 @@ static bool next_event(struct reader *reader)
 /* ---- Limits ---- */
 
 /* Counts one more node, whether it is read or copied for an alias. */
-static bool admit(struct reader *reader, int depth, size_t text_bytes)
+static bool count_node(struct reader *reader, int depth, size_t text_bytes)
 {
     bool alias = reader->event.type == YAML_ALIAS_EVENT;
     const char *what = alias ? "this alias expands the file past" : "the file exceeds";
@@ -194,7 +194,7 @@ static bool merge(struct reader *reader, struct sim_node *mapping, uint32_t inde
     }
     /* Merged entries are held twice, so they count twice. */
     reader->node_count += 2 * added;
-    if (!admit(reader, 0, 0))
+    if (!count_node(reader, 0, 0))
         return false;
     sim_node_remove(mapping, index);
     sim_mapping_merge(mapping, others, count, added, reader->arena);
@@ -203,7 +203,7 @@ static bool merge(struct reader *reader, struct sim_node *mapping, uint32_t inde
 
 static bool finish_mapping(struct reader *reader, struct sim_node *mapping)
 {
-    if (!sim_mapping_check(mapping, reader->source, reader->errors))
+    if (!sim_mapping_validate(mapping, reader->source, reader->errors))
         return false;
     for (uint32_t i = 0; i < mapping->count; i++)
         if (mapping->entries[i].key.text == merge_key)
@@ -231,14 +231,14 @@ static const char *keep_text(struct reader *reader, const char *text)
 static bool unshare_node(struct reader *reader, struct sim_node *node, int depth)
 {
     if (node->kind == SIM_NODE_SCALAR)
-        return admit(reader, depth, strlen(node->text));
-    if (!admit(reader, depth, 0))
+        return count_node(reader, depth, strlen(node->text));
+    if (!count_node(reader, depth, 0))
         return false;
 
     size_t count = node->kind == SIM_NODE_MAPPING ? 2 * (size_t)node->count : node->count;
     if (reader->node_count + count > SIM_MAX_NODES) {
         reader->node_count += count;
-        return admit(reader, depth, 0);
+        return count_node(reader, depth, 0);
     }
     node->items = sim_arena_copy(reader->arena, node->items, count * sizeof *node->items);
     for (size_t i = 0; i < count; i++)
@@ -281,7 +281,7 @@ static bool read_scalar(struct reader *reader, struct sim_node *node, int depth)
         return FAIL(reader, node->place, "this value is longer than the limit of %d bytes",
                     SIM_MAX_SCALAR_BYTES);
     node->text = plain && strcmp(text, merge_key) == 0 ? merge_key : keep_text(reader, text);
-    return admit(reader, depth, length);
+    return count_node(reader, depth, length);
 }
 
 static bool read_node(struct reader *reader, struct sim_node *node, int depth);
@@ -291,7 +291,7 @@ static bool read_collection(struct reader *reader, struct sim_node *node, int de
     bool is_list = reader->event.type == YAML_SEQUENCE_START_EVENT;
     size_t first = reader->pending.count;
 
-    if (!admit(reader, depth, 0))
+    if (!count_node(reader, depth, 0))
         return false;
     for (;;) {
         struct sim_node child;
@@ -394,7 +394,7 @@ bool sim_document_read(struct sim_document *document, const struct sim_source *s
     yaml_parser_set_input(&reader.parser, feed, &reader);
     yaml_parser_set_encoding(&reader.parser, YAML_UTF8_ENCODING);
 
-    bool sound = refuse_tag_directives(&reader) && read_stream(&reader, &document->root);
+    bool valid = refuse_tag_directives(&reader) && read_stream(&reader, &document->root);
 
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
@@ -402,5 +402,5 @@ bool sim_document_read(struct sim_document *document, const struct sim_source *s
     free(reader.pending.items);
     free(reader.anchors.items);
     sim_names_free(&reader.anchor_names);
-    return sound;
+    return valid;
 }

@@ -12,7 +12,7 @@ enum form {
     PERCENT,  /* KEY: PERCENTAGE, with seeds: N */
 };
 
-enum companion {
+enum qualifier {
     STACK,
     COUNT,
     REASON,
@@ -22,13 +22,13 @@ enum companion {
     CLASS,
     FRAMES,
     SEEDS,
-    COMPANION_COUNT
+    QUALIFIER_COUNT
 };
 
-static const char *const companion_keys[] = {"stack",     "count", "reason", "profile", "line",
+static const char *const qualifier_keys[] = {"stack",     "count", "reason", "profile", "line",
                                              "call_line", "class", "frames", "seeds"};
 
-#define WITH(companion) (1u << (companion))
+#define WITH(qualifier) (1u << (qualifier))
 #define AT_STACK (WITH(STACK) | WITH(CALL_LINE) | WITH(PROFILE))
 #define OVER_SEEDS (WITH(STACK) | WITH(SEEDS) | WITH(PROFILE))
 #define REQUIRED (WITH(STACK) | WITH(COUNT) | WITH(REASON) | WITH(SEEDS))
@@ -37,7 +37,7 @@ static const struct claim {
     const char *key;
     enum sim_subject subject;
     enum form form;
-    unsigned companions;
+    unsigned qualifiers;
 } claims[] = {
     {"self", SIM_EXPECT_SELF, COUNTED, AT_STACK | WITH(LINE)},
     {"total", SIM_EXPECT_TOTAL, COUNTED, AT_STACK},
@@ -89,11 +89,11 @@ static void collect_frames(struct reader *reader)
         add_frame(reader, markers[i]);
 }
 
-static void check_name(struct sim_loader *loader, struct sim_place place, const char *kind,
-                       const char *name, const struct sim_names *names)
+static void validate_name(struct sim_loader *loader, struct sim_place place, const char *kind,
+                          const char *name, const struct sim_names *names)
 {
     if (name && sim_names_find(names, name) == SIM_NO_NAME)
-        sim_fault_unknown(loader, place, kind, name, names->items, names->count);
+        sim_error_unknown(loader, place, kind, name, names->items, names->count);
 }
 
 static const char *read_stack(struct reader *reader, const struct sim_node *node)
@@ -105,13 +105,13 @@ static const char *read_stack(struct reader *reader, const struct sim_node *node
 
     if (strncmp(stack, "(root)", 6) == 0 &&
         sim_names_find(&reader->frames, "(root)") == SIM_NO_NAME) {
-        sim_fault(reader->loader, node->place, "a stack begins below (root), as in folded output");
+        sim_error(reader->loader, node->place, "a stack begins below (root), as in folded output");
         return NULL;
     }
 
     char *frames = sim_copy_string(stack);
     for (char *rest = frames; rest;)
-        check_name(reader->loader, node->place, "frame", strsep(&rest, ";"), &reader->frames);
+        validate_name(reader->loader, node->place, "frame", strsep(&rest, ";"), &reader->frames);
     free(frames);
     return stack;
 }
@@ -124,9 +124,9 @@ static void read_name(struct sim_loader *loader, const struct sim_node *node,
     expectation->name = sim_read_text(loader, node, "a name");
     expectation->name_place = node->place;
     if (expectation->subject == SIM_EXPECT_TAG)
-        check_name(loader, node->place, "tag", expectation->name, &loader->tags);
+        validate_name(loader, node->place, "tag", expectation->name, &loader->tags);
     else if (expectation->subject == SIM_EXPECT_ALLOCATIONS)
-        check_name(loader, node->place, "class", expectation->name, &loader->classes);
+        validate_name(loader, node->place, "class", expectation->name, &loader->classes);
     else if (expectation->subject == SIM_EXPECT_STATE)
         sim_read_name(loader, node, "state", SIM_WORDS_OF(sim_state_names));
 }
@@ -152,13 +152,13 @@ static void read_claim(struct reader *reader, const struct claim *claim,
                        const struct sim_node *mapping, const struct sim_entry *entry)
 {
     struct sim_loader *loader = reader->loader;
-    const struct sim_node *with[COMPANION_COUNT] = {0};
+    const struct sim_node *with[QUALIFIER_COUNT] = {0};
 
-    for (unsigned i = 0; i < COMPANION_COUNT; i++) {
-        if (claim->companions & WITH(i))
-            with[i] = sim_node_find(mapping, companion_keys[i]);
-        if (claim->companions & WITH(i) & REQUIRED && !with[i])
-            sim_fault(loader, entry->key.place, "'%s' needs '%s'", claim->key, companion_keys[i]);
+    for (unsigned i = 0; i < QUALIFIER_COUNT; i++) {
+        if (claim->qualifiers & WITH(i))
+            with[i] = sim_node_find(mapping, qualifier_keys[i]);
+        if (claim->qualifiers & WITH(i) & REQUIRED && !with[i])
+            sim_error(loader, entry->key.place, "'%s' needs '%s'", claim->key, qualifier_keys[i]);
     }
 
     struct sim_expectation expectation = {
@@ -175,7 +175,8 @@ static void read_claim(struct reader *reader, const struct claim *claim,
     if (claim->form == PERCENT)
         expectation.percent = sim_read_percents(loader, &entry->value);
     if (with[PROFILE])
-        check_name(loader, with[PROFILE]->place, "profile", expectation.profile, &loader->titles);
+        validate_name(loader, with[PROFILE]->place, "profile", expectation.profile,
+                      &loader->titles);
     if (claim->form == NAMED || claim->form == ASSERTED)
         read_name(loader, &entry->value, &expectation);
     else
@@ -183,15 +184,15 @@ static void read_claim(struct reader *reader, const struct claim *claim,
     *SIM_PUSH(reader->expectations) = expectation;
 }
 
-static void check_companions(struct sim_loader *loader, const struct sim_node *mapping,
-                             unsigned allowed)
+static void validate_qualifiers(struct sim_loader *loader, const struct sim_node *mapping,
+                                unsigned allowed)
 {
     for (uint32_t i = 0; i < mapping->count; i++) {
         const struct sim_node *key = &mapping->entries[i].key;
-        size_t companion = sim_words_find(SIM_WORDS_OF(companion_keys), key->text);
+        size_t qualifier = sim_words_find(SIM_WORDS_OF(qualifier_keys), key->text);
 
-        if (companion != SIM_NO_NAME && !(allowed & WITH(companion)))
-            sim_fault(loader, key->place, "'%s' does not apply to what this entry claims",
+        if (qualifier != SIM_NO_NAME && !(allowed & WITH(qualifier)))
+            sim_error(loader, key->place, "'%s' does not apply to what this entry claims",
                       key->text);
     }
 }
@@ -201,7 +202,7 @@ static void read_entry(struct reader *reader, const struct sim_node *mapping, st
     struct sim_loader *loader = reader->loader;
     uint32_t count = sim_read_mapping(loader, mapping, "a claim, such as {stack: main, self: 3}");
     size_t earlier = reader->expectations.count;
-    unsigned companions = 0;
+    unsigned qualifiers = 0;
     bool known = true;
 
     for (uint32_t i = 0; i < count; i++)
@@ -213,17 +214,17 @@ static void read_entry(struct reader *reader, const struct sim_node *mapping, st
 
         if (index < SIM_COUNT(claims)) {
             read_claim(reader, &claims[index], mapping, &mapping->entries[i]);
-            companions |= claims[index].companions;
+            qualifiers |= claims[index].qualifiers;
         }
     }
     if (reader->expectations.count == earlier && sim_node_find(mapping, "stack") &&
         sim_node_find(mapping, "count"))
-        sim_fault(loader, mapping->place, "a stack is counted by 'self' or 'total', not 'count'");
+        sim_error(loader, mapping->place, "a stack is counted by 'self' or 'total', not 'count'");
     else if (reader->expectations.count == earlier)
-        sim_fault(loader, mapping->place,
+        sim_error(loader, mapping->place,
                   "this entry claims nothing; add a key such as 'self', 'total' or 'absent'");
     else
-        check_companions(loader, mapping, companions);
+        validate_qualifiers(loader, mapping, qualifiers);
 }
 
 void sim_read_expectations(struct sim_loader *loader, const struct sim_node *list)
@@ -231,10 +232,10 @@ void sim_read_expectations(struct sim_loader *loader, const struct sim_node *lis
     struct sim_scenario *scenario = loader->scenario;
     uint32_t count = sim_read_list(loader, list, "a list of claims");
     struct reader reader = {.loader = loader};
-    const char *keys[SIM_COUNT(claims) + COMPANION_COUNT];
+    const char *keys[SIM_COUNT(claims) + QUALIFIER_COUNT];
 
     for (size_t i = 0; i < SIM_COUNT(keys); i++)
-        keys[i] = i < SIM_COUNT(claims) ? claims[i].key : companion_keys[i - SIM_COUNT(claims)];
+        keys[i] = i < SIM_COUNT(claims) ? claims[i].key : qualifier_keys[i - SIM_COUNT(claims)];
     if (count > 0)
         collect_frames(&reader);
     for (uint32_t i = 0; i < count; i++)

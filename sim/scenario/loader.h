@@ -1,5 +1,5 @@
-/* What the stages that turn a document into a scenario share. A stage that finds a fault records it
- * and goes on, so that one load reports many. */
+/* What the stages that turn a document into a scenario share. A stage that finds an error records
+ * it and goes on, so that one load reports many. */
 #ifndef SIM_LOADER_H
 #define SIM_LOADER_H
 
@@ -9,7 +9,7 @@
 #include "sim/memory.h"
 #include "sim/scenario.h"
 
-struct sim_fault {
+struct sim_error {
     struct sim_place place;
     struct sim_text message;
 };
@@ -19,8 +19,8 @@ struct sim_loader {
     uint64_t max_steps, max_ticks;
     bool sweep;
 
-    struct sim_fault faults[SIM_MAX_FAULTS];
-    size_t fault_count;
+    struct sim_error errors[SIM_MAX_ERRORS];
+    size_t error_count;
     size_t bytes_compared, action_count;
 
     SIM_ARRAY(struct sim_routine *) routines;      /* the functions come first */
@@ -31,15 +31,15 @@ struct sim_loader {
     bool traces_all_classes;
 };
 
-/* ---- faults.c ---- */
+/* ---- errors.c ---- */
 
-/* A place keeps only its first fault, since aliases may lead to it many times. */
-void sim_fault(struct sim_loader *loader, struct sim_place place, const char *format, ...)
+/* A place keeps only its first error, since aliases may lead to it many times. */
+void sim_error(struct sim_loader *loader, struct sim_place place, const char *format, ...)
     SIM_PRINTF(3, 4);
-void sim_fault_unknown(struct sim_loader *loader, struct sim_place place, const char *kind,
+void sim_error_unknown(struct sim_loader *loader, struct sim_place place, const char *kind,
                        const char *name, const char *const *candidates, size_t count);
-/* Adds the faults to `errors` in the order of the file, and releases them. */
-void sim_report_faults(struct sim_loader *loader, struct sim_text *errors);
+/* Adds the errors to `errors` in the order of the file, and releases them. */
+void sim_report_errors(struct sim_loader *loader, struct sim_text *errors);
 
 /* ---- The stages, in order ---- */
 
@@ -53,7 +53,7 @@ void sim_read_machine(struct sim_loader *loader, const struct sim_node *root);
 void sim_read_routines(struct sim_loader *loader, const struct sim_node *root);
 void sim_read_expectations(struct sim_loader *loader, const struct sim_node *list);
 /* Proves that every thread ends within the limits, and sets `throws` and `depth_max`. It needs
- * routines that were read without a fault. */
+ * routines that were read without an error. */
 void sim_analyse(struct sim_loader *loader);
 
 #endif

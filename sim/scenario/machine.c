@@ -31,7 +31,7 @@ static void read_sampler(struct sim_loader *loader, const struct sim_node *node)
 {
     __typeof__(loader->scenario->sampler) *sampler = &loader->scenario->sampler;
 
-    sim_check_keys(loader, node, SIM_WORDS_OF(sampler_keys));
+    sim_validate_keys(loader, node, SIM_WORDS_OF(sampler_keys));
     sampler->interval_ns =
         sim_read_interval(loader, sim_node_find(node, "interval"), DEFAULT_INTERVAL_NS);
     sampler->jitter_ns = sim_read_duration(loader, sim_node_find(node, "jitter"), 0);
@@ -60,7 +60,7 @@ static void read_profiler(struct sim_loader *loader, const struct sim_node *node
     const struct sim_node *ring = sim_node_find(node, "ring");
 
     if (!short_form)
-        sim_check_keys(loader, node, SIM_WORDS_OF(profiler_keys));
+        sim_validate_keys(loader, node, SIM_WORDS_OF(profiler_keys));
     profiler->name = sim_read_text(loader, name, "a profiler's name");
     if (name)
         profiler->name_place = name->place;
@@ -68,7 +68,7 @@ static void read_profiler(struct sim_loader *loader, const struct sim_node *node
                                                     SIM_MAX_SAMPLE_DEPTH, DEFAULT_MAX_DEPTH);
     profiler->ring = (uint32_t)sim_read_number(loader, ring, 1, SIM_MAX_RING, DEFAULT_RING);
     if (ring && (uint64_t)profiler->ring * profiler->max_depth > SIM_MAX_RING_FRAMES)
-        sim_fault(loader, ring->place, "ring x max_depth exceeds the limit of %d frames",
+        sim_error(loader, ring->place, "ring x max_depth exceeds the limit of %d frames",
                   SIM_MAX_RING_FRAMES);
     profiler->walker = read_option(loader, node, "walker", SIM_WORDS("auto", "native", "pc-only"));
     profiler->caller_lines = sim_read_choice(loader, sim_node_find(node, "lines"), "line mode",
@@ -81,9 +81,9 @@ static void read_vm(struct sim_loader *loader, const struct sim_node *node)
     static const char *const price_keys[] = {"step", SIM_STEP_KINDS(SIM_STEP_NAME)};
     const struct sim_node *prices = sim_node_find(node, "prices");
 
-    sim_check_keys(loader, node, SIM_WORDS("helper", "prices"));
+    sim_validate_keys(loader, node, SIM_WORDS("helper", "prices"));
     loader->scenario->vm.helper = sim_read_bool(loader, sim_node_find(node, "helper"), false);
-    sim_check_keys(loader, prices, SIM_WORDS_OF(price_keys));
+    sim_validate_keys(loader, prices, SIM_WORDS_OF(price_keys));
 
     uint64_t step_ns = sim_read_duration(loader, sim_node_find(prices, "step"), 0);
     for (size_t kind = 0; kind < SIM_STEP_KIND_COUNT; kind++)
@@ -98,8 +98,8 @@ static void read_hunt(struct sim_loader *loader, const struct sim_node *node)
 
     if (!node)
         return;
-    sim_check_keys(loader, node,
-                   SIM_WORDS("strategy", "bound", "seed", "runs", "blocks", "faults", "token"));
+    sim_validate_keys(loader, node,
+                      SIM_WORDS("strategy", "bound", "seed", "runs", "blocks", "faults", "token"));
     hunt->strategy = read_option(loader, node, "strategy", SIM_WORDS_OF(sim_strategy_names));
     hunt->bound =
         sim_read_number(loader, sim_node_find(node, "bound"), 0, SIM_MAX_BOUND, SIM_DEFAULT_BOUND);

@@ -81,14 +81,14 @@ static bool take_own_entries(struct key_set *set, uint32_t count, const struct s
     return true;
 }
 
-bool sim_mapping_check(const struct sim_node *mapping, const struct sim_source *source,
-                       struct sim_text *errors)
+bool sim_mapping_validate(const struct sim_node *mapping, const struct sim_source *source,
+                          struct sim_text *errors)
 {
     struct key_set set = {.entries = mapping->entries};
-    bool sound = take_own_entries(&set, mapping->count, source, errors);
+    bool valid = take_own_entries(&set, mapping->count, source, errors);
 
     sim_names_free(&set.names);
-    return sound;
+    return valid;
 }
 
 void sim_mapping_merge(struct sim_node *mapping, const struct sim_node *others, uint32_t count,

@@ -7,8 +7,8 @@
 #define SIM_REFUSE(errors, source, ...) (sim_source_error(errors, source, __VA_ARGS__), false)
 
 /* Returns false, having added an error, unless the keys are distinct scalars. */
-bool sim_mapping_check(const struct sim_node *mapping, const struct sim_source *source,
-                       struct sim_text *errors);
+bool sim_mapping_validate(const struct sim_node *mapping, const struct sim_source *source,
+                          struct sim_text *errors);
 
 /* Appends the entries of other mappings, which have `added` in all. The first to give a key wins.
  */

@@ -5,8 +5,8 @@
 
 enum {
     LONGEST_COMPARED = 100,
-    MOST_SLIPS = 3,
-    MOST_LISTED = 10,
+    MAX_EDITS = 3,
+    MAX_LISTED = 10,
 };
 
 static size_t least(size_t a, size_t b)
@@ -21,7 +21,7 @@ static int fold(char c)
 
 /* Counts the letters to add, drop, change or swap to make one name the other, whatever their case.
  * Any result above `limit` only means "too many". */
-static size_t count_slips(const char *a, size_t a_length, const char *b, size_t limit)
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t limit)
 {
     /* Generated names share long beginnings, which cannot change the count. */
     for (; *a && *a == *b; a++, b++)
@@ -57,18 +57,18 @@ static size_t count_slips(const char *a, size_t a_length, const char *b, size_t 
 const char *sim_nearest_name(const char *name, const char *const *candidates, size_t count)
 {
     size_t length = strlen(name);
-    size_t limit = least((length + 1) / 3, MOST_SLIPS);
+    size_t limit = least((length + 1) / 3, MAX_EDITS);
     const char *nearest = NULL;
 
     for (size_t i = 0; i < count && length <= LONGEST_COMPARED; i++) {
-        size_t slips = count_slips(name, length, candidates[i], limit);
+        size_t edits = edit_distance(name, length, candidates[i], limit);
 
-        if (slips > limit)
+        if (edits > limit)
             continue;
         nearest = candidates[i];
-        if (slips == 0)
+        if (edits == 0)
             break;
-        limit = slips - 1;
+        limit = edits - 1;
     }
     return nearest;
 }
@@ -85,7 +85,7 @@ void sim_text_add_unknown(struct sim_text *out, const char *kind, const char *na
     sim_text_printf(out, "no %s named '", kind);
     sim_text_add_printable(out, name);
     sim_text_add(out, "'");
-    if (count == 0 || count > MOST_LISTED)
+    if (count == 0 || count > MAX_LISTED)
         return;
     sim_text_add(out, nearest ? "; did you mean '" : "; expected '");
     for (size_t i = 0; i < count; i++) {

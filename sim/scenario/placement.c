@@ -18,7 +18,7 @@ static bool is_plain(enum sim_verb verb)
     return verb == SIM_WORK || verb == SIM_REPEAT || verb == SIM_SIGNAL;
 }
 
-static const char *check_surroundings(const struct sim_body *body, enum sim_verb verb)
+static const char *validate_surroundings(const struct sim_body *body, enum sim_verb verb)
 {
     const struct sim_routine *routine = body->routine;
 
@@ -35,7 +35,7 @@ static const char *check_surroundings(const struct sim_body *body, enum sim_verb
     return NULL;
 }
 
-static const char *check_call(const struct sim_body *body, const struct sim_action *action)
+static const char *validate_call(const struct sim_body *body, const struct sim_action *action)
 {
     const struct sim_routine *caller = body->routine, *callee = action->routine;
     bool from_internal = caller->kind == SIM_ROUTINE_INTERNAL;
@@ -55,21 +55,21 @@ static const char *check_call(const struct sim_body *body, const struct sim_acti
     return NULL;
 }
 
-static const char *check_corrupt(const struct sim_routine *routine, enum sim_victim victim)
+static const char *validate_corrupt(const struct sim_routine *routine, enum sim_corrupted_word word)
 {
-    if (victim == SIM_EXIT_FP)
+    if (word == SIM_EXIT_FP)
         return is_framed_native(routine) ? NULL : "only a native has an exit-fp to corrupt";
     return has_managed_frame(routine) ? NULL
                                       : "only a function, builtin or regexp can corrupt this word";
 }
 
-static const char *check_verb(const struct sim_body *body, const struct sim_action *action)
+static const char *validate_verb(const struct sim_body *body, const struct sim_action *action)
 {
     const struct sim_routine *routine = body->routine;
 
     switch (action->verb) {
     case SIM_CALL:
-        return check_call(body, action);
+        return validate_call(body, action);
     case SIM_NATIVE:
         return routine->kind != SIM_ROUTINE_SCRIPT
                    ? NULL
@@ -79,7 +79,7 @@ static const char *check_verb(const struct sim_body *body, const struct sim_acti
                    ? "only the embedder idles: put this in an isolate's script or in a native"
                    : NULL;
     case SIM_CORRUPT:
-        return check_corrupt(routine, action->corrupt.victim);
+        return validate_corrupt(routine, action->corrupt.word);
     default:
         return NULL;
     }
@@ -89,11 +89,11 @@ static void require_function(struct sim_loader *loader, const struct sim_action 
                              const struct sim_routine *routine, const char *key)
 {
     if (routine && routine->kind != SIM_ROUTINE_FUNCTION)
-        sim_fault(loader, action->place, "'%s' needs the kind 'function', which '%s' does not have",
+        sim_error(loader, action->place, "'%s' needs the kind 'function', which '%s' does not have",
                   key, routine->name);
 }
 
-static void check_target(struct sim_loader *loader, const struct sim_action *action)
+static void validate_target(struct sim_loader *loader, const struct sim_action *action)
 {
     const char *verb = sim_verb_name(action->verb);
 
@@ -111,7 +111,7 @@ static void check_target(struct sim_loader *loader, const struct sim_action *act
     case SIM_MOVE:
     case SIM_FREE:
         if (action->routine && action->routine->kind == SIM_ROUTINE_INTERNAL)
-            sim_fault(loader, action->place, "'%s' needs managed code, but '%s' is an internal",
+            sim_error(loader, action->place, "'%s' needs managed code, but '%s' is an internal",
                       verb, action->routine->name);
         break;
     default:
@@ -119,18 +119,18 @@ static void check_target(struct sim_loader *loader, const struct sim_action *act
     }
 }
 
-void sim_check_placement(const struct sim_body *body, const struct sim_action *action)
+void sim_validate_placement(const struct sim_body *body, const struct sim_action *action)
 {
-    const char *problem = check_surroundings(body, action->verb);
+    const char *problem = validate_surroundings(body, action->verb);
 
     if (!problem)
-        problem = check_verb(body, action);
+        problem = validate_verb(body, action);
     if (problem)
-        sim_fault(body->loader, action->place, "%s", problem);
-    check_target(body->loader, action);
+        sim_error(body->loader, action->place, "%s", problem);
+    validate_target(body->loader, action);
 }
 
-void sim_check_tail_callers(struct sim_loader *loader)
+void sim_validate_tail_callers(struct sim_loader *loader)
 {
     SIM_EACH (routine, loader->routines) {
         for (uint32_t i = 0; i < (*routine)->action_count; i++) {
@@ -138,7 +138,7 @@ void sim_check_tail_callers(struct sim_loader *loader)
 
             if (action->verb == SIM_CALL && action->call.depth > 0 && action->routine &&
                 action->routine->has_tail_call)
-                sim_fault(loader, action->place,
+                sim_error(loader, action->place,
                           "'%s' ends in a tail call, so it cannot be called with a depth",
                           action->routine->name);
         }

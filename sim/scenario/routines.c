@@ -7,7 +7,7 @@ struct sim_routine *sim_add_routine(struct sim_loader *loader, enum sim_routine_
     struct sim_routine *routine = sim_arena_alloc(&loader->scenario->arena, sizeof *routine);
 
     if (loader->routines.count == SIM_MAX_ROUTINES)
-        sim_fault(loader, place, "this exceeds the limit of %d functions, natives and threads",
+        sim_error(loader, place, "this exceeds the limit of %d functions, natives and threads",
                   SIM_MAX_ROUTINES);
     *routine = (struct sim_routine){.index = (uint32_t)loader->routines.count,
                                     .kind = kind,
@@ -28,7 +28,7 @@ struct sim_routine *sim_read_function(struct sim_loader *loader, const struct si
     size_t index = sim_names_find(names, node->text);
     if (index != SIM_NO_NAME)
         return loader->routines.items[index];
-    sim_fault_unknown(loader, node->place, "function", node->text, names->items, names->count);
+    sim_error_unknown(loader, node->place, "function", node->text, names->items, names->count);
     return NULL;
 }
 
@@ -38,11 +38,11 @@ static const struct sim_node *body_of(const struct sim_node *node)
     return node->kind == SIM_NODE_MAPPING ? sim_node_find(node, "body") : node;
 }
 
-static void check_long_form(struct sim_loader *loader, const struct sim_node *node,
-                            struct sim_words keys)
+static void validate_long_form(struct sim_loader *loader, const struct sim_node *node,
+                               struct sim_words keys)
 {
     if (node->kind == SIM_NODE_MAPPING)
-        sim_check_keys(loader, node, keys);
+        sim_validate_keys(loader, node, keys);
 }
 
 static void read_script_name(struct sim_loader *loader, struct sim_routine *routine,
@@ -66,7 +66,8 @@ static void declare_function(struct sim_loader *loader, const struct sim_entry *
         loader, kind, sim_read_text(loader, &entry->key, "a function's name"), entry->key.place);
 
     sim_names_add(&loader->functions, routine->name);
-    check_long_form(loader, node, SIM_WORDS("body", "script", "line", "column", "kind", "bailout"));
+    validate_long_form(loader, node,
+                       SIM_WORDS("body", "script", "line", "column", "kind", "bailout"));
     read_script_name(loader, routine, sim_node_find(node, "script"));
     routine->bailout = sim_read_text(loader, sim_node_find(node, "bailout"), "a reason");
     routine->line = sim_read_position(loader, sim_node_find(node, "line"), 1);
@@ -101,7 +102,7 @@ static void read_thread(struct sim_loader *loader, struct sim_thread_script *thr
         sim_add_routine(loader, SIM_ROUTINE_SCRIPT, name, entry->key.place);
 
     if (loader->threads.count == SIM_MAX_THREADS)
-        sim_fault(loader, entry->key.place, "this exceeds the limit of %d threads",
+        sim_error(loader, entry->key.place, "this exceeds the limit of %d threads",
                   SIM_MAX_THREADS);
     *SIM_PUSH(loader->threads) = thread;
     thread->name = routine->name;
@@ -116,7 +117,7 @@ static void read_further_thread(struct sim_loader *loader, struct sim_thread_scr
 
     sim_peek_text(loader, &entry->key, "a thread's name");
     sim_text_printf(&name, "%s/%s", isolate, entry->key.text);
-    check_long_form(loader, &entry->value, SIM_WORDS("body", "after"));
+    validate_long_form(loader, &entry->value, SIM_WORDS("body", "after"));
     thread->after_ns = sim_read_duration(loader, sim_node_find(&entry->value, "after"), 0);
     read_thread(loader, thread, sim_arena_string(&loader->scenario->arena, name.items), entry);
     sim_text_free(&name);
@@ -130,7 +131,7 @@ static void read_isolate(struct sim_loader *loader, struct sim_isolate_script *i
     struct sim_thread_script *threads =
         sim_arena_alloc(&loader->scenario->arena, count * sizeof *threads);
 
-    check_long_form(loader, &entry->value, SIM_WORDS("body", "after", "threads"));
+    validate_long_form(loader, &entry->value, SIM_WORDS("body", "after", "threads"));
     read_thread(loader, threads, sim_read_text(loader, &entry->key, "an isolate's name"), entry);
     *isolate = (struct sim_isolate_script){
         .name = threads->name,
@@ -147,9 +148,9 @@ static void read_isolates(struct sim_loader *loader, const struct sim_node *root
     const struct sim_node *node = sim_node_find(root, "isolates");
     uint32_t count = sim_read_mapping(loader, node, "a mapping from names to isolates");
 
-    /* With other faults, a missing section is most likely a misspelt one. */
-    if (count == 0 && (node || loader->fault_count == 0))
-        sim_fault(loader, (node ? node : root)->place,
+    /* With other errors, a missing section is most likely a misspelt one. */
+    if (count == 0 && (node || loader->error_count == 0))
+        sim_error(loader, (node ? node : root)->place,
                   "a scenario needs an isolate, such as isolates: {app: [{work: 1ms}]}");
 
     struct sim_isolate_script *isolates =
@@ -166,7 +167,7 @@ void sim_read_routines(struct sim_loader *loader, const struct sim_node *root)
     sim_names_add(&loader->tags, "default");
     read_functions(loader, sim_node_find(root, "functions"));
     read_isolates(loader, root);
-    sim_check_tail_callers(loader);
+    sim_validate_tail_callers(loader);
 
     for (uint32_t i = 0; i < scenario->isolate_count && !scenario->has_start; i++)
         sim_names_add(&loader->titles, scenario->isolates[i].name);

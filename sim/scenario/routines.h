@@ -30,9 +30,9 @@ void sim_read_body(struct sim_loader *loader, struct sim_routine *routine,
 
 /* ---- placement.c ---- */
 
-/* Checks that the action may stand where it does, and may have the routine that it names. */
-void sim_check_placement(const struct sim_body *body, const struct sim_action *action);
-/* Checks what can be known only when all bodies have been read. */
-void sim_check_tail_callers(struct sim_loader *loader);
+/* Requires that the action may stand where it does, and may have the routine that it names. */
+void sim_validate_placement(const struct sim_body *body, const struct sim_action *action);
+/* Validates what can be known only when all bodies have been read. */
+void sim_validate_tail_callers(struct sim_loader *loader);
 
 #endif

@@ -8,7 +8,7 @@ enum {
 };
 
 /* What the limits are on. */
-struct demand {
+struct totals {
     uint64_t depth, stacks, steps, ticks, code, starts;
     uint64_t thread_count, longest_ns;
 };
@@ -19,36 +19,36 @@ static bool within(struct sim_loader *loader, struct sim_place place, uint64_t a
     /* A sum that has saturated is past any limit. */
     if (amount <= limit && amount < UINT64_MAX)
         return true;
-    sim_fault(loader, place, "this takes the run past the limit of %" PRIu64 " %s", limit, what);
+    sim_error(loader, place, "this takes the run past the limit of %" PRIu64 " %s", limit, what);
     return false;
 }
 
-static bool check_demand(struct sim_loader *loader, const struct demand *demand,
-                         struct sim_place place)
+static bool validate_totals(struct sim_loader *loader, const struct totals *totals,
+                            struct sim_place place)
 {
     uint64_t ring_frames =
         (uint64_t)loader->scenario->profiler.ring * loader->scenario->profiler.max_depth;
 
-    return within(loader, place, demand->depth, SIM_MAX_CALL_DEPTH, "calls deep") &&
-           within(loader, place, demand->stacks, SIM_MAX_STACKS, "distinct stacks") &&
-           within(loader, place, demand->steps, loader->max_steps,
+    return within(loader, place, totals->depth, SIM_MAX_CALL_DEPTH, "calls deep") &&
+           within(loader, place, totals->stacks, SIM_MAX_STACKS, "distinct stacks") &&
+           within(loader, place, totals->steps, loader->max_steps,
                   "steps; --max-steps raises it") &&
-           within(loader, place, demand->ticks, loader->max_ticks,
+           within(loader, place, totals->ticks, loader->max_ticks,
                   "ticks; --max-ticks raises it") &&
-           within(loader, place, demand->code, SIM_MAX_CODE_SIZE, "compiled actions") &&
-           within(loader, place, demand->starts, SIM_MAX_STARTS, "starts") &&
-           within(loader, place, demand->longest_ns < SIM_CENTURY_NS ? 0 : UINT64_MAX, 100,
+           within(loader, place, totals->code, SIM_MAX_CODE_SIZE, "compiled actions") &&
+           within(loader, place, totals->starts, SIM_MAX_STARTS, "starts") &&
+           within(loader, place, totals->longest_ns < SIM_CENTURY_NS ? 0 : UINT64_MAX, 100,
                   "years") &&
-           within(loader, place, demand->thread_count * demand->depth, SIM_MAX_FRAMES,
+           within(loader, place, totals->thread_count * totals->depth, SIM_MAX_FRAMES,
                   "frames (threads x the deepest stack)") &&
-           within(loader, place, demand->thread_count * ring_frames, SIM_MAX_RUN_RING_FRAMES,
+           within(loader, place, totals->thread_count * ring_frames, SIM_MAX_RUN_RING_FRAMES,
                   "frames (threads x ring x max_depth)");
 }
 
-bool sim_check_cost(struct sim_loader *loader, const struct sim_cost *cost, uint64_t code,
-                    struct sim_place place)
+bool sim_validate_cost(struct sim_loader *loader, const struct sim_cost *cost, uint64_t code,
+                       struct sim_place place)
 {
-    struct demand demand = {.depth = cost->depth,
+    struct totals totals = {.depth = cost->depth,
                             .stacks = cost->stacks,
                             .steps = cost->steps,
                             .ticks = cost->time_ns / loader->scenario->sampler.interval_ns,
@@ -56,12 +56,12 @@ bool sim_check_cost(struct sim_loader *loader, const struct sim_cost *cost, uint
                             .starts = cost->starts,
                             .longest_ns = cost->time_ns};
 
-    return check_demand(loader, &demand, place);
+    return validate_totals(loader, &totals, place);
 }
 
 /* Adds a thread's own cost, and the profiler's in following it. `shared` is the sum over the
  * threads of its isolate. */
-static void add_thread(struct demand *demand, const struct sim_loader *loader,
+static void add_thread(struct totals *totals, const struct sim_loader *loader,
                        const struct sim_cost *cost, const struct sim_cost *shared,
                        uint32_t thread_count)
 {
@@ -75,21 +75,21 @@ static void add_thread(struct demand *demand, const struct sim_loader *loader,
     uint64_t changed = times(cost->code_changes, shared->largest_code + SMALLEST_CODE);
     uint64_t told = times(cost->code_changes, thread_count);
 
-    demand->depth = most(demand->depth, cost->depth);
-    demand->stacks = plus(demand->stacks, times(cost->stacks, profiles));
-    demand->steps = plus(plus(demand->steps, cost->steps), plus(walked, plus(changed, told)));
-    demand->ticks = plus(demand->ticks, ticks);
+    totals->depth = most(totals->depth, cost->depth);
+    totals->stacks = plus(totals->stacks, times(cost->stacks, profiles));
+    totals->steps = plus(plus(totals->steps, cost->steps), plus(walked, plus(changed, told)));
+    totals->ticks = plus(totals->ticks, ticks);
     /* A profiler that may not drain has to keep all the code that a waiting tick may be in. */
-    demand->code = plus(demand->code, plus(cost->code, shared->pauses_drain ? changed : 0));
-    demand->starts = plus(demand->starts, cost->starts);
-    demand->longest_ns = most(demand->longest_ns, cost->time_ns);
-    demand->thread_count++;
+    totals->code = plus(totals->code, plus(cost->code, shared->pauses_drain ? changed : 0));
+    totals->starts = plus(totals->starts, cost->starts);
+    totals->longest_ns = most(totals->longest_ns, cost->time_ns);
+    totals->thread_count++;
 }
 
-bool sim_check_run(struct sim_loader *loader, const struct sim_cost *costs, uint64_t code)
+bool sim_validate_run(struct sim_loader *loader, const struct sim_cost *costs, uint64_t code)
 {
     const struct sim_scenario *scenario = loader->scenario;
-    struct demand demand = {0};
+    struct totals totals = {0};
 
     for (uint32_t i = 0; i < scenario->isolate_count; i++) {
         const struct sim_isolate_script *isolate = &scenario->isolates[i];
@@ -102,8 +102,8 @@ bool sim_check_run(struct sim_loader *loader, const struct sim_cost *costs, uint
             struct sim_cost cost = costs[thread->routine->index];
 
             sim_cost_finish(&cost, isolate, thread, scenario, code);
-            add_thread(&demand, loader, &cost, &shared, isolate->thread_count);
-            if (!check_demand(loader, &demand, thread->routine->place))
+            add_thread(&totals, loader, &cost, &shared, isolate->thread_count);
+            if (!validate_totals(loader, &totals, thread->routine->place))
                 return false;
         }
     }

@@ -14,13 +14,13 @@ enum {
 
 static const struct sim_place whole_file;
 
-/* A newer file is not read further: its other faults would only be noise. */
-static bool check_version(struct sim_loader *loader, const struct sim_node *node)
+/* A newer file is not read further: its other errors would only be noise. */
+static bool validate_version(struct sim_loader *loader, const struct sim_node *node)
 {
     uint64_t version = sim_read_number(loader, node, 1, UINT64_MAX, LANGUAGE_VERSION);
 
     if (node && version > LANGUAGE_VERSION)
-        sim_fault(loader, node->place,
+        sim_error(loader, node->place,
                   "version %" PRIu64 " needs a newer profsim; this one reads version %d", version,
                   LANGUAGE_VERSION);
     return version == LANGUAGE_VERSION;
@@ -31,11 +31,11 @@ static void read_sections(struct sim_loader *loader, const struct sim_node *root
     struct sim_scenario *scenario = loader->scenario;
     const struct sim_node *about = sim_node_find(root, "about");
 
-    if (!check_version(loader, sim_node_find(root, "version")))
+    if (!validate_version(loader, sim_node_find(root, "version")))
         return;
-    sim_check_keys(loader, root,
-                   SIM_WORDS("version", "about", "seed", "sampler", "profiler", "vm", "functions",
-                             "isolates", "expect", "hunt"));
+    sim_validate_keys(loader, root,
+                      SIM_WORDS("version", "about", "seed", "sampler", "profiler", "vm",
+                                "functions", "isolates", "expect", "hunt"));
     scenario->about =
         about && !sim_node_is_blank(about) ? sim_read_text(loader, about, "text") : "";
     scenario->seed = sim_read_number(loader, sim_node_find(root, "seed"), 0, UINT64_MAX, 1);
@@ -84,11 +84,11 @@ static bool build(struct sim_scenario *scenario, const struct sim_load_options *
         read_sections(&loader, &document.root);
     }
     sim_document_free(&document);
-    if (is_yaml && loader.fault_count == 0)
+    if (is_yaml && loader.error_count == 0)
         sim_analyse(&loader);
-    sim_report_faults(&loader, errors);
+    sim_report_errors(&loader, errors);
     free_loader(&loader);
-    return is_yaml && loader.fault_count == 0;
+    return is_yaml && loader.error_count == 0;
 }
 
 static void refuse_size(const char *path, struct sim_text *errors)

@@ -47,7 +47,7 @@ static bool make_mapping(struct sim_arena *arena, struct sim_node *node, const c
 }
 
 /* Copies a value into the arena, as if all of it stood at one place. */
-static void adopt(struct sim_arena *arena, struct sim_node *node, struct sim_place place)
+static void copy_to_place(struct sim_arena *arena, struct sim_node *node, struct sim_place place)
 {
     node->place = place;
     if (node->kind == SIM_NODE_SCALAR) {
@@ -55,12 +55,12 @@ static void adopt(struct sim_arena *arena, struct sim_node *node, struct sim_pla
     } else if (node->kind == SIM_NODE_LIST) {
         node->items = sim_arena_copy(arena, node->items, node->count * sizeof *node->items);
         for (uint32_t i = 0; i < node->count; i++)
-            adopt(arena, &node->items[i], place);
+            copy_to_place(arena, &node->items[i], place);
     } else {
         node->entries = sim_arena_copy(arena, node->entries, node->count * sizeof *node->entries);
         for (uint32_t i = 0; i < node->count; i++) {
-            adopt(arena, &node->entries[i].key, place);
-            adopt(arena, &node->entries[i].value, place);
+            copy_to_place(arena, &node->entries[i].key, place);
+            copy_to_place(arena, &node->entries[i].value, place);
         }
     }
 }
@@ -74,15 +74,15 @@ static bool parse_value(struct sim_arena *arena, struct sim_node *value)
     struct sim_source source = {.path = "", .text = value->text, .size = strlen(value->text)};
     struct sim_document document;
     struct sim_text ignored = {0};
-    bool sound = sim_document_read(&document, &source, &ignored);
+    bool valid = sim_document_read(&document, &source, &ignored);
 
-    if (sound) {
-        adopt(arena, &document.root, value->place);
+    if (valid) {
+        copy_to_place(arena, &document.root, value->place);
         *value = document.root;
     }
     sim_document_free(&document);
     sim_text_free(&ignored);
-    return sound;
+    return valid;
 }
 
 const char *sim_document_set(struct sim_document *document, const char *text,
@@ -120,13 +120,13 @@ const char *sim_document_set(struct sim_document *document, const char *text,
 }
 
 /* Catches interval=2ms, which stands for sampler.interval=2ms. */
-static void check_section(struct sim_loader *loader, const char *setting, struct sim_place place)
+static void validate_section(struct sim_loader *loader, const char *setting, struct sim_place place)
 {
     char *key = sim_copy_string(setting);
 
     key[strcspn(key, "=")] = '\0';
     if (sim_section_of(key))
-        sim_fault(loader, place, "no key named '%s'; did you mean '%s.%s'?", key,
+        sim_error(loader, place, "no key named '%s'; did you mean '%s.%s'?", key,
                   sim_section_of(key), key);
     free(key);
 }
@@ -139,8 +139,8 @@ void sim_apply_settings(struct sim_loader *loader, struct sim_document *document
             sim_document_set(document, loader->scenario->source.settings[i], place);
 
         if (problem)
-            sim_fault(loader, place, "%s", problem);
+            sim_error(loader, place, "%s", problem);
         else
-            check_section(loader, loader->scenario->source.settings[i], place);
+            validate_section(loader, loader->scenario->source.settings[i], place);
     }
 }

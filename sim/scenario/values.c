@@ -14,15 +14,16 @@ size_t sim_words_find(struct sim_words words, const char *word)
     return SIM_NO_NAME;
 }
 
-static void fault_expected(struct sim_loader *loader, const struct sim_node *node, const char *what)
+static void report_expected(struct sim_loader *loader, const struct sim_node *node,
+                            const char *what)
 {
     if (node->kind != SIM_NODE_SCALAR)
-        sim_fault(loader, node->place, "expected %s, not a %s", what,
+        sim_error(loader, node->place, "expected %s, not a %s", what,
                   node->kind == SIM_NODE_LIST ? "list" : "mapping");
     else if (sim_node_is_blank(node))
-        sim_fault(loader, node->place, "expected %s, but the value is empty", what);
+        sim_error(loader, node->place, "expected %s, but the value is empty", what);
     else
-        sim_fault(loader, node->place, "expected %s, not '%s'", what, node->text);
+        sim_error(loader, node->place, "expected %s, not '%s'", what, node->text);
 }
 
 static uint32_t count_children(struct sim_loader *loader, const struct sim_node *node,
@@ -32,7 +33,7 @@ static uint32_t count_children(struct sim_loader *loader, const struct sim_node 
         return 0;
     if (node->kind == kind)
         return node->count;
-    fault_expected(loader, node, what);
+    report_expected(loader, node, what);
     return 0;
 }
 
@@ -46,7 +47,8 @@ uint32_t sim_read_mapping(struct sim_loader *loader, const struct sim_node *node
     return count_children(loader, node, SIM_NODE_MAPPING, what);
 }
 
-void sim_check_keys(struct sim_loader *loader, const struct sim_node *node, struct sim_words keys)
+void sim_validate_keys(struct sim_loader *loader, const struct sim_node *node,
+                       struct sim_words keys)
 {
     uint32_t count = sim_read_mapping(loader, node, "a mapping");
 
@@ -60,7 +62,7 @@ const char *sim_peek_text(struct sim_loader *loader, const struct sim_node *node
         return NULL;
     if (node->kind == SIM_NODE_SCALAR && *node->text)
         return node->text;
-    fault_expected(loader, node, what);
+    report_expected(loader, node, what);
     return NULL;
 }
 
@@ -78,7 +80,7 @@ size_t sim_read_name(struct sim_loader *loader, const struct sim_node *node, con
     size_t index = text ? sim_words_find(names, text) : SIM_NO_NAME;
 
     if (text && index == SIM_NO_NAME)
-        sim_fault_unknown(loader, node->place, kind, text, names.items, names.count);
+        sim_error_unknown(loader, node->place, kind, text, names.items, names.count);
     return index;
 }
 
@@ -99,7 +101,7 @@ bool sim_read_bool(struct sim_loader *loader, const struct sim_node *node, bool 
     for (size_t i = 0; i < SIM_COUNT(words); i++)
         if (strcasecmp(node->text, words[i]) == 0)
             return i % 2;
-    fault_expected(loader, node, "true or false");
+    report_expected(loader, node, "true or false");
     return fallback;
 }
 
@@ -110,7 +112,7 @@ static bool accept_value(struct sim_loader *loader, const struct sim_node *node,
                          const char *problem)
 {
     if (problem)
-        sim_fault(loader, node->place, "'%s' is not %s: %s", node->text, what, problem);
+        sim_error(loader, node->place, "'%s' is not %s: %s", node->text, what, problem);
     return !problem;
 }
 
@@ -130,7 +132,7 @@ uint64_t sim_read_number(struct sim_loader *loader, const struct sim_node *node,
         return fallback;
     if (number >= min && number <= max)
         return number;
-    sim_fault(loader, node->place, "expected a number from %" PRIu64 " to %" PRIu64 ", not %s", min,
+    sim_error(loader, node->place, "expected a number from %" PRIu64 " to %" PRIu64 ", not %s", min,
               max, node->text);
     return fallback;
 }
@@ -155,7 +157,7 @@ uint64_t sim_read_interval(struct sim_loader *loader, const struct sim_node *nod
 
     if (!node || ns > 0)
         return ns;
-    sim_fault(loader, node->place, "an interval must be longer than 0");
+    sim_error(loader, node->place, "an interval must be longer than 0");
     return fallback_ns;
 }
 
@@ -193,9 +195,9 @@ static struct sim_range read_range(struct sim_loader *loader, const struct sim_n
         return (struct sim_range){0};
 
     char *text = sim_copy_string(node->text);
-    bool sound = accept_value(loader, node, what, parse_range(text, parse, open, &range));
+    bool valid = accept_value(loader, node, what, parse_range(text, parse, open, &range));
     free(text);
-    return sound ? range : (struct sim_range){0};
+    return valid ? range : (struct sim_range){0};
 }
 
 struct sim_range sim_read_duration_range(struct sim_loader *loader, const struct sim_node *node)

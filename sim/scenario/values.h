@@ -1,5 +1,5 @@
 /* Typed values from nodes. Each reader takes NULL for a value that was not given. Then, and after
- * recording a fault, it returns the fallback. */
+ * recording an error, it returns the fallback. */
 #ifndef SIM_VALUES_H
 #define SIM_VALUES_H
 
@@ -20,8 +20,9 @@ size_t sim_words_find(struct sim_words words, const char *word);
  * says what was expected, such as "a list of actions". */
 uint32_t sim_read_list(struct sim_loader *loader, const struct sim_node *node, const char *what);
 uint32_t sim_read_mapping(struct sim_loader *loader, const struct sim_node *node, const char *what);
-/* Checks that the node is a mapping with no keys but these. */
-void sim_check_keys(struct sim_loader *loader, const struct sim_node *node, struct sim_words keys);
+/* Requires that the node is a mapping with no keys but these. */
+void sim_validate_keys(struct sim_loader *loader, const struct sim_node *node,
+                       struct sim_words keys);
 
 /* Returns text that is not blank and lasts as long as the document, or NULL. */
 const char *sim_peek_text(struct sim_loader *loader, const struct sim_node *node, const char *what);

@@ -5,37 +5,37 @@ enum {
     DEFAULT_ALLOCATION_BYTES = 16,
 };
 
-static const struct sim_node *option(const struct sim_phrase *in, const char *key)
+static const struct sim_node *option(const struct sim_action_input *in, const char *key)
 {
     return sim_node_find(in->mapping, key);
 }
 
-static bool flag(const struct sim_phrase *in, const char *key, bool fallback)
+static bool flag(const struct sim_action_input *in, const char *key, bool fallback)
 {
     return sim_read_bool(in->loader, option(in, key), fallback);
 }
 
-static void read_duration(const struct sim_phrase *in, struct sim_action *action)
+static void read_duration(const struct sim_action_input *in, struct sim_action *action)
 {
     action->duration_ns = sim_read_duration_range(in->loader, in->value);
 }
 
-static void read_target(const struct sim_phrase *in, struct sim_action *action)
+static void read_target(const struct sim_action_input *in, struct sim_action *action)
 {
     action->routine = sim_read_function(in->loader, in->value);
 }
 
-static void read_reason(const struct sim_phrase *in, struct sim_action *action)
+static void read_reason(const struct sim_action_input *in, struct sim_action *action)
 {
     action->text = sim_read_text(in->loader, in->value, "a reason");
 }
 
-static void read_title(const struct sim_phrase *in, struct sim_action *action)
+static void read_title(const struct sim_action_input *in, struct sim_action *action)
 {
     action->text = sim_read_text(in->loader, in->value, "a title");
 }
 
-static void read_call(const struct sim_phrase *in, struct sim_action *action)
+static void read_call(const struct sim_action_input *in, struct sim_action *action)
 {
     struct sim_routine *callee = sim_read_function(in->loader, in->value);
 
@@ -49,7 +49,7 @@ static void read_call(const struct sim_phrase *in, struct sim_action *action)
         in->body->routine->has_tail_call = true;
 }
 
-static void read_native(const struct sim_phrase *in, struct sim_action *action)
+static void read_native(const struct sim_action_input *in, struct sim_action *action)
 {
     const char *name = sim_read_text(in->loader, in->value, "a native's name");
     struct sim_routine *native =
@@ -63,7 +63,7 @@ static void read_native(const struct sim_phrase *in, struct sim_action *action)
     action->routine = native;
 }
 
-static void read_start(const struct sim_phrase *in, struct sim_action *action)
+static void read_start(const struct sim_action_input *in, struct sim_action *action)
 {
     read_title(in, action);
     action->start.interval_ns = sim_read_interval(in->loader, option(in, "interval"), 0);
@@ -82,7 +82,7 @@ static int compare_indexes(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static void read_optimize(const struct sim_phrase *in, struct sim_action *action)
+static void read_optimize(const struct sim_action_input *in, struct sim_action *action)
 {
     const struct sim_node *list = option(in, "inline");
     uint32_t listed = sim_read_list(in->loader, list, "a list of functions"), known = 0;
@@ -102,35 +102,35 @@ static void read_optimize(const struct sim_phrase *in, struct sim_action *action
             inlined[action->optimize.inlined_count++] = inlined[i];
 }
 
-static void read_reason_and_subject(const struct sim_phrase *in, struct sim_action *action)
+static void read_reason_and_subject(const struct sim_action_input *in, struct sim_action *action)
 {
     read_reason(in, action);
     action->routine = sim_read_function(in->loader, option(in, "of"));
     if (!option(in, "of") && in->body->owner->kind != SIM_ROUTINE_FUNCTION)
-        sim_fault(in->loader, action->place, "outside a function, '%s' needs 'of: FUNCTION'",
+        sim_error(in->loader, action->place, "outside a function, '%s' needs 'of: FUNCTION'",
                   sim_verb_name(action->verb));
 }
 
-static void read_deopt(const struct sim_phrase *in, struct sim_action *action)
+static void read_deopt(const struct sim_action_input *in, struct sim_action *action)
 {
     read_reason_and_subject(in, action);
     action->deopt_walkable = flag(in, "walkable", true);
 }
 
-static void read_bailout(const struct sim_phrase *in, struct sim_action *action)
+static void read_bailout(const struct sim_action_input *in, struct sim_action *action)
 {
     read_reason_and_subject(in, action);
     if (!option(in, "of"))
         action->routine = in->body->owner;
 }
 
-static void read_free(const struct sim_phrase *in, struct sim_action *action)
+static void read_free(const struct sim_action_input *in, struct sim_action *action)
 {
     read_target(in, action);
     action->free_announced = flag(in, "announce", true);
 }
 
-static void read_allocate(const struct sim_phrase *in, struct sim_action *action)
+static void read_allocate(const struct sim_action_input *in, struct sim_action *action)
 {
     struct sim_loader *loader = in->loader;
 
@@ -144,31 +144,31 @@ static void read_allocate(const struct sim_phrase *in, struct sim_action *action
         sim_names_add(&in->loader->classes, action->text);
 }
 
-static void read_sample(const struct sim_phrase *in, struct sim_action *action)
+static void read_sample(const struct sim_action_input *in, struct sim_action *action)
 {
     (void)action;
     sim_read_choice(in->loader, in->value, "time to sample", SIM_WORDS("now"));
 }
 
-static void read_dump(const struct sim_phrase *in, struct sim_action *action)
+static void read_dump(const struct sim_action_input *in, struct sim_action *action)
 {
     action->dump.native =
         sim_read_choice(in->loader, in->value, "dump", SIM_WORDS("managed", "native"));
     action->dump.reenter = flag(in, "reenter", false);
 }
 
-static void read_switch(const struct sim_phrase *in, struct sim_action *action)
+static void read_switch(const struct sim_action_input *in, struct sim_action *action)
 {
     action->on = sim_read_bool(in->loader, in->value, false);
 }
 
-static void read_drain(const struct sim_phrase *in, struct sim_action *action)
+static void read_drain(const struct sim_action_input *in, struct sim_action *action)
 {
     action->on =
         sim_read_choice(in->loader, in->value, "drain command", SIM_WORDS("pause", "resume"));
 }
 
-static void read_signal(const struct sim_phrase *in, struct sim_action *action)
+static void read_signal(const struct sim_action_input *in, struct sim_action *action)
 {
     static const char *const times[] = {"now", "helper", SIM_STEP_KINDS(SIM_STEP_NAME)};
     unsigned index = sim_read_choice(in->loader, in->value, "step kind", SIM_WORDS_OF(times));
@@ -179,34 +179,34 @@ static void read_signal(const struct sim_phrase *in, struct sim_action *action)
     } else if (index == 1) {
         action->signal.time = SIM_SIGNAL_HELPER;
         if (!in->loader->scenario->vm.helper)
-            sim_fault(in->loader, in->value->place, "'signal: helper' needs 'vm: {helper: true}'");
+            sim_error(in->loader, in->value->place, "'signal: helper' needs 'vm: {helper: true}'");
     }
 }
 
-static void read_repeat(const struct sim_phrase *in, struct sim_action *action)
+static void read_repeat(const struct sim_action_input *in, struct sim_action *action)
 {
     action->repeat_count = sim_read_number(in->loader, in->value, 0, UINT64_MAX, 0);
 }
 
-static void read_tag(const struct sim_phrase *in, struct sim_action *action)
+static void read_tag(const struct sim_action_input *in, struct sim_action *action)
 {
     const char *name = sim_read_text(in->loader, in->value, "a tag");
     size_t index = name ? sim_names_add(&in->loader->tags, name) : 0;
 
     if (index == SIM_MAX_TAGS + 1)
-        sim_fault(in->loader, in->value->place, "this exceeds the limit of %d tags", SIM_MAX_TAGS);
+        sim_error(in->loader, in->value->place, "this exceeds the limit of %d tags", SIM_MAX_TAGS);
     action->tag = (uint8_t)index;
 }
 
-static void read_corrupt(const struct sim_phrase *in, struct sim_action *action)
+static void read_corrupt(const struct sim_action_input *in, struct sim_action *action)
 {
-    size_t victim = sim_read_name(in->loader, in->value, "word to corrupt",
-                                  SIM_WORDS("return-address", "saved-fp", "fp", "sp", "exit-fp"));
+    size_t word = sim_read_name(in->loader, in->value, "word to corrupt",
+                                SIM_WORDS("return-address", "saved-fp", "fp", "sp", "exit-fp"));
 
     /* After a slip, assume one that suits the place, so as not to blame the place too. */
-    if (victim == SIM_NO_NAME)
-        victim = in->body->routine->kind == SIM_ROUTINE_NATIVE ? SIM_EXIT_FP : SIM_FP_REGISTER;
-    action->corrupt.victim = (enum sim_victim)victim;
+    if (word == SIM_NO_NAME)
+        word = in->body->routine->kind == SIM_ROUTINE_NATIVE ? SIM_EXIT_FP : SIM_FP_REGISTER;
+    action->corrupt.word = (enum sim_corrupted_word)word;
     action->corrupt.damage = sim_read_choice(in->loader, option(in, "with"), "damage",
                                              SIM_WORDS("junk", "zero", "loop", "stale", "outer"));
 }

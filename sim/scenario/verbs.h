@@ -9,7 +9,7 @@ enum {
 };
 
 /* One action as the file gives it. */
-struct sim_phrase {
+struct sim_action_input {
     struct sim_loader *loader;
     const struct sim_body *body;
     const struct sim_node *mapping;
@@ -25,7 +25,7 @@ enum sim_block {
 
 struct sim_verb_rule {
     const char *name;
-    void (*read)(const struct sim_phrase *in, struct sim_action *action);
+    void (*read)(const struct sim_action_input *in, struct sim_action *action);
     enum sim_block block;
     const char *options[SIM_MOST_OPTIONS]; /* besides `line`, which every verb takes */
 };

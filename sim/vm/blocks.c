@@ -26,13 +26,13 @@ void vm_do_repeat(struct vm_thread *thread, const struct sim_action *action)
 static void give_idle_notice(struct vm_thread *thread, bool idle)
 {
     struct sim_truth *truth = &thread->shown.truth;
-    bool void_notice = idle && truth->stack != SIM_EMPTY_STACK;
+    bool ignored = idle && truth->stack != SIM_EMPTY_STACK;
 
-    if (!void_notice)
+    if (!ignored)
         truth->idleness = SIM_GIVING_NOTICE;
     thread->vm->config.hooks.notice(&thread->shown,
                                     &(struct sim_notice){.kind = SIM_NOTICE_IDLE, .on = idle});
-    if (!void_notice) {
+    if (!ignored) {
         truth->idleness = idle ? SIM_IDLING : SIM_BUSY;
         vm_truth_changed(thread);
     }
@@ -74,7 +74,7 @@ void vm_do_tag(struct vm_thread *thread, const struct sim_action *action)
     overwrite(thread, action, &thread->shown.published.tag, action->tag);
 }
 
-static uintptr_t *victim_of(struct vm_thread *thread, enum sim_victim victim)
+static uintptr_t *word_to_corrupt(struct vm_thread *thread, enum sim_corrupted_word word)
 {
     uintptr_t fp = vm_fp_of(vm_top(thread));
     uintptr_t *const words[] = {
@@ -85,7 +85,7 @@ static uintptr_t *victim_of(struct vm_thread *thread, enum sim_victim victim)
         [SIM_EXIT_FP] = &thread->shown.published.exit_fp,
     };
 
-    return words[victim];
+    return words[word];
 }
 
 static uintptr_t damage_of(struct vm_thread *thread, enum sim_damage damage)
@@ -105,7 +105,7 @@ static uintptr_t damage_of(struct vm_thread *thread, enum sim_damage damage)
 
 void vm_do_corrupt(struct vm_thread *thread, const struct sim_action *action)
 {
-    overwrite(thread, action, victim_of(thread, action->corrupt.victim),
+    overwrite(thread, action, word_to_corrupt(thread, action->corrupt.word),
               damage_of(thread, action->corrupt.damage));
     thread->shown.corrupted = true;
 }

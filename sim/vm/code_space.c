@@ -84,7 +84,7 @@ void vm_code_release(struct vm_thread *thread, struct vm_code *code)
 {
     if (--code->holders > 0)
         return;
-    if (!code->dies_silently)
+    if (!code->free_unannounced)
         vm_code_announce(thread, code, (struct sim_code_event){.change = SIM_CODE_FREED});
 
     struct vm_code **free_code = &thread->isolate->free_code[code->size_class];

@@ -65,7 +65,7 @@ static void emit_prologue(struct builder *builder)
     emit(builder, OP_PUSH_CONTEXT, step);
     emit(builder, OP_RESERVE, step)->safepoint = is_managed(routine);
     if (routine->junk_fp)
-        emit(builder, OP_SPOIL_FP, step);
+        emit(builder, OP_CLOBBER_FP, step);
 }
 
 static void emit_teardown(struct builder *builder)

@@ -185,7 +185,7 @@ void vm_do_free(struct vm_thread *thread, const struct sim_action *action)
 
     for (size_t i = 0; i < SIM_COUNT(places); i++) {
         if (*places[i])
-            (*places[i])->dies_silently = !action->free_announced;
+            (*places[i])->free_unannounced = !action->free_announced;
         vm_discard(thread, places[i]);
     }
 }

@@ -50,7 +50,7 @@ static void execute(struct vm_thread *thread, struct vm_frame *frame,
     case OP_RESERVE:
         reserve_locals(thread, frame);
         break;
-    case OP_SPOIL_FP: /* The worst junk: a true frame, from which a walk succeeds and misleads. */
+    case OP_CLOBBER_FP: /* The worst junk: a true frame, from which a walk succeeds and misleads. */
         cpu->fp = vm_fp_of(frame - 2);
         break;
     case OP_RELEASE:

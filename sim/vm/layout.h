@@ -13,7 +13,7 @@ enum vm_op {
     OP_SET_FP,
     OP_PUSH_CONTEXT,
     OP_RESERVE,
-    OP_SPOIL_FP,
+    OP_CLOBBER_FP,
     OP_RELEASE,
     OP_POP_FP,
     OP_RETURN,

@@ -20,8 +20,8 @@ struct vm_code {
     const struct vm_layout *layout;
     uintptr_t start;
     uint32_t size_class;
-    uint32_t holders;   /* its function, the frames that run it, and whoever is working on it */
-    bool dies_silently; /* no event will tell that it was freed */
+    uint32_t holders;      /* its function, the frames that run it, and whoever is working on it */
+    bool free_unannounced; /* no event will tell that it was freed */
     struct vm_code *next_free;
 };
 
@@ -99,7 +99,7 @@ struct sim_vm {
 /* ---- step.c: standing between two steps, and time ---- */
 
 /* The part of a step that has a signal, a hook or a price. */
-void vm_eventful_step(struct vm_thread *thread, enum sim_step_kind kind);
+void vm_slow_step(struct vm_thread *thread, enum sim_step_kind kind);
 
 /* The thread has just made one change, of which `kind` says where that leaves it. */
 static inline void vm_step(struct vm_thread *thread, enum sim_step_kind kind)
@@ -107,7 +107,7 @@ static inline void vm_step(struct vm_thread *thread, enum sim_step_kind kind)
     thread->vm->steps++;
     thread->shown.step = kind;
     if (thread->armed_signal || !thread->vm->plain_steps)
-        vm_eventful_step(thread, kind);
+        vm_slow_step(thread, kind);
     else
         sim_step(sim_step_names[kind]);
 }

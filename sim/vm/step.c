@@ -50,7 +50,7 @@ static void fire_armed_signal(struct vm_thread *thread)
     }
 }
 
-void vm_eventful_step(struct vm_thread *thread, enum sim_step_kind kind)
+void vm_slow_step(struct vm_thread *thread, enum sim_step_kind kind)
 {
     const struct sim_vm_config *config = &thread->vm->config;
 

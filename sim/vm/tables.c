@@ -24,7 +24,7 @@ static enum sim_frame_rule rule_after(enum vm_op op, enum sim_frame_rule before)
     switch (op) {
     case OP_PUSH_FP:
         return SIM_FRAME_PUSHED;
-    case OP_SPOIL_FP:
+    case OP_CLOBBER_FP:
         return SIM_FRAME_UNTRUSTED;
     case OP_POP_FP:
         return SIM_FRAME_ABSENT;
@@ -39,7 +39,7 @@ static enum sim_frame_rule rule_after(enum vm_op op, enum sim_frame_rule before)
 
 static void describe_frame(struct vm_layout *layout, struct sim_arena *arena)
 {
-    struct sim_frame_row rows[6]; /* a prologue, a spoilt fp, an epilogue and what follows it */
+    struct sim_frame_row rows[6]; /* a prologue, a clobbered fp, an epilogue and what follows it */
     enum sim_frame_rule rule = SIM_FRAME_ABSENT;
     size_t count = 0;
 

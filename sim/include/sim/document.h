@@ -35,7 +35,7 @@ struct sim_document {
     struct sim_arena arena;
 };
 
-/* Reads the source's text. Returns false, having added the first fault to `errors`, if it is not
+/* Reads the source's text. Returns false, having added the first error to `errors`, if it is not
  * one YAML document within the limits. Either way the document must be freed. */
 bool sim_document_read(struct sim_document *document, const struct sim_source *source,
                        struct sim_text *errors);

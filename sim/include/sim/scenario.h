@@ -1,4 +1,4 @@
-/* A scenario, loaded and checked: whatever is in here can be run, and ends. */
+/* A scenario, loaded and validated: whatever is in here can be run, and ends. */
 #ifndef SIM_SCENARIO_H
 #define SIM_SCENARIO_H
 
@@ -45,7 +45,7 @@ enum sim_verb {
     SIM_END,
 };
 
-enum sim_victim {
+enum sim_corrupted_word {
     SIM_RETURN_ADDRESS, /* of the running frame */
     SIM_SAVED_FP,       /* of the running frame */
     SIM_FP_REGISTER,
@@ -111,7 +111,7 @@ struct sim_action {
         } signal;
         uint8_t tag; /* an index into the scenario's tags */
         struct {
-            enum sim_victim victim;
+            enum sim_corrupted_word word;
             enum sim_damage damage;
         } corrupt;
     };
@@ -187,7 +187,7 @@ enum sim_subject {
     SIM_EXPECT_SAMPLES,     /* listed with their time */
     SIM_EXPECT_TAG,         /* hits under the tag `name` */
     SIM_EXPECT_STATE,       /* hits in the VM state `name` */
-    SIM_EXPECT_COUNTER,     /* `name` is for the harness to check, as in the next two */
+    SIM_EXPECT_COUNTER,     /* `name` is for the harness to validate, as in the next two */
     SIM_EXPECT_VERDICT,
     SIM_EXPECT_CHECK, /* the check `name` fires */
     SIM_EXPECT_SHARE, /* of `stack` over `seeds` runs, as in the next two */
@@ -205,7 +205,7 @@ struct sim_percent_range {
     int32_t min, max;
 };
 
-/* One claim. An entry of `expect` that makes several, such as self and total, gives several. */
+/* An entry of `expect` with several subjects, such as self and total, gives one for each. */
 struct sim_expectation {
     enum sim_subject subject;
     struct sim_place place, name_place;
@@ -216,7 +216,7 @@ struct sim_expectation {
     int32_t line;       /* or 0 */
     int32_t call_line;  /* only the leaf's nodes that were called from this line, or 0 */
     struct sim_range count;
-    uint32_t seeds; /* 0 for a claim about one run; any other has `percent` and no `count` */
+    uint32_t seeds; /* 0 if it is about one run; any other has `percent` and no `count` */
     struct sim_percent_range percent;
 };
 
@@ -267,7 +267,8 @@ struct sim_scenario {
         uint64_t runs; /* 0 if the scenario has no such section */
         enum sim_strategy strategy;
         uint64_t seed, bound;
-        bool blocks, faults;
+        bool blocks;
+        bool faults; /* whether failures are injected */
         const char *token; /* or NULL */
         struct sim_place token_place;
     } hunt;
@@ -295,7 +296,7 @@ struct sim_load_options {
     bool sweep; /* every step will be a tick too */
 };
 
-/* Each returns NULL, having added what is wrong to `errors`, unless the scenario is sound.
+/* Each returns NULL, having added what is wrong to `errors`, unless the scenario is valid.
  * `options` may be NULL. */
 struct sim_scenario *sim_scenario_load(const char *path, const struct sim_load_options *options,
                                        struct sim_text *errors);

@@ -20,11 +20,11 @@ static bool read_text(struct sim_document *document, const char *text)
 {
     struct sim_source source = {.path = "s", .text = text, .size = strlen(text)};
     struct sim_text errors = {0};
-    bool sound = sim_document_read(document, &source, &errors);
+    bool valid = sim_document_read(document, &source, &errors);
 
-    CU_ASSERT_EQUAL(sound, errors.count == 0);
+    CU_ASSERT_EQUAL(valid, errors.count == 0);
     sim_text_free(&errors);
-    return sound;
+    return valid;
 }
 
 static void assert_written(const struct sim_node *root, const char *expected)

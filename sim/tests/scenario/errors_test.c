@@ -7,7 +7,7 @@
         assert_each_refused(refusals, SIM_COUNT(refusals));     \
     } while (0)
 
-static void faults_of_yaml(void)
+static void errors_of_yaml(void)
 {
     static const char nul[] = "about: a\nseed: \0";
 
@@ -31,7 +31,7 @@ static void faults_of_yaml(void)
                     "that begins on line 1"});
 }
 
-static void faults_of_sections(void)
+static void errors_of_sections(void)
 {
     REFUSED(
         {"", "s:1:1: error: a scenario needs an isolate, such as isolates: {app: [{work: 1ms}]}"},
@@ -56,7 +56,7 @@ static void faults_of_sections(void)
          "s:1:15: error: no key named 'prolog'; did you mean 'prologue'?"});
 }
 
-static void faults_of_durations(void)
+static void errors_of_durations(void)
 {
     REFUSED(
         {IN_SCRIPT("work: 5"),
@@ -83,7 +83,7 @@ static void faults_of_durations(void)
          "s:2:8: error: '2s..' is not a duration: a range needs both ends"});
 }
 
-static void faults_of_actions(void)
+static void errors_of_actions(void)
 {
     REFUSED(
         {IN_SCRIPT("wrok: 1s"), "s:2:2: error: no verb named 'wrok'; did you mean 'work'?"},
@@ -100,7 +100,7 @@ static void faults_of_actions(void)
          "s:2:10: error: 'signal: helper' needs 'vm: {helper: true}'"});
 }
 
-static void faults_of_placement(void)
+static void errors_of_placement(void)
 {
     REFUSED(
         {IN_SCRIPT("native: n"),
@@ -138,7 +138,7 @@ static void faults_of_placement(void)
          "dump"});
 }
 
-static void faults_of_control(void)
+static void errors_of_control(void)
 {
     REFUSED(
         {IN_FUNCTION("{do: [call: f], native: n}"),
@@ -150,7 +150,7 @@ static void faults_of_control(void)
          "block"});
 }
 
-static void faults_of_expectations(void)
+static void errors_of_expectations(void)
 {
     REFUSED(
         {"expect: [{stack: parse;(idel), absent: true}]" REST,
@@ -181,7 +181,7 @@ static void faults_of_expectations(void)
                                           "such as 'self', 'total' or 'absent'"});
 }
 
-static void faults_of_settings(void)
+static void errors_of_settings(void)
 {
     static const struct refusal refusals[] = {
         {"seed", "--set seed: error: expected KEY=VALUE, such as sampler.interval=2ms"},
@@ -262,8 +262,8 @@ static void an_unreadable_file_is_named(void)
     sim_text_free(&errors);
 }
 
-SUITE(TEST(faults_of_yaml), TEST(faults_of_sections), TEST(faults_of_durations),
-      TEST(faults_of_actions), TEST(faults_of_placement), TEST(faults_of_control),
-      TEST(faults_of_expectations), TEST(faults_of_settings),
+SUITE(TEST(errors_of_yaml), TEST(errors_of_sections), TEST(errors_of_durations),
+      TEST(errors_of_actions), TEST(errors_of_placement), TEST(errors_of_control),
+      TEST(errors_of_expectations), TEST(errors_of_settings),
       TEST(errors_come_in_order_with_their_lines), TEST(a_long_line_is_clipped),
       TEST(at_most_twenty_errors_are_given), TEST(an_unreadable_file_is_named))

@@ -1,4 +1,4 @@
-/* What a sound scenario becomes. */
+/* What a valid scenario becomes. */
 #include "loading.h"
 
 #include <inttypes.h>
@@ -52,15 +52,14 @@ static void options_are_read(void)
     CU_ASSERT(a[6].signal.time == SIM_SIGNAL_AT_STEP && a[6].signal.kind == SIM_STEP_PROLOGUE);
     CU_ASSERT(!a[7].free_announced && a[7].routine->kind == SIM_ROUTINE_STUB);
     CU_ASSERT(a[8].routine->junk_fp && native[0].routine == s->routines[0]);
-    CU_ASSERT(native[1].corrupt.victim == SIM_EXIT_FP &&
-              native[1].corrupt.damage == SIM_WITH_STALE);
+    CU_ASSERT(native[1].corrupt.word == SIM_EXIT_FP && native[1].corrupt.damage == SIM_WITH_STALE);
     CU_ASSERT(a[14].call.tail && s->routines[0]->has_tail_call && s->routines[2]->recurses);
     CU_ASSERT(start->start.interval_ns == 4000000 && start->start.max_samples == 3);
     assert_text(s->tags[a[9].tag], "io");
     sim_scenario_free(s);
 }
 
-static void claims_are_read(void)
+static void expectations_are_read(void)
 {
     struct sim_scenario *s = load(every_feature, NULL);
     const struct sim_expectation *e = s->expectations;
@@ -160,6 +159,6 @@ static void settings_override_the_file(void)
 }
 
 SUITE(TEST(sections_have_defaults), TEST(sections_are_read), TEST(options_are_read),
-      TEST(claims_are_read), TEST(blocks_are_flat_and_lines_follow_on),
+      TEST(expectations_are_read), TEST(blocks_are_flat_and_lines_follow_on),
       TEST(only_what_runs_can_throw_or_recurse), TEST(durations_are_exact),
       TEST(settings_override_the_file))
