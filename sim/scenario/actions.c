@@ -8,17 +8,16 @@ static enum sim_verb verb_named(const char *key)
 {
     enum sim_verb verb = 0;
 
-    while (verb < SIM_END && strcmp(sim_verbs[verb].name, key) != 0)
+    while (verb < SIM_END && strcmp(sim_verb_name(verb), key) != 0)
         verb++;
     return verb;
 }
 
 static bool is_option(const char *key)
 {
-    for (size_t verb = 0; verb < SIM_END; verb++)
-        for (size_t i = 0; i < SIM_MOST_OPTIONS && sim_verbs[verb].options[i]; i++)
-            if (strcmp(sim_verbs[verb].options[i], key) == 0)
-                return true;
+    for (enum sim_verb verb = 0; verb < SIM_END; verb++)
+        if (sim_find_key(sim_verb_keys(verb) + 1, key))
+            return true;
     return false;
 }
 
@@ -27,8 +26,8 @@ static void report_no_verb(struct sim_loader *loader, const struct sim_node *map
     const char *names[SIM_END];
     struct sim_text keys = {0};
 
-    for (size_t verb = 0; verb < SIM_END; verb++)
-        names[verb] = sim_verbs[verb].name;
+    for (enum sim_verb verb = 0; verb < SIM_END; verb++)
+        names[verb] = sim_verb_name(verb);
     for (uint32_t i = 0; i < mapping->count; i++) {
         const struct sim_node *key = &mapping->entries[i].key;
 
@@ -68,25 +67,54 @@ static const struct sim_entry *find_verb(struct sim_loader *loader, const struct
     return found;
 }
 
-static void validate_options(const struct sim_action_input *in, const struct sim_verb_rule *verb)
+/* `restricted` are the bodies, among those that hold only some verbs, that may not hold this one.
+ */
+static const char *surroundings_problem(const struct sim_body *body, unsigned restricted)
 {
-    const char *keys[SIM_MOST_OPTIONS + 1];
-    size_t count = 0;
+    const struct sim_routine *routine = body->routine;
 
-    for (; count < SIM_MOST_OPTIONS && verb->options[count]; count++)
-        keys[count] = verb->options[count];
-    keys[count++] = "line";
-    for (uint32_t i = 0; i < in->mapping->count; i++)
-        if (&in->mapping->entries[i].value != in->value)
-            sim_read_name(in->loader, &in->mapping->entries[i].key, "option",
-                          (struct sim_words){keys, count});
+    if (restricted & SIM_IN_FRAMELESS && routine->kind == SIM_ROUTINE_STUB)
+        return "a stub may hold only work, repeat and signal";
+    if (restricted & SIM_IN_FRAMELESS && routine->kind == SIM_ROUTINE_NATIVE &&
+        !sim_has_exit_frame(routine))
+        return "a native with no exit frame may hold only work, repeat and signal";
+    if (restricted & SIM_IN_INTERNAL && routine->kind == SIM_ROUTINE_INTERNAL)
+        return "an internal may hold only work, repeat, signal and calls to internals";
+    if (restricted & SIM_IN_CORRUPT && body->in_corrupt)
+        return "a corrupt block may hold only work, repeat, signal, sample, allocate and dump";
+    return NULL;
 }
 
-static int32_t next_line(struct sim_body *body, const struct sim_node *given)
+static void read_keys(struct sim_body *body, const struct sim_action_input *in,
+                      struct sim_action *action)
 {
-    int32_t line = sim_read_position(body->loader, given, body->line + 1);
+    const struct sim_key *keys = sim_verb_keys(action->verb);
 
-    return body->line = body->routine->line > 0 ? line : 0;
+    for (uint32_t i = 0; i < in->mapping->count; i++)
+        if (&in->mapping->entries[i].value != in->value)
+            sim_validate_key(in->loader, &in->mapping->entries[i].key, "option", keys + 1);
+    for (const struct sim_key *key = keys; key->name; key++)
+        sim_read_into(in->loader, sim_node_find(in->mapping, key->name), key, action);
+    if (body->routine->line == 0)
+        action->line = 0;
+    else if (action->line == 0)
+        action->line = body->line + 1;
+    body->line = action->line;
+}
+
+static void validate_action(const struct sim_action_input *in, const struct sim_action *action)
+{
+    const struct sim_verb_rule *verb = &sim_verbs[action->verb];
+    const char *problem = surroundings_problem(in->body, ~verb->also_in);
+
+    if (problem)
+        sim_error(in->loader, action->place, "%s", problem);
+    if (verb->validate)
+        verb->validate(in, action);
+    for (const struct sim_key *key = verb->keys; key->name; key++)
+        if (key->required && !sim_node_find(in->mapping, key->name))
+            sim_error(in->loader, action->place, "'%s' needs '%s'%s", verb->keys->name, key->name,
+                      key->type == SIM_TYPE_ACTIONS ? ", with a list of actions" : "");
 }
 
 static uint32_t emit(const struct sim_body *body, const struct sim_action *action)
@@ -131,21 +159,17 @@ static void read_action(struct sim_body *body, const struct sim_node *mapping)
     memset(&action, 0, sizeof action); /* an initialiser would clear only part of the union */
     action.verb = verb_named(entry->key.text);
     action.place = entry->key.place;
-    action.line = next_line(body, sim_node_find(mapping, "line"));
 
     const struct sim_verb_rule *verb = &sim_verbs[action.verb];
-    validate_options(&in, verb);
-    if (verb->read)
-        verb->read(&in, &action);
-    sim_validate_placement(body, &action);
-    if (verb->block == SIM_REQUIRED_DO && !sim_node_find(mapping, "do"))
-        sim_error(body->loader, action.place, "'%s' needs 'do', with a list of actions",
-                  verb->name);
-    if (verb->block == SIM_NO_BLOCK)
-        emit(body, &action);
-    else
+    read_keys(body, &in, &action);
+    if (verb->finish)
+        verb->finish(&in, &action);
+    validate_action(&in, &action);
+    if (verb->opens_block)
         read_block(body, &action,
-                   verb->block == SIM_BLOCK_IS_VALUE ? in.value : sim_node_find(mapping, "do"));
+                   verb->keys->type == SIM_TYPE_ACTIONS ? in.value : sim_node_find(mapping, "do"));
+    else
+        emit(body, &action);
 }
 
 static bool should_go_on(const struct sim_loader *loader)

@@ -2,6 +2,7 @@
  * at every call, so one summary serves them all, and a call to an unfinished routine never ends.
  * The walk keeps its own stack, since a chain of calls may be as long as the file. */
 #include "run_limits.h"
+#include "verbs.h"
 
 #include <inttypes.h>
 
@@ -61,8 +62,7 @@ static void spend_on(struct walk *walk, const struct sim_action *action,
         return;
 
     struct sim_cost cost = sim_cost_of(walk->loader->scenario, action, callee);
-    bool compiles = action->verb == SIM_OPTIMIZE || action->verb == SIM_COMPILE;
-    walk->code += compiles ? cost.code : 1;
+    walk->code += sim_verbs[action->verb].compiles ? cost.code : 1;
     spend(walk, cost, action->place);
 }
 
@@ -170,7 +170,7 @@ static void follow_action(struct walk *walk, const struct sim_action *action)
         unwind(walk, action);
     else if (action->verb == SIM_END && opener)
         close_block(walk, opener->verb == SIM_REPEAT ? opener->repeat_count : 1);
-    else if (action->verb >= SIM_REPEAT)
+    else if (sim_verbs[action->verb].opens_block)
         open_block(walk, action);
 }
 

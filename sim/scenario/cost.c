@@ -1,73 +1,66 @@
 #include "cost.h"
 
-#include "code_size.h"
+#include "verbs.h"
 
 enum {
     STEPS_PER_TRANSITION = 12 /* into a routine and out again, or through the compiler */
 };
 
-/* Returns the highest price among a run of step kinds. */
-static uint64_t highest_price_ns(const struct sim_scenario *scenario, enum sim_step_kind first,
-                                 enum sim_step_kind last)
+/* `kinds` has a bit for each kind of step. */
+static uint64_t highest_price_ns(const struct sim_scenario *scenario, unsigned kinds)
 {
     uint64_t price_ns = 0;
 
-    for (enum sim_step_kind kind = first; kind <= last; kind++)
-        price_ns = most(price_ns, scenario->vm.price_ns[kind]);
+    for (size_t kind = 0; kinds; kind++, kinds >>= 1)
+        if (kinds & 1)
+            price_ns = most(price_ns, scenario->vm.price_ns[kind]);
     return price_ns;
 }
 
-/* What the steps of the runtime's own routines add to an action's time. */
-static uint64_t runtime_ns(const struct sim_scenario *scenario, enum sim_verb verb)
+static uint64_t add_optimized_size(uint64_t size, const struct sim_action *optimize,
+                                   const struct sim_routine *routine, unsigned depth)
 {
-    switch (verb) {
-    case SIM_GC:
-    case SIM_IDLE:
-        return times(STEPS_PER_TRANSITION, scenario->vm.price_ns[SIM_STEP_STATE]);
-    case SIM_COMPILE:
-    case SIM_OPTIMIZE:
-    case SIM_DEOPT:
-    case SIM_MOVE:
-    case SIM_FREE:
-        return times(STEPS_PER_TRANSITION,
-                     highest_price_ns(scenario, SIM_STEP_COMPILE, SIM_STEP_OSR));
-    case SIM_THROW:
-        return times(STEPS_PER_TRANSITION, scenario->vm.price_ns[SIM_STEP_UNWIND]);
-    default:
-        return 0;
+    for (uint32_t i = 0; i < routine->action_count; i++) {
+        const struct sim_action *action = &routine->actions[i];
+
+        if (++size < SIM_MAX_INLINED_SIZE && depth < SIM_MAX_INLINED_DEPTH &&
+            sim_may_inline(optimize, action))
+            size = add_optimized_size(size, optimize, action->routine, depth + 1);
     }
+    return size;
 }
 
-static struct sim_cost cost_without_call(const struct sim_action *action, uint64_t time_ns)
+void sim_cost_add_code(struct sim_cost *cost, const struct sim_routine *routine,
+                       const struct sim_action *optimize)
 {
-    enum sim_verb verb = action->verb;
-    uint64_t code = sim_code_size(action);
+    uint64_t size = optimize ? add_optimized_size(1, optimize, routine, 0)
+                             : 1 + (uint64_t)routine->action_count;
 
-    return (struct sim_cost){
-        .steps = 1,
-        .time_ns = time_ns,
-        .stack_passes = verb == SIM_MOVE || verb == SIM_DEOPT,
-        .requests = verb == SIM_SAMPLE || verb == SIM_DUMP || verb == SIM_SIGNAL ||
-                    verb == SIM_START || verb == SIM_DEOPT ||
-                    (verb == SIM_ALLOCATE && action->allocate.traced),
-        .code_changes = code > 0 || verb == SIM_DEOPT,
-        .starts = verb == SIM_START,
-        .code = 1 + code,
-        .titles = verb == SIM_START,
-        .largest_code = code,
-        .pauses_drain = verb == SIM_DRAIN && !action->on,
-        .signals_steps = verb == SIM_SIGNAL && action->signal.time == SIM_SIGNAL_AT_STEP,
-    };
+    sim_cost_add(cost, (struct sim_cost){.code_changes = 1, .code = size, .largest_code = size});
+}
+
+static struct sim_cost cost_without_call(const struct sim_scenario *scenario,
+                                         const struct sim_action *action, uint64_t step_ns)
+{
+    const struct sim_verb_rule *verb = &sim_verbs[action->verb];
+    uint64_t runtime_ns =
+        times(STEPS_PER_TRANSITION, highest_price_ns(scenario, verb->runtime_steps));
+    struct sim_cost cost = {
+        .steps = 1, .time_ns = plus(plus(action->duration_ns.max, step_ns), runtime_ns), .code = 1};
+
+    sim_cost_add(&cost, verb->cost);
+    if (verb->add_cost)
+        verb->add_cost(action, &cost);
+    return cost;
 }
 
 struct sim_cost sim_cost_of(const struct sim_scenario *scenario, const struct sim_action *action,
                             const struct sim_cost *callee)
 {
-    uint64_t step_ns = highest_price_ns(scenario, SIM_STEP_BODY, SIM_STEP_NATIVE);
+    uint64_t step_ns = highest_price_ns(scenario, STEPS(BODY, NATIVE));
 
     if (!callee)
-        return cost_without_call(action, plus(plus(action->duration_ns.max, step_ns),
-                                              runtime_ns(scenario, action->verb)));
+        return cost_without_call(scenario, action, step_ns);
 
     uint64_t frames = action->verb == SIM_CALL ? most(action->call.depth, 1) : 1;
     uint64_t steps = frames * STEPS_PER_TRANSITION;
@@ -117,7 +110,7 @@ void sim_cost_finish(struct sim_cost *cost, const struct sim_isolate_script *iso
     uint64_t after_ns = isolate->after_ns + thread->after_ns;
     uint64_t patches = times(cost->stack_passes, cost->depth);
     uint64_t compiles = least(cost->stacks, scenario->routine_count);
-    uint64_t patch_ns = times(patches, highest_price_ns(scenario, SIM_STEP_MOVE, SIM_STEP_DEOPT));
+    uint64_t patch_ns = times(patches, highest_price_ns(scenario, STEPS(MOVE, DEOPT)));
     uint64_t compile_ns = times(compiles, scenario->vm.price_ns[SIM_STEP_COMPILE]);
 
     sim_cost_add(cost, (struct sim_cost){.steps = patches,

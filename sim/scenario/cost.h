@@ -4,6 +4,9 @@
 
 #include "loader.h"
 
+/* A bit for each kind of step from the first to the last. */
+#define STEPS(first, last) ((2u << SIM_STEP_##last) - (1u << SIM_STEP_##first))
+
 struct sim_cost {
     /* These grow with each round of a loop. */
     uint64_t steps, time_ns;
@@ -46,6 +49,10 @@ static inline uint64_t least(uint64_t a, uint64_t b)
 /* `callee` is the cost of the body that a call or a native runs, and otherwise NULL. */
 struct sim_cost sim_cost_of(const struct sim_scenario *scenario, const struct sim_action *action,
                             const struct sim_cost *callee);
+/* Adds a change to the routine's code: as `optimize` would make it, or unoptimised if that is NULL.
+ * The time that this takes grows with the code. */
+void sim_cost_add_code(struct sim_cost *cost, const struct sim_routine *routine,
+                       const struct sim_action *optimize);
 /* Adds what runs afterwards. */
 void sim_cost_add(struct sim_cost *cost, struct sim_cost more);
 void sim_cost_repeat(struct sim_cost *cost, uint64_t count);

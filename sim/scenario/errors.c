@@ -51,6 +51,16 @@ void sim_error_unknown(struct sim_loader *loader, struct sim_place place, const 
                          loader->bytes_compared > SIM_MAX_BYTES_COMPARED ? 0 : count);
 }
 
+size_t sim_validate_name(struct sim_loader *loader, struct sim_place place, const char *kind,
+                         const char *name, const struct sim_names *names)
+{
+    size_t number = sim_names_find(names, name);
+
+    if (number == SIM_NO_NAME)
+        sim_error_unknown(loader, place, kind, name, names->items, names->count);
+    return number;
+}
+
 void sim_report_errors(struct sim_loader *loader, struct sim_text *errors)
 {
     struct sim_source source = loader->scenario->source;

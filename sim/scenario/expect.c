@@ -1,16 +1,8 @@
-/* The `expect` section. Every name that the scenario itself settles is checked here, so that a
- * misspelt claim of absence cannot hold by accident. */
+/* The `expect` section. Every name that the scenario itself settles is validated here, so that a
+ * misspelt expectation of absence cannot hold by accident. */
 #include "values.h"
 
 #include <string.h>
-
-enum form {
-    COUNTED,  /* KEY: COUNT */
-    NAMED,    /* KEY: NAME, with count: COUNT */
-    ASSERTED, /* KEY: NAME */
-    ABSENCE,  /* KEY: true or false */
-    PERCENT,  /* KEY: PERCENTAGE, with seeds: N */
-};
 
 enum qualifier {
     STACK,
@@ -25,37 +17,66 @@ enum qualifier {
     QUALIFIER_COUNT
 };
 
-static const char *const qualifier_keys[] = {"stack",     "count", "reason", "profile", "line",
-                                             "call_line", "class", "frames", "seeds"};
+/* clang-format off */
+#define TO(member) FIELD(struct sim_expectation, member)
+#define COUNTED TYPE(COUNT), TO(count)
+#define PERCENT TYPE(PERCENTS), TO(percent)
+#define NAMED NAME("a name"), TO(name), .place_offset = offsetof(struct sim_expectation, name_place)
+
+const struct sim_key sim_qualifier_keys[QUALIFIER_COUNT + 1] = {
+    [STACK] = {"stack", "A stack as in folded output, such as main;parse.",
+               NAME("a stack, such as main;parse"), TO(stack), .required = true},
+    [COUNT] = {"count", "The count of a tag, state, counter or verdict.", COUNTED,
+               .required = true},
+    [REASON] = {"reason", "The deopts' reason.", NAMED, .required = true},
+    [PROFILE] = {"profile", "Only in the profiles with this title.", NAME("a title"), TO(profile)},
+    [LINE] = {"line", "Only the hits on this line.", POSITION(0), TO(line)},
+    [CALL_LINE] = {"call_line", "Only the nodes called from this line.", POSITION(0),
+                   TO(call_line)},
+    [CLASS] = {"class", "Only the allocations of this class.", NAMED},
+    [FRAMES] = {"frames", "Only the deopts at this position: SCRIPT:LINE;..., innermost first.",
+                NAME("frames, such as inner.js:3;outer.js:9"), TO(frames)},
+    [SEEDS] = {"seeds", "How many seeds to run.", NUMBER(SIM_MIN_SEEDS, SIM_MAX_SEEDS, 0),
+               TO(seeds), .required = true},
+};
 
 #define WITH(qualifier) (1u << (qualifier))
 #define AT_STACK (WITH(STACK) | WITH(CALL_LINE) | WITH(PROFILE))
 #define OVER_SEEDS (WITH(STACK) | WITH(SEEDS) | WITH(PROFILE))
-#define REQUIRED (WITH(STACK) | WITH(COUNT) | WITH(REASON) | WITH(SEEDS))
 
-static const struct claim {
-    const char *key;
-    enum sim_subject subject;
-    enum form form;
-    unsigned qualifiers;
-} claims[] = {
-    {"self", SIM_EXPECT_SELF, COUNTED, AT_STACK | WITH(LINE)},
-    {"total", SIM_EXPECT_TOTAL, COUNTED, AT_STACK},
-    {"requests", SIM_EXPECT_REQUESTS, COUNTED, AT_STACK},
-    {"nodes", SIM_EXPECT_NODES, COUNTED, AT_STACK},
-    {"absent", SIM_EXPECT_NODES, ABSENCE, AT_STACK},
-    {"allocations", SIM_EXPECT_ALLOCATIONS, COUNTED, AT_STACK | WITH(CLASS)},
-    {"deopts", SIM_EXPECT_DEOPTS, COUNTED, AT_STACK | WITH(REASON) | WITH(FRAMES)},
-    {"bailout", SIM_EXPECT_BAILOUT, ASSERTED, AT_STACK},
-    {"share", SIM_EXPECT_SHARE, PERCENT, OVER_SEEDS},
-    {"bias", SIM_EXPECT_BIAS, PERCENT, OVER_SEEDS},
-    {"spread", SIM_EXPECT_SPREAD, PERCENT, OVER_SEEDS},
-    {"samples", SIM_EXPECT_SAMPLES, COUNTED, WITH(PROFILE)},
-    {"tag", SIM_EXPECT_TAG, NAMED, WITH(COUNT) | WITH(PROFILE)},
-    {"state", SIM_EXPECT_STATE, NAMED, WITH(COUNT) | WITH(PROFILE)},
-    {"counter", SIM_EXPECT_COUNTER, NAMED, WITH(COUNT)},
-    {"verdict", SIM_EXPECT_VERDICT, NAMED, WITH(COUNT)},
-    {"check", SIM_EXPECT_CHECK, ASSERTED, 0},
+const struct sim_subject_rule sim_subjects[] = {
+    {{"self", "The hits in the leaf.", COUNTED}, SIM_EXPECT_SELF, AT_STACK | WITH(LINE)},
+    {{"total", "The hits in the leaf and below it.", COUNTED}, SIM_EXPECT_TOTAL, AT_STACK},
+    {{"requests", "The samples taken on demand there.", COUNTED}, SIM_EXPECT_REQUESTS, AT_STACK},
+    {{"nodes", "How many nodes spell the stack.", COUNTED}, SIM_EXPECT_NODES, AT_STACK},
+    {{"absent", "That no node spells the stack, or if false that one does.", TYPE(BOOLEAN)},
+     SIM_EXPECT_NODES, AT_STACK},
+    {{"allocations", "The allocations traced there.", COUNTED},
+     SIM_EXPECT_ALLOCATIONS, AT_STACK | WITH(CLASS)},
+    {{"deopts", "The deopts there.", COUNTED},
+     SIM_EXPECT_DEOPTS, AT_STACK | WITH(REASON) | WITH(FRAMES)},
+    {{"bailout", "The leaf's bailout reason.", NAMED}, SIM_EXPECT_BAILOUT, AT_STACK},
+    {{"share", "The stack's measured share, over the seeds.", PERCENT},
+     SIM_EXPECT_SHARE, OVER_SEEDS},
+    {{"bias", "How far its mean share is from the true one.", PERCENT},
+     SIM_EXPECT_BIAS, OVER_SEEDS},
+    {{"spread", "How much its share varies between seeds.", PERCENT},
+     SIM_EXPECT_SPREAD, OVER_SEEDS},
+    {{"samples", "The samples listed with their time.", COUNTED},
+     SIM_EXPECT_SAMPLES, WITH(PROFILE)},
+    {{"tag", "Counts the hits under this tag.", NAMED},
+     SIM_EXPECT_TAG, WITH(COUNT) | WITH(PROFILE)},
+    {{"state", "Counts the hits in this VM state.", NAMED, WORDS_OF(sim_state_names)},
+     SIM_EXPECT_STATE, WITH(COUNT) | WITH(PROFILE)},
+    {{"counter", "Reads this counter of the profiler.", NAMED}, SIM_EXPECT_COUNTER, WITH(COUNT)},
+    {{"verdict", "Counts the samples judged so.", NAMED}, SIM_EXPECT_VERDICT, WITH(COUNT)},
+    {{"check", "That this check fires.", NAMED}, SIM_EXPECT_CHECK, 0},
+    {.key.name = NULL},
+};
+/* clang-format on */
+
+enum {
+    SUBJECT_COUNT = SIM_COUNT(sim_subjects) - 1
 };
 
 struct reader {
@@ -89,99 +110,61 @@ static void collect_frames(struct reader *reader)
         add_frame(reader, markers[i]);
 }
 
-static void validate_name(struct sim_loader *loader, struct sim_place place, const char *kind,
-                          const char *name, const struct sim_names *names)
+static void validate_stack(struct reader *reader, const char *stack, struct sim_place place)
 {
-    if (name && sim_names_find(names, name) == SIM_NO_NAME)
-        sim_error_unknown(loader, place, kind, name, names->items, names->count);
-}
-
-static const char *read_stack(struct reader *reader, const struct sim_node *node)
-{
-    const char *stack = sim_read_text(reader->loader, node, "a stack, such as main;parse");
-
-    if (!stack)
-        return NULL;
-
     if (strncmp(stack, "(root)", 6) == 0 &&
-        sim_names_find(&reader->frames, "(root)") == SIM_NO_NAME) {
-        sim_error(reader->loader, node->place, "a stack begins below (root), as in folded output");
-        return NULL;
-    }
+        sim_names_find(&reader->frames, "(root)") == SIM_NO_NAME)
+        sim_error(reader->loader, place, "a stack begins below (root), as in folded output");
 
     char *frames = sim_copy_string(stack);
     for (char *rest = frames; rest;)
-        validate_name(reader->loader, node->place, "frame", strsep(&rest, ";"), &reader->frames);
+        sim_validate_name(reader->loader, place, "frame", strsep(&rest, ";"), &reader->frames);
     free(frames);
-    return stack;
 }
 
-static void read_name(struct sim_loader *loader, const struct sim_node *node,
-                      struct sim_expectation *expectation)
-{
-    if (!node)
-        return;
-    expectation->name = sim_read_text(loader, node, "a name");
-    expectation->name_place = node->place;
-    if (expectation->subject == SIM_EXPECT_TAG)
-        validate_name(loader, node->place, "tag", expectation->name, &loader->tags);
-    else if (expectation->subject == SIM_EXPECT_ALLOCATIONS)
-        validate_name(loader, node->place, "class", expectation->name, &loader->classes);
-    else if (expectation->subject == SIM_EXPECT_STATE)
-        sim_read_name(loader, node, "state", SIM_WORDS_OF(sim_state_names));
-}
-
-static struct sim_range read_claimed_count(struct sim_loader *loader, const struct claim *claim,
-                                           const struct sim_node *value,
-                                           const struct sim_node *count)
-{
-    switch (claim->form) {
-    case COUNTED:
-        return sim_read_count(loader, value);
-    case NAMED:
-        return sim_read_count(loader, count);
-    case ABSENCE:
-        return sim_read_bool(loader, value, true) ? (struct sim_range){0, 0}
-                                                  : (struct sim_range){1, UINT64_MAX};
-    default:
-        return (struct sim_range){1, claim->subject == SIM_EXPECT_CHECK ? UINT64_MAX : 1};
-    }
-}
-
-static void read_claim(struct reader *reader, const struct claim *claim,
-                       const struct sim_node *mapping, const struct sim_entry *entry)
+static void validate_names(struct reader *reader, const struct sim_node *mapping,
+                           const struct sim_expectation *expected)
 {
     struct sim_loader *loader = reader->loader;
-    const struct sim_node *with[QUALIFIER_COUNT] = {0};
 
-    for (unsigned i = 0; i < QUALIFIER_COUNT; i++) {
-        if (claim->qualifiers & WITH(i))
-            with[i] = sim_node_find(mapping, qualifier_keys[i]);
-        if (claim->qualifiers & WITH(i) & REQUIRED && !with[i])
-            sim_error(loader, entry->key.place, "'%s' needs '%s'", claim->key, qualifier_keys[i]);
-    }
+    if (expected->stack)
+        validate_stack(reader, expected->stack, sim_node_find(mapping, "stack")->place);
+    if (expected->profile)
+        sim_validate_name(loader, sim_node_find(mapping, "profile")->place, "profile",
+                          expected->profile, &loader->titles);
+    if (expected->name && expected->subject == SIM_EXPECT_TAG)
+        sim_validate_name(loader, expected->name_place, "tag", expected->name, &loader->tags);
+    if (expected->name && expected->subject == SIM_EXPECT_ALLOCATIONS)
+        sim_validate_name(loader, expected->name_place, "class", expected->name, &loader->classes);
+}
 
-    struct sim_expectation expectation = {
-        .subject = claim->subject,
+static void read_expectation(struct reader *reader, const struct sim_subject_rule *rule,
+                             const struct sim_node *mapping, const struct sim_entry *entry)
+{
+    struct sim_loader *loader = reader->loader;
+    struct sim_expectation expected = {
+        .subject = rule->subject,
         .place = entry->key.place,
         .name_place = entry->key.place,
-        .profile = sim_read_text(loader, with[PROFILE], "a title"),
-        .stack = read_stack(reader, with[STACK]),
-        .frames = sim_read_text(loader, with[FRAMES], "frames, such as inner.js:3;outer.js:9"),
-        .line = sim_read_position(loader, with[LINE], 0),
-        .call_line = sim_read_position(loader, with[CALL_LINE], 0),
-        .seeds = (uint32_t)sim_read_number(loader, with[SEEDS], SIM_MIN_SEEDS, SIM_MAX_SEEDS, 0),
-        .count = read_claimed_count(loader, claim, &entry->value, with[COUNT])};
-    if (claim->form == PERCENT)
-        expectation.percent = sim_read_percents(loader, &entry->value);
-    if (with[PROFILE])
-        validate_name(loader, with[PROFILE]->place, "profile", expectation.profile,
-                      &loader->titles);
-    if (claim->form == NAMED || claim->form == ASSERTED)
-        read_name(loader, &entry->value, &expectation);
-    else
-        read_name(loader, with[CLASS] ? with[CLASS] : with[REASON], &expectation);
-    *SIM_PUSH(reader->expectations) = expectation;
+        .count = {1, rule->subject == SIM_EXPECT_CHECK ? UINT64_MAX : 1}};
+
+    for (unsigned i = 0; i < QUALIFIER_COUNT; i++) {
+        const struct sim_key *key = &sim_qualifier_keys[i];
+        const struct sim_node *node = sim_node_find(mapping, key->name);
+
+        if (!(rule->qualifiers & WITH(i)))
+            continue;
+        if (key->required && !node)
+            sim_error(loader, expected.place, "'%s' needs '%s'", rule->key.name, key->name);
+        sim_read_into(loader, node, key, &expected);
+    }
+    sim_read_into(loader, &entry->value, &rule->key, &expected);
+    if (rule->key.type == SIM_TYPE_BOOLEAN) /* absent */
+        expected.count = sim_read_value(loader, &entry->value, &rule->key).number
+                             ? (struct sim_range){0, 0}
+                             : (struct sim_range){1, UINT64_MAX};
+    validate_names(reader, mapping, &expected);
+    *SIM_PUSH(reader->expectations) = expected;
 }
 
 static void validate_qualifiers(struct sim_loader *loader, const struct sim_node *mapping,
@@ -189,9 +172,9 @@ static void validate_qualifiers(struct sim_loader *loader, const struct sim_node
 {
     for (uint32_t i = 0; i < mapping->count; i++) {
         const struct sim_node *key = &mapping->entries[i].key;
-        size_t qualifier = sim_words_find(SIM_WORDS_OF(qualifier_keys), key->text);
+        const struct sim_key *qualifier = sim_find_key(sim_qualifier_keys, key->text);
 
-        if (qualifier != SIM_NO_NAME && !(allowed & WITH(qualifier)))
+        if (qualifier && !(allowed & WITH(qualifier - sim_qualifier_keys)))
             sim_error(loader, key->place, "'%s' does not apply to what this entry claims",
                       key->text);
     }
@@ -206,15 +189,15 @@ static void read_entry(struct reader *reader, const struct sim_node *mapping, st
     bool known = true;
 
     for (uint32_t i = 0; i < count; i++)
-        known &= sim_read_name(loader, &mapping->entries[i].key, "key", keys) != SIM_NO_NAME;
+        known &= sim_read_word(loader, &mapping->entries[i].key, "key", keys) != SIM_NO_NAME;
     if (!known)
         return;
     for (uint32_t i = 0; i < count; i++) {
-        size_t index = sim_words_find(keys, mapping->entries[i].key.text);
+        size_t index = sim_read_word(loader, &mapping->entries[i].key, "key", keys);
 
-        if (index < SIM_COUNT(claims)) {
-            read_claim(reader, &claims[index], mapping, &mapping->entries[i]);
-            qualifiers |= claims[index].qualifiers;
+        if (index < SUBJECT_COUNT) {
+            read_expectation(reader, &sim_subjects[index], mapping, &mapping->entries[i]);
+            qualifiers |= sim_subjects[index].qualifiers;
         }
     }
     if (reader->expectations.count == earlier && sim_node_find(mapping, "stack") &&
@@ -232,14 +215,15 @@ void sim_read_expectations(struct sim_loader *loader, const struct sim_node *lis
     struct sim_scenario *scenario = loader->scenario;
     uint32_t count = sim_read_list(loader, list, "a list of claims");
     struct reader reader = {.loader = loader};
-    const char *keys[SIM_COUNT(claims) + QUALIFIER_COUNT];
+    const char *keys[SUBJECT_COUNT + QUALIFIER_COUNT];
 
     for (size_t i = 0; i < SIM_COUNT(keys); i++)
-        keys[i] = i < SIM_COUNT(claims) ? claims[i].key : qualifier_keys[i - SIM_COUNT(claims)];
+        keys[i] = i < SUBJECT_COUNT ? sim_subjects[i].key.name
+                                    : sim_qualifier_keys[i - SUBJECT_COUNT].name;
     if (count > 0)
         collect_frames(&reader);
     for (uint32_t i = 0; i < count; i++)
-        read_entry(&reader, &list->items[i], SIM_WORDS_OF(keys));
+        read_entry(&reader, &list->items[i], (struct sim_words){keys, SIM_COUNT(keys)});
 
     scenario->expectation_count = (uint32_t)reader.expectations.count;
     scenario->expectations =

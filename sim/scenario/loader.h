@@ -5,9 +5,9 @@
 
 #include "bounds.h"
 #include "sim/document.h"
+#include "sim/language.h"
 #include "sim/map.h"
 #include "sim/memory.h"
-#include "sim/scenario.h"
 
 struct sim_error {
     struct sim_place place;
@@ -38,6 +38,9 @@ void sim_error(struct sim_loader *loader, struct sim_place place, const char *fo
     SIM_PRINTF(3, 4);
 void sim_error_unknown(struct sim_loader *loader, struct sim_place place, const char *kind,
                        const char *name, const char *const *candidates, size_t count);
+/* Returns the name's number or, having recorded an error, SIM_NO_NAME. */
+size_t sim_validate_name(struct sim_loader *loader, struct sim_place place, const char *kind,
+                         const char *name, const struct sim_names *names);
 /* Adds the errors to `errors` in the order of the file, and releases them. */
 void sim_report_errors(struct sim_loader *loader, struct sim_text *errors);
 
@@ -47,8 +50,8 @@ void sim_report_errors(struct sim_loader *loader, struct sim_text *errors);
 void sim_apply_settings(struct sim_loader *loader, struct sim_document *document, size_t count);
 /* Returns "sampler" or "profiler" if the key is one of theirs, or else NULL. */
 const char *sim_section_of(const char *key);
-/* Reads sampler, profiler and vm. */
-void sim_read_machine(struct sim_loader *loader, const struct sim_node *root);
+/* Reads the whole tree, with the help of the next two. */
+void sim_read_sections(struct sim_loader *loader, const struct sim_node *root);
 /* Reads functions and isolates. */
 void sim_read_routines(struct sim_loader *loader, const struct sim_node *root);
 void sim_read_expectations(struct sim_loader *loader, const struct sim_node *list);

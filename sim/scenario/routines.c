@@ -1,6 +1,32 @@
 /* The sections that hold code: functions and isolates. */
 #include "routines.h"
 
+/* clang-format off */
+#define TO(member) FIELD(struct sim_routine, member)
+#define BODY_AND(...) TYPE(SECTION), .has_short_form = true, \
+    KEYS({"body", "The actions.", TYPE(ACTIONS)}, __VA_ARGS__)
+
+const struct sim_key sim_function_key = {
+    "function", "A function: its actions, or a mapping.",
+    BODY_AND({"script", "The script that defines it.", NAME("a script's name"), TO(script)},
+             {"line", "The line where it is defined.", POSITION(1), TO(line)},
+             {"column", "The column where it is defined.", POSITION(1), TO(column)},
+             {"kind", "A stub is managed code with no frame, and an internal is the VM's own C "
+              "code.", ONE_OF("function", "builtin", "regexp", "stub", "internal"), TO(kind)},
+             {"bailout", "A reason why it is never optimised.", NAME("a reason"), TO(bailout)})};
+
+static const struct sim_key thread_key = {
+    "thread", "A thread: its actions, or a mapping.",
+    BODY_AND({"after", "Delays its start, from the isolate's.", TYPE(DURATION),
+              FIELD(struct sim_thread_script, after_ns)})};
+
+const struct sim_key sim_isolate_key = {
+    "isolate", "An isolate: the actions of its first thread, or a mapping.",
+    BODY_AND({"after", "Delays its start.", TYPE(DURATION),
+              FIELD(struct sim_isolate_script, after_ns)},
+             {"threads", "Further threads, by name.", TYPE(BY_NAME), .keys = &thread_key})};
+/* clang-format on */
+
 struct sim_routine *sim_add_routine(struct sim_loader *loader, enum sim_routine_kind kind,
                                     const char *name, struct sim_place place)
 {
@@ -18,61 +44,25 @@ struct sim_routine *sim_add_routine(struct sim_loader *loader, enum sim_routine_
     return routine;
 }
 
-struct sim_routine *sim_read_function(struct sim_loader *loader, const struct sim_node *node)
-{
-    const struct sim_names *names = &loader->functions;
-
-    if (!sim_peek_text(loader, node, "a function's name"))
-        return NULL;
-
-    size_t index = sim_names_find(names, node->text);
-    if (index != SIM_NO_NAME)
-        return loader->routines.items[index];
-    sim_error_unknown(loader, node->place, "function", node->text, names->items, names->count);
-    return NULL;
-}
-
 /* A function, an isolate or a thread is its body, or a mapping that has one. */
 static const struct sim_node *body_of(const struct sim_node *node)
 {
     return node->kind == SIM_NODE_MAPPING ? sim_node_find(node, "body") : node;
 }
 
-static void validate_long_form(struct sim_loader *loader, const struct sim_node *node,
-                               struct sim_words keys)
-{
-    if (node->kind == SIM_NODE_MAPPING)
-        sim_validate_keys(loader, node, keys);
-}
-
-static void read_script_name(struct sim_loader *loader, struct sim_routine *routine,
-                             const struct sim_node *node)
-{
-    const char *script = sim_read_text(loader, node, "a script's name");
-
-    if (script) {
-        routine->script = script;
-        routine->script_id = (int32_t)sim_names_add(&loader->scripts, script) + 1;
-    }
-}
-
 static void declare_function(struct sim_loader *loader, const struct sim_entry *entry)
 {
-    const struct sim_node *node = &entry->value;
-    enum sim_routine_kind kind =
-        sim_read_choice(loader, sim_node_find(node, "kind"), "kind",
-                        SIM_WORDS("function", "builtin", "regexp", "stub", "internal"));
-    struct sim_routine *routine = sim_add_routine(
-        loader, kind, sim_read_text(loader, &entry->key, "a function's name"), entry->key.place);
+    const char *name = sim_read_text(loader, &entry->key, "a function's name");
+    struct sim_routine *routine =
+        sim_add_routine(loader, SIM_ROUTINE_FUNCTION, name, entry->key.place);
 
     sim_names_add(&loader->functions, routine->name);
-    validate_long_form(loader, node,
-                       SIM_WORDS("body", "script", "line", "column", "kind", "bailout"));
-    read_script_name(loader, routine, sim_node_find(node, "script"));
-    routine->bailout = sim_read_text(loader, sim_node_find(node, "bailout"), "a reason");
-    routine->line = sim_read_position(loader, sim_node_find(node, "line"), 1);
-    routine->column = sim_read_position(loader, sim_node_find(node, "column"), 1);
-    if (kind == SIM_ROUTINE_STUB || kind == SIM_ROUTINE_INTERNAL)
+    sim_read_into(loader, &entry->value, &sim_function_key, routine);
+    if (routine->script)
+        routine->script_id = (int32_t)sim_names_add(&loader->scripts, routine->script) + 1;
+    else
+        routine->script = "";
+    if (!sim_has_managed_frame(routine))
         routine->line = routine->column = 0;
 }
 
@@ -117,8 +107,7 @@ static void read_further_thread(struct sim_loader *loader, struct sim_thread_scr
 
     sim_peek_text(loader, &entry->key, "a thread's name");
     sim_text_printf(&name, "%s/%s", isolate, entry->key.text);
-    validate_long_form(loader, &entry->value, SIM_WORDS("body", "after"));
-    thread->after_ns = sim_read_duration(loader, sim_node_find(&entry->value, "after"), 0);
+    sim_read_into(loader, &entry->value, &thread_key, thread);
     read_thread(loader, thread, sim_arena_string(&loader->scenario->arena, name.items), entry);
     sim_text_free(&name);
 }
@@ -131,13 +120,11 @@ static void read_isolate(struct sim_loader *loader, struct sim_isolate_script *i
     struct sim_thread_script *threads =
         sim_arena_alloc(&loader->scenario->arena, count * sizeof *threads);
 
-    validate_long_form(loader, &entry->value, SIM_WORDS("body", "after", "threads"));
+    sim_read_into(loader, &entry->value, &sim_isolate_key, isolate);
     read_thread(loader, threads, sim_read_text(loader, &entry->key, "an isolate's name"), entry);
-    *isolate = (struct sim_isolate_script){
-        .name = threads->name,
-        .after_ns = sim_read_duration(loader, sim_node_find(&entry->value, "after"), 0),
-        .threads = threads,
-        .thread_count = count};
+    isolate->name = threads->name;
+    isolate->threads = threads;
+    isolate->thread_count = count;
     for (uint32_t i = 1; i < count && has_room(loader); i++)
         read_further_thread(loader, &threads[i], isolate->name, &others->entries[i - 1]);
 }
@@ -160,6 +147,22 @@ static void read_isolates(struct sim_loader *loader, const struct sim_node *root
         read_isolate(loader, &isolates[scenario->isolate_count++], &node->entries[i]);
 }
 
+/* This can be known only when all bodies have been read. */
+static void validate_tail_callers(struct sim_loader *loader)
+{
+    SIM_EACH (routine, loader->routines) {
+        for (uint32_t i = 0; i < (*routine)->action_count; i++) {
+            const struct sim_action *action = &(*routine)->actions[i];
+
+            if (action->verb == SIM_CALL && action->call.depth > 0 && action->routine &&
+                action->routine->has_tail_call)
+                sim_error(loader, action->place,
+                          "'%s' ends in a tail call, so it cannot be called with a depth",
+                          action->routine->name);
+        }
+    }
+}
+
 void sim_read_routines(struct sim_loader *loader, const struct sim_node *root)
 {
     struct sim_scenario *scenario = loader->scenario;
@@ -167,7 +170,7 @@ void sim_read_routines(struct sim_loader *loader, const struct sim_node *root)
     sim_names_add(&loader->tags, "default");
     read_functions(loader, sim_node_find(root, "functions"));
     read_isolates(loader, root);
-    sim_validate_tail_callers(loader);
+    validate_tail_callers(loader);
 
     for (uint32_t i = 0; i < scenario->isolate_count && !scenario->has_start; i++)
         sim_names_add(&loader->titles, scenario->isolates[i].name);

@@ -16,23 +16,27 @@ struct sim_body {
     bool at_end; /* this is the body's last action, and in no block */
 };
 
+static inline bool sim_has_managed_frame(const struct sim_routine *routine)
+{
+    return routine->kind == SIM_ROUTINE_FUNCTION || routine->kind == SIM_ROUTINE_BUILTIN ||
+           routine->kind == SIM_ROUTINE_REGEXP;
+}
+
+static inline bool sim_has_exit_frame(const struct sim_routine *routine)
+{
+    return routine->kind == SIM_ROUTINE_NATIVE && routine->exit == SIM_EXIT_FRAME;
+}
+
 /* ---- routines.c ---- */
+
+extern const struct sim_key sim_function_key, sim_isolate_key;
 
 struct sim_routine *sim_add_routine(struct sim_loader *loader, enum sim_routine_kind kind,
                                     const char *name, struct sim_place place);
-/* Returns the function that the node names, or NULL. */
-struct sim_routine *sim_read_function(struct sim_loader *loader, const struct sim_node *node);
 
 /* ---- actions.c ---- */
 
 void sim_read_body(struct sim_loader *loader, struct sim_routine *routine,
                    const struct sim_routine *owner, const struct sim_node *list);
-
-/* ---- placement.c ---- */
-
-/* Requires that the action may stand where it does, and may have the routine that it names. */
-void sim_validate_placement(const struct sim_body *body, const struct sim_action *action);
-/* Validates what can be known only when all bodies have been read. */
-void sim_validate_tail_callers(struct sim_loader *loader);
 
 #endif

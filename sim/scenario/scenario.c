@@ -1,48 +1,14 @@
 /* From a file to a scenario: the order of the stages. */
+#include "loader.h"
 #include "sim/encoding.h"
 #include "sim/input.h"
-#include "values.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <string.h>
 
 enum {
-    LANGUAGE_VERSION = 1,
     MAX_FILE_BYTES = SIM_MAX_FILE_MIB << 20,
 };
-
-static const struct sim_place whole_file;
-
-/* A newer file is not read further: its other errors would only be noise. */
-static bool validate_version(struct sim_loader *loader, const struct sim_node *node)
-{
-    uint64_t version = sim_read_number(loader, node, 1, UINT64_MAX, LANGUAGE_VERSION);
-
-    if (node && version > LANGUAGE_VERSION)
-        sim_error(loader, node->place,
-                  "version %" PRIu64 " needs a newer profsim; this one reads version %d", version,
-                  LANGUAGE_VERSION);
-    return version == LANGUAGE_VERSION;
-}
-
-static void read_sections(struct sim_loader *loader, const struct sim_node *root)
-{
-    struct sim_scenario *scenario = loader->scenario;
-    const struct sim_node *about = sim_node_find(root, "about");
-
-    if (!validate_version(loader, sim_node_find(root, "version")))
-        return;
-    sim_validate_keys(loader, root,
-                      SIM_WORDS("version", "about", "seed", "sampler", "profiler", "vm",
-                                "functions", "isolates", "expect", "hunt"));
-    scenario->about =
-        about && !sim_node_is_blank(about) ? sim_read_text(loader, about, "text") : "";
-    scenario->seed = sim_read_number(loader, sim_node_find(root, "seed"), 0, UINT64_MAX, 1);
-    sim_read_machine(loader, root);
-    sim_read_routines(loader, root);
-    sim_read_expectations(loader, sim_node_find(root, "expect"));
-}
 
 static void free_loader(struct sim_loader *loader)
 {
@@ -81,7 +47,7 @@ static bool build(struct sim_scenario *scenario, const struct sim_load_options *
     if (is_yaml) {
         keep_settings(scenario, options);
         sim_apply_settings(&loader, &document, options->setting_count);
-        read_sections(&loader, &document.root);
+        sim_read_sections(&loader, &document.root);
     }
     sim_document_free(&document);
     if (is_yaml && loader.error_count == 0)
@@ -91,20 +57,25 @@ static bool build(struct sim_scenario *scenario, const struct sim_load_options *
     return is_yaml && loader.error_count == 0;
 }
 
-static void refuse_size(const char *path, struct sim_text *errors)
+static struct sim_scenario *refuse_file(const char *path, int error, struct sim_text *errors)
 {
-    sim_source_error(errors, &(struct sim_source){.path = path}, whole_file,
-                     "the file is larger than the limit of %d MiB", SIM_MAX_FILE_MIB);
+    const struct sim_source source = {.path = path};
+    const struct sim_place whole_file = {0};
+
+    if (error == EFBIG)
+        sim_source_error(errors, &source, whole_file, "the file is larger than the limit of %d MiB",
+                         SIM_MAX_FILE_MIB);
+    else
+        sim_source_error(errors, &source, whole_file, "cannot read it: %s", strerror(error));
+    return NULL;
 }
 
 /* Returns a scenario that has only its source, or NULL. */
 static struct sim_scenario *begin(const char *path, const char *bytes, size_t size,
                                   struct sim_text *errors)
 {
-    if (size > MAX_FILE_BYTES) {
-        refuse_size(path, errors);
-        return NULL;
-    }
+    if (size > MAX_FILE_BYTES)
+        return refuse_file(path, EFBIG, errors);
 
     struct sim_scenario *scenario = sim_alloc(1, sizeof *scenario);
     scenario->source.path = sim_arena_string(&scenario->arena, path);
@@ -133,17 +104,12 @@ struct sim_scenario *sim_scenario_parse(const char *path, const char *bytes, siz
 struct sim_scenario *sim_scenario_load(const char *path, const struct sim_load_options *options,
                                        struct sim_text *errors)
 {
-    struct sim_scenario *scenario = NULL;
     struct sim_text bytes = {0};
     int error = sim_read_file(path, MAX_FILE_BYTES, &bytes);
+    struct sim_scenario *scenario = error
+                                        ? refuse_file(path, error, errors)
+                                        : begin(path, sim_text_string(&bytes), bytes.count, errors);
 
-    if (error == EFBIG)
-        refuse_size(path, errors);
-    else if (error)
-        sim_source_error(errors, &(struct sim_source){.path = path}, whole_file,
-                         "cannot read it: %s", strerror(error));
-    else
-        scenario = begin(path, sim_text_string(&bytes), bytes.count, errors);
     sim_text_free(&bytes);
     return finish(scenario, options, errors);
 }

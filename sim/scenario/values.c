@@ -6,14 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-size_t sim_words_find(struct sim_words words, const char *word)
-{
-    for (size_t i = 0; i < words.count; i++)
-        if (strcmp(words.items[i], word) == 0)
-            return i;
-    return SIM_NO_NAME;
-}
-
 static void report_expected(struct sim_loader *loader, const struct sim_node *node,
                             const char *what)
 {
@@ -47,15 +39,6 @@ uint32_t sim_read_mapping(struct sim_loader *loader, const struct sim_node *node
     return count_children(loader, node, SIM_NODE_MAPPING, what);
 }
 
-void sim_validate_keys(struct sim_loader *loader, const struct sim_node *node,
-                       struct sim_words keys)
-{
-    uint32_t count = sim_read_mapping(loader, node, "a mapping");
-
-    for (uint32_t i = 0; i < count; i++)
-        sim_read_name(loader, &node->entries[i].key, "key", keys);
-}
-
 const char *sim_peek_text(struct sim_loader *loader, const struct sim_node *node, const char *what)
 {
     if (!node)
@@ -73,26 +56,29 @@ const char *sim_read_text(struct sim_loader *loader, const struct sim_node *node
     return text ? sim_arena_string(&loader->scenario->arena, text) : NULL;
 }
 
-size_t sim_read_name(struct sim_loader *loader, const struct sim_node *node, const char *kind,
-                     struct sim_words names)
+size_t sim_read_word(struct sim_loader *loader, const struct sim_node *node, const char *kind,
+                     struct sim_words words)
 {
-    const char *text = sim_peek_text(loader, node, "a name");
-    size_t index = text ? sim_words_find(names, text) : SIM_NO_NAME;
-
-    if (text && index == SIM_NO_NAME)
-        sim_error_unknown(loader, node->place, kind, text, names.items, names.count);
-    return index;
+    if (!sim_peek_text(loader, node, "a name"))
+        return SIM_NO_NAME;
+    for (size_t i = 0; i < words.count; i++)
+        if (strcmp(words.items[i], node->text) == 0)
+            return i;
+    sim_error_unknown(loader, node->place, kind, node->text, words.items, words.count);
+    return SIM_NO_NAME;
 }
 
-unsigned sim_read_choice(struct sim_loader *loader, const struct sim_node *node, const char *kind,
-                         struct sim_words choices)
+struct sim_routine *sim_read_function(struct sim_loader *loader, const struct sim_node *node)
 {
-    size_t index = sim_read_name(loader, node, kind, choices);
+    const char *name = sim_peek_text(loader, node, "a function's name");
+    size_t index =
+        name ? sim_validate_name(loader, node->place, "function", name, &loader->functions)
+             : SIM_NO_NAME;
 
-    return index == SIM_NO_NAME ? 0 : (unsigned)index;
+    return index == SIM_NO_NAME ? NULL : loader->routines.items[index];
 }
 
-bool sim_read_bool(struct sim_loader *loader, const struct sim_node *node, bool fallback)
+static bool read_bool(struct sim_loader *loader, const struct sim_node *node, bool fallback)
 {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
 
@@ -116,49 +102,38 @@ static bool accept_value(struct sim_loader *loader, const struct sim_node *node,
     return !problem;
 }
 
-static bool read_value(struct sim_loader *loader, const struct sim_node *node, const char *what,
-                       parser *parse, uint64_t *value)
+static bool read_parsed(struct sim_loader *loader, const struct sim_node *node, const char *what,
+                        parser *parse, uint64_t *value)
 {
     return sim_peek_text(loader, node, what) &&
            accept_value(loader, node, what, parse(node->text, value));
 }
 
-uint64_t sim_read_number(struct sim_loader *loader, const struct sim_node *node, uint64_t min,
-                         uint64_t max, uint64_t fallback)
+static uint64_t read_number(struct sim_loader *loader, const struct sim_node *node,
+                            const struct sim_key *key)
 {
     uint64_t number = 0;
 
-    if (!read_value(loader, node, "a number", sim_parse_number, &number))
-        return fallback;
-    if (number >= min && number <= max)
+    if (!read_parsed(loader, node, "a number", sim_parse_number, &number))
+        return key->fallback;
+    if (number >= key->min && number <= key->max)
         return number;
-    sim_error(loader, node->place, "expected a number from %" PRIu64 " to %" PRIu64 ", not %s", min,
-              max, node->text);
-    return fallback;
+    sim_error(loader, node->place, "expected a number from %" PRIu64 " to %" PRIu64 ", not %s",
+              key->min, key->max, node->text);
+    return key->fallback;
 }
 
-int32_t sim_read_position(struct sim_loader *loader, const struct sim_node *node, int32_t fallback)
-{
-    return (int32_t)sim_read_number(loader, node, 1, SIM_MAX_LINE, (uint64_t)fallback);
-}
-
-uint64_t sim_read_duration(struct sim_loader *loader, const struct sim_node *node,
-                           uint64_t fallback_ns)
+static uint64_t read_duration(struct sim_loader *loader, const struct sim_node *node,
+                              const struct sim_key *key)
 {
     uint64_t ns = 0;
 
-    return read_value(loader, node, "a duration", sim_parse_duration, &ns) ? ns : fallback_ns;
-}
-
-uint64_t sim_read_interval(struct sim_loader *loader, const struct sim_node *node,
-                           uint64_t fallback_ns)
-{
-    uint64_t ns = sim_read_duration(loader, node, fallback_ns);
-
-    if (!node || ns > 0)
+    if (!read_parsed(loader, node, "a duration", sim_parse_duration, &ns))
+        return key->fallback;
+    if (ns > 0 || key->type != SIM_TYPE_INTERVAL)
         return ns;
     sim_error(loader, node->place, "an interval must be longer than 0");
-    return fallback_ns;
+    return key->fallback;
 }
 
 static const char *trim(char *text)
@@ -200,16 +175,6 @@ static struct sim_range read_range(struct sim_loader *loader, const struct sim_n
     return valid ? range : (struct sim_range){0};
 }
 
-struct sim_range sim_read_duration_range(struct sim_loader *loader, const struct sim_node *node)
-{
-    return read_range(loader, node, "a duration", sim_parse_duration, false);
-}
-
-struct sim_range sim_read_count(struct sim_loader *loader, const struct sim_node *node)
-{
-    return read_range(loader, node, "a count", sim_parse_number, true);
-}
-
 enum {
     WHOLE = 10000 /* 100%, in hundredths of a percent */
 };
@@ -235,10 +200,59 @@ static const char *parse_percent(const char *text, uint64_t *value)
     return NULL;
 }
 
-struct sim_percent_range sim_read_percents(struct sim_loader *loader, const struct sim_node *node)
+static struct sim_percent_range read_percents(struct sim_loader *loader,
+                                              const struct sim_node *node)
 {
     struct sim_range range = read_range(loader, node, "a percentage", parse_percent, true);
 
     return (struct sim_percent_range){(int32_t)range.min - WHOLE,
                                       range.max == UINT64_MAX ? WHOLE : (int32_t)range.max - WHOLE};
+}
+
+union sim_value sim_read_value(struct sim_loader *loader, const struct sim_node *node,
+                               const struct sim_key *key)
+{
+    const char *kind = key->what ? key->what : key->name;
+    union sim_value value = {.range = {0}};
+
+    switch (key->type) {
+    case SIM_TYPE_TEXT:
+        value.text = node && !sim_node_is_blank(node) ? sim_read_text(loader, node, "text") : "";
+        break;
+    case SIM_TYPE_NAME:
+        value.text = sim_read_text(loader, node, key->what);
+        if (key->words.count > 0)
+            sim_read_word(loader, node, key->name, key->words);
+        break;
+    case SIM_TYPE_FUNCTION:
+        value.routine = sim_read_function(loader, node);
+        break;
+    case SIM_TYPE_WORD:
+        value.number = sim_read_word(loader, node, kind, key->words);
+        if (value.number == SIM_NO_NAME)
+            value.number = key->fallback;
+        break;
+    case SIM_TYPE_BOOLEAN:
+        value.number = read_bool(loader, node, key->fallback);
+        break;
+    case SIM_TYPE_NUMBER:
+        value.number = read_number(loader, node, key);
+        break;
+    case SIM_TYPE_DURATION:
+    case SIM_TYPE_INTERVAL:
+        value.number = read_duration(loader, node, key);
+        break;
+    case SIM_TYPE_DURATIONS:
+        value.range = read_range(loader, node, "a duration", sim_parse_duration, false);
+        break;
+    case SIM_TYPE_COUNT:
+        value.range = read_range(loader, node, "a count", sim_parse_number, true);
+        break;
+    case SIM_TYPE_PERCENTS:
+        value.percents = read_percents(loader, node);
+        break;
+    default:
+        break;
+    }
+    return value;
 }

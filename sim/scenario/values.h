@@ -1,55 +1,56 @@
 /* Typed values from nodes. Each reader takes NULL for a value that was not given. Then, and after
- * recording an error, it returns the fallback. */
+ * recording an error, it gives the fallback. */
 #ifndef SIM_VALUES_H
 #define SIM_VALUES_H
 
 #include "loader.h"
 
-struct sim_words {
-    const char *const *items;
-    size_t count;
+/* The parts of a row of keys, after its name and description. */
+#define KEYS(...) .keys = ((const struct sim_key[]){__VA_ARGS__, {0}})
+#define WORDS_OF(array) .words = {array, SIM_COUNT(array)}
+#define ONE_OF(...) .type = SIM_TYPE_WORD, WORDS_OF(((const char *const[]){__VA_ARGS__}))
+#define NAME(noun) .type = SIM_TYPE_NAME, .what = noun
+#define BOOLEAN(otherwise) .type = SIM_TYPE_BOOLEAN, .fallback = otherwise
+#define NUMBER(from, to, otherwise) \
+    .type = SIM_TYPE_NUMBER, .min = from, .max = to, .fallback = otherwise
+#define POSITION(otherwise) NUMBER(1, SIM_MAX_LINE, otherwise)
+#define TYPE(name) .type = SIM_TYPE_##name
+#define FIELD(owner, member) .offset = offsetof(owner, member), .size = sizeof((owner *)0)->member
+
+union sim_value {
+    uint64_t number;
+    const char *text;
+    struct sim_routine *routine;
+    struct sim_range range;
+    struct sim_percent_range percents;
 };
-
-#define SIM_WORDS_OF(array) ((struct sim_words){array, SIM_COUNT(array)})
-#define SIM_WORDS(...) SIM_WORDS_OF(((const char *const[]){__VA_ARGS__}))
-
-/* Returns the word's index, or SIM_NO_NAME. */
-size_t sim_words_find(struct sim_words words, const char *word);
 
 /* Each returns how many children the node has: none if it is NULL, blank or of another kind. `what`
  * says what was expected, such as "a list of actions". */
 uint32_t sim_read_list(struct sim_loader *loader, const struct sim_node *node, const char *what);
 uint32_t sim_read_mapping(struct sim_loader *loader, const struct sim_node *node, const char *what);
-/* Requires that the node is a mapping with no keys but these. */
-void sim_validate_keys(struct sim_loader *loader, const struct sim_node *node,
-                       struct sim_words keys);
 
 /* Returns text that is not blank and lasts as long as the document, or NULL. */
 const char *sim_peek_text(struct sim_loader *loader, const struct sim_node *node, const char *what);
 /* The same, but it lasts as long as the scenario. */
 const char *sim_read_text(struct sim_loader *loader, const struct sim_node *node, const char *what);
+/* Returns the index of the word that the node gives, or SIM_NO_NAME. */
+size_t sim_read_word(struct sim_loader *loader, const struct sim_node *node, const char *kind,
+                     struct sim_words words);
+/* Returns the function that the node names, or NULL. */
+struct sim_routine *sim_read_function(struct sim_loader *loader, const struct sim_node *node);
+union sim_value sim_read_value(struct sim_loader *loader, const struct sim_node *node,
+                               const struct sim_key *key);
 
-/* Returns the index of the word that the node gives. The fallback is SIM_NO_NAME. */
-size_t sim_read_name(struct sim_loader *loader, const struct sim_node *node, const char *kind,
-                     struct sim_words names);
-/* The same, but the fallback is the first word. */
-unsigned sim_read_choice(struct sim_loader *loader, const struct sim_node *node, const char *kind,
-                         struct sim_words choices);
-bool sim_read_bool(struct sim_loader *loader, const struct sim_node *node, bool fallback);
-uint64_t sim_read_number(struct sim_loader *loader, const struct sim_node *node, uint64_t min,
-                         uint64_t max, uint64_t fallback);
-/* A line or a column of a script. */
-int32_t sim_read_position(struct sim_loader *loader, const struct sim_node *node, int32_t fallback);
-uint64_t sim_read_duration(struct sim_loader *loader, const struct sim_node *node,
-                           uint64_t fallback_ns);
-/* A duration that is not 0. */
-uint64_t sim_read_interval(struct sim_loader *loader, const struct sim_node *node,
-                           uint64_t fallback_ns);
-/* D or A..B. The fallback is 0. */
-struct sim_range sim_read_duration_range(struct sim_loader *loader, const struct sim_node *node);
-/* N, A..B, A.. or ..B. The fallback is 0. */
-struct sim_range sim_read_count(struct sim_loader *loader, const struct sim_node *node);
-/* The same forms, of percentages such as -1.5%. */
-struct sim_percent_range sim_read_percents(struct sim_loader *loader, const struct sim_node *node);
+/* ---- keys.c ---- */
+
+/* Returns NULL if there is none of that name. */
+const struct sim_key *sim_find_key(const struct sim_key *keys, const char *name);
+/* Records an error unless the node is the name of one of the keys. */
+void sim_validate_key(struct sim_loader *loader, const struct sim_node *node, const char *kind,
+                      const struct sim_key *keys);
+/* Reads the key's value into its field of `into`; for a section, the values of all its keys. */
+void sim_read_into(struct sim_loader *loader, const struct sim_node *node,
+                   const struct sim_key *key, void *into);
 
 #endif

@@ -1,74 +1,36 @@
-/* The verbs. Each is one row of the table and one function that reads its value and options. */
+/* The verbs. Each is one row of the table at the end, with such functions as that row names. */
 #include "verbs.h"
 
-enum {
-    DEFAULT_ALLOCATION_BYTES = 16,
-};
+/* ---- Reading ---- */
 
-static const struct sim_node *option(const struct sim_action_input *in, const char *key)
+static union sim_value read_key(const struct sim_action_input *in, const struct sim_action *action,
+                                const char *name)
 {
-    return sim_node_find(in->mapping, key);
+    return sim_read_value(in->loader, sim_node_find(in->mapping, name),
+                          sim_find_key(sim_verb_keys(action->verb), name));
 }
 
-static bool flag(const struct sim_action_input *in, const char *key, bool fallback)
+static void finish_call(const struct sim_action_input *in, struct sim_action *action)
 {
-    return sim_read_bool(in->loader, option(in, key), fallback);
-}
-
-static void read_duration(const struct sim_action_input *in, struct sim_action *action)
-{
-    action->duration_ns = sim_read_duration_range(in->loader, in->value);
-}
-
-static void read_target(const struct sim_action_input *in, struct sim_action *action)
-{
-    action->routine = sim_read_function(in->loader, in->value);
-}
-
-static void read_reason(const struct sim_action_input *in, struct sim_action *action)
-{
-    action->text = sim_read_text(in->loader, in->value, "a reason");
-}
-
-static void read_title(const struct sim_action_input *in, struct sim_action *action)
-{
-    action->text = sim_read_text(in->loader, in->value, "a title");
-}
-
-static void read_call(const struct sim_action_input *in, struct sim_action *action)
-{
-    struct sim_routine *callee = sim_read_function(in->loader, in->value);
-
-    action->routine = callee;
-    action->call.depth =
-        (uint32_t)sim_read_number(in->loader, option(in, "depth"), 1, SIM_MAX_CALL_DEPTH, 0);
-    action->call.tail = flag(in, "tail", false);
-    if (callee && action->call.depth > 0)
-        callee->recurses = true;
+    if (action->routine && action->call.depth > 0)
+        in->loader->routines.items[action->routine->index]->recurses = true;
     if (action->call.tail)
         in->body->routine->has_tail_call = true;
 }
 
-static void read_native(const struct sim_action_input *in, struct sim_action *action)
+static void finish_native(const struct sim_action_input *in, struct sim_action *action)
 {
-    const char *name = sim_read_text(in->loader, in->value, "a native's name");
-    struct sim_routine *native =
-        sim_add_routine(in->loader, SIM_ROUTINE_NATIVE, name, in->value->place);
+    struct sim_routine *native = sim_add_routine(
+        in->loader, SIM_ROUTINE_NATIVE, read_key(in, action, "native").text, in->value->place);
 
-    native->exit =
-        sim_read_choice(in->loader, option(in, "exit"), "exit", SIM_WORDS("frame", "fast", "none"));
-    native->junk_fp = sim_read_choice(in->loader, option(in, "frame_pointer"), "frame_pointer",
-                                      SIM_WORDS("kept", "junk"));
-    sim_read_body(in->loader, native, in->body->owner, option(in, "do"));
+    native->exit = (enum sim_exit)read_key(in, action, "exit").number;
+    native->junk_fp = read_key(in, action, "frame_pointer").number;
+    sim_read_body(in->loader, native, in->body->owner, sim_node_find(in->mapping, "do"));
     action->routine = native;
 }
 
-static void read_start(const struct sim_action_input *in, struct sim_action *action)
+static void finish_start(const struct sim_action_input *in, struct sim_action *action)
 {
-    read_title(in, action);
-    action->start.interval_ns = sim_read_interval(in->loader, option(in, "interval"), 0);
-    action->start.max_samples =
-        sim_read_number(in->loader, option(in, "max_samples"), 0, UINT64_MAX, UINT64_MAX);
     in->loader->scenario->has_start = true;
     if (action->text)
         sim_names_add(&in->loader->titles, action->text);
@@ -82,15 +44,13 @@ static int compare_indexes(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static void read_optimize(const struct sim_action_input *in, struct sim_action *action)
+static void finish_optimize(const struct sim_action_input *in, struct sim_action *action)
 {
-    const struct sim_node *list = option(in, "inline");
+    const struct sim_node *list = sim_node_find(in->mapping, "inline");
     uint32_t listed = sim_read_list(in->loader, list, "a list of functions"), known = 0;
     const struct sim_routine **inlined =
         sim_arena_alloc(&in->loader->scenario->arena, listed * sizeof *inlined);
 
-    read_target(in, action);
-    action->optimize.osr = flag(in, "osr", false);
     action->optimize.inlined = inlined;
     for (uint32_t i = 0; i < listed; i++) {
         inlined[known] = sim_read_function(in->loader, &list->items[i]);
@@ -102,80 +62,46 @@ static void read_optimize(const struct sim_action_input *in, struct sim_action *
             inlined[action->optimize.inlined_count++] = inlined[i];
 }
 
-static void read_reason_and_subject(const struct sim_action_input *in, struct sim_action *action)
+bool sim_may_inline(const struct sim_action *optimize, const struct sim_action *action)
 {
-    read_reason(in, action);
-    action->routine = sim_read_function(in->loader, option(in, "of"));
-    if (!option(in, "of") && in->body->owner->kind != SIM_ROUTINE_FUNCTION)
+    return action->verb == SIM_CALL && !action->call.depth &&
+           bsearch(&action->routine, optimize->optimize.inlined, optimize->optimize.inlined_count,
+                   sizeof action->routine, compare_indexes);
+}
+
+static void finish_deopt(const struct sim_action_input *in, struct sim_action *action)
+{
+    if (!sim_node_find(in->mapping, "of") && in->body->owner->kind != SIM_ROUTINE_FUNCTION)
         sim_error(in->loader, action->place, "outside a function, '%s' needs 'of: FUNCTION'",
                   sim_verb_name(action->verb));
 }
 
-static void read_deopt(const struct sim_action_input *in, struct sim_action *action)
+static void finish_bailout(const struct sim_action_input *in, struct sim_action *action)
 {
-    read_reason_and_subject(in, action);
-    action->deopt_walkable = flag(in, "walkable", true);
-}
-
-static void read_bailout(const struct sim_action_input *in, struct sim_action *action)
-{
-    read_reason_and_subject(in, action);
-    if (!option(in, "of"))
+    finish_deopt(in, action);
+    if (!sim_node_find(in->mapping, "of"))
         action->routine = in->body->owner;
 }
 
-static void read_free(const struct sim_action_input *in, struct sim_action *action)
+static void finish_allocate(const struct sim_action_input *in, struct sim_action *action)
 {
-    read_target(in, action);
-    action->free_announced = flag(in, "announce", true);
-}
-
-static void read_allocate(const struct sim_action_input *in, struct sim_action *action)
-{
-    struct sim_loader *loader = in->loader;
-
-    action->text = sim_read_text(loader, in->value, "a class");
-    action->allocate.bytes =
-        sim_read_number(loader, option(in, "bytes"), 0, UINT32_MAX, DEFAULT_ALLOCATION_BYTES);
+    if (!action->text)
+        return;
     action->allocate.traced =
-        loader->traces_all_classes ||
-        (action->text && sim_names_find(&loader->traced_classes, action->text) != SIM_NO_NAME);
-    if (action->text)
-        sim_names_add(&in->loader->classes, action->text);
+        in->loader->traces_all_classes ||
+        sim_names_find(&in->loader->traced_classes, action->text) != SIM_NO_NAME;
+    sim_names_add(&in->loader->classes, action->text);
 }
 
-static void read_sample(const struct sim_action_input *in, struct sim_action *action)
-{
-    (void)action;
-    sim_read_choice(in->loader, in->value, "time to sample", SIM_WORDS("now"));
-}
+static const char *const signal_times[] = {"now", "helper", SIM_STEP_KINDS(SIM_STEP_NAME)};
 
-static void read_dump(const struct sim_action_input *in, struct sim_action *action)
+static void finish_signal(const struct sim_action_input *in, struct sim_action *action)
 {
-    action->dump.native =
-        sim_read_choice(in->loader, in->value, "dump", SIM_WORDS("managed", "native"));
-    action->dump.reenter = flag(in, "reenter", false);
-}
-
-static void read_switch(const struct sim_action_input *in, struct sim_action *action)
-{
-    action->on = sim_read_bool(in->loader, in->value, false);
-}
-
-static void read_drain(const struct sim_action_input *in, struct sim_action *action)
-{
-    action->on =
-        sim_read_choice(in->loader, in->value, "drain command", SIM_WORDS("pause", "resume"));
-}
-
-static void read_signal(const struct sim_action_input *in, struct sim_action *action)
-{
-    static const char *const times[] = {"now", "helper", SIM_STEP_KINDS(SIM_STEP_NAME)};
-    unsigned index = sim_read_choice(in->loader, in->value, "step kind", SIM_WORDS_OF(times));
+    uint64_t index = read_key(in, action, "signal").number;
 
     if (index >= 2) {
         action->signal.time = SIM_SIGNAL_AT_STEP;
-        action->signal.kind = index - 2;
+        action->signal.kind = (enum sim_step_kind)(index - 2);
     } else if (index == 1) {
         action->signal.time = SIM_SIGNAL_HELPER;
         if (!in->loader->scenario->vm.helper)
@@ -183,64 +109,266 @@ static void read_signal(const struct sim_action_input *in, struct sim_action *ac
     }
 }
 
-static void read_repeat(const struct sim_action_input *in, struct sim_action *action)
+static void finish_tag(const struct sim_action_input *in, struct sim_action *action)
 {
-    action->repeat_count = sim_read_number(in->loader, in->value, 0, UINT64_MAX, 0);
-}
-
-static void read_tag(const struct sim_action_input *in, struct sim_action *action)
-{
-    const char *name = sim_read_text(in->loader, in->value, "a tag");
-    size_t index = name ? sim_names_add(&in->loader->tags, name) : 0;
+    size_t index = action->text ? sim_names_add(&in->loader->tags, action->text) : 0;
 
     if (index == SIM_MAX_TAGS + 1)
         sim_error(in->loader, in->value->place, "this exceeds the limit of %d tags", SIM_MAX_TAGS);
     action->tag = (uint8_t)index;
 }
 
-static void read_corrupt(const struct sim_action_input *in, struct sim_action *action)
-{
-    size_t word = sim_read_name(in->loader, in->value, "word to corrupt",
-                                SIM_WORDS("return-address", "saved-fp", "fp", "sp", "exit-fp"));
+/* ---- Placement ---- */
 
-    /* After a slip, assume one that suits the place, so as not to blame the place too. */
-    if (word == SIM_NO_NAME)
-        word = in->body->routine->kind == SIM_ROUTINE_NATIVE ? SIM_EXIT_FP : SIM_FP_REGISTER;
-    action->corrupt.word = (enum sim_corrupted_word)word;
-    action->corrupt.damage = sim_read_choice(in->loader, option(in, "with"), "damage",
-                                             SIM_WORDS("junk", "zero", "loop", "stale", "outer"));
+static void require(const struct sim_action_input *in, const struct sim_action *action, bool holds,
+                    const char *otherwise)
+{
+    if (!holds)
+        sim_error(in->loader, action->place, "%s", otherwise);
 }
 
+static void validate_call(const struct sim_action_input *in, const struct sim_action *action)
+{
+    const struct sim_routine *caller = in->body->routine, *callee = action->routine;
+    bool from_internal = caller->kind == SIM_ROUTINE_INTERNAL;
+
+    require(in, action, !action->call.tail || (sim_has_managed_frame(caller) && in->body->at_end),
+            "a tail call must be the last action of a function, builtin or regexp, in no block");
+    require(in, action, !action->call.tail || !action->call.depth,
+            "a tail call cannot have a depth");
+    if (!callee)
+        return;
+    if (callee->kind == SIM_ROUTINE_INTERNAL)
+        require(in, action, from_internal || sim_has_exit_frame(caller),
+                "only a native with an exit frame, or another internal, may call an internal");
+    else
+        require(in, action, !from_internal, "an internal may call only internals");
+    require(in, action, !action->call.depth || sim_has_managed_frame(callee),
+            "a call to a stub or an internal cannot have a depth");
+}
+
+static void validate_native(const struct sim_action_input *in, const struct sim_action *action)
+{
+    require(in, action, in->body->routine->kind != SIM_ROUTINE_SCRIPT,
+            "a native leaves managed code, so it must stand in a function");
+}
+
+static void validate_idle(const struct sim_action_input *in, const struct sim_action *action)
+{
+    require(in, action, !sim_has_managed_frame(in->body->routine),
+            "only the embedder idles: put this in an isolate's script or in a native");
+}
+
+static void validate_corrupt(const struct sim_action_input *in, const struct sim_action *action)
+{
+    const struct sim_routine *routine = in->body->routine;
+    bool unknown = read_key(in, action, "corrupt").number == UINT64_MAX;
+
+    /* Take an unknown word for one that suits the place, so as not to blame the place too. */
+    if (unknown ? routine->kind == SIM_ROUTINE_NATIVE : action->corrupt.word == SIM_EXIT_FP)
+        require(in, action, sim_has_exit_frame(routine), "only a native has an exit-fp to corrupt");
+    else
+        require(in, action, sim_has_managed_frame(routine),
+                "only a function, builtin or regexp can corrupt this word");
+}
+
+static void require_function(const struct sim_action_input *in, const struct sim_action *action,
+                             const struct sim_routine *routine, const char *key)
+{
+    if (routine && routine->kind != SIM_ROUTINE_FUNCTION)
+        sim_error(in->loader, action->place,
+                  "'%s' needs the kind 'function', which '%s' does not have", key, routine->name);
+}
+
+static void validate_function(const struct sim_action_input *in, const struct sim_action *action)
+{
+    require_function(in, action, action->routine, sim_verb_name(action->verb));
+}
+
+static void validate_optimize(const struct sim_action_input *in, const struct sim_action *action)
+{
+    validate_function(in, action);
+    for (uint32_t i = 0; i < action->optimize.inlined_count; i++)
+        require_function(in, action, action->optimize.inlined[i], "inline");
+}
+
+static void validate_managed(const struct sim_action_input *in, const struct sim_action *action)
+{
+    if (action->routine && action->routine->kind == SIM_ROUTINE_INTERNAL)
+        sim_error(in->loader, action->place, "'%s' needs managed code, but '%s' is an internal",
+                  sim_verb_name(action->verb), action->routine->name);
+}
+
+/* ---- Costs ---- */
+
+static void cost_of_code(const struct sim_action *action, struct sim_cost *cost)
+{
+    sim_cost_add_code(cost, action->routine, NULL);
+}
+
+static void cost_of_optimize(const struct sim_action *action, struct sim_cost *cost)
+{
+    sim_cost_add_code(cost, action->routine, action);
+}
+
+static void cost_of_allocate(const struct sim_action *action, struct sim_cost *cost)
+{
+    cost->requests = action->allocate.traced;
+}
+
+static void cost_of_drain(const struct sim_action *action, struct sim_cost *cost)
+{
+    cost->pauses_drain = !action->on;
+}
+
+static void cost_of_signal(const struct sim_action *action, struct sim_cost *cost)
+{
+    cost->signals_steps = action->signal.time == SIM_SIGNAL_AT_STEP;
+}
+
+/* ---- The table ---- */
+
+/* clang-format off */
+#define TO(member) FIELD(struct sim_action, member)
+#define VERB(...) KEYS(__VA_ARGS__, \
+    {"line", "The action's line, if not the one below the last.", POSITION(0), TO(line)})
+#define DO(is_required) {"do", "The actions of the block.", TYPE(ACTIONS), .required = is_required}
+#define OF {"of", "The function, if not the enclosing one.", TYPE(FUNCTION), TO(routine)}
+#define COMPILER_STEPS STEPS(COMPILE, OSR)
+
 const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
-    [SIM_WORK] = {"work", read_duration, SIM_NO_BLOCK, {0}},
-    [SIM_CALL] = {"call", read_call, SIM_NO_BLOCK, {"depth", "tail"}},
-    [SIM_NATIVE] = {"native", read_native, SIM_NO_BLOCK, {"do", "exit", "frame_pointer"}},
-    [SIM_GC] = {"gc", read_duration, SIM_NO_BLOCK, {0}},
-    [SIM_START] = {"start", read_start, SIM_NO_BLOCK, {"interval", "max_samples"}},
-    [SIM_STOP] = {"stop", read_title, SIM_NO_BLOCK, {0}},
-    [SIM_COMPILE] = {"compile", read_target, SIM_NO_BLOCK, {0}},
-    [SIM_OPTIMIZE] = {"optimize", read_optimize, SIM_NO_BLOCK, {"inline", "osr"}},
-    [SIM_DEOPT] = {"deopt", read_deopt, SIM_NO_BLOCK, {"of", "walkable"}},
-    [SIM_BAILOUT] = {"bailout", read_bailout, SIM_NO_BLOCK, {"of"}},
-    [SIM_MOVE] = {"move", read_target, SIM_NO_BLOCK, {0}},
-    [SIM_FREE] = {"free", read_free, SIM_NO_BLOCK, {"announce"}},
-    [SIM_THROW] = {"throw", read_reason, SIM_NO_BLOCK, {0}},
-    [SIM_ALLOCATE] = {"allocate", read_allocate, SIM_NO_BLOCK, {"bytes"}},
-    [SIM_SAMPLE] = {"sample", read_sample, SIM_NO_BLOCK, {0}},
-    [SIM_DUMP] = {"dump", read_dump, SIM_NO_BLOCK, {"reenter"}},
-    [SIM_LOG] = {"log", read_switch, SIM_NO_BLOCK, {0}},
-    [SIM_DRAIN] = {"drain", read_drain, SIM_NO_BLOCK, {0}},
-    [SIM_MEMORY] = {"memory", read_switch, SIM_NO_BLOCK, {0}},
-    [SIM_SIGNAL] = {"signal", read_signal, SIM_NO_BLOCK, {0}},
-    [SIM_REPEAT] = {"repeat", read_repeat, SIM_REQUIRED_DO, {"do"}},
-    [SIM_IDLE] = {"idle", read_duration, SIM_OPTIONAL_DO, {"do"}},
-    [SIM_TRY] = {"try", NULL, SIM_BLOCK_IS_VALUE, {0}},
-    [SIM_TAG] = {"tag", read_tag, SIM_REQUIRED_DO, {"do"}},
-    [SIM_CORRUPT] = {"corrupt", read_corrupt, SIM_REQUIRED_DO, {"with", "do"}},
-    [SIM_END] = {"end", NULL, SIM_NO_BLOCK, {0}},
+    [SIM_WORK] = {
+        VERB({"work", "Spends this long.", TYPE(DURATIONS), TO(duration_ns)}),
+        .also_in = SIM_ANYWHERE},
+    [SIM_CALL] = {
+        VERB({"call", "Calls this function.", TYPE(FUNCTION), TO(routine)},
+             {"depth", "Stacks this many frames of it, and runs the body in the innermost.",
+              NUMBER(1, SIM_MAX_CALL_DEPTH, 0), TO(call.depth)},
+             {"tail", "The callee replaces the caller.", BOOLEAN(false), TO(call.tail)}),
+        .finish = finish_call, .also_in = SIM_IN_INTERNAL, .validate = validate_call},
+    [SIM_NATIVE] = {
+        VERB({"native", "Calls C code of this name.", NAME("a native's name")},
+             DO(false),
+             {"exit", "frame builds an exit frame, fast only publishes an anchor, and none "
+              "publishes nothing.", ONE_OF("frame", "fast", "none")},
+             {"frame_pointer", "What the C code keeps in the frame pointer.",
+              ONE_OF("kept", "junk")}),
+        .finish = finish_native, .validate = validate_native},
+    [SIM_GC] = {
+        VERB({"gc", "Spends this long in the collector.", TYPE(DURATIONS), TO(duration_ns)}),
+        .runtime_steps = STEPS(STATE, STATE)},
+    [SIM_START] = {
+        VERB({"start", "Starts a profile with this title.", NAME("a title"), TO(text)},
+             {"interval", "Its own interval, rounded up to a multiple of the sampler's.",
+              TYPE(INTERVAL), TO(start.interval_ns)},
+             {"max_samples", "How many samples to list with their times.",
+              NUMBER(0, UINT64_MAX, UINT64_MAX), TO(start.max_samples)}),
+        .finish = finish_start, .cost = {.requests = 1, .starts = 1, .titles = 1}},
+    [SIM_STOP] = {
+        VERB({"stop", "Stops the profile with this title.", NAME("a title"), TO(text)})},
+    [SIM_COMPILE] = {
+        VERB({"compile", "Makes this function's code exist before it is called.", TYPE(FUNCTION),
+              TO(routine)}),
+        .validate = validate_managed,
+        .add_cost = cost_of_code, .runtime_steps = COMPILER_STEPS, .compiles = true},
+    [SIM_OPTIMIZE] = {
+        VERB({"optimize", "Gives later calls of this function optimised code.", TYPE(FUNCTION),
+              TO(routine)},
+             {"inline", "The functions to inline.", TYPE(NAMES)},
+             {"osr", "Also replaces the running frame.", BOOLEAN(false), TO(optimize.osr)}),
+        .finish = finish_optimize, .validate = validate_optimize,
+        .add_cost = cost_of_optimize, .runtime_steps = COMPILER_STEPS, .compiles = true},
+    [SIM_DEOPT] = {
+        VERB({"deopt", "Rebuilds optimised frames and discards their code, for this reason.",
+              NAME("a reason"), TO(text)},
+             OF,
+             {"walkable", "Publishes an anchor while frames are rebuilt.", BOOLEAN(true),
+              TO(deopt_walkable)}),
+        .finish = finish_deopt, .validate = validate_function,
+        .cost = {.stack_passes = 1, .requests = 1, .code_changes = 1},
+        .runtime_steps = COMPILER_STEPS},
+    [SIM_BAILOUT] = {
+        VERB({"bailout", "Makes a later optimize do nothing, for this reason.", NAME("a reason"),
+              TO(text)},
+             OF),
+        .finish = finish_bailout, .validate = validate_function, .add_cost = cost_of_code},
+    [SIM_MOVE] = {
+        VERB({"move", "Relocates this function's code and patches its frames.", TYPE(FUNCTION),
+              TO(routine)}),
+        .validate = validate_managed,
+        .cost.stack_passes = 1, .add_cost = cost_of_code, .runtime_steps = COMPILER_STEPS},
+    [SIM_FREE] = {
+        VERB({"free", "Discards this function's code when no frame uses it.", TYPE(FUNCTION),
+              TO(routine)},
+             {"announce", "Sends a code event.", BOOLEAN(true), TO(free_announced)}),
+        .validate = validate_managed, .add_cost = cost_of_code, .runtime_steps = COMPILER_STEPS},
+    [SIM_THROW] = {
+        VERB({"throw", "Continues after the nearest enclosing try, for this reason.",
+              NAME("a reason"), TO(text)}),
+        .runtime_steps = STEPS(UNWIND, UNWIND)},
+    [SIM_ALLOCATE] = {
+        VERB({"allocate", "Allocates one object of this class.", NAME("a class"), TO(text)},
+             {"bytes", "Its size.", NUMBER(0, UINT32_MAX, 16), TO(allocate.bytes)}),
+        .finish = finish_allocate, .also_in = SIM_IN_CORRUPT, .add_cost = cost_of_allocate},
+    [SIM_SAMPLE] = {
+        VERB({"sample", "Takes a sample on demand.", ONE_OF("now"), .what = "time to sample"}),
+        .also_in = SIM_IN_CORRUPT, .cost.requests = 1},
+    [SIM_DUMP] = {
+        VERB({"dump", "Dumps the stack, with C frames if native.", ONE_OF("managed", "native"),
+              TO(dump.native)},
+             {"reenter", "Asks for another dump from inside it.", BOOLEAN(false),
+              TO(dump.reenter)}),
+        .also_in = SIM_IN_CORRUPT, .cost.requests = 1},
+    [SIM_LOG] = {
+        VERB({"log", "Switches the raw tick log on or off.", TYPE(BOOLEAN), TO(on)})},
+    [SIM_DRAIN] = {
+        VERB({"drain", "Pauses or resumes the resolving of ticks.", ONE_OF("pause", "resume"),
+              .what = "drain command", TO(on)}),
+        .add_cost = cost_of_drain},
+    [SIM_MEMORY] = {
+        VERB({"memory", "While off, every allocation, thread and timer that the profiler asks for "
+              "fails.", TYPE(BOOLEAN), TO(on)})},
+    [SIM_SIGNAL] = {
+        VERB({"signal", "Places extra signals: here, on the helper thread, or at each step of the "
+              "next run of steps of this kind.", TYPE(WORD), WORDS_OF(signal_times),
+              .what = "step kind"}),
+        .finish = finish_signal, .also_in = SIM_ANYWHERE,
+        .cost.requests = 1, .add_cost = cost_of_signal},
+    [SIM_REPEAT] = {
+        VERB({"repeat", "Runs the block this many times.", NUMBER(0, UINT64_MAX, 0),
+              TO(repeat_count)},
+             DO(true)),
+        .opens_block = true, .also_in = SIM_ANYWHERE},
+    [SIM_IDLE] = {
+        VERB({"idle", "Gives the idle notice, runs the block, waits this long and withdraws the "
+              "notice.", TYPE(DURATIONS), TO(duration_ns)},
+             DO(false)),
+        .opens_block = true, .validate = validate_idle, .runtime_steps = STEPS(STATE, STATE)},
+    [SIM_TRY] = {
+        VERB({"try", "Runs these actions and catches what they throw.", TYPE(ACTIONS)}),
+        .opens_block = true},
+    [SIM_TAG] = {
+        VERB({"tag", "Runs the block under this user tag.", NAME("a tag"), TO(text)}, DO(true)),
+        .opens_block = true, .finish = finish_tag},
+    [SIM_CORRUPT] = {
+        VERB({"corrupt", "Damages this word while the block runs.",
+              ONE_OF("return-address", "saved-fp", "fp", "sp", "exit-fp"),
+              .what = "word to corrupt", .fallback = UINT64_MAX, TO(corrupt.word)},
+             {"with", "What the word holds meanwhile.",
+              ONE_OF("junk", "zero", "loop", "stale", "outer"), .what = "damage",
+              TO(corrupt.damage)},
+             DO(true)),
+        .opens_block = true, .validate = validate_corrupt},
+    [SIM_END] = {KEYS({.name = "end"})},
 };
+/* clang-format on */
+
+const struct sim_key *sim_verb_keys(enum sim_verb verb)
+{
+    return sim_verbs[verb].keys;
+}
 
 const char *sim_verb_name(enum sim_verb verb)
 {
-    return sim_verbs[verb].name;
+    return sim_verbs[verb].keys->name;
 }

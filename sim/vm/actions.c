@@ -95,34 +95,187 @@ static void do_signal(struct vm_thread *thread, const struct sim_action *action)
                                                         : thread->shown.os);
 }
 
-void vm_act(struct vm_thread *thread, const struct sim_action *action)
+/* ---- Actions that hold others ---- */
+
+static struct vm_block *open_block(struct vm_thread *thread, const struct sim_action *opener)
 {
-    static vm_action_fn *const verbs[] = {
-        [SIM_WORK] = do_work,
-        [SIM_GC] = do_gc,
-        [SIM_START] = do_start,
-        [SIM_STOP] = do_stop,
-        [SIM_COMPILE] = vm_do_compile,
-        [SIM_OPTIMIZE] = vm_do_optimize,
-        [SIM_DEOPT] = vm_do_deopt,
-        [SIM_BAILOUT] = vm_do_bailout,
-        [SIM_MOVE] = vm_do_move,
-        [SIM_FREE] = vm_do_free,
-        [SIM_THROW] = vm_do_throw,
-        [SIM_ALLOCATE] = do_allocate,
-        [SIM_SAMPLE] = do_sample,
-        [SIM_DUMP] = do_dump,
-        [SIM_LOG] = do_log,
-        [SIM_DRAIN] = do_drain,
-        [SIM_MEMORY] = do_memory,
-        [SIM_SIGNAL] = do_signal,
-        [SIM_REPEAT] = vm_do_repeat,
-        [SIM_IDLE] = vm_do_idle,
-        [SIM_TRY] = vm_do_try,
-        [SIM_TAG] = vm_do_tag,
-        [SIM_CORRUPT] = vm_do_corrupt,
-        [SIM_END] = vm_do_end,
+    struct vm_block *block = SIM_PUSH(thread->blocks);
+
+    block->opener = opener;
+    return block;
+}
+
+static void close_block(struct vm_thread *thread, const struct sim_action *opener)
+{
+    (void)opener;
+    thread->blocks.count--;
+}
+
+static void go_to_other_end(struct vm_thread *thread)
+{
+    vm_go_to(thread, vm_instruction_of(vm_top(thread))->target);
+}
+
+static void do_repeat(struct vm_thread *thread, const struct sim_action *action)
+{
+    if (action->repeat_count == 0)
+        go_to_other_end(thread);
+    else
+        open_block(thread, action)->rounds_left = action->repeat_count;
+}
+
+static void end_repeat(struct vm_thread *thread, const struct sim_action *opener)
+{
+    if (--SIM_LAST(thread->blocks)->rounds_left > 0)
+        go_to_other_end(thread);
+    else
+        close_block(thread, opener);
+}
+
+/* A notice of idleness holds only if it is given with no function on the stack. */
+static void give_idle_notice(struct vm_thread *thread, bool idle)
+{
+    struct sim_truth *truth = &thread->shown.truth;
+    bool ignored = idle && truth->stack != SIM_EMPTY_STACK;
+
+    if (!ignored)
+        truth->idleness = SIM_GIVING_NOTICE;
+    notify(thread, (struct sim_notice){.kind = SIM_NOTICE_IDLE, .on = idle});
+    if (!ignored) {
+        truth->idleness = idle ? SIM_IDLING : SIM_BUSY;
+        vm_truth_changed(thread);
+    }
+    vm_step(thread, SIM_STEP_STATE);
+}
+
+static void do_idle(struct vm_thread *thread, const struct sim_action *action)
+{
+    open_block(thread, action);
+    give_idle_notice(thread, true);
+}
+
+static void end_idle(struct vm_thread *thread, const struct sim_action *opener)
+{
+    vm_spend(thread, vm_draw_duration(thread, opener), false);
+    give_idle_notice(thread, false);
+    close_block(thread, opener);
+}
+
+static void do_try(struct vm_thread *thread, const struct sim_action *action)
+{
+    const struct sim_published *published = &thread->shown.published;
+    const struct vm_frame *frame = vm_top(thread);
+    struct vm_block *block = open_block(thread, action);
+
+    block->handler.level =
+        frame->level + frame->code->layout->instances.items[frame->instance].depth;
+    block->handler.truth_depth = thread->vm->stacks.items[thread->shown.truth.stack].depth;
+    block->handler.entry_fp = published->entry_fp;
+    block->handler.exit_fp = published->exit_fp;
+    block->handler.state = published->state;
+}
+
+static void overwrite(struct vm_thread *thread, const struct sim_action *action, uintptr_t *word,
+                      uintptr_t value)
+{
+    struct vm_block *block = open_block(thread, action);
+
+    block->saved.word = word;
+    block->saved.value = *word;
+    *word = value;
+}
+
+static void restore(struct vm_thread *thread, const struct sim_action *opener)
+{
+    const struct vm_block *block = SIM_LAST(thread->blocks);
+
+    *block->saved.word = block->saved.value;
+    close_block(thread, opener);
+}
+
+static void do_tag(struct vm_thread *thread, const struct sim_action *action)
+{
+    overwrite(thread, action, &thread->shown.published.tag, action->tag);
+}
+
+static uintptr_t *word_to_corrupt(struct vm_thread *thread, enum sim_corrupted_word word)
+{
+    uintptr_t fp = vm_fp_of(vm_top(thread));
+    uintptr_t *const words[] = {
+        [SIM_RETURN_ADDRESS] = vm_slot(fp, SIM_SLOT_RETURN_ADDRESS),
+        [SIM_SAVED_FP] = vm_slot(fp, SIM_SLOT_CALLER_FP),
+        [SIM_FP_REGISTER] = &thread->shown.cpu->fp,
+        [SIM_SP_REGISTER] = &thread->shown.cpu->sp,
+        [SIM_EXIT_FP] = &thread->shown.published.exit_fp,
     };
 
-    verbs[action->verb](thread, action);
+    return words[word];
+}
+
+static uintptr_t damage_of(struct vm_thread *thread, enum sim_damage damage)
+{
+    /* A function or a native always has a stub and a script below it. */
+    const struct vm_frame *frame = vm_top(thread);
+    const uintptr_t values[] = {
+        [SIM_WITH_JUNK] = VM_JUNK,
+        [SIM_WITH_ZERO] = 0,
+        [SIM_WITH_LOOP] = vm_fp_of(frame),
+        [SIM_WITH_STALE] = thread->shown.cpu->sp - 8 * sizeof(uintptr_t),
+        [SIM_WITH_OUTER] = vm_fp_of(frame - 2),
+    };
+
+    return values[damage];
+}
+
+static void do_corrupt(struct vm_thread *thread, const struct sim_action *action)
+{
+    overwrite(thread, action, word_to_corrupt(thread, action->corrupt.word),
+              damage_of(thread, action->corrupt.damage));
+    thread->shown.corrupted = true;
+}
+
+static void end_corrupt(struct vm_thread *thread, const struct sim_action *opener)
+{
+    thread->shown.corrupted = false;
+    restore(thread, opener);
+}
+
+static const struct {
+    vm_action_fn *begin;
+    vm_action_fn *end; /* of a block; it is given the action that opened it */
+} verbs[SIM_END] = {
+    [SIM_WORK] = {.begin = do_work},
+    [SIM_GC] = {.begin = do_gc},
+    [SIM_START] = {.begin = do_start},
+    [SIM_STOP] = {.begin = do_stop},
+    [SIM_COMPILE] = {.begin = vm_do_compile},
+    [SIM_OPTIMIZE] = {.begin = vm_do_optimize},
+    [SIM_DEOPT] = {.begin = vm_do_deopt},
+    [SIM_BAILOUT] = {.begin = vm_do_bailout},
+    [SIM_MOVE] = {.begin = vm_do_move},
+    [SIM_FREE] = {.begin = vm_do_free},
+    [SIM_THROW] = {.begin = vm_do_throw},
+    [SIM_ALLOCATE] = {.begin = do_allocate},
+    [SIM_SAMPLE] = {.begin = do_sample},
+    [SIM_DUMP] = {.begin = do_dump},
+    [SIM_LOG] = {.begin = do_log},
+    [SIM_DRAIN] = {.begin = do_drain},
+    [SIM_MEMORY] = {.begin = do_memory},
+    [SIM_SIGNAL] = {.begin = do_signal},
+    [SIM_REPEAT] = {.begin = do_repeat, .end = end_repeat},
+    [SIM_IDLE] = {.begin = do_idle, .end = end_idle},
+    [SIM_TRY] = {.begin = do_try, .end = close_block},
+    [SIM_TAG] = {.begin = do_tag, .end = restore},
+    [SIM_CORRUPT] = {.begin = do_corrupt, .end = end_corrupt},
+};
+
+void vm_act(struct vm_thread *thread, const struct sim_action *action)
+{
+    if (action->verb == SIM_END) {
+        const struct sim_action *opener = SIM_LAST(thread->blocks)->opener;
+
+        verbs[opener->verb].end(thread, opener);
+    } else {
+        verbs[action->verb].begin(thread, action);
+    }
 }

@@ -74,27 +74,16 @@ static void emit_teardown(struct builder *builder)
     emit(builder, OP_POP_FP, step_in_frame(builder, SIM_STEP_EPILOGUE));
 }
 
-static int by_routine_index(const void *wanted, const void *listed)
-{
-    uint32_t a = ((const struct sim_routine *)wanted)->index;
-    uint32_t b = (*(const struct sim_routine *const *)listed)->index;
-
-    return (a > b) - (a < b);
-}
-
 static bool inlines(const struct builder *builder, const struct sim_action *call)
 {
     const struct sim_action *optimize = builder->optimize;
 
     /* A tail call takes a frame off the stack, so both its ends need one. */
-    if (!optimize || !optimize->optimize.inlined_count || call->verb != SIM_CALL ||
-        call->call.depth || call->call.tail || call->routine->has_tail_call)
+    if (!optimize || !sim_may_inline(optimize, call) || call->call.tail ||
+        call->routine->has_tail_call)
         return false;
-    if (builder->layout.instances.items[builder->instance].depth >= SIM_MAX_INLINED_DEPTH ||
-        next_index(builder) >= SIM_MAX_INLINED_SIZE)
-        return false;
-    return bsearch(call->routine, optimize->optimize.inlined, optimize->optimize.inlined_count,
-                   sizeof(struct sim_routine *), by_routine_index) != NULL;
+    return builder->layout.instances.items[builder->instance].depth < SIM_MAX_INLINED_DEPTH &&
+           next_index(builder) < SIM_MAX_INLINED_SIZE;
 }
 
 static void add_instance(struct builder *builder, const struct sim_routine *routine,

@@ -236,10 +236,6 @@ vm_action_fn vm_do_deopt;
 /* Rebuilds the innermost frame as baseline frames, the last of them at the same action. */
 void vm_rebuild(struct vm_thread *thread);
 
-/* ---- blocks.c ---- */
-
-vm_action_fn vm_do_repeat, vm_do_idle, vm_do_try, vm_do_tag, vm_do_corrupt, vm_do_end;
-
 /* ---- unwind.c ---- */
 
 /* Leaves the thread at the end of the try that catches it. */

@@ -1,5 +1,5 @@
 sim_vm_lib = static_library('simvm',
-  'actions.c', 'blocks.c', 'calls.c', 'code_space.c', 'compiler.c', 'deopt.c', 'frames.c',
+  'actions.c', 'calls.c', 'code_space.c', 'compiler.c', 'deopt.c', 'frames.c',
   'functions.c', 'interpreter.c', 'isolates.c', 'step.c', 'tables.c', 'truth.c', 'unwind.c',
   'x86_64.c',
   c_args: host_args, include_directories: sim_include, gnu_symbol_visibility: 'hidden')

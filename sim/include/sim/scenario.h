@@ -36,13 +36,12 @@ enum sim_verb {
     SIM_DRAIN,
     SIM_MEMORY,
     SIM_SIGNAL,
-    /* Each of these opens a block, which a SIM_END closes. */
     SIM_REPEAT,
     SIM_IDLE,
     SIM_TRY,
     SIM_TAG,
     SIM_CORRUPT,
-    SIM_END,
+    SIM_END, /* closes the block that a verb such as SIM_REPEAT has opened; it stays last */
 };
 
 enum sim_corrupted_word {
@@ -75,7 +74,7 @@ struct sim_action {
 
     /* call, native, compile, optimize, bailout, move, free; and deopt if it has `of` */
     const struct sim_routine *routine;
-    /* start, stop: the title. deopt, bailout, throw: the reason. allocate: the class. */
+    /* start, stop: the title. deopt, bailout, throw: the reason. allocate, tag: the name. */
     const char *text;
     /* work, gc, idle. An idle block waits at its end. */
     struct sim_range duration_ns;
@@ -268,7 +267,7 @@ struct sim_scenario {
         enum sim_strategy strategy;
         uint64_t seed, bound;
         bool blocks;
-        bool faults; /* whether failures are injected */
+        bool faults;       /* whether failures are injected */
         const char *token; /* or NULL */
         struct sim_place token_place;
     } hunt;
@@ -306,6 +305,8 @@ struct sim_scenario *sim_scenario_parse(const char *path, const char *bytes, siz
 void sim_scenario_free(struct sim_scenario *scenario);
 
 const char *sim_verb_name(enum sim_verb verb);
+/* Whether the action is a call, with no depth, of a function that `optimize` lists. */
+bool sim_may_inline(const struct sim_action *optimize, const struct sim_action *action);
 
 /* Reads a duration as a scenario gives it. Returns NULL, or what is wrong with it. */
 const char *sim_parse_duration(const char *text, uint64_t *ns);
