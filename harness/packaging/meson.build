@@ -45,7 +45,9 @@ completion = custom_target('completion', input: 'completion.bash', output: 'prof
 data_dir = get_option('datadir') / 'profsim'
 install_subdir('../../docs', install_dir: data_dir, exclude_files: 'build-lessons.sh')
 install_subdir('../../scenarios', install_dir: data_dir)
-install_data('scenario.schema.json', install_dir: data_dir)
+schema = custom_target('schema', output: 'scenario.schema.json', capture: true,
+  command: executable('print_schema', 'schema.c', c_args: host_args, dependencies: harness_dep),
+  install: true, install_dir: data_dir)
 
 # What a test must have built before it installs.
-installed_targets = [libprofsim, profcore, profreport, manual, completion]
+installed_targets = [libprofsim, profcore, profreport, manual, completion, schema]

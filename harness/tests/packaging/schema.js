@@ -1,4 +1,4 @@
-// Usage: node schema.js ASK_LOADER
+// Usage: node schema.js ASK_LOADER SCHEMA
 // Holds the scenario schema and the loader to each other, at every place that the schema describes.
 'use strict';
 const assert = require('node:assert');
@@ -10,7 +10,7 @@ const Ajv = require('ajv');
 const YAML = require('yaml');
 
 const top = path.join(__dirname, '../../..');
-const schema = JSON.parse(fs.readFileSync(`${top}/harness/packaging/scenario.schema.json`, 'utf8'));
+const schema = JSON.parse(fs.readFileSync(process.argv[3], 'utf8'));
 const { definitions } = schema;
 const ajv = new Ajv({ strictTypes: false });
 const validate = ajv.compile(schema);
@@ -88,7 +88,7 @@ test('the keys and options are the same, and each is described', () => {
       { [name]: loadersWords(put({ ...(verb && filled(rule, [verb])), wor: 1 })) });
     assert.equal(rule.additionalProperties, false, name);
     for (const [key, child] of Object.entries(rule.properties)) {
-      assert(child.description ?? definitions[key].description, `${name}.${key}`);
+      assert(child.description, `${name}.${key}`);
     }
   }
 });
@@ -101,9 +101,9 @@ test('the enumerated values are the same', () => {
 
 // Says whether the loader has nothing against the value itself, whatever it has against the rest.
 function takes({ errors }, column) {
-  const faults = errors.split('\n').filter((line) => line.startsWith(`line:1:${column}: `));
+  const atColumn = errors.split('\n').filter((line) => line.startsWith(`line:1:${column}: `));
   const elsewhere = new RegExp(`unknown (${OPEN_KINDS.join('|')})$|ring x max_depth`);
-  return faults.every((fault) => elsewhere.test(fault));
+  return atColumn.every((error) => elsewhere.test(error));
 }
 
 test('both take the same values at each place', () => {
@@ -128,13 +128,13 @@ test('both take the same values at each place', () => {
   assert.deepEqual(differences, []);
 });
 
-test('both let the same keys of a claim stand together', () => {
-  const claim = schema.properties.expect.items;
-  const keys = Object.keys(claim.properties);
+test('both let the same keys of an expectation stand together', () => {
+  const expectation = schema.properties.expect.items;
+  const keys = Object.keys(expectation.properties);
   const entries = keys.flatMap((key) => keys.map((other) => {
-    const entry = filled(claim, [key]);
+    const entry = filled(expectation, [key]);
     if (other in entry) delete entry[other];
-    else entry[other] = sample(other, claim.properties[other]);
+    else entry[other] = sample(other, expectation.properties[other]);
     return entry;
   }));
   const scenarios = entries.map((entry) => ({ ...BASE, expect: [entry] }));
