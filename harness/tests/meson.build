@@ -1,14 +1,16 @@
+bash = find_program('bash')
+
 subdir('run')
+subdir('workers')
+subdir('suite')
 subdir('cli')
 subdir('compare')
-subdir('hunt')
+subdir('explore')
 subdir('fuzz')
 subdir('v8log')
 subdir('packaging')
-subdir('page')
-subdir('sweep')
 subdir('adapters')
-subdir('exports')
+subdir('views')
 
 test('scenarios', profsim_exe, args: ['check', meson.project_source_root() / 'scenarios'],
   suite: 'scenarios', timeout: 300)

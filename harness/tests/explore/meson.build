@@ -15,3 +15,10 @@ foreach name, command : {
 }
   test(name, bash, args: [files(name + '_test.sh'), command], suite: 'hunt', timeout: 240)
 endforeach
+
+foreach name : ['sweep', 'scenarios']
+  test('sweep-' + name, bash,
+    args: [files(name + '_test.sh'), profsim_exe, meson.project_source_root()],
+    suite: 'cli', timeout: 300)
+endforeach
+test('seeds', bash, args: [files('seeds_test.sh'), profsim_exe], suite: 'cli', timeout: 120)

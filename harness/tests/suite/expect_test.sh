@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # profsim check: the claims of a scenario's expect.
 # shellcheck source-path=SCRIPTDIR
-source "$(dirname "$0")/lib.sh"
+source "$(dirname "$0")/../cli/lib.sh"
 
 test_true_claims_hold() {
     scenario a.yaml 'expect:' \

@@ -28,7 +28,7 @@ test_the_core_passes_every_sweep_and_is_exact_around_frames() {
 }
 
 test_the_core_is_exact_in_95_percent_of_all_samples() {
-    gives 0 bash "$root/harness/tests/sweep/totals.sh" "$profsim" "$root/scenarios" core
+    gives 0 bash "$root/harness/tests/explore/totals.sh" "$profsim" "$root/scenarios" core
     same "$(total wrong)" 0
     same "at least 95%: $(($(total exact) * 100 >= $(total judged) * 95))" 'at least 95%: 1'
 }

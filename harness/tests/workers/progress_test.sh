@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The progress line of long work.
 # shellcheck source-path=SCRIPTDIR
-source "$(dirname "$0")/lib.sh"
+source "$(dirname "$0")/../cli/lib.sh"
 
 if ! command -v script >/dev/null; then
     echo 'skipped: there is no script command to make a terminal with'

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # profsim check: finding scenarios, and their goldens.
 # shellcheck source-path=SCRIPTDIR
-source "$(dirname "$0")/lib.sh"
+source "$(dirname "$0")/../cli/lib.sh"
 
 recorded() {
     scenario "$@"

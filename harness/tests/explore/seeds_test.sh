@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # run --seeds, and the claims about many seeds.
-# shellcheck source=lib.sh
-source "$(dirname "$0")/lib.sh"
+# shellcheck source=../cli/lib.sh
+source "$(dirname "$0")/../cli/lib.sh"
 
 # There is one tick, at 1 ms plus up to 999 us, and it is as likely in either half.
 coin() {

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # run --events.
-# shellcheck source=lib.sh
-source "$(dirname "$0")/lib.sh"
+# shellcheck source=../cli/lib.sh
+source "$(dirname "$0")/../cli/lib.sh"
 
 test_events_come_in_order_with_their_lines() {
     scenario a.yaml 'sampler: {latency: 250us}'

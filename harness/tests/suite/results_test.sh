@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # profsim check: JUnit, TAP and colour.
 # shellcheck source-path=SCRIPTDIR
-source "$(dirname "$0")/lib.sh"
+source "$(dirname "$0")/../cli/lib.sh"
 
 hostile=$'c <&"]]> # TODO \x01\xff\n\xc3\xa9'
 

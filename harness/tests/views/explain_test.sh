@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # run --explain. The lessons show the wrong samples.
-# shellcheck source=lib.sh
-source "$(dirname "$0")/lib.sh"
+# shellcheck source=../cli/lib.sh
+source "$(dirname "$0")/../cli/lib.sh"
 
 test_a_late_tick_has_both_times_and_its_merged_signals() {
     scenario a.yaml 'sampler: {latency: 1.5ms}'

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # A profiler that crashes, hangs or varies. The command here is unruly.c.
 # shellcheck source-path=SCRIPTDIR
-source "$(dirname "$0")/lib.sh"
+source "$(dirname "$0")/../cli/lib.sh"
 expect_crashes
 crash_line=$(grep -nF '*nowhere = 1' "$(dirname "$0")/unruly.c" | cut -d: -f1)
 

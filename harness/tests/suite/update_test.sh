@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Whatever stops an update, each golden is the old one or the new one. The command is doomed.c.
 # shellcheck source-path=SCRIPTDIR
-source "$(dirname "$0")/lib.sh"
+source "$(dirname "$0")/../cli/lib.sh"
 
 # Leaves two stale goldens in s, with their old text in `old` and their right text in `new`.
 stale_goldens() {
