@@ -58,6 +58,8 @@ struct run_isolate {
     size_t index;
     struct run_thread *threads;
 
+    size_t ticks_waiting; /* for their verdict. Written by ledger.c. */
+
     /* Written by recordings.c. */
     SIM_ARRAY(struct recording *) recordings; /* the open ones */
     size_t running_count;

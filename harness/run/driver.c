@@ -244,7 +244,7 @@ struct sim_vm_hooks driver_begin(struct run *run, const struct run_request *requ
         .signal = send_signal,
         .spent = spent,
         .step = request->sweep ? sweep_step : NULL,
-        .truth_changed = events_wanted & EVENT_BIT(EVENT_TRUTH) ? truth_changed : NULL,
+        .truth_changed = events_listeners[EVENT_TRUTH] ? truth_changed : NULL,
     };
 }
 

@@ -4,7 +4,7 @@
 
 _Static_assert(EVENT_KIND_COUNT <= 64, "a set of kinds is one word");
 
-uint64_t events_wanted;
+uint16_t events_listeners[EVENT_KIND_COUNT];
 
 static struct {
     const struct run *run;
@@ -16,30 +16,26 @@ static struct {
 void events_begin(const struct run *run)
 {
     stream.run = run;
-    stream.listener_count = stream.moment = events_wanted = 0;
+    stream.listener_count = stream.moment = 0;
+    memset(events_listeners, 0, sizeof events_listeners);
 }
 
 void events_listen(struct run_listener listener)
 {
     assert(stream.listener_count < SIM_COUNT(stream.listeners));
+    for (uint64_t left = listener.kinds; left; left &= left - 1)
+        events_listeners[__builtin_ctzll(left)] |= (uint16_t)(1U << stream.listener_count);
     stream.listeners[stream.listener_count++] = listener;
-    events_wanted |= listener.kinds;
 }
 
-void events_emit(struct run_event *event)
+void events_deliver(struct run_event *event)
 {
-    uint64_t bit = EVENT_BIT(event->kind);
-
     event->run = stream.run;
-    if (event->thread)
-        event->os = event->thread->vm->os;
-    else
-        event->thread = run_thread_of(event->os);
-    if (event->thread && !event->isolate)
-        event->isolate = event->thread->isolate;
-    for (size_t i = 0; i < stream.listener_count; i++)
-        if (stream.listeners[i].kinds & bit)
-            stream.listeners[i].on_event(stream.listeners[i].data, event);
+    for (unsigned left = events_listeners[event->kind]; left; left &= left - 1) {
+        const struct run_listener *listener = &stream.listeners[__builtin_ctz(left)];
+
+        listener->on_event(listener->data, event);
+    }
 }
 
 uint64_t events_next_moment(void)

@@ -32,9 +32,9 @@ enum run_event_kind {
     EVENT_CLOSED,   /* no more will */
 
     /* A tick */
-    EVENT_TICK,    /* tick. The machine is as the handler is about to find it. */
-    EVENT_SAMPLE,  /* judgement: of any stack, also one that a thread took of itself */
-    EVENT_VERDICT, /* judgement: of a tick, which the profiler may report long after it */
+    EVENT_TICK,         /* tick. The machine is as the handler is about to find it. */
+    EVENT_WRONG_SAMPLE, /* judgement: also of a stack that a thread took of itself */
+    EVENT_VERDICT,      /* judgement: of a tick, which the profiler may report long after it */
 
     EVENT_MISTAKE,   /* mistake */
     EVENT_VIOLATION, /* violation; not told after the end */
@@ -114,14 +114,26 @@ void events_begin(const struct run *run);
 /* Listeners hear an event in the order in which they were added. */
 void events_listen(struct run_listener listener);
 
-extern uint64_t events_wanted;
+/* For each kind, a bit for each listener that wants it. */
+extern uint16_t events_listeners[EVENT_KIND_COUNT];
 
-/* Fills in `run`, and whichever of `os`, `thread` and `isolate` follow from the others. */
-void events_emit(struct run_event *event);
+void events_deliver(struct run_event *event);
+
+/* Fills in whichever of `os`, `thread` and `isolate` follow from the others. */
+static inline void events_emit(struct run_event *event)
+{
+    if (event->thread)
+        event->os = event->thread->vm->os;
+    else
+        event->thread = run_thread_of(event->os);
+    if (event->thread)
+        event->isolate = event->thread->isolate;
+    events_deliver(event);
+}
 
 /* Takes a kind and then the fields. An event that nobody wants is not even built. */
 #define EMIT(event_kind, ...)                                                  \
-    (events_wanted & EVENT_BIT(event_kind)                                     \
+    (events_listeners[event_kind]                                              \
          ? events_emit(&(struct run_event){.kind = (event_kind), __VA_ARGS__}) \
          : (void)0)
 

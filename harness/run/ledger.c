@@ -76,6 +76,7 @@ static void handler_entered(struct ledger *ledger, const struct run_event *event
     tick->left = NOT_YET;
     tick->reported = false;
     take_truth(tick, event->thread->vm);
+    event->thread->isolate->ticks_waiting++;
     EMIT(EVENT_TICK, .thread = event->thread, .tick = tick);
 }
 
@@ -211,6 +212,7 @@ void ledger_record(struct ledger *ledger, const struct run_thread *thread,
     const struct tick *tick = judgement->tick;
     enum verdict verdict = judgement->verdict;
 
+    thread->isolate->ticks_waiting--;
     if (ledger->swept_only && !tick->sweep_step)
         return;
     counts->all[verdict]++;
@@ -219,8 +221,8 @@ void ledger_record(struct ledger *ledger, const struct run_thread *thread,
         counts->excused += tick->corrupted;
     else if (verdict != VERDICT_EXACT)
         counts->limited += is_limited(ledger->run, judgement);
-    if (judgement->sample)
-        EMIT(EVENT_SAMPLE, .thread = thread, .judgement = judgement);
+    if (verdict == VERDICT_WRONG)
+        EMIT(EVENT_WRONG_SAMPLE, .thread = thread, .judgement = judgement);
     EMIT(EVENT_VERDICT, .thread = thread, .judgement = judgement);
 }
 

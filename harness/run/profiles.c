@@ -84,8 +84,7 @@ static void on_recording(void *data, const struct run_event *event)
     } else if (event->kind == EVENT_STOPPED) {
         profile->sampled->end_ns = profile->truth->end_ns = sim_now();
         profile->sampled->interval_ns = recording->every * event->run->settings.interval_ns;
-    } else if (event->kind == EVENT_RECORDED &&
-               !(event->run->adapter->claims & PROFSIM_OWN_PROFILES)) {
+    } else if (event->kind == EVENT_RECORDED) {
         add_sample(builder, profile->sampled, event);
     }
 }
@@ -114,14 +113,15 @@ static void on_end(void *data, const struct run_event *event)
     sim_names_free(&builder->routine_names);
 }
 
-void profiles_listen(run_profile_list *profiles, struct sim_arena *arena)
+void profiles_listen(const struct run *run, run_profile_list *profiles, struct sim_arena *arena)
 {
     struct builder *builder = sim_arena_alloc(arena, sizeof *builder);
 
     builder->profiles = profiles;
-    events_listen((struct run_listener){EVENT_BIT(EVENT_STARTING) | EVENT_BIT(EVENT_PROFILE) |
-                                            EVENT_BIT(EVENT_STOPPED) | EVENT_BIT(EVENT_RECORDED),
-                                        on_recording, builder});
+    events_listen((struct run_listener){
+        EVENT_BIT(EVENT_STARTING) | EVENT_BIT(EVENT_PROFILE) | EVENT_BIT(EVENT_STOPPED) |
+            (run->adapter->claims & PROFSIM_OWN_PROFILES ? 0 : EVENT_BIT(EVENT_RECORDED)),
+        on_recording, builder});
     events_listen((struct run_listener){EVENT_BIT(EVENT_TIME_SPENT), on_time, builder});
     events_listen((struct run_listener){EVENT_BIT(EVENT_END), on_end, builder});
 }

@@ -5,6 +5,6 @@
 
 #include "run/result.h"
 
-void profiles_listen(run_profile_list *profiles, struct sim_arena *arena);
+void profiles_listen(const struct run *run, run_profile_list *profiles, struct sim_arena *arena);
 
 #endif

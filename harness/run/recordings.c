@@ -8,7 +8,6 @@ struct title {
 struct isolate_titles {
     struct sim_names names;
     SIM_ARRAY(struct title) titles; /* numbered as the names are */
-    size_t ticks_waiting;
 };
 
 struct recordings {
@@ -124,7 +123,7 @@ void recordings_stopped(struct recordings *recordings, struct run_isolate *isola
     isolate->running_count--;
     isolate->stopping = NULL;
     EMIT(EVENT_STOPPED, .isolate = isolate, .recording = recording);
-    if (recordings->isolates[isolate->index].ticks_waiting == 0)
+    if (isolate->ticks_waiting == 0)
         close_recordings(recordings, isolate, false);
 }
 
@@ -149,7 +148,7 @@ bool recordings_cover(const struct run_isolate *isolate, const char *title)
 
 /* ---- Listening ---- */
 
-static void on_verdict(struct recordings *recordings, const struct run_event *event)
+static void on_verdict(void *recordings, const struct run_event *event)
 {
     struct run_isolate *isolate = event->thread->isolate;
     const struct tick *tick = event->judgement->tick;
@@ -162,17 +161,18 @@ static void on_verdict(struct recordings *recordings, const struct run_event *ev
         EMIT(EVENT_RECORDED, .thread = event->thread, .recording = *each,
              .judgement = event->judgement);
     }
-    if (--recordings->isolates[isolate->index].ticks_waiting == 0 &&
-        isolate->recordings.count > isolate->running_count)
+    if (isolate->ticks_waiting == 0 && isolate->recordings.count > isolate->running_count)
         close_recordings(recordings, isolate, false);
 }
 
-static void on_end(struct recordings *recordings, bool finished)
+static void on_end(void *data, const struct run_event *event)
 {
+    struct recordings *recordings = data;
+
     for (uint32_t i = 0; i < recordings->run->scenario->isolate_count; i++) {
         struct run_isolate *isolate = &recordings->run->isolates[i];
 
-        if (finished)
+        if (event->os_result->finished)
             close_recordings(recordings, isolate, true);
         SIM_EACH (each, isolate->recordings)
             free(*each);
@@ -183,26 +183,13 @@ static void on_end(struct recordings *recordings, bool finished)
     free(recordings->free_slots.items);
 }
 
-static void on_event(void *data, const struct run_event *event)
-{
-    struct recordings *recordings = data;
-
-    if (event->kind == EVENT_TICK)
-        recordings->isolates[event->isolate->index].ticks_waiting++;
-    else if (event->kind == EVENT_VERDICT)
-        on_verdict(recordings, event);
-    else
-        on_end(recordings, event->os_result->finished);
-}
-
 struct recordings *recordings_create(struct run *run, struct sim_arena *arena)
 {
     struct recordings *recordings = sim_arena_alloc(
         arena, sizeof *recordings + run->scenario->isolate_count * sizeof *recordings->isolates);
 
     recordings->run = run;
-    events_listen((struct run_listener){EVENT_BIT(EVENT_TICK) | EVENT_BIT(EVENT_VERDICT) |
-                                            EVENT_BIT(EVENT_END),
-                                        on_event, recordings});
+    events_listen((struct run_listener){EVENT_BIT(EVENT_VERDICT), on_verdict, recordings});
+    events_listen((struct run_listener){EVENT_BIT(EVENT_END), on_end, recordings});
     return recordings;
 }

@@ -123,7 +123,8 @@ void profsim_report_stack(struct profsim_thread *thread, const struct profsim_sa
     struct tick tick = ledger_present_tick(sampled);
     struct judgement judgement = judged(&tick, &frames);
 
-    EMIT(EVENT_SAMPLE, .thread = sampled, .judgement = &judgement);
+    if (judgement.verdict == VERDICT_WRONG)
+        EMIT(EVENT_WRONG_SAMPLE, .thread = sampled, .judgement = &judgement);
     sim_host_leave(was_guest);
 }
 

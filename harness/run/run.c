@@ -78,7 +78,7 @@ static void simulate(const struct run_request *request, struct sim_vm *vm,
     result->resources = os.resources;
     result->steps = sim_vm_steps(vm);
 
-    events_wanted &= ~EVENT_BIT(EVENT_VIOLATION);
+    events_listeners[EVENT_VIOLATION] = 0;
     EMIT(EVENT_END, .os_result = &os);
 }
 
@@ -106,7 +106,7 @@ void run_scenario(const struct run_request *request, struct run_result *result)
     reports_begin(&run, request, result, ledger, &arena);
     struct recordings *recordings = recordings_create(&run, &arena);
     if (!request->checks_only)
-        profiles_listen(&result->profiles, &arena);
+        profiles_listen(&run, &result->profiles, &arena);
     silence_listen(&run, &result->silence, &arena);
     checks_listen(result->violations, &arena);
 

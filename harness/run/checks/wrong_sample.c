@@ -66,7 +66,7 @@ static void on_sample(const struct checker *checker, const struct run_event *eve
     const char *name = event->thread->shown.name;
     struct violation *first;
 
-    if (event->judgement->verdict != VERDICT_WRONG || tick->corrupted)
+    if (tick->corrupted)
         return;
     if (tick->number)
         first = check_fire(checker, event->os,
@@ -88,7 +88,7 @@ static void on_sample(const struct checker *checker, const struct run_event *eve
 
 static void on_event(const struct checker *checker, const struct run_event *event)
 {
-    if (event->kind == EVENT_SAMPLE)
+    if (event->kind == EVENT_WRONG_SAMPLE)
         on_sample(checker, event);
     else if (event->mistake->kind == MISTAKE_SURPLUS_IN_TOTALS)
         check_fire(checker, NULL,
@@ -97,5 +97,5 @@ static void on_event(const struct checker *checker, const struct run_event *even
                    event->mistake->count, event->mistake->name);
 }
 
-const struct check_spec wrong_sample_check = {EVENT_BIT(EVENT_SAMPLE) | EVENT_BIT(EVENT_MISTAKE),
-                                              .on_event = on_event};
+const struct check_spec wrong_sample_check = {
+    EVENT_BIT(EVENT_WRONG_SAMPLE) | EVENT_BIT(EVENT_MISTAKE), .on_event = on_event};
