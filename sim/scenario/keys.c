@@ -40,7 +40,7 @@ static void read_section(struct sim_loader *loader, const struct sim_node *node,
                     (node->kind == SIM_NODE_SCALAR || section->keys->type == SIM_TYPE_ACTIONS);
     uint32_t count = is_short ? 0 : sim_read_mapping(loader, node, "a mapping");
 
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; node && i < count; i++)
         sim_validate_key(loader, &node->entries[i].key, "key", section->keys);
     for (const struct sim_key *key = section->keys; key->name; key++)
         sim_read_into(loader,

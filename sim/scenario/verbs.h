@@ -24,9 +24,9 @@ enum {
 /* All but `keys` may be left out. */
 struct sim_verb_rule {
     const struct sim_key *keys; /* the verb's own, and then its options */
-    bool opens_block;           /* of the actions in `do`, or else in its own value */
     /* Reads what the keys cannot put in a field, and notes what the action means for others. */
     void (*finish)(const struct sim_action_input *in, struct sim_action *action);
+    bool opens_block; /* of the actions in `do`, or else in its own value */
 
     unsigned also_in; /* which of those bodies may hold it */
     /* Records an error if it may not stand in this body, or have the routine that it names. */

@@ -35,13 +35,13 @@ struct sim_words {
 struct sim_key {
     const char *name, *about;
     enum sim_type type;
+    bool has_short_form; /* the value of a section's first key may stand for the section */
+    bool required;
     const char *what; /* how an error speaks of a name or a word; for a word, NULL is the key */
     uint64_t min, max;
     uint64_t fallback; /* when it is not given; no default if it is out of range or UINT64_MAX */
     struct sim_words words;
     const struct sim_key *keys;
-    bool has_short_form; /* the value of a section's first key may stand for the section */
-    bool required;
 
     /* Where the value and its place go in the struct that is being read; nowhere if these are 0. */
     size_t offset, size, place_offset;
