@@ -1,6 +1,6 @@
 /* Prints the JSON Schema of scenarios, from the tables that the loader reads them by. */
 #include "run/run.h"
-#include "sim/language.h"
+#include "sim/keys.h"
 
 #include <jansson.h>
 

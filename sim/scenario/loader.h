@@ -5,7 +5,7 @@
 
 #include "bounds.h"
 #include "sim/document.h"
-#include "sim/language.h"
+#include "sim/keys.h"
 #include "sim/map.h"
 #include "sim/memory.h"
 

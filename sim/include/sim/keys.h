@@ -1,7 +1,7 @@
 /* The scenario language as tables. The loader reads a file by them, and the JSON Schema is made
  * from them. */
-#ifndef SIM_LANGUAGE_H
-#define SIM_LANGUAGE_H
+#ifndef SIM_KEYS_H
+#define SIM_KEYS_H
 
 #include "sim/scenario.h"
 
