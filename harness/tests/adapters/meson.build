@@ -1,4 +1,4 @@
-test('reports', executable('reports_test', 'reports_test.c', '../run/trial.c',
+test('reports', executable('reports_test', 'reports_test.c', trial,
     c_args: host_args, dependencies: [suite_dep, harness_dep]),
   suite: 'harness')
 

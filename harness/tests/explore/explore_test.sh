@@ -29,7 +29,6 @@ test_one_preemption() {
     exhausts one-preemption 0
     for strategy in exhaustive random pct; do
         finds one-preemption profiler-error --strategy "$strategy"
-        deviations 1
         matches "$err" "^>.* one-preemption .* is preempted here by 'one-preemption/thread-1'"
     done
 }
@@ -72,7 +71,6 @@ needs_a_fault() {
     exhausts "$1" 2 --no-faults
     for strategy in exhaustive random pct; do
         finds "$1" profiler-error --strategy "$strategy"
-        deviations 1
         matches "$err" "^>.*the wait ends $2"
     done
 }
@@ -90,7 +88,6 @@ test_a_crash_yields_its_reproducer() {
     for strategy in exhaustive random pct; do
         finds unchecked-malloc crash --strategy "$strategy"
         has "$err" 'resource-refused: malloc'
-        deviations 0
         follow 1 'to check'
         has "$out" 'error: crash'
     done
@@ -99,14 +96,6 @@ test_a_crash_yields_its_reproducer() {
 test_each_allocation_fails_in_turn() {
     finds leak memory-left
     has "$err" 'one refused resource'
-}
-
-# Such a token cannot tell that the allocations have changed.
-test_a_saved_refusal_that_passes_is_hunted_afresh() {
-    finds leak memory-left --save saved.yaml
-    sed -i 's/^isolates:/isolates:\n  spin-lock: []/' saved.yaml
-    exits 1 check saved.yaml
-    has "$out" 'of its hunt ends in memory-left'
 }
 
 test_a_signal_lands_inside_malloc() {
@@ -156,24 +145,6 @@ test_an_interrupt_loses_no_failure() {
     same $? 1
     has "$out" '1 failure (interrupted)'
     has "$err" 'ends in profiler-error'
-}
-
-# The padding hides the race among many points, and is gone from the saved file.
-test_the_saved_budget_is_that_of_the_shrunk_scenario() {
-    local first again
-    printf '%s\n' 'functions: {f: [{work: 1us}]}' \
-        'isolates: {two-preemptions: [{repeat: 20, do: [{call: f}]}]}' >bug.yaml
-    exits 1 hunt bug.yaml --runs 1000000 --shrink-time 200 --save saved.yaml --format json
-    first=$(total run "$out")
-    exits 1 hunt saved.yaml --runs 200000 --shrink-time 0 --save guess.yaml --format json
-    again=$(total run "$out")
-    ((first > 200 && first != again)) || fail "runs $first and $again tell nothing apart"
-    has_line saved.yaml "  runs: $((again > 200 ? again * 10 : 2000))"
-    lacks saved.yaml 'is a guess'
-    has guess.yaml 'is a guess'
-    sed -i '/token:/d' saved.yaml
-    exits 1 check saved.yaml
-    has "$out" "run $again of its hunt ends in profiler-error"
 }
 
 # All of the isolates are ready when the main thread first waits.

@@ -89,13 +89,6 @@ test_a_saved_token_that_does_not_fit_is_hunted_afresh() {
     follow 1 'to repeat'
 }
 
-test_a_saved_token_of_another_version_is_hunted_afresh() {
-    hunt_naive
-    sed -i 's/token: v1-/token: v2-/' saved.yaml
-    exits 1 check saved.yaml
-    has "$out" 'of its hunt ends in'
-}
-
 test_a_damaged_saved_token_is_located() {
     hunt_naive
     sed -i 's/token: v1-/&z/' saved.yaml

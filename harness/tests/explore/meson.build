@@ -1,10 +1,13 @@
-foreach name : ['generate', 'shard', 'token']
-  test(name, executable(name + '_test', name + '_test.c', c_args: host_args,
-      dependencies: [suite_dep, harness_dep]),
+planted_lib = static_library('planted', 'planted.c', c_args: guest_args, dependencies: harness_dep)
+
+foreach name : ['generate', 'saved', 'shard', 'shrink', 'survey', 'token']
+  test(name, executable(name + '_test', name + '_test.c', trial, c_args: host_args,
+      link_with: planted_lib, dependencies: [suite_dep, harness_dep]),
     suite: 'hunt', timeout: 120)
 endforeach
 
-planted_exe = executable('planted', 'planted.c', c_args: guest_args, dependencies: harness_dep)
+planted_exe = executable('planted', 'planted_main.c', c_args: host_args, link_with: planted_lib,
+  dependencies: harness_dep)
 
 foreach name, command : {
   'explore': planted_exe,

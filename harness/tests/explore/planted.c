@@ -1,7 +1,6 @@
-/* A profsim whose default profiler takes no samples, and has the bug that each isolate's name says.
+/* A profiler that takes no samples, and has the bug that each isolate's name says.
  * All of them pass on the default schedule. */
 #include "planted.h"
-#include "profsim.h"
 
 #include <pthread.h>
 #include <semaphore.h>
@@ -208,13 +207,5 @@ static int isolate_created(struct profsim_isolate *isolate)
     return 0;
 }
 
-int main(int argc, char **argv)
-{
-    struct profsim_adapter adapter = {
-        .name = "planted",
-        .claims = getenv("PLANTED_KEEPS_STATE") ? 0 : PROFSIM_NO_STATIC_STATE,
-        .isolate_created = isolate_created,
-    };
-
-    return profsim_main(argc, argv, &adapter);
-}
+const struct profsim_adapter planted_adapter = {
+    .name = "planted", .claims = PROFSIM_NO_STATIC_STATE, .isolate_created = isolate_created};

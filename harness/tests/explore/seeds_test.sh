@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# run --seeds, and the claims about many seeds.
+# run --seeds.
 # shellcheck source=../cli/lib.sh
 source "$(dirname "$0")/../cli/lib.sh"
 
@@ -10,21 +10,19 @@ coin() {
         'isolates: {app: [{call: heads}, {call: tails}]}' >a.yaml
 }
 
-test_the_figures_are_those_of_the_single_runs() {
-    local seed heads=0
-    coin
-    for seed in {5..24}; do
-        exits 0 run a.yaml --seed "$seed" --format folded
-        heads=$((heads + $(grep -c heads "$out")))
-    done
-    ((heads > 0 && heads < 20)) || fail 'the seed changes nothing'
+# At 2 ms, main and parse get a tick each, though parse has 60% of the time.
+test_the_table_and_the_json() {
+    scenario a.yaml 'sampler: {interval: 2ms}'
     exits 0 run a.yaml --seed 5 --seeds 20
-    has_line "$out" '20 runs from seed 5, with 1 sample each'
-    has_line "$out" "$(LC_ALL=C awk -v k="$heads" 'BEGIN {
-        t = 149950 / 1999
-        printf "%7.2f%% %7.2f%% %+7.2f%% %7.2f%%  heads", t, 5 * k, 5 * k - t, 100 * sqrt(k * (20 - k) / 380) }')"
-    exits 0 run a.yaml --seed 5 --seeds 20 --format json
-    has "$out" "$(LC_ALL=C awk -v k="$heads" 'BEGIN { printf "\"share\": %g,", k / 20 }')"
+    has_line "$out" '20 runs from seed 5, with 2 samples each'
+    has_line "$out" '  60.00%   50.00%  -10.00%    0.00%  main;parse'
+    has_line "$out" '  40.00%   50.00%  +10.00%    0.00%  main'
+    exits 0 run a.yaml --seeds 2 --format json
+    has "$out" '"share": 0.5,'
+    coin
+    exits 0 run a.yaml --seeds 2
+    has_line "$out" '2 runs from seed 1, with 1 sample each'
+    exits 0 run a.yaml --seeds 2 --format json
     has "$out" '"true": 0.750125,'
 }
 
@@ -35,21 +33,17 @@ test_one_cpu_gives_the_same_bytes() {
     cmp all.json one.json || fail 'they differ'
 }
 
-test_each_title_is_a_whole() {
-    two_titles a.yaml 'expect: [{profile: inner, stack: f, seeds: 2, share: 100%}, {stack: "outer;f", seeds: 2, bias: 0%}]'
-    exits 0 run a.yaml --seeds 2
-    has_line "$out" ' 100.00%  100.00%    0.00%    0.00%  inner;f'
+test_a_title_is_picked() {
+    two_titles a.yaml
     exits 0 run a.yaml --seeds 2 --profile outer
     has_line "$out" ' 100.00%  100.00%    0.00%    0.00%  f'
     exits 2 run a.yaml --seeds 2 --profile outre
     same "$(grep -c "did you mean 'outer'" "$err")" 1
-    exits 0 check a.yaml --update
 }
 
 test_a_check_that_fires_names_its_seed() {
     scenario a.yaml
     exits 1 run a.yaml --seeds 3 --seed 7 --profiler naive --set 'functions.main=[{signal: prologue}, {call: parse}]'
-    has "$err" 'wrong-sample fired with 3 of 3 seeds'
     has "$err" '--seed 7'
     follow 1 'to repeat'
 }
@@ -73,33 +67,6 @@ test_the_number_of_seeds_is_bounded() {
     has "$err" 'from 2 to 1000000,'
     exits 2 run a.yaml --seeds 1000001
     has "$err" 'from 2 to 1000000,'
-}
-
-# At 2 ms, main and parse get a tick each, though parse has 60% of the time.
-claim() {
-    scenario a.yaml 'sampler: {interval: 2ms}' "expect: [{stack: \"main;parse\", $2}]"
-    exits "$1" check a.yaml --update
-}
-
-test_claims_hold_and_fail() {
-    claim 0 'seeds: 2, share: 50%, bias: -10%..-9.5%, spread: ..0%'
-    claim 0 'seeds: 2, bias: -10.01 %..'
-    claim 1 'seeds: 2, bias: -9.99%..+1%'
-    has "$out" "-bias of 'main;parse' over 2 seeds: -9.99%..1.00%"
-    has "$out" "+bias of 'main;parse' over 2 seeds: -10.00%"
-    claim 1 'seeds: 2, share: ..49.99%'
-    claim 1 'seeds: 2, spread: 0.01%..'
-    scenario a.yaml 'expect: [{stack: parse, seeds: 2, bias: 0%}]'
-    exits 1 check a.yaml --update
-    has "$out" 'no run has hits or time in that stack'
-}
-
-test_bad_claims_are_located() {
-    local text
-    for text in 'bias: 1%' 'seeds: 2, self: 1' 'seeds: 1, bias: 1%' 'seeds: 2, bias: '{1,%,1.%,1.234%,100.01%,1%..-1%,99999999999999999999%}; do
-        claim 2 "$text"
-        has "$err" 'a.yaml:7:'
-    done
 }
 
 run_tests

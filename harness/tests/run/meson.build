@@ -1,5 +1,7 @@
-foreach name : ['checks', 'judge']
-  test(name, executable(name + '_test', name + '_test.c', 'trial.c', c_args: host_args,
+trial = files('trial.c')
+
+foreach name : ['checks', 'code_map', 'judge']
+  test(name, executable(name + '_test', name + '_test.c', trial, c_args: host_args,
       dependencies: [suite_dep, harness_dep]),
     suite: 'harness')
 endforeach

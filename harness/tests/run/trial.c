@@ -48,3 +48,34 @@ struct run_result trial_run(const char *text, const struct profsim_adapter *adap
     sim_scenario_free(scenario);
     return result;
 }
+
+struct subject trial_subject(const struct profsim_adapter *adapter, const char *format, ...)
+{
+    static const struct subject_options options;
+    struct sim_text text = {0}, errors = {0};
+    struct subject subject;
+    va_list values;
+
+    va_start(values, format);
+    sim_text_vprintf(&text, format, values);
+    va_end(values);
+    program_init("profsim", adapter);
+
+    struct sim_source source = {.path = "s", .text = text.items, .size = text.count};
+    bool loaded = subject_parse(&subject, &source, &options, &errors);
+
+    fputs(sim_text_string(&errors), stderr);
+    sim_text_free(&errors);
+    sim_text_free(&text);
+    CU_ASSERT_FATAL(loaded);
+    return subject;
+}
+
+bool trial_says(const struct sim_text *text, const char *part)
+{
+    bool says = *part ? strstr(sim_text_string(text), part) != NULL : text->count == 0;
+
+    if (!says)
+        fprintf(stderr, "\nexpected:\n%s\nactual:\n%s\n", part, sim_text_string(text));
+    return says;
+}

@@ -160,4 +160,19 @@ test_output_is_the_same_for_any_jobs() {
     same "$(<"$out")" "$(<serial)"
 }
 
+test_expectations_set_the_status() {
+    scenario a.yaml 'expect: [{samples: 5}, {stack: main, seeds: 2, bias: 0%}]'
+    exits 0 check a.yaml --update
+    scenario a.yaml 'expect: [{samples: 4}]'
+    exits 1 check a.yaml --update
+    has_line "$out" '+samples: 5'
+    scenario a.yaml 'expect: [{stack: main, seeds: 2, bias: 1%}]'
+    exits 1 check a.yaml --update
+    has "$out" 'over 2 seeds'
+    scenario a.yaml 'expect: [{counter: only_in_the_core, count: 1}]'
+    exits 2 check a.yaml --update
+    has "$err" 'no counter named'
+    exits 0 check a.yaml --update --profiler naive
+}
+
 run_tests

@@ -1,5 +1,5 @@
-foreach name : ['diff', 'golden']
-  test(name, executable(name + '_test', name + '_test.c', c_args: host_args,
+foreach name : ['diff', 'expect', 'golden', 'over_seeds']
+  test(name, executable(name + '_test', name + '_test.c', trial, c_args: host_args,
       dependencies: [suite_dep, harness_dep]),
     suite: 'harness')
 endforeach
@@ -8,7 +8,6 @@ doomed_exe = executable('doomed', 'doomed.c', c_args: host_args, dependencies: h
 
 foreach name, command : {
   'check': profsim_exe,
-  'expect': profsim_exe,
   'results': profsim_exe,
   'update': doomed_exe,
 }

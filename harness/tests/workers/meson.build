@@ -1,4 +1,4 @@
-foreach name : ['pool']
+foreach name : ['pool', 'wire']
   test(name, executable(name + '_test', name + '_test.c', c_args: host_args,
       dependencies: [suite_dep, harness_dep]),
     suite: 'harness')
