@@ -27,24 +27,18 @@ static const char *color_choice(size_t index)
 }
 
 static const struct option_spec options[] = {
-    {"update", 0, OPTION_FLAG, offsetof(struct arguments, update),
-     .help = "write the goldens of scenarios that otherwise pass"},
-    {"as-is", 0, OPTION_FLAG, offsetof(struct arguments, as_is),
-     .help = "hold another profiler than a scenario's to its golden alone"},
-    {"jobs", 'j', OPTION_NUMBER, offsetof(struct arguments, jobs), "N",
-     .help = "scenarios at a time (default: one for each CPU)", .min = 1},
-    {"filter", 0, OPTION_LIST, offsetof(struct arguments, filters), "TEXT",
-     .help = "only paths that hold the text, or match it as a glob"},
-    {"timeout", 0, OPTION_DURATION, offsetof(struct arguments, timeout), "SECONDS",
-     .help = "real time for each scenario (default: 60; 0 is no limit)"},
-    {"junit", 0, OPTION_TEXT, offsetof(struct arguments, junit), "FILE",
-     .help = "also write the results as JUnit XML"},
-    {"html", 0, OPTION_TEXT, offsetof(struct arguments, html), "DIR",
-     .help = "also write an index there, and a page for each failure"},
-    {"tap", 0, OPTION_FLAG, offsetof(struct arguments, tap), .help = "print the results as TAP"},
-    {"color", 0, OPTION_TEXT, offsetof(struct arguments, color), "WHEN",
-     .help = "when to use colour", .choices = color_choice},
-    SUBJECT_OPTIONS(struct arguments),
+    OPTION("update", update, NULL, "write the goldens of scenarios that otherwise pass"),
+    OPTION("as-is", as_is, NULL, "hold another profiler than a scenario's to its golden alone"),
+    OPTION("jobs", jobs, "N", "scenarios at a time (default: one for each CPU)", .min = 1,
+           .letter = 'j'),
+    OPTION("filter", filters, "TEXT", "only paths that hold the text, or match it as a glob"),
+    OPTION_AS(OPTION_DURATION, "timeout", timeout, "SECONDS",
+              "real time for each scenario (default: 60; 0 is no limit)"),
+    OPTION("junit", junit, "FILE", "also write the results as JUnit XML"),
+    OPTION("html", html, "DIR", "also write an index there, and a page for each failure"),
+    OPTION("tap", tap, NULL, "print the results as TAP"),
+    OPTION("color", color, "WHEN", "when to use colour", .choices = color_choice),
+    SUBJECT_OPTIONS,
     {0},
 };
 
@@ -139,34 +133,28 @@ static void warn_of_orphans(const struct discovery *found)
 {
     struct sim_text warnings = {0};
 
-    SIM_EACH (path, found->orphans) {
-        sim_text_add_printable(&warnings, *path);
-        sim_text_add(&warnings, ": warning: this golden has no scenario\n");
-    }
+    SIM_EACH (path, found->orphans)
+        sim_text_add_line(&warnings, "%s: warning: this golden has no scenario", *path);
     program_print_errors(&warnings);
 }
 
 static void print_counts(const struct checking *checking)
 {
     const struct arguments *arguments = checking->arguments;
-    struct sim_text lines = {0}, comments = {0};
+    SIM_AUTO struct sim_text lines = {0}, comments = {0};
 
     console_add_counts(&lines, &checking->counts, wants_color(arguments->color) && !arguments->tap);
     tap_add_comments(&comments, &lines);
     print(arguments->tap ? &comments : &lines);
-    sim_text_free(&lines);
-    sim_text_free(&comments);
 }
 
 static bool write_junit(const struct checking *checking)
 {
-    struct sim_text document = {0};
+    SIM_AUTO struct sim_text document = {0};
 
     junit_add_document(&document, &checking->junit_cases, &checking->counts);
 
-    bool written = output_write(checking->arguments->junit, &document);
-    sim_text_free(&document);
-    return written;
+    return output_write(checking->arguments->junit, &document);
 }
 
 static void check_found(struct checking *checking)

@@ -34,13 +34,12 @@ static void print_overview(FILE *file)
 
 static void print_help(const struct command *command)
 {
-    struct sim_text options = {0};
+    SIM_AUTO struct sim_text options = {0};
 
     options_describe(command->options, &options);
     printf("%s\n\nusage: profsim %s %s [OPTION]...\n\noptions:\n%s\nexample:\n  profsim %s %s\n",
            command->summary, command->name, command->operands, sim_text_string(&options),
            command->name, command->example);
-    sim_text_free(&options);
 }
 
 static bool count_operands(const struct command *command, const word_list *operands,
@@ -57,8 +56,8 @@ static bool count_operands(const struct command *command, const word_list *opera
 static enum status invoke(const struct command *command, int count, char *const *words)
 {
     void *arguments = sim_alloc(1, command->arguments_size);
-    struct sim_text error = {0};
-    word_list operands = {0};
+    SIM_AUTO struct sim_text error = {0};
+    SIM_AUTO word_list operands = {0};
     enum status status = STATUS_OK;
 
     if (options_ask_for_help(count, words)) {
@@ -73,14 +72,12 @@ static enum status invoke(const struct command *command, int count, char *const 
     }
     options_free(command->options, arguments);
     free(arguments);
-    free(operands.items);
-    sim_text_free(&error);
     return status;
 }
 
 static enum status invoke_by_name(const char *name, int count, char *const *words)
 {
-    struct sim_text error = {0};
+    SIM_AUTO struct sim_text error = {0};
     size_t index = name_list_find(command_name, "command", name, &error);
 
     if (index != SIZE_MAX)
@@ -90,7 +87,6 @@ static enum status invoke_by_name(const char *name, int count, char *const *word
     else
         program_error("%s", sim_text_string(&error));
     fputs("See 'profsim --help'.\n", stderr);
-    sim_text_free(&error);
     return STATUS_BAD;
 }
 

@@ -17,27 +17,24 @@ struct command {
     enum status (*main)(const void *arguments, const word_list *operands, struct sim_text *errors);
 };
 
-/* Rows for the table of a command whose arguments, a `type`, have a struct subject_options
+/* Rows for the table of a command whose arguments have a struct subject_options
  * as `subject`. */
-/* clang-format off */
-#define SUBJECT_OPTIONS(type)                                                           \
-    {"profiler", 0, OPTION_TEXT, offsetof(type, subject.profiler), "NAME",              \
-     .help = "the profiler under test", .choices = program_profiler_name},              \
-    SUBJECT_LIMITS(type)
+#define SUBJECT_OPTIONS                                                     \
+    OPTION("profiler", subject.profiler, "NAME", "the profiler under test", \
+           .choices = program_profiler_name),                               \
+        SUBJECT_LIMITS
 
-#define SUBJECT_LIMITS(type)                                                            \
-    {"max-steps", 0, OPTION_NUMBER, offsetof(type, subject.max_steps), "N",             \
-     .help = "change the limit on a scenario's steps", .min = 1},                       \
-    {"max-ticks", 0, OPTION_NUMBER, offsetof(type, subject.max_ticks), "N",             \
-     .help = "change the limit on a scenario's ticks", .min = 1}
+#define SUBJECT_LIMITS                                                                        \
+    OPTION("max-steps", subject.max_steps, "N", "change the limit on a scenario's steps",     \
+           .min = 1),                                                                         \
+        OPTION("max-ticks", subject.max_ticks, "N", "change the limit on a scenario's ticks", \
+               .min = 1)
 
 /* These make it another scenario than the one that its golden records. */
-#define SUBJECT_OVERRIDES(type)                                                         \
-    {"seed", 0, OPTION_NUMBER, offsetof(type, subject.seed), "N",                       \
-     .help = "use this seed, not the scenario's"},                                      \
-    {"set", 0, OPTION_LIST, offsetof(type, subject.settings), "KEY=VALUE",              \
-     .help = "override a setting, as in sampler.interval=2ms"}
-/* clang-format on */
+#define SUBJECT_OVERRIDES                                                   \
+    OPTION("seed", subject.seed, "N", "use this seed, not the scenario's"), \
+        OPTION("set", subject.settings, "KEY=VALUE",                        \
+               "override a setting, as in sampler.interval=2ms")
 
 #define COMMANDS(X)   \
     X(run_command)    \

@@ -23,18 +23,14 @@ struct arguments {
 };
 
 static const struct option_spec options[] = {
-    {"max-distance", 0, OPTION_TEXT, offsetof(struct arguments, max_distance), "X",
-     .help = "fail if the distance is more than this, from 0 to 1"},
-    {"top", 0, OPTION_NUMBER, offsetof(struct arguments, top), "N",
-     .help = "list this many stacks, not 10"},
-    {"format", 0, OPTION_TEXT, offsetof(struct arguments, format), "NAME",
-     .help = "how to print the comparison", .choices = format_summary_name},
-    {"output", 'o', OPTION_TEXT, offsetof(struct arguments, output), "FILE",
-     .help = "write the comparison there"},
-    {"profile", 0, OPTION_TEXT, offsetof(struct arguments, title), "TITLE",
-     .help = "of a scenario, take only the time under this title"},
-    SUBJECT_OVERRIDES(struct arguments),
-    SUBJECT_LIMITS(struct arguments),
+    OPTION("max-distance", max_distance, "X",
+           "fail if the distance is more than this, from 0 to 1"),
+    OPTION("top", top, "N", "list this many stacks, not 10"),
+    OPTION("format", format, "NAME", "how to print the comparison", .choices = format_summary_name),
+    OPTION("output", output, "FILE", "write the comparison there", .letter = 'o'),
+    OPTION("profile", title, "TITLE", "of a scenario, take only the time under this title"),
+    SUBJECT_OVERRIDES,
+    SUBJECT_LIMITS,
     {0},
 };
 
@@ -66,7 +62,7 @@ static bool take_truth(struct side *side, const struct run_result *result, const
                        struct sim_text *errors)
 {
     struct sim_names titles = titles_of(&result->profiles);
-    struct sim_text error = {0};
+    SIM_AUTO struct sim_text error = {0};
 
     if (!result->finished) {
         sim_text_add(&error, "its run did not finish; 'profsim run' says why");
@@ -84,7 +80,6 @@ static bool take_truth(struct side *side, const struct run_result *result, const
     bool ok = error.count == 0;
     if (!ok)
         file_error(errors, side->path, "%s", sim_text_string(&error));
-    sim_text_free(&error);
     sim_names_free(&titles);
     return ok;
 }
@@ -93,7 +88,7 @@ static bool read_scenario(struct side *side, const struct sim_source *source,
                           const struct arguments *arguments, struct sim_text *errors)
 {
     struct subject_options with_core = arguments->subject;
-    struct sim_text command = {0};
+    SIM_AUTO struct sim_text command = {0};
     struct run_result result;
     struct subject subject;
 
@@ -107,7 +102,6 @@ static bool read_scenario(struct side *side, const struct sim_source *source,
     bool ok = take_truth(side, &result, arguments->title, errors);
     run_result_free(&result);
     subject_free(&subject);
-    sim_text_free(&command);
     return ok;
 }
 
@@ -192,13 +186,10 @@ static void add_text(struct sim_text *out, const struct side *sides,
         sim_text_add(out, "\n      A        B     B - A  stack\n");
     for (size_t i = 0; i < shown; i++) {
         const struct report_difference *row = &comparison->differences[i];
-        char *path = path_of(comparison, row);
+        SIM_AUTO char *path = path_of(comparison, row);
 
-        sim_text_printf(out, "%6.2f%%  %6.2f%%  %+7.2f%%  ", 100 * row->a, 100 * row->b,
-                        100 * row->change);
-        sim_text_add_printable(out, path);
-        sim_text_add(out, "\n");
-        free(path);
+        sim_text_add_line(out, "%6.2f%%  %6.2f%%  %+7.2f%%  %s", 100 * row->a, 100 * row->b,
+                          100 * row->change, path);
     }
     sim_text_printf(out, "\n%zu of %zu stacks differ\ndistance: %.6g\n",
                     comparison->difference_count, comparison->stack_count, comparison->distance);
@@ -217,11 +208,10 @@ static void add_json(struct sim_text *out, const struct side *sides,
 
     for (size_t i = 0; i < shown; i++) {
         const struct report_difference *row = &comparison->differences[i];
-        char *path = path_of(comparison, row);
+        SIM_AUTO char *path = path_of(comparison, row);
 
         json_array_append_new(rows, json_pack("{so sf sf sf}", "stack", report_json_string(path),
                                               "a", row->a, "b", row->b, "difference", row->change));
-        free(path);
     }
     json_object_set_new(root, "a", side_json(&sides[0]));
     json_object_set_new(root, "b", side_json(&sides[1]));
@@ -239,7 +229,7 @@ static enum status compare(const struct arguments *arguments, const struct side 
 {
     struct report_comparison *comparison = report_compare(sides[0].profile, sides[1].profile);
     uint64_t top = arguments->top.given ? arguments->top.value : DEFAULT_TOP;
-    struct sim_text out = {0};
+    SIM_AUTO struct sim_text out = {0};
 
     if (!comparison)
         sim_out_of_memory();
@@ -256,7 +246,6 @@ static enum status compare(const struct arguments *arguments, const struct side 
                         comparison->distance, arguments->max_distance);
         status = status_worse(status, STATUS_FAILED);
     }
-    sim_text_free(&out);
     report_comparison_free(comparison);
     return status;
 }

@@ -32,36 +32,26 @@ static const char *strategy_name(size_t index)
 }
 
 static const struct option_spec options[] = {
-    {"runs", 0, OPTION_NUMBER, offsetof(struct arguments, runs), "N",
-     .help = "the most runs (default: 10000; no limit with --time or exhaustive)", .min = 1},
-    {"time", 0, OPTION_DURATION, offsetof(struct arguments, time), "SECONDS",
-     .help = "the most real time to search for"},
-    {"strategy", 0, OPTION_TEXT, offsetof(struct arguments, strategy), "NAME",
-     .help = "how to choose schedules", .choices = strategy_name},
-    {"bound", 0, OPTION_NUMBER, offsetof(struct arguments, bound), "N",
-     .help = "the most preemptions in an exhaustive hunt (default: 1)"},
-    {"generate", 0, OPTION_FLAG, offsetof(struct arguments, generate),
-     .help = "make up scenarios too, in place of FILE"},
-    {"blocks", 0, OPTION_FLAG, offsetof(struct arguments, blocks),
-     .help = "also switch at basic blocks, in a build that has them"},
-    {"no-faults", 0, OPTION_FLAG, offsetof(struct arguments, no_faults),
-     .help = "no spurious wake-up, EINTR or refused resource"},
-    {"jobs", 'j', OPTION_NUMBER, offsetof(struct arguments, jobs), "N",
-     .help = "workers (default: one for each CPU)", .min = 1},
-    {"shard", 0, OPTION_TEXT, offsetof(struct arguments, shard), "K/N",
-     .help = "make only the Kth of N shares of the runs"},
-    {"save", 0, OPTION_TEXT, offsetof(struct arguments, save), "FILE",
-     .help = "where to save a failure (default: hunt-CHECK-HASH.yaml)"},
-    {"shrink-time", 0, OPTION_DURATION, offsetof(struct arguments, shrink_time), "SECONDS",
-     .help = "the most real time to shrink a failure for (default: 10)"},
-    {"format", 0, OPTION_TEXT, offsetof(struct arguments, format), "NAME",
-     .help = "what to write, if not what -o's extension says", .choices = format_summary_name},
-    {"output", 'o', OPTION_TEXT, offsetof(struct arguments, output), "FILE",
-     .help = "write the summary there, not to standard output"},
-    {"html", 0, OPTION_TEXT, offsetof(struct arguments, html), "FILE",
-     .help = "also write a page that draws a failure as lanes of threads"},
-    SUBJECT_OVERRIDES(struct arguments),
-    SUBJECT_OPTIONS(struct arguments),
+    OPTION("runs", runs, "N", "the most runs (default: 10000; no limit with --time or exhaustive)",
+           .min = 1),
+    OPTION_AS(OPTION_DURATION, "time", time, "SECONDS", "the most real time to search for"),
+    OPTION("strategy", strategy, "NAME", "how to choose schedules", .choices = strategy_name),
+    OPTION("bound", bound, "N", "the most preemptions in an exhaustive hunt (default: 1)"),
+    OPTION("generate", generate, NULL, "make up scenarios too, in place of FILE"),
+    OPTION("blocks", blocks, NULL, "also switch at basic blocks, in a build that has them"),
+    OPTION("no-faults", no_faults, NULL, "no spurious wake-up, EINTR or refused resource"),
+    OPTION("jobs", jobs, "N", "workers (default: one for each CPU)", .min = 1, .letter = 'j'),
+    OPTION("shard", shard, "K/N", "make only the Kth of N shares of the runs"),
+    OPTION("save", save, "FILE", "where to save a failure (default: hunt-CHECK-HASH.yaml)"),
+    OPTION_AS(OPTION_DURATION, "shrink-time", shrink_time, "SECONDS",
+              "the most real time to shrink a failure for (default: 10)"),
+    OPTION("format", format, "NAME", "what to write, if not what -o's extension says",
+           .choices = format_summary_name),
+    OPTION("output", output, "FILE", "write the summary there, not to standard output",
+           .letter = 'o'),
+    OPTION("html", html, "FILE", "also write a page that draws a failure as lanes of threads"),
+    SUBJECT_OVERRIDES,
+    SUBJECT_OPTIONS,
     {0},
 };
 
@@ -112,7 +102,7 @@ static enum status conclude(const struct arguments *arguments, const struct subj
 {
     bool as_json = format_summary_is_json(arguments->format, arguments->output);
     json_t *json = format_json_object(subject);
-    struct sim_text summary = {0};
+    SIM_AUTO struct sim_text summary = {0};
     struct story story = {0};
     enum status status = STATUS_OK;
 
@@ -143,7 +133,6 @@ static enum status conclude(const struct arguments *arguments, const struct subj
     program_print_errors(errors);
     if (!output_write(arguments->output, &summary))
         status = STATUS_BAD;
-    sim_text_free(&summary);
     return status;
 }
 

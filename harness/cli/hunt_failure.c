@@ -55,7 +55,7 @@ static void add_heading(struct sim_text *out, const struct finding *finding)
 static void tell(const struct subject *subject, const struct finding *finding, struct story *story,
                  struct sim_text *errors, json_t *json)
 {
-    struct sim_text command = {0}, token = {0};
+    SIM_AUTO struct sim_text command = {0}, token = {0};
 
     saved_add_replay_command(&command, subject, &finding->schedule);
     schedule_add_token(&token, &finding->schedule);
@@ -75,8 +75,6 @@ static void tell(const struct subject *subject, const struct finding *finding, s
     json_object_set_new(json, "run", format_json_number(finding->run));
     json_object_set_new(json, "token", json_string(token.items));
     json_object_set_new(json, "command", report_json_string(command.items));
-    sim_text_free(&command);
-    sim_text_free(&token);
 }
 
 static void mention_saved(const struct smallest *smallest, struct sim_text *errors, json_t *json)
@@ -119,7 +117,7 @@ static bool report_generated(const struct hunt_failure *failure, struct smallest
 enum status hunt_failure_report(const struct hunt_failure *failure, struct sim_text *errors,
                                 json_t *json)
 {
-    struct smallest *smallest = sim_alloc(1, sizeof *smallest);
+    SIM_AUTO struct smallest *smallest = sim_alloc(1, sizeof *smallest);
     json_t *details = json_object();
     enum status status = STATUS_FAILED;
 
@@ -136,6 +134,5 @@ enum status hunt_failure_report(const struct hunt_failure *failure, struct sim_t
     json_object_set_new(json, "failure", details);
     sim_text_free(&smallest->text);
     sim_text_free(&smallest->path);
-    free(smallest);
     return status;
 }

@@ -15,12 +15,11 @@ struct arguments {
 };
 
 static const struct option_spec options[] = {
-    {"format", 0, OPTION_TEXT, offsetof(struct arguments, format), "NAME",
-     .help = "what to write, if not what -o's extension says", .choices = format_profile_name},
-    {"output", 'o', OPTION_TEXT, offsetof(struct arguments, output), "FILE",
-     .help = "write there, not to standard output"},
-    {"no-inline", 0, OPTION_FLAG, offsetof(struct arguments, no_inline),
-     .help = "give inlined functions no frames, as node --prof-process does"},
+    OPTION("format", format, "NAME", "what to write, if not what -o's extension says",
+           .choices = format_profile_name),
+    OPTION("output", output, "FILE", "write there, not to standard output", .letter = 'o'),
+    OPTION("no-inline", no_inline, NULL,
+           "give inlined functions no frames, as node --prof-process does"),
     {0},
 };
 
@@ -31,22 +30,16 @@ static void show_progress(void *line, uint64_t bytes, uint64_t ticks)
 
 static void add_warning(struct sim_text *out, const char *name, const char *message)
 {
-    sim_text_add_printable(out, name);
-    sim_text_printf(out, ": warning: %s\n", message);
+    sim_text_add_line(out, "%s: warning: %s", name, message);
 }
 
 static void add_warnings(struct sim_text *out, const char *name, const struct import_result *result)
 {
-    if (result->damaged_lines > 0) {
-        sim_text_add_printable(out, name);
-        sim_text_printf(out, ":%" PRIu64 ":1: warning: ", result->first_damaged_line);
-        if (result->damaged_lines == 1)
-            sim_text_add(out, "1 damaged line");
-        else
-            sim_text_printf(out, "%" PRIu64 " damaged lines, and this is the first",
-                            result->damaged_lines);
-        sim_text_printf(out, ": %s\n", result->first_damage);
-    }
+    if (result->damaged_lines > 0)
+        sim_text_add_line(out, "%s:%" PRIu64 ":1: warning: %" PRIu64 " damaged line%s: %s", name,
+                          result->first_damaged_line, result->damaged_lines,
+                          result->damaged_lines == 1 ? "" : "s, and this is the first",
+                          result->first_damage);
     if (result->archive_cut)
         add_warning(out, name, "the gzip archive is cut short, so the rest of the log is missing");
     else if (result->ticks == 0)

@@ -36,7 +36,7 @@ static bool set_number(const struct option_spec *option, const char *text,
 static bool set_duration(const struct option_spec *option, const char *text,
                          struct option_number *number, struct sim_text *error)
 {
-    struct sim_text with_unit = {0};
+    SIM_AUTO struct sim_text with_unit = {0};
     bool bare = text[strspn(text, "0123456789.")] == '\0';
 
     sim_text_printf(&with_unit, "%s%s", text, bare ? "s" : "");
@@ -44,7 +44,6 @@ static bool set_duration(const struct option_spec *option, const char *text,
     if (!number->given)
         sim_text_printf(error, "--%s takes seconds, or a duration such as 500ms, not '%s'",
                         option->name, text);
-    sim_text_free(&with_unit);
     return number->given;
 }
 
@@ -70,8 +69,8 @@ static bool set_value(const struct option_spec *option, const char *text, void *
 static void describe_unknown(const struct option_spec *options, const char *word,
                              struct sim_text *error)
 {
-    char *name = sim_copy_string(word);
-    word_list names = {0};
+    SIM_AUTO char *name = sim_copy_string(word);
+    SIM_AUTO word_list names = {0};
 
     name[strcspn(name, "=")] = '\0';
     for (; options->name; options++)
@@ -82,8 +81,6 @@ static void describe_unknown(const struct option_spec *options, const char *word
     sim_text_printf(error, "no option named '%s'", name);
     if (nearest)
         sim_text_printf(error, "; did you mean '--%s'?", nearest);
-    free(names.items);
-    free(name);
 }
 
 /* Also finds a value that is in the same word, as in --jobs=4 and -j4. */

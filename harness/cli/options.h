@@ -24,6 +24,15 @@ struct option_spec {
     uint64_t min, max;     /* of a number; a max of 0 is none */
 };
 
+/* A row for a field of the `struct arguments` that is in scope. Its kind follows from its type. */
+#define OPTION_AS(option_kind, option, field, value, ...)                                 \
+    {                                                                                     \
+        .name = option, .kind = option_kind, .offset = offsetof(struct arguments, field), \
+        .value_name = value, .help = __VA_ARGS__                                          \
+    }
+#define OPTION(option, field, ...) \
+    OPTION_AS(_Generic(((struct arguments *)0)->field, bool: OPTION_FLAG, const char *: OPTION_TEXT, word_list: OPTION_LIST, struct option_number: OPTION_NUMBER), option, field, __VA_ARGS__)
+
 /* Fills `arguments`, which start as zeros, and lists the words that are not options. Returns false
  * at the first error, having described it in `error`. */
 bool options_parse(const struct option_spec *options, int count, char *const *words,

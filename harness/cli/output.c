@@ -194,11 +194,8 @@ bool output_flush_stdout(void)
 enum status program_error(const char *format, ...)
 {
     struct sim_text message = {0}, line = {0};
-    va_list values;
 
-    va_start(values, format);
-    sim_text_vprintf(&message, format, values);
-    va_end(values);
+    SIM_TEXT_PRINT_ARGUMENTS(&message, format);
     file_error(&line, "profsim", "%s", sim_text_string(&message));
     program_print_errors(&line);
     sim_text_free(&message);

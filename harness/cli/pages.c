@@ -20,13 +20,12 @@ bool page_write_file(const char *path, json_t *data)
 /* A parent that cannot be made shows as the error of the folder itself. */
 static void make_parents(const char *folder)
 {
-    char *path = sim_copy_string(folder);
+    SIM_AUTO char *path = sim_copy_string(folder);
 
     for (char *slash = path; (slash = strchr(slash, '/')); *slash++ = '/') {
         *slash = '\0';
         mkdir(path, 0777);
     }
-    free(path);
 }
 
 bool result_pages_begin(struct result_pages *pages, const char *folder)
@@ -46,28 +45,23 @@ bool result_pages_begin(struct result_pages *pages, const char *folder)
 
 static bool write_page(const struct result_pages *pages, const char *name, json_t *data)
 {
-    struct sim_text path = {0};
+    SIM_AUTO struct sim_text path = {0};
 
     sim_text_printf(&path, "%s/%s", pages->folder, name);
 
-    bool written = page_write_file(path.items, data);
-    sim_text_free(&path);
-    return written;
+    return page_write_file(path.items, data);
 }
 
 static json_t *failure_json(const char *path, const struct outcome *outcome)
 {
-    struct sim_text text = {0};
+    SIM_AUTO struct sim_text text = {0};
 
     sim_text_add(&text, sim_text_string(&outcome->failures));
     sim_text_add(&text, sim_text_string(&outcome->errors));
 
-    json_t *json =
-        json_pack("{ss so so so so so}", "kind", "failure", "title", report_json_string(path),
-                  "reasons", page_text(&outcome->reasons), "text", page_text(&text), "golden",
-                  page_text(&outcome->stored), "actual", page_text(&outcome->golden));
-    sim_text_free(&text);
-    return json;
+    return json_pack("{ss so so so so so}", "kind", "failure", "title", report_json_string(path),
+                     "reasons", page_text(&outcome->reasons), "text", page_text(&text), "golden",
+                     page_text(&outcome->stored), "actual", page_text(&outcome->golden));
 }
 
 bool result_pages_add(struct result_pages *pages, const char *path, const struct outcome *outcome)

@@ -16,23 +16,17 @@ struct arguments {
 };
 
 static const struct option_spec options[] = {
-    {"format", 0, OPTION_TEXT, offsetof(struct arguments, format), "NAME",
-     .help = "what to write, if not what -o's extension says", .choices = format_name},
-    {"output", 'o', OPTION_TEXT, offsetof(struct arguments, output), "FILE",
-     .help = "write there, not to standard output"},
-    {"profile", 0, OPTION_TEXT, offsetof(struct arguments, title), "TITLE",
-     .help = "show only the profiles with this title"},
-    {"events", 0, OPTION_FLAG, offsetof(struct arguments, events),
-     .help = "list what happened, in place of the profile"},
-    {"explain", 0, OPTION_NUMBER, offsetof(struct arguments, tick), "N",
-     .help = "tell the story of tick N, in place of the profile", .min = 1},
-    {"seeds", 0, OPTION_NUMBER, offsetof(struct arguments, seeds), "N",
-     .help = "run N seeds, and give each stack's bias and spread", .min = SIM_MIN_SEEDS,
-     .max = SIM_MAX_SEEDS},
-    {"replay", 0, OPTION_TEXT, offsetof(struct arguments, token), "TOKEN",
-     .help = "follow the schedule that a hunt printed"},
-    SUBJECT_OVERRIDES(struct arguments),
-    SUBJECT_OPTIONS(struct arguments),
+    OPTION("format", format, "NAME", "what to write, if not what -o's extension says",
+           .choices = format_name),
+    OPTION("output", output, "FILE", "write there, not to standard output", .letter = 'o'),
+    OPTION("profile", title, "TITLE", "show only the profiles with this title"),
+    OPTION("events", events, NULL, "list what happened, in place of the profile"),
+    OPTION("explain", tick, "N", "tell the story of tick N, in place of the profile", .min = 1),
+    OPTION("seeds", seeds, "N", "run N seeds, and give each stack's bias and spread",
+           .min = SIM_MIN_SEEDS, .max = SIM_MAX_SEEDS),
+    OPTION("replay", token, "TOKEN", "follow the schedule that a hunt printed"),
+    SUBJECT_OVERRIDES,
+    SUBJECT_OPTIONS,
     {0},
 };
 
@@ -90,7 +84,7 @@ static enum status run_once(const struct arguments *arguments, const struct subj
     struct show show = {view_of(arguments, errors), arguments->output,
                         .showing = {subject, arguments->title, .tick = arguments->tick.value}};
     struct run_request request = {0};
-    struct sim_text command = {0};
+    SIM_AUTO struct sim_text command = {0};
     struct run_result result;
 
     if (problem)
@@ -113,7 +107,6 @@ static enum status run_once(const struct arguments *arguments, const struct subj
     silence_add_warning(errors, result.silence);
     status = status_worse(status, run_failed(&result) ? STATUS_FAILED : STATUS_OK);
     run_result_free(&result);
-    sim_text_free(&command);
     return status;
 }
 

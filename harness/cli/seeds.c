@@ -9,13 +9,12 @@
 
 static void add_cell(struct sim_text *out, int64_t ppm, bool with_sign)
 {
-    struct sim_text cell = {0};
+    SIM_AUTO struct sim_text cell = {0};
     int32_t hundredths = survey_round(ppm);
 
     sim_text_add(&cell, with_sign && hundredths > 0 ? "+" : "");
     survey_add_percent(&cell, hundredths);
     sim_text_printf(out, "%8s ", cell.items);
-    sim_text_free(&cell);
 }
 
 static void add_table(struct sim_text *out, const struct survey *survey)
@@ -31,9 +30,7 @@ static void add_table(struct sim_text *out, const struct survey *survey)
         add_cell(out, row->share_ppm, false);
         add_cell(out, row->bias_ppm, true);
         add_cell(out, row->spread_ppm, false);
-        sim_text_add(out, " ");
-        sim_text_add_printable(out, row->stack);
-        sim_text_add(out, "\n");
+        sim_text_add_line(out, " %s", row->stack);
     }
     sim_text_add(out, "\nshare: the mean of the runs; bias: share less true; "
                       "spread: the standard deviation of one run\n");
@@ -86,7 +83,7 @@ enum status seeds_run(struct survey *survey, const char *format, const char *out
                       struct sim_text *errors)
 {
     enum status status = survey_run(survey, errors);
-    struct sim_text text = {0};
+    SIM_AUTO struct sim_text text = {0};
 
     if (status == STATUS_OK) {
         (format_summary_is_json(format, output_path) ? add_json : add_table)(&text, survey);
@@ -95,7 +92,6 @@ enum status seeds_run(struct survey *survey, const char *format, const char *out
             if (survey_describe_check(errors, survey, check))
                 status = status_worse(status, STATUS_FAILED);
     }
-    sim_text_free(&text);
     survey_free(survey);
     return status;
 }

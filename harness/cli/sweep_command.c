@@ -15,14 +15,12 @@ struct arguments {
 };
 
 static const struct option_spec options[] = {
-    {"step", 0, OPTION_NUMBER, offsetof(struct arguments, step), "N",
-     .help = "add a sample at that step alone", .min = 1},
-    {"format", 0, OPTION_TEXT, offsetof(struct arguments, format), "NAME",
-     .help = "what to write, if not what -o's extension says", .choices = format_summary_name},
-    {"output", 'o', OPTION_TEXT, offsetof(struct arguments, output), "FILE",
-     .help = "write there, not to standard output"},
-    SUBJECT_OVERRIDES(struct arguments),
-    SUBJECT_OPTIONS(struct arguments),
+    OPTION("step", step, "N", "add a sample at that step alone", .min = 1),
+    OPTION("format", format, "NAME", "what to write, if not what -o's extension says",
+           .choices = format_summary_name),
+    OPTION("output", output, "FILE", "write there, not to standard output", .letter = 'o'),
+    SUBJECT_OVERRIDES,
+    SUBJECT_OPTIONS,
     {0},
 };
 
@@ -96,18 +94,17 @@ static void describe_violations(struct sim_text *errors, const struct subject *s
 {
     for (enum check check = 0; check < CHECK_COUNT; check++) {
         const struct violation *violation = &result->violations[check];
-        struct sim_text command = {0};
+        SIM_AUTO struct sim_text command = {0};
 
         sweep_add_command(&command, subject, violation->sweep_step ? violation->sweep_step : step);
         violation_describe(errors, subject, check, violation, command.items);
-        sim_text_free(&command);
     }
 }
 
 static enum status write_result(const struct arguments *arguments, const struct subject *subject,
                                 const struct run_result *result)
 {
-    struct sim_text out = {0};
+    SIM_AUTO struct sim_text out = {0};
 
     if (arguments->step.value > result->sweep_steps && result->finished)
         return program_error("there is no step %" PRIu64 ": %" PRIu64
@@ -119,7 +116,6 @@ static enum status write_result(const struct arguments *arguments, const struct 
         add_table(&out, result);
 
     bool written = output_write(arguments->output, &out);
-    sim_text_free(&out);
     return written ? STATUS_OK : STATUS_BAD;
 }
 

@@ -64,7 +64,7 @@ static void put_shares(struct sim_text *reply, const run_profile_list *profiles,
         if (!stack->self && !stack->true_self_ns)
             continue;
 
-        char *path = report_stacks_path(stacks, stack);
+        SIM_AUTO char *path = report_stacks_path(stacks, stack);
 
         if (!path)
             sim_out_of_memory();
@@ -75,7 +75,6 @@ static void put_shares(struct sim_text *reply, const run_profile_list *profiles,
                                  ppb_of(stack->true_self_ns, whole->true_total_ns)},
                  sizeof(struct share));
         wire_put_string(reply, path);
-        free(path);
     }
     report_stacks_free(stacks);
     titles_free_sum(&sum);
@@ -87,7 +86,7 @@ static void run_in_fork(void *data, size_t job, struct sim_text *reply)
 {
     const struct survey *survey = ((const struct surveying *)data)->survey;
     struct subject subject = *survey->subject;
-    struct sim_text command = {0}, errors = {0};
+    SIM_AUTO struct sim_text command = {0}, errors = {0};
     struct run_result result;
     struct sim_names titles;
 
@@ -99,10 +98,8 @@ static void run_in_fork(void *data, size_t job, struct sim_text *reply)
     wire_put_string(reply, job == 0 ? sim_text_string(&errors) : "");
     wire_put_result(reply, &result);
     put_shares(reply, &result.profiles, survey->title, titles.count > 1);
-    sim_text_free(&errors);
     sim_names_free(&titles);
     run_result_free(&result);
-    sim_text_free(&command);
 }
 
 static void add_share(struct surveying *state, const char *stack, struct share share)
@@ -148,15 +145,13 @@ static void add_run(struct surveying *state, uint64_t seed, const char *at, cons
 static void describe_loss(struct surveying *state, uint64_t seed, const struct pool_result *result)
 {
     const struct subject *subject = state->survey->subject;
-    struct sim_text what = {0}, command = {0};
+    SIM_AUTO struct sim_text what = {0}, command = {0};
 
     sim_text_add(state->errors, sim_text_string(&result->log));
     sim_text_printf(&what, "the run with seed %" PRIu64, seed);
     add_command(&command, subject, seed);
     pool_describe_loss(state->errors, &state->pool, result, subject->path, what.items,
                        command.items);
-    sim_text_free(&what);
-    sim_text_free(&command);
 }
 
 static bool collect(void *data, size_t job, const struct pool_result *result)
@@ -232,8 +227,7 @@ enum status survey_run(struct survey *survey, struct sim_text *errors)
     for (size_t i = 0; i < state.sums.count; i++)
         *SIM_PUSH(survey->rows) =
             row_of(state.stacks.items[i], &state.sums.items[i], survey->seed_count);
-    if (survey->rows.count > 0)
-        qsort(survey->rows.items, survey->rows.count, sizeof *survey->rows.items, by_true_share);
+    SIM_SORT(survey->rows, by_true_share);
     sim_names_free(&state.stacks);
     free(state.sums.items);
     return state.status;

@@ -27,13 +27,12 @@ void sweep_add_command(struct sim_text *out, const struct subject *subject, uint
 static void run_step(const struct sweep *sweep, uint64_t step, struct run_result *result)
 {
     struct run_request request = sweep->request;
-    struct sim_text command = {0};
+    SIM_AUTO struct sim_text command = {0};
 
     sweep_add_command(&command, sweep->subject, step);
     request.sweep_step = step;
     (sweep->sum ? subject_run : subject_run_with_progress)(sweep->subject, request, command.items,
                                                            result);
-    sim_text_free(&command);
 }
 
 /* Frees the result. */

@@ -12,7 +12,7 @@ static const char marker[] = "THE COMMANDS GO HERE";
 int main(int argc, char **argv)
 {
     FILE *template = argc == 3 ? fopen(argv[2], "re") : NULL;
-    char *line = NULL;
+    SIM_AUTO char *line = NULL;
     size_t capacity = 0;
 
     if (!template) {
@@ -32,7 +32,6 @@ int main(int argc, char **argv)
         }
     }
     bool failed = ferror(template) || fflush(stdout) != 0 || ferror(stdout);
-    free(line);
     fclose(template);
     return failed ? STATUS_BAD : STATUS_OK;
 }

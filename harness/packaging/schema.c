@@ -175,12 +175,10 @@ static json_t *default_of(const struct sim_key *key)
     if (key->fallback == 0)
         return NULL;
 
-    struct sim_text duration = {0};
+    SIM_AUTO struct sim_text duration = {0};
     sim_text_add_duration(&duration, key->fallback);
 
-    json_t *value = json_string(duration.items);
-    sim_text_free(&duration);
-    return value;
+    return json_string(duration.items);
 }
 
 static json_t *describe(const struct sim_key *key, bool with_default)

@@ -115,7 +115,7 @@ void events_begin(const struct run *run);
 void events_listen(struct run_listener listener);
 
 /* For each kind, a bit for each listener that wants it. */
-extern uint16_t events_listeners[EVENT_KIND_COUNT];
+extern uint16_t events_listeners[EVENT_KIND_COUNT] __attribute__((visibility("hidden")));
 
 void events_deliver(struct run_event *event);
 

@@ -77,11 +77,6 @@ static void add_edges(struct pairing *pairing, size_t total)
     pairing->first_edge[total + 1] = pairing->edges.count;
 }
 
-static uint64_t least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 static uint64_t push(struct pairing *pairing, size_t total, uint64_t most);
 
 /* Frees places in a full group by sending those who hold them elsewhere. Returns how many. */
@@ -92,7 +87,7 @@ static uint64_t displace(struct pairing *pairing, struct group *group, uint64_t 
     group->visit = pairing->visit;
     SIM_EACH (index, group->edges) {
         struct edge *held = &pairing->edges.items[*index];
-        uint64_t moved = held->flow ? push(pairing, held->total, least(most, held->flow)) : 0;
+        uint64_t moved = held->flow ? push(pairing, held->total, SIM_MIN(most, held->flow)) : 0;
 
         held->flow -= moved;
         if (moved)
@@ -110,7 +105,7 @@ static uint64_t push(struct pairing *pairing, size_t total, uint64_t most)
         if (edge->verdict > pairing->worst)
             continue;
 
-        uint64_t placed = least(most, edge->group->left);
+        uint64_t placed = SIM_MIN(most, edge->group->left);
         edge->group->left -= placed;
         if (!placed)
             placed = displace(pairing, edge->group, most);
@@ -150,7 +145,7 @@ static void hand_out(const struct pairing *pairing, const struct group *group)
 void pair_totals(const struct judge_rules *rules, total_list *totals, awaited_list *deliveries)
 {
     size_t count = deliveries->count;
-    struct awaited **sorted = sim_alloc(count, sizeof(struct awaited *));
+    SIM_AUTO struct awaited **sorted = sim_alloc(count, sizeof(struct awaited *));
     struct pairing pairing = {rules, totals,
                               .first_edge = sim_alloc(totals->count + 1, sizeof(size_t))};
 
@@ -169,5 +164,4 @@ void pair_totals(const struct judge_rules *rules, total_list *totals, awaited_li
     free(pairing.groups.items);
     free(pairing.edges.items);
     free(pairing.first_edge);
-    free(sorted);
 }

@@ -80,7 +80,7 @@ void true_time_to_profile(const struct run *run, const struct sim_map *times,
                           struct report_profile *profile)
 {
     struct conversion conversion = {.rules = &run->rules, .profile = profile};
-    struct sim_map_slot *sorted = sim_alloc(times->count, sizeof *sorted);
+    SIM_AUTO struct sim_map_slot *sorted = sim_alloc(times->count, sizeof *sorted);
     size_t count = 0;
 
     for (size_t i = 0; i < times->capacity; i++)
@@ -89,7 +89,6 @@ void true_time_to_profile(const struct run *run, const struct sim_map *times,
     qsort(sorted, count, sizeof *sorted, by_key); /* which is the order of first entry */
     for (size_t i = 0; i < count; i++)
         report_profile_hit(profile, node_of_key(&conversion, sorted[i].key), 0, sorted[i].value);
-    free(sorted);
     free(conversion.path.items);
     sim_map_free(&conversion.nodes);
 }

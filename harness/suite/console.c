@@ -57,7 +57,7 @@ void console_add_result(struct sim_text *out, const char *path, const struct out
 
 void console_add_counts(struct sim_text *out, const struct check_counts *counts, bool color)
 {
-    struct sim_text line = {0};
+    SIM_AUTO struct sim_text line = {0};
 
     if (counts->updated > 0)
         sim_text_printf(out, "%zu golden%s written\n", counts->updated,
@@ -65,5 +65,4 @@ void console_add_counts(struct sim_text *out, const struct check_counts *counts,
     sim_text_printf(&line, "%zu passed, %zu failed", counts->passed, counts->failed);
     add_styled(out, !color ? NULL : counts->failed ? BOLD RED : GREEN, line.items, line.count);
     sim_text_add(out, "\n");
-    sim_text_free(&line);
 }

@@ -82,7 +82,7 @@ static void keep_path(struct side *was, struct side *now, ptrdiff_t *rows, ptrdi
 static void search(struct side *was, struct side *now)
 {
     ptrdiff_t was_count = (ptrdiff_t)was->count, now_count = (ptrdiff_t)now->count;
-    ptrdiff_t *rows = sim_alloc((EDITS_MAX + 1) * (EDITS_MAX + 2) / 2, sizeof *rows);
+    SIM_AUTO ptrdiff_t *rows = sim_alloc((EDITS_MAX + 1) * (EDITS_MAX + 2) / 2, sizeof *rows);
     bool found = false;
 
     for (ptrdiff_t d = 0; d <= EDITS_MAX && !found; d++) {
@@ -97,7 +97,6 @@ static void search(struct side *was, struct side *now)
                 keep_path(was, now, rows, d, k);
         }
     }
-    free(rows);
 }
 
 /* Takes copies, to narrow them to what lies between a common head and tail. */
@@ -149,13 +148,7 @@ static struct position hunk_end(const struct side *was, const struct side *now, 
 
 static void add_line(struct sim_text *out, const char *sign, const struct line *line)
 {
-    struct sim_text text = {0};
-
-    sim_text_append(&text, line->text, line->length);
-    sim_text_add(out, sign);
-    sim_text_add_printable(out, sim_text_string(&text));
-    sim_text_add(out, "\n");
-    sim_text_free(&text);
+    sim_text_add_line(out, "%s%.*s", sign, (int)line->length, line->text);
 }
 
 static void add_range(struct sim_text *out, const char *sign, size_t start, size_t end)

@@ -15,16 +15,9 @@ struct walk {
     word_list folders, linked_folders; /* yet to be read */
 };
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-
-    return slash ? slash + 1 : path;
-}
-
 size_t discover_stem_length(const char *path)
 {
-    const char *name = base_name(path), *dot = strrchr(name, '.');
+    const char *name = basename(path), *dot = strrchr(name, '.');
 
     return dot && dot != name ? (size_t)(dot - path) : strlen(path);
 }
@@ -46,15 +39,13 @@ bool discover_names_input(const char *path)
 
 static bool has_sibling(const char *path, const char *extension)
 {
-    struct sim_text sibling = {0};
+    SIM_AUTO struct sim_text sibling = {0};
     struct stat status;
 
     sim_text_append(&sibling, path, discover_stem_length(path));
     sim_text_add(&sibling, extension);
 
-    bool found = stat(sibling.items, &status) == 0;
-    sim_text_free(&sibling);
-    return found;
+    return stat(sibling.items, &status) == 0;
 }
 
 bool discover_has_twin(const char *path)
@@ -70,13 +61,11 @@ static bool has_scenario(const char *path)
 /* It may be NAME.golden or NAME.PROFILER.golden. */
 static bool is_orphan(const char *golden)
 {
-    char *stem = sim_copy_string(golden);
+    SIM_AUTO char *stem = sim_copy_string(golden);
 
     stem[discover_stem_length(stem)] = '\0';
 
-    bool orphan = !has_scenario(golden) && !has_scenario(stem);
-    free(stem);
-    return orphan;
+    return !has_scenario(golden) && !has_scenario(stem);
 }
 
 /* A glob may match the whole path or any tail of it that begins after a slash. */
@@ -102,7 +91,7 @@ static bool is_wanted(const struct walk *walk, const char *path)
  * of its own. A folder is known by the name "". */
 static bool first_visit(struct walk *walk, const char *folder, const char *name)
 {
-    struct sim_text key = {0};
+    SIM_AUTO struct sim_text key = {0};
     struct stat status;
     size_t count = walk->seen.count;
 
@@ -110,20 +99,18 @@ static bool first_visit(struct walk *walk, const char *folder, const char *name)
         return true;
     sim_text_printf(&key, "%jx %jx %s", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino, name);
     sim_names_add(&walk->seen, sim_arena_string(&walk->found->arena, key.items));
-    sim_text_free(&key);
     return walk->seen.count > count;
 }
 
 static void add_scenario(struct walk *walk, const char *path)
 {
-    struct sim_text folder = {0};
+    SIM_AUTO struct sim_text folder = {0};
 
-    sim_text_printf(&folder, "%.*s.", (int)(base_name(path) - path), path);
+    sim_text_printf(&folder, "%.*s.", (int)(basename(path) - path), path);
     if (!is_wanted(walk, path))
         walk->found->filtered_out++;
-    else if (first_visit(walk, folder.items, base_name(path)))
+    else if (first_visit(walk, folder.items, basename(path)))
         *SIM_PUSH(walk->found->scenarios) = path;
-    sim_text_free(&folder);
 }
 
 static void add_entry(struct walk *walk, const char *path)
@@ -153,8 +140,8 @@ static int entries_by_bytes(const struct dirent **a, const struct dirent **b)
 
 static void read_folder(struct walk *walk, const char *folder)
 {
-    const char *slash = *base_name(folder) ? "/" : "";
-    struct sim_text path = {0};
+    const char *slash = *basename(folder) ? "/" : "";
+    SIM_AUTO struct sim_text path = {0};
     struct dirent **entries;
 
     if (!first_visit(walk, folder, ""))
@@ -173,18 +160,11 @@ static void read_folder(struct walk *walk, const char *folder)
         free(entries[i]);
     }
     free(entries);
-    sim_text_free(&path);
 }
 
 static int paths_by_bytes(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-static void sort(word_list *paths)
-{
-    if (paths->count > 0)
-        qsort(paths->items, paths->count, sizeof *paths->items, paths_by_bytes);
 }
 
 void discover(struct discovery *found, const word_list *paths, const word_list *filters)
@@ -204,8 +184,8 @@ void discover(struct discovery *found, const word_list *paths, const word_list *
          real < walk.folders.count || linked < walk.linked_folders.count;)
         read_folder(&walk, real < walk.folders.count ? walk.folders.items[real++]
                                                      : walk.linked_folders.items[linked++]);
-    sort(&found->scenarios);
-    sort(&found->orphans);
+    SIM_SORT(found->scenarios, paths_by_bytes);
+    SIM_SORT(found->orphans, paths_by_bytes);
     free(walk.folders.items);
     free(walk.linked_folders.items);
     sim_names_free(&walk.seen);

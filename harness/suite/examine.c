@@ -25,7 +25,7 @@ struct examination {
 bool examine_collect(const struct check_options *options, const char *path, const struct pool *pool,
                      const struct pool_result *result, struct outcome *outcome)
 {
-    struct sim_text command = {0};
+    SIM_AUTO struct sim_text command = {0};
 
     sim_text_add(&outcome->errors, sim_text_string(&result->log));
     if (result->end == POOL_DONE) {
@@ -36,7 +36,6 @@ bool examine_collect(const struct check_options *options, const char *path, cons
     pool_describe_loss(&outcome->failures, pool, result, path, "the run", command.items);
     outcome_fail(outcome, result->end == POOL_NOT_RUN ? STATUS_BAD : STATUS_FAILED,
                  result->end == POOL_TIMED_OUT ? "timed out" : "did not finish");
-    sim_text_free(&command);
     return false;
 }
 
@@ -107,19 +106,18 @@ static void add_event(struct sim_text *out, const char *label, const char *line,
 static void describe_differing_event(const struct examination *exam, struct sim_text *out)
 {
     const struct event_log *log = &exam->events;
-    struct sim_text heading = {0};
+    SIM_AUTO struct sim_text heading = {0};
 
     sim_text_printf(&heading, "two runs differ, first at event %" PRIu64, log->event_count);
     subject_add_error(out, &exam->subject, log->first.place.line ? log->first.place : log->place,
                       heading.items);
     add_event(out, "  first run:  ", log->first.line, log->first.place);
     add_event(out, "  second run: ", sim_text_string(&log->line), log->place);
-    sim_text_free(&heading);
 }
 
 static void run_second(struct examination *exam, struct outcome *outcome)
 {
-    struct sim_text first = {0}, second = {0};
+    SIM_AUTO struct sim_text first = {0}, second = {0};
     struct run_result result;
 
     if (event_log_begin_second(&exam->events)) {
@@ -137,8 +135,6 @@ static void run_second(struct examination *exam, struct outcome *outcome)
         diff_unified(&outcome->failures, NULL, sim_text_string(&first), sim_text_string(&second));
         outcome_fail(outcome, STATUS_FAILED, "runs differ");
     }
-    sim_text_free(&first);
-    sim_text_free(&second);
 }
 
 /* Job 0 is the first run, and the second too if it can be. The reply ends with a byte that says
@@ -205,7 +201,7 @@ static void describe_mismatch(const struct examination *exam, const char *path, 
 static void settle_golden(const struct examination *exam)
 {
     struct outcome *outcome = exam->outcome;
-    struct sim_text path = {0}, stored = {0}, errors = {0};
+    SIM_AUTO struct sim_text path = {0}, stored = {0}, errors = {0};
 
     golden_add_path(&path, &exam->subject);
 
@@ -221,9 +217,6 @@ static void settle_golden(const struct examination *exam)
     } else if (state == GOLDEN_MISSING || !golden_matches(stored.items, outcome->golden.items)) {
         describe_mismatch(exam, path.items, stored.items);
     }
-    sim_text_free(&path);
-    sim_text_free(&stored);
-    sim_text_free(&errors);
 }
 
 static void check_schedules(const struct examination *exam)

@@ -49,17 +49,13 @@ static bool has_known_name(const struct subject *subject, const struct sim_expec
     if (expectation->subject != SIM_EXPECT_COUNTER)
         return true;
 
-    run_counter_list counters = counters_create(subject->adapter);
-    word_list names = {0};
+    SIM_AUTO run_counter_list counters = counters_create(subject->adapter);
+    SIM_AUTO word_list names = {0};
 
     SIM_EACH (counter, counters)
         *SIM_PUSH(names) = counter->name;
 
-    bool known = is_among(expectation, names.items, names.count, message);
-
-    free(names.items);
-    free(counters.items);
-    return known;
+    return is_among(expectation, names.items, names.count, message);
 }
 
 /* A profiler that stands in for the scenario's own need not have the same counters. */
@@ -76,13 +72,12 @@ bool expect_validate(const struct subject *subject, struct sim_text *errors)
 
     for (uint32_t i = 0; i < subject->scenario->expectation_count; i++) {
         const struct sim_expectation *expectation = &subject->scenario->expectations[i];
-        struct sim_text message = {0};
+        SIM_AUTO struct sim_text message = {0};
 
         if (!is_skipped(subject, expectation) && !has_known_name(subject, expectation, &message)) {
             subject_add_error(errors, subject, expectation->name_place, sim_text_string(&message));
             valid = false;
         }
-        sim_text_free(&message);
     }
     return valid;
 }
@@ -150,7 +145,7 @@ static bool evaluate(const struct subject *subject, struct measurer *measurer,
                      const struct sim_expectation *expectation, struct sim_text *failures)
 {
     struct measurement found = measurer_measure(measurer, expectation);
-    struct sim_text expected = {0}, actual = {0};
+    SIM_AUTO struct sim_text expected = {0}, actual = {0};
 
     if (found.count >= expectation->count.min && found.count <= expectation->count.max)
         return true;
@@ -160,8 +155,6 @@ static bool evaluate(const struct subject *subject, struct measurer *measurer,
     add_expectation(&expected, expectation, expectation->count);
     add_expectation(&actual, expectation, (struct sim_range){found.count, found.count});
     diff_unified(failures, NULL, expected.items, actual.items);
-    sim_text_free(&expected);
-    sim_text_free(&actual);
     return false;
 }
 

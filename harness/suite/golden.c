@@ -49,13 +49,12 @@ static int by_name(const void *a, const void *b)
 /* Sorted, so that the order in which an adapter lists its counters is no part of a golden. */
 static void write_counters(FILE *out, const struct run_result *result)
 {
-    SIM_ARRAY(struct run_counter) sorted = {0};
+    SIM_AUTO SIM_ARRAY(struct run_counter) sorted = {0};
     size_t column = 0;
 
     SIM_EACH (counter, result->counters)
         *SIM_PUSH(sorted) = *counter;
-    if (sorted.count > 0)
-        qsort(sorted.items, sorted.count, sizeof *sorted.items, by_name);
+    SIM_SORT(sorted, by_name);
 
     fputs(COUNTERS, out);
     SIM_EACH (counter, sorted)
@@ -72,7 +71,6 @@ static void write_counters(FILE *out, const struct run_result *result)
         column += 1 + strlen(counter->name);
     }
     fputs(column ? "\n" : "", out);
-    free(sorted.items);
 }
 
 static void write_judgement(FILE *out, const struct run_result *result)
@@ -89,7 +87,7 @@ static void write_judgement(FILE *out, const struct run_result *result)
 
 bool golden_add_run(struct sim_text *out, const char *profiler, const struct run_result *result)
 {
-    char *bytes = NULL;
+    SIM_AUTO char *bytes = NULL;
     size_t size = 0;
     FILE *file = open_memstream(&bytes, &size);
     bool whole = true;
@@ -105,7 +103,6 @@ bool golden_add_run(struct sim_text *out, const char *profiler, const struct run
     whole &= fclose(file) == 0;
     if (whole)
         sim_text_append(out, bytes, size);
-    free(bytes);
     return whole;
 }
 
@@ -172,7 +169,7 @@ static const char *read_file(const char *path, const struct stat *status, struct
 enum golden_state golden_read(const char *path, struct sim_text *text, struct sim_text *errors)
 {
     enum golden_state state = GOLDEN_UNREADABLE;
-    struct sim_text bytes = {0};
+    SIM_AUTO struct sim_text bytes = {0};
     struct stat status;
     bool found = stat(path, &status) == 0;
 
@@ -184,7 +181,6 @@ enum golden_state golden_read(const char *path, struct sim_text *text, struct si
         file_error(errors, path, "cannot read this golden: %s", problem);
     else
         state = golden_parse(path, sim_text_string(&bytes), bytes.count, text, errors);
-    sim_text_free(&bytes);
     return state;
 }
 
@@ -210,7 +206,7 @@ static void spell_out_counters(const char *section, struct sim_text *out)
 
 static bool counters_match(const char *stored_section, const char *actual_section)
 {
-    struct sim_text stored = {0}, actual = {0};
+    SIM_AUTO struct sim_text stored = {0}, actual = {0};
     bool match = true;
 
     spell_out_counters(stored_section, &stored);
@@ -218,8 +214,6 @@ static bool counters_match(const char *stored_section, const char *actual_sectio
     for (const char *line = stored.items; match && line[1]; line = strchr(line + 1, '\n'))
         match = memmem(actual.items, actual.count, line, strcspn(line + 1, "\n") + 2) != NULL;
     match &= stored.count > 1 || actual.count == 1; /* one that was cut short there does not */
-    sim_text_free(&stored);
-    sim_text_free(&actual);
     return match;
 }
 

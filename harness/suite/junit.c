@@ -15,13 +15,12 @@ static void add_escaped(struct sim_text *out, const char *text)
 
 static void add_attribute(struct sim_text *out, const char *name, const char *value)
 {
-    struct sim_text line = {0};
+    SIM_AUTO struct sim_text line = {0};
 
     sim_text_add_printable(&line, value);
     sim_text_printf(out, " %s=\"", name);
     add_escaped(out, sim_text_string(&line));
     sim_text_add(out, "\"");
-    sim_text_free(&line);
 }
 
 void junit_add_case(struct sim_text *cases, const char *path, const struct outcome *outcome)

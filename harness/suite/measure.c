@@ -88,12 +88,12 @@ static uint64_t count_deopts(const struct report_profile *profile, const struct 
     uint64_t count = 0;
 
     for (uint32_t i = 0; i < node->deopt_count; i++) {
-        char *frames = expectation->frames ? report_deopt_frames(profile, &node->deopts[i]) : NULL;
+        SIM_AUTO char *frames =
+            expectation->frames ? report_deopt_frames(profile, &node->deopts[i]) : NULL;
 
         if ((!expectation->name || same_text(expectation->name, node->deopts[i].reason)) &&
             same_text(expectation->frames, frames))
             count += node->deopts[i].count;
-        free(frames);
     }
     return count;
 }

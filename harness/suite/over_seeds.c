@@ -46,7 +46,7 @@ static bool evaluate(const struct survey *survey, const struct sim_expectation *
                      struct sim_text *failures)
 {
     const struct survey_row *row = find_row(survey, expectation->stack);
-    struct sim_text expected = {0}, actual = {0};
+    SIM_AUTO struct sim_text expected = {0}, actual = {0};
 
     if (!row) {
         subject_add_error(failures, survey->subject, expectation->place,
@@ -61,8 +61,6 @@ static bool evaluate(const struct survey *survey, const struct sim_expectation *
     add_expectation(&expected, expectation, expectation->percent);
     add_expectation(&actual, expectation, (struct sim_percent_range){found, found});
     diff_unified(failures, NULL, expected.items, actual.items);
-    sim_text_free(&expected);
-    sim_text_free(&actual);
     return false;
 }
 

@@ -9,7 +9,7 @@ void tap_add_comments(struct sim_text *out, const struct sim_text *lines)
 {
     static const struct sim_syntax syntax = {.ascii = {['\n'] = "\n# ", ['\t'] = "\t"},
                                              .is_escaped = sim_is_unfit_for_documents};
-    struct sim_text body = {0};
+    SIM_AUTO struct sim_text body = {0};
 
     if (lines->count == 0)
         return;
@@ -17,7 +17,6 @@ void tap_add_comments(struct sim_text *out, const struct sim_text *lines)
     sim_text_add(out, "# ");
     sim_text_add_escaped(out, sim_text_string(&body), &syntax);
     sim_text_add(out, "\n");
-    sim_text_free(&body);
 }
 
 void tap_add_result(struct sim_text *out, size_t number, const char *path,

@@ -30,7 +30,7 @@ static size_t add_name(struct sim_text *out, const char *name)
 
 static size_t widest_thread(const struct run *run)
 {
-    struct sim_text name = {0};
+    SIM_AUTO struct sim_text name = {0};
     size_t widest = 0;
 
     for (size_t i = 0; i < run->thread_count; i++) {
@@ -38,7 +38,6 @@ static size_t widest_thread(const struct run *run)
 
         widest = width > widest ? width : widest;
     }
-    sim_text_free(&name);
     widest += HELPER_SUFFIX_WIDTH;
     return widest < THREAD_WIDTH_MAX ? widest : THREAD_WIDTH_MAX;
 }

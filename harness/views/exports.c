@@ -5,18 +5,14 @@
 static bool write_set(FILE *out, const struct showing *showing,
                       bool (*write)(FILE *out, const struct report_set *set))
 {
-    SIM_ARRAY(const struct report_profile *) shown = {0};
+    SIM_AUTO SIM_ARRAY(const struct report_profile *) shown = {0};
 
     SIM_EACH (profile, *showing->profiles)
         if (sim_names_find(&showing->titles, profile->sampled->title) != SIM_NO_NAME)
             *SIM_PUSH(shown) = profile->sampled;
 
-    bool written =
-        write(out, &(struct report_set){shown.items, shown.count, showing->titles.count > 1,
-                                        showing->result && showing->result->cpu_time});
-
-    free(shown.items);
-    return written;
+    return write(out, &(struct report_set){shown.items, shown.count, showing->titles.count > 1,
+                                           showing->result && showing->result->cpu_time});
 }
 
 static bool write_folded(FILE *out, const struct showing *showing)

@@ -60,7 +60,7 @@ const struct view *format_choose(const char *name, const char *output_path, name
         return name ? format_named(name) : formats[0];
 
     const struct view *meant = format_of_path(output_path);
-    struct sim_text message = {0};
+    SIM_AUTO struct sim_text message = {0};
 
     for (size_t i = 0; meant && offered(i); i++)
         if (strcmp(offered(i), meant->name) == 0)
@@ -81,7 +81,6 @@ const struct view *format_choose(const char *name, const char *output_path, name
                             format_named(offered(i))->extensions[0]);
     }
     (void)command_error(errors, "%s", message.items);
-    sim_text_free(&message);
     return NULL;
 }
 

@@ -99,10 +99,9 @@ json_t *format_json_summary(const struct subject *subject, const struct run_resu
 void format_json_add(struct sim_text *out, json_t *value)
 {
     /* With more digits than a double keeps, 0.1 would print as 0.10000000000000001. */
-    char *text = json_dumps(value, JSON_INDENT(2) | JSON_REAL_PRECISION(DBL_DIG));
+    SIM_AUTO char *text = json_dumps(value, JSON_INDENT(2) | JSON_REAL_PRECISION(DBL_DIG));
 
     sim_text_printf(out, "%s\n", text);
-    free(text);
     json_decref(value);
 }
 

@@ -14,7 +14,7 @@ struct sim_names titles_of(const run_profile_list *profiles)
 bool titles_select(const run_profile_list *profiles, const char *title, struct sim_names *titles,
                    struct sim_text *errors)
 {
-    struct sim_text message = {0};
+    SIM_AUTO struct sim_text message = {0};
 
     *titles = titles_of(profiles);
     if (!title)
@@ -25,7 +25,6 @@ bool titles_select(const run_profile_list *profiles, const char *title, struct s
     if (!found) {
         sim_text_add_unknown(&message, "profile", title, titles->items, titles->count);
         (void)command_error(errors, "%s", message.items);
-        sim_text_free(&message);
     }
     sim_names_free(titles);
     *titles = (struct sim_names){0};
@@ -36,7 +35,7 @@ bool titles_select(const run_profile_list *profiles, const char *title, struct s
 struct run_profile titles_sum(const run_profile_list *profiles, const char *title,
                               bool under_titles)
 {
-    SIM_ARRAY(const struct report_profile *) sampled = {0}, truths = {0};
+    SIM_AUTO SIM_ARRAY(const struct report_profile *) sampled = {0}, truths = {0};
 
     SIM_EACH (profile, *profiles) {
         if (title && strcmp(title, profile->sampled->title) != 0)
@@ -55,8 +54,6 @@ struct run_profile titles_sum(const run_profile_list *profiles, const char *titl
     };
     if (!sum.sampled || (has_truth && !sum.truth))
         sim_out_of_memory();
-    free(sampled.items);
-    free(truths.items);
     return sum;
 }
 

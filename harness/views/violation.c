@@ -6,7 +6,7 @@
 void violation_describe(struct sim_text *out, const struct subject *subject, enum check check,
                         const struct violation *violation, const char *repeat_command)
 {
-    struct sim_text heading = {0};
+    SIM_AUTO struct sim_text heading = {0};
 
     if (violation->count == 0)
         return;
@@ -14,7 +14,6 @@ void violation_describe(struct sim_text *out, const struct subject *subject, enu
     sim_text_add_duration(&heading, violation->time_ns);
     sim_text_printf(&heading, ": %s", sim_text_string(&violation->message));
     subject_add_error(out, subject, violation->place, sim_text_string(&heading));
-    sim_text_free(&heading);
 
     for (const char *line = sim_text_string(&violation->detail); *line;) {
         size_t length = strcspn(line, "\n");

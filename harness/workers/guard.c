@@ -1,11 +1,11 @@
 #include "workers/guard.h"
 
 #include "run/context.h"
-#include "workers/heap.h"
 #include "workers/sanitizers.h"
 #include "workers/source_lines.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 enum {
+    KEPT_BYTES = 32 << 20, /* the most that glibc allows as its threshold for mmap */
     LOOKS_PER_HANG = 10,
     /* No profiler samples with it, and a debugger passes it on without stopping. */
     WATCHDOG_SIGNAL = SIGURG,
@@ -149,6 +150,14 @@ static void handle(int signal, void (*handler)(int, siginfo_t *, void *), struct
     sigaction(signal, &action, before);
 }
 
+/* glibc unmaps a large block when it is freed, but only until it has seen one freed. Without this,
+ * a use after free would crash in a run that is made alone, and not in the same run of a hunt. */
+static void keep_freed_memory_mapped(void)
+{
+    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 2 * KEPT_BYTES);
+}
+
 static void catch_crashes(void)
 {
     static char stack[64 * 1024];
@@ -214,7 +223,7 @@ void guard_start(const char *scenario_path, const char *repeat_command)
 {
     guard.path = scenario_path;
     guard.command = repeat_command;
-    heap_keep_freed_mapped();
+    keep_freed_memory_mapped();
     catch_crashes();
     start_watchdog();
 }

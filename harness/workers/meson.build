@@ -1,6 +1,5 @@
 harness_sources += files(
   'guard.c',
-  'heap.c',
   'interrupt.c',
   'pool.c',
   'program.c',

@@ -335,10 +335,9 @@ void pool_describe_loss(struct sim_text *out, const struct pool *pool,
                         const struct pool_result *result, const char *path, const char *what,
                         const char *repeat_command)
 {
-    struct sim_text end = {0};
+    SIM_AUTO struct sim_text end = {0};
 
     pool_describe_end(&end, pool, result);
     file_error(out, path, "%s %s", what, end.items);
     sim_text_printf(out, "  to repeat: %s\n", repeat_command);
-    sim_text_free(&end);
 }

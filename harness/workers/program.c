@@ -38,7 +38,7 @@ const char *program_profiler_name(size_t index)
 size_t name_list_find(name_list_fn *names, const char *kind, const char *wanted,
                       struct sim_text *error)
 {
-    word_list all = {0};
+    SIM_AUTO word_list all = {0};
     size_t found = SIZE_MAX;
 
     for (size_t i = 0; names(i); i++) {
@@ -48,20 +48,13 @@ size_t name_list_find(name_list_fn *names, const char *kind, const char *wanted,
     }
     if (found == SIZE_MAX)
         sim_text_add_unknown(error, kind, wanted, all.items, all.count);
-    free(all.items);
     return found;
 }
 
 void file_error(struct sim_text *out, const char *path, const char *format, ...)
 {
-    struct sim_text line = {0};
-    va_list values;
+    SIM_AUTO struct sim_text message = {0};
 
-    sim_text_printf(&line, "%s: error: ", path);
-    va_start(values, format);
-    sim_text_vprintf(&line, format, values);
-    va_end(values);
-    sim_text_add_printable(out, sim_text_string(&line));
-    sim_text_add(out, "\n");
-    sim_text_free(&line);
+    SIM_TEXT_PRINT_ARGUMENTS(&message, format);
+    sim_text_add_line(out, "%s: error: %s", path, sim_text_string(&message));
 }

@@ -8,13 +8,12 @@
 FILE *scratch_open(void)
 {
     const char *folder = getenv("TMPDIR");
-    struct sim_text path = {0};
+    SIM_AUTO struct sim_text path = {0};
 
     sim_text_printf(&path, "%s/profsim-XXXXXX", folder && *folder ? folder : "/tmp");
 
     int fd = mkstemp(path.items);
     if (fd >= 0)
         unlink(path.items);
-    sim_text_free(&path);
     return fd >= 0 ? fdopen(fd, "w+") : NULL;
 }

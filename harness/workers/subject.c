@@ -10,7 +10,7 @@
 static bool choose_profiler(struct subject *subject, struct sim_text *errors)
 {
     const char *name = subject->options->profiler;
-    struct sim_text message = {0};
+    SIM_AUTO struct sim_text message = {0};
 
     if (!name)
         name = subject->scenario->profiler.name;
@@ -19,7 +19,6 @@ static bool choose_profiler(struct subject *subject, struct sim_text *errors)
     if (!subject->adapter)
         subject_add_error(errors, subject, subject->scenario->profiler.name_place,
                           sim_text_string(&message));
-    sim_text_free(&message);
     return subject->adapter != NULL;
 }
 
@@ -75,7 +74,7 @@ const char *subject_own_profiler(const struct subject *subject)
 void subject_run(const struct subject *subject, struct run_request request,
                  const char *repeat_command, struct run_result *result)
 {
-    struct sim_text path = {0};
+    SIM_AUTO struct sim_text path = {0};
 
     request.scenario = subject->scenario;
     request.adapter = subject->adapter;
@@ -84,7 +83,6 @@ void subject_run(const struct subject *subject, struct run_request request,
     guard_start(sim_text_string(&path), repeat_command);
     run_scenario(&request, result);
     guard_stop();
-    sim_text_free(&path);
 }
 
 struct run_progress {

@@ -43,11 +43,7 @@ void sim_text_vprintf(struct sim_text *text, const char *format, va_list values)
 
 void sim_text_printf(struct sim_text *text, const char *format, ...)
 {
-    va_list values;
-
-    va_start(values, format);
-    sim_text_vprintf(text, format, values);
-    va_end(values);
+    SIM_TEXT_PRINT_ARGUMENTS(text, format);
 }
 
 static void put_in_text(void *text, const char *bytes, size_t length)
@@ -69,6 +65,15 @@ void sim_text_add_printable(struct sim_text *text, const char *string)
                                              .keeps_strays = true};
 
     sim_text_add_escaped(text, string, &syntax);
+}
+
+void sim_text_add_line(struct sim_text *text, const char *format, ...)
+{
+    SIM_AUTO struct sim_text line = {0};
+
+    SIM_TEXT_PRINT_ARGUMENTS(&line, format);
+    sim_text_add_printable(text, sim_text_string(&line));
+    sim_text_add(text, "\n");
 }
 
 void sim_text_add_shell_word(struct sim_text *text, const char *string)

@@ -10,46 +10,48 @@ enum {
     MOST_OTHER_OPTIONS = 4
 };
 
-struct menu {
+struct option_list {
     struct sim_option options[MOST_THREADS_OFFERED + MOST_OTHER_OPTIONS];
     size_t count;
     bool cut;
 };
 
-static void add(struct menu *menu, enum sim_move move, struct sim_thread *thread, bool preempts)
+static void add(struct option_list *list, enum sim_move move, struct sim_thread *thread,
+                bool preempts)
 {
-    menu->options[menu->count] =
-        (struct sim_option){move, thread, thread->id, preempts && menu->count > 0};
-    menu->count++;
+    list->options[list->count] =
+        (struct sim_option){move, thread, thread->id, preempts && list->count > 0};
+    list->count++;
 }
 
-static void add_others(struct menu *menu, bool preempts)
+static void add_others(struct option_list *list, bool preempts)
 {
     struct sim_link *link = sim_kernel.ready;
     struct sim_alarm *alarm = sim_kernel.main_ended ? NULL : sim_alarm_next();
 
     for (int i = 0; link && i < MOST_THREADS_OFFERED;
          i++, link = sim_list_next(sim_kernel.ready, link))
-        add(menu, SIM_RUN, SIM_OWNER(link, struct sim_thread, in_ready), preempts);
-    menu->cut = link != NULL;
+        add(list, SIM_RUN, SIM_OWNER(link, struct sim_thread, in_ready), preempts);
+    list->cut = link != NULL;
     if (alarm)
-        add(menu, SIM_CLOCK, alarm->thread, true);
+        add(list, SIM_CLOCK, alarm->thread, true);
 }
 
-static void begin_with_self(struct menu *menu)
+static void begin_with_self(struct option_list *list)
 {
     struct sim_thread *self = sim_kernel.current;
 
-    menu->count = 0;
-    menu->cut = false;
-    add(menu, SIM_RUN, self, false);
+    list->count = 0;
+    list->cut = false;
+    add(list, SIM_RUN, self, false);
     if (sim_signals_due(self))
-        add(menu, SIM_DELAY, self, true);
+        add(list, SIM_DELAY, self, true);
     if (sim_signals_open(self) & self->delayed)
-        add(menu, SIM_DELIVER, self, true);
+        add(list, SIM_DELIVER, self, true);
 }
 
-static struct sim_option ask(const struct menu *menu, const struct sim_place *place, bool spinning)
+static struct sim_option ask(const struct option_list *list, const struct sim_place *place,
+                             bool spinning)
 {
     struct sim_thread *self = sim_kernel.current;
 
@@ -58,49 +60,49 @@ static struct sim_option ask(const struct menu *menu, const struct sim_place *pl
     struct sim_choice choice = {.point = place->point,
                                 .thread = self,
                                 .thread_id = self->id,
-                                .thread_step = self->points_passed,
+                                .thread_point = self->points_passed,
                                 .what = place->what,
                                 .site = place->site,
                                 .spinning = spinning,
-                                .options = menu->options,
-                                .count = menu->count,
-                                .cut = menu->cut};
+                                .options = list->options,
+                                .count = list->count,
+                                .cut = list->cut};
     sim_kernel.in_callback = true;
     size_t chosen = sim_kernel.config.choose(sim_kernel.config.chooser, &choice);
     sim_kernel.in_callback = false;
-    assert(chosen < menu->count);
-    return menu->options[chosen];
+    assert(chosen < list->count);
+    return list->options[chosen];
 }
 
 struct sim_option sim_choose_running(const struct sim_place *place)
 {
-    struct menu menu;
+    struct option_list list;
 
-    begin_with_self(&menu);
-    add_others(&menu, true);
+    begin_with_self(&list);
+    add_others(&list, true);
     if (sim_timer_driven_by(sim_kernel.current))
-        add(&menu, SIM_EXPIRE, sim_kernel.current, true);
-    return ask(&menu, place, false);
+        add(&list, SIM_EXPIRE, sim_kernel.current, true);
+    return ask(&list, place, false);
 }
 
 struct sim_option sim_choose_resuming(const struct sim_place *place)
 {
-    struct menu menu;
+    struct option_list list;
 
-    begin_with_self(&menu);
-    return ask(&menu, place, false);
+    begin_with_self(&list);
+    return ask(&list, place, false);
 }
 
 struct sim_option sim_choose_next(const struct sim_place *place, const struct sim_wait *wait)
 {
     struct sim_thread *self = sim_kernel.current;
-    struct menu menu;
+    struct option_list list;
 
-    menu.count = 0;
-    add_others(&menu, false);
+    list.count = 0;
+    add_others(&list, false);
     if (wait && wait->may_wake_spuriously)
-        add(&menu, SIM_SPURIOUS, self, true);
+        add(&list, SIM_SPURIOUS, self, true);
     if (wait && wait->interrupted_by)
-        add(&menu, SIM_INTERRUPT, self, true);
-    return ask(&menu, place, self->state == SIM_RUNNING);
+        add(&list, SIM_INTERRUPT, self, true);
+    return ask(&list, place, self->state == SIM_RUNNING);
 }

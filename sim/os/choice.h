@@ -25,7 +25,7 @@ static inline void sim_choice_count(struct sim_thread *self, enum sim_point poin
     self->points_passed++;
     if (!tally)
         return;
-    tally->step++;
+    tally->point_count++;
     tally->points[point]++;
     if (tally->quiet > 0)
         tally->quiet -= tally->quiet_kinds >> point & 1;

@@ -38,23 +38,16 @@ static _Noreturn void stop(enum sim_os_event_kind kind, struct sim_thread *threa
 
 void sim_stop(enum sim_os_event_kind kind, int signal, const char *format, ...)
 {
-    va_list values;
-
-    va_start(values, format);
-    sim_text_vprintf(&sentence, format, values);
-    va_end(values);
+    SIM_TEXT_PRINT_ARGUMENTS(&sentence, format);
     stop(kind, sim_kernel.current, signal);
 }
 
 void sim_stop_call(enum sim_os_event_kind kind, const char *format, ...)
 {
     struct sim_thread *self = sim_kernel.current;
-    va_list values;
 
     sim_text_printf(&sentence, "'%s' called %s ", self->name, self->call.name);
-    va_start(values, format);
-    sim_text_vprintf(&sentence, format, values);
-    va_end(values);
+    SIM_TEXT_PRINT_ARGUMENTS(&sentence, format);
     if (kind == SIM_UNMODELLED)
         sim_text_add(&sentence, ", which the simulator does not model");
     stop(kind, self, 0);

@@ -26,8 +26,9 @@ struct sim_kernel {
     uint64_t stalled_waits;   /* waits since an alarm or a step */
 };
 
-extern struct sim_kernel sim_kernel;
-extern _Atomic uint64_t sim_pulse;
+/* Hidden, so that no access goes through the global offset table. */
+extern struct sim_kernel sim_kernel __attribute__((visibility("hidden")));
+extern _Atomic uint64_t sim_pulse __attribute__((visibility("hidden")));
 
 static inline void sim_pulse_beat(void)
 {

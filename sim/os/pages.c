@@ -51,7 +51,7 @@ static void reserve(void)
 }
 
 /* Rounds up to whole pages, and sees that there is room for them. */
-static size_t claim(size_t bytes)
+static size_t whole_pages(size_t bytes)
 {
     if (!space.base)
         reserve();
@@ -62,14 +62,14 @@ static size_t claim(size_t bytes)
 
 void *sim_memory_map(size_t bytes)
 {
-    bytes = claim(bytes);
+    bytes = whole_pages(bytes);
     space.mapped_bytes += bytes;
     return (void *)(space.base + PAGE_BYTES + space.mapped_bytes - bytes);
 }
 
 struct sim_cpu sim_pages_new_stack(size_t bytes)
 {
-    bytes = claim(bytes < LEAST_STACK_BYTES ? LEAST_STACK_BYTES : bytes);
+    bytes = whole_pages(bytes < LEAST_STACK_BYTES ? LEAST_STACK_BYTES : bytes);
 
     uintptr_t high = space.base + space.bytes - space.stack_bytes;
     struct sim_cpu cpu = {.pc = space.base + PAGE_BYTES / 2,

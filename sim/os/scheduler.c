@@ -37,7 +37,7 @@ struct sim_thread *sim_advance_clock(void)
 }
 
 /* With nobody ready, ends the run unless an alarm may yet get it somewhere. */
-static void check_for_end(void)
+static void end_if_stuck(void)
 {
     if (sim_kernel.main_ended)
         sim_run_leave();
@@ -54,7 +54,7 @@ static struct sim_thread *pick_next(const struct sim_place *place, struct sim_wa
                                     .thread = sim_first_ready()};
 
         if (!sim_kernel.ready)
-            check_for_end();
+            end_if_stuck();
         if (sim_kernel.config.choose)
             option = sim_choose_next(place, wait);
         if (option.move == SIM_SPURIOUS || option.move == SIM_INTERRUPT)

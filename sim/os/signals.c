@@ -44,13 +44,17 @@ void sim_signal_set_action(int signal, const struct sigaction *action)
         sim_pending_discard_signal(signal);
 }
 
-bool sim_signal_is_ignored(int signal)
+static bool ignores(void (*handler)(int), int signal)
 {
-    void (*handler)(int) = sim_signal_action(signal)->sa_handler;
 
     if (handler == SIG_DFL)
         return signal == SIGCHLD || signal == SIGCONT || signal == SIGURG || signal == SIGWINCH;
     return handler == SIG_IGN;
+}
+
+bool sim_signal_is_ignored(int signal)
+{
+    return ignores(sim_signal_action(signal)->sa_handler, signal);
 }
 
 static void fill_info(siginfo_t *info, int signal, const struct sim_origin *origin)
@@ -125,7 +129,7 @@ static unsigned deliver(struct sim_thread *self, int signal)
     struct sim_origin origin = sim_pending_take(self, signal);
     struct sigaction action = *sim_signal_action(signal);
 
-    if (sim_signal_is_ignored(signal)) {
+    if (ignores(action.sa_handler, signal)) {
         sim_emit(&(struct sim_os_event){SIM_SIGNAL_DISCARDED, self, signal, 1, NULL});
         return 0;
     }

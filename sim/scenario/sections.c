@@ -59,7 +59,7 @@ static const struct sim_key hunt_keys[] = {
     {"blocks", "Basic blocks are points too, in a build that has them.", BOOLEAN(false),
      TO(hunt.blocks)},
     {"faults", "Injects spurious wake-ups, EINTR and refused resources.", BOOLEAN(true),
-     TO(hunt.faults)},
+     TO(hunt.injects)},
     {"token", "A schedule to replay in place of the hunt.", NAME("a token"), TO(hunt.token),
      PLACE_TO(hunt.token_place)},
     {0}};

@@ -99,12 +99,11 @@ static void launch(struct sim_vm *vm, struct vm_isolate *isolate)
 {
     isolate->heap = sim_memory_map(VM_HEAP_WORDS * sizeof *isolate->heap);
     if (vm->config.scenario->vm.helper) {
-        struct sim_text name = {0};
+        SIM_AUTO struct sim_text name = {0};
 
         sim_text_printf(&name, "%s/helper", isolate->shown.script->name);
         isolate->os = isolate->helper =
             sim_thread_spawn(sim_text_string(&name), STACK_SPARE_BYTES, run_helper, isolate);
-        sim_text_free(&name);
     } else {
         isolate->os = spawn(&isolate->threads[0], run_first_thread);
     }

@@ -112,7 +112,7 @@ static struct sim_deopt_point deopt_point_at(const struct vm_layout *layout, uin
 
 static void describe_deopts(struct vm_layout *layout, struct sim_arena *arena)
 {
-    SIM_ARRAY(struct sim_deopt_point) points = {0};
+    SIM_AUTO SIM_ARRAY(struct sim_deopt_point) points = {0};
 
     for (uint32_t i = 0; i < layout->instructions.count; i++)
         if (may_deoptimize(layout, &layout->instructions.items[i]))
@@ -120,7 +120,6 @@ static void describe_deopts(struct vm_layout *layout, struct sim_arena *arena)
     layout->info.deopt_points =
         sim_arena_copy(arena, points.items, points.count * sizeof *points.items);
     layout->info.deopt_point_count = points.count;
-    free(points.items);
 }
 
 void vm_describe(struct vm_layout *layout, struct sim_arena *arena)

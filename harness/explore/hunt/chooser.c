@@ -71,16 +71,16 @@ static size_t follow_script(struct chooser *chooser, const struct sim_choice *ch
     const struct deviation *deviation = next_in_script(chooser);
     struct recorded_choices *choices = chooser->choices;
 
-    if (!deviation || deviation->step != choices->tally.step)
+    if (!deviation || deviation->point != choices->tally.point_count)
         return 0;
 
     size_t option = option_for(deviation, choice);
     if (!option ||
         (deviation->target != BY_OPTION_NUMBER && deviation->fingerprint != fingerprint(choices))) {
-        choices->misfit = choices->tally.step;
+        choices->misfit = choices->tally.point_count;
         return 0;
     }
-    choices->last_fit = choices->tally.step;
+    choices->last_fit = choices->tally.point_count;
     chooser->next++;
     return option;
 }
@@ -93,7 +93,7 @@ static size_t follow_loosely(struct chooser *chooser, const struct sim_choice *c
         const struct deviation *deviation = &script->deviations[i];
 
         if (deviation->thread == choice->thread_id &&
-            deviation->thread_step == choice->thread_step) {
+            deviation->thread_point == choice->thread_point) {
             chooser->next += i == chooser->next;
             return option_for(deviation, choice);
         }
@@ -120,12 +120,12 @@ static struct alternatives alternatives_at(const struct chooser *chooser,
 static void record(struct recorded_choices *choices, const struct sim_choice *choice, size_t option)
 {
     choices->made.deviations[choices->made.count] = (struct deviation){
-        .step = choices->tally.step,
+        .point = choices->tally.point_count,
         .move = choice->options[option].move,
         .target = choice->options[option].thread_id,
         .fingerprint = fingerprint(choices),
         .thread = choice->thread_id,
-        .thread_step = choice->thread_step,
+        .thread_point = choice->thread_point,
     };
     choices->made.count++;
     sim_tally_mix(&choices->tally, option);
@@ -137,8 +137,8 @@ size_t chooser_choose(void *data, const struct sim_choice *choice)
     struct recorded_choices *choices = chooser->choices;
     size_t option = 0;
 
-    if (choices->tally.step <= choices->offer_capacity)
-        choices->offers[choices->tally.step - 1] = alternatives_at(chooser, choice);
+    if (choices->tally.point_count <= choices->offer_capacity)
+        choices->offers[choices->tally.point_count - 1] = alternatives_at(chooser, choice);
 
     switch (chooser->plan.method) {
     case BY_SCRIPT:
@@ -164,5 +164,5 @@ size_t chooser_choose(void *data, const struct sim_choice *choice)
 void chooser_end(struct chooser *chooser)
 {
     if (chooser->plan.method == BY_SCRIPT && next_in_script(chooser))
-        chooser->choices->misfit = chooser->choices->tally.step + 1;
+        chooser->choices->misfit = chooser->choices->tally.point_count + 1;
 }

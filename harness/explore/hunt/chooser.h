@@ -38,11 +38,11 @@ struct alternatives {
 /* What a run did. It is written as the run goes, so it is whole even after a crash. */
 struct recorded_choices {
     struct sim_tally tally; /* its hash takes in each deviation too */
-    uint64_t misfit;        /* the step at which a script was found not to fit, or 0 */
+    uint64_t misfit;        /* the point at which a script was found not to fit, or 0 */
     uint64_t last_fit;      /* the last at which it was seen to */
     struct schedule made;
 
-    struct alternatives *offers; /* optional: one for each step, from step 1 */
+    struct alternatives *offers; /* optional: one for each point, from point 1 */
     size_t offer_capacity;
 };
 

@@ -20,8 +20,8 @@ static bool branch(struct search *search, uint64_t from, uint64_t to, uint64_t l
     struct batch_shared *shared = search->batch->shared;
     bool going = true;
 
-    if (to > shared->choices.tally.step)
-        to = shared->choices.tally.step;
+    if (to > shared->choices.tally.point_count)
+        to = shared->choices.tally.point_count;
     if (to > shared->choices.offer_capacity || search->path.count == DEVIATIONS_MAX) {
         shared->cut_short = true;
         return true;
@@ -29,10 +29,10 @@ static bool branch(struct search *search, uint64_t from, uint64_t to, uint64_t l
     if (from >= to)
         return true;
 
-    struct alternatives *offers = sim_resize(NULL, to - from, sizeof *offers);
+    SIM_AUTO struct alternatives *offers = sim_resize(NULL, to - from, sizeof *offers);
     memcpy(offers, shared->choices.offers + from, (to - from) * sizeof *offers);
-    for (uint64_t step = from; going && step < to; step++) {
-        struct alternatives offer = offers[step - from];
+    for (uint64_t point = from; going && point < to; point++) {
+        struct alternatives offer = offers[point - from];
         unsigned open = offer.free | (left > 0 ? offer.costly : 0);
 
         shared->offer_cut |= offer.cut && open;
@@ -40,12 +40,11 @@ static bool branch(struct search *search, uint64_t from, uint64_t to, uint64_t l
             if (!(open >> option & 1))
                 continue;
             search->path.deviations[search->path.count++] = (struct deviation){
-                .step = step + 1, .move = (enum sim_move)option, .target = BY_OPTION_NUMBER};
+                .point = point + 1, .move = (enum sim_move)option, .target = BY_OPTION_NUMBER};
             going = explore(search, left - (offer.costly >> option & 1));
             search->path.count--;
         }
     }
-    free(offers);
     return going;
 }
 
@@ -57,20 +56,19 @@ static bool explore(struct search *search, uint64_t left)
     /* One with preemptions to spare was counted under a lower bound. */
     if (!(left > 0 ? batch_run_uncounted : batch_run)(search->batch, &plan))
         return false;
-    return branch(search, search->path.deviations[search->path.count - 1].step, UINT64_MAX, left);
+    return branch(search, search->path.deviations[search->path.count - 1].point, UINT64_MAX, left);
 }
 
 void exhaustive_work(struct batch *batch, void *data)
 {
     const struct subtree *subtree = data;
-    struct search *search = sim_alloc(1, sizeof *search);
+    SIM_AUTO struct search *search = sim_alloc(1, sizeof *search);
     struct default_run default_run;
 
     search->batch = batch;
     if (default_run_measure(batch, &default_run))
-        branch(search, subtree->first_step, subtree->first_step + subtree->step_count,
+        branch(search, subtree->first_point, subtree->first_point + subtree->point_count,
                subtree->preemptions);
-    free(search);
 }
 
 void exhaustive_root_work(struct batch *batch, void *unused)

@@ -11,10 +11,10 @@
 #include <string.h>
 
 enum {
-    STEPS_PER_JOB = 1 << 21,
+    POINTS_PER_JOB = 1 << 21,
     RUNS_PER_JOB_MAX = 4096,
     GENERATED_PER_JOB = 32,
-    STEPS_PER_SUBTREE = 8,
+    POINTS_PER_SUBTREE = 8,
     SUBTREE_RUNS_MAX = 1 << 22,
     REMEMBERED_MAX = 1 << 24,
 };
@@ -38,11 +38,6 @@ struct reply {
     size_t record_count;
 };
 
-static uint64_t at_most(uint64_t value, uint64_t limit)
-{
-    return value < limit ? value : limit;
-}
-
 static bool is_exhaustive(const struct hunt_state *state)
 {
     return state->hunt->strategy == SIM_EXHAUSTIVE;
@@ -53,7 +48,7 @@ static uint64_t overall_job(const struct hunt_state *state, size_t job)
 {
     const struct hunt *hunt = state->hunt;
 
-    return job * (hunt->shard_count ? hunt->shard_count : 1) + hunt->shard;
+    return job * hunt_shards(hunt) + hunt->shard;
 }
 
 static void do_exhaustive_job(const struct hunt_state *state, struct batch *batch, size_t job)
@@ -61,8 +56,8 @@ static void do_exhaustive_job(const struct hunt_state *state, struct batch *batc
     uint64_t overall = overall_job(state, job);
     struct subtree subtree = {
         .preemptions = (overall - 1) / state->subtrees_per_bound,
-        .first_step = (overall - 1) % state->subtrees_per_bound * STEPS_PER_SUBTREE,
-        .step_count = STEPS_PER_SUBTREE,
+        .first_point = (overall - 1) % state->subtrees_per_bound * POINTS_PER_SUBTREE,
+        .point_count = POINTS_PER_SUBTREE,
     };
 
     batch_fork(batch, overall ? exhaustive_work : exhaustive_root_work, &subtree);
@@ -72,7 +67,7 @@ static void do_numbered_job(const struct hunt_state *state, struct batch *batch,
 {
     struct numbered_runs runs = {state->hunt, state->default_run, job * state->runs_per_job, 0};
 
-    runs.count = at_most(state->runs_per_job, state->runs_wanted - runs.first);
+    runs.count = SIM_MIN(state->runs_per_job, state->runs_wanted - runs.first);
     batch_fork(batch, numbered_work, &runs);
 }
 
@@ -82,7 +77,7 @@ static void work(void *data, size_t job, struct sim_text *out)
     struct batch batch;
 
     batch_init(&batch, &state->hunt->target, state->runs_per_job,
-               is_exhaustive(state) ? EXHAUSTIVE_STEPS_MAX : 0);
+               is_exhaustive(state) ? EXHAUSTIVE_POINTS_MAX : 0);
     batch.deadline_ns = state->deadline_ns;
     (is_exhaustive(state) ? do_exhaustive_job : do_numbered_job)(state, &batch, job);
 
@@ -201,7 +196,7 @@ static void measure(struct hunt_state *state)
         guard_set_patience(KNOWN_HANG_NS);
     memcpy(state->default_run.points, batch.shared->choices.tally.points,
            sizeof state->default_run.points);
-    state->default_run.steps = batch.shared->choices.tally.step;
+    state->default_run.point_count = batch.shared->choices.tally.point_count;
     state->default_run.resources = batch.shared->resources;
     batch_free(&batch);
 }
@@ -209,10 +204,10 @@ static void measure(struct hunt_state *state)
 static void divide_exhaustive(struct hunt_state *state)
 {
     const struct hunt *hunt = state->hunt;
-    uint64_t shards = hunt->shard_count ? hunt->shard_count : 1;
+    uint64_t shards = hunt_shards(hunt);
 
-    state->runs_per_job = at_most(state->runs_wanted, SUBTREE_RUNS_MAX - 1) + 1;
-    state->subtrees_per_bound = state->default_run.steps / STEPS_PER_SUBTREE + 1;
+    state->runs_per_job = SIM_MIN(state->runs_wanted, SUBTREE_RUNS_MAX - 1) + 1;
+    state->subtrees_per_bound = state->default_run.point_count / POINTS_PER_SUBTREE + 1;
 
     uint64_t jobs = 1 + (hunt->bound + 1) * state->subtrees_per_bound;
     state->job_count = jobs / shards + (hunt->shard < jobs % shards);
@@ -223,12 +218,12 @@ static void divide_numbered(struct hunt_state *state)
 {
     uint64_t runs =
         state->hunt->target.scenario
-            ? at_most(STEPS_PER_JOB / (state->default_run.steps + 1) + 1, RUNS_PER_JOB_MAX)
+            ? SIM_MIN(POINTS_PER_JOB / (state->default_run.point_count + 1) + 1, RUNS_PER_JOB_MAX)
             : (uint64_t)GENERATED_PER_JOB * RUNS_PER_GENERATED;
 
     /* A short hunt, too, has work for several workers. */
     state->runs_per_job =
-        at_most(runs, (state->runs_wanted / 16 / RUNS_PER_GENERATED + 1) * RUNS_PER_GENERATED);
+        SIM_MIN(runs, (state->runs_wanted / 16 / RUNS_PER_GENERATED + 1) * RUNS_PER_GENERATED);
     state->job_count =
         state->runs_wanted / state->runs_per_job + (state->runs_wanted % state->runs_per_job != 0);
 }
@@ -269,9 +264,9 @@ void hunt_result_free(struct hunt_result *result)
 
 uint64_t hunt_point_count(const struct hunt_result *result)
 {
-    uint64_t steps = 0;
+    uint64_t points = 0;
 
     for (size_t kind = 0; kind < SIM_POINT_COUNT; kind++)
-        steps += result->points[kind];
-    return steps;
+        points += result->points[kind];
+    return points;
 }

@@ -45,9 +45,14 @@ uint64_t hunt_point_count(const struct hunt_result *result);
 
 /* ---- The pieces ---- */
 
+static inline uint64_t hunt_shards(const struct hunt *hunt)
+{
+    return SIM_MAX(hunt->shard_count, 1);
+}
+
 /* What the default schedule comes to. */
 struct default_run {
-    uint64_t points[SIM_POINT_COUNT], steps, resources;
+    uint64_t points[SIM_POINT_COUNT], point_count, resources;
 };
 
 /* In a batch: runs the default schedule. Returns false if the batch is to end. */
@@ -70,11 +75,11 @@ void numbered_work(struct batch *batch, void *data);
 
 /* exhaustive.c */
 enum {
-    EXHAUSTIVE_STEPS_MAX = 1 << 20
+    EXHAUSTIVE_POINTS_MAX = 1 << 20
 };
 struct subtree {
     uint64_t preemptions;
-    uint64_t first_step, step_count; /* where its schedules first deviate, from 0 */
+    uint64_t first_point, point_count; /* where its schedules first deviate, from 0 */
 };
 /* `data` is a struct subtree. */
 void exhaustive_work(struct batch *batch, void *data);

@@ -20,7 +20,7 @@ bool default_run_measure(struct batch *batch, struct default_run *default_run)
     if (!batch_run_uncounted(batch, &plan))
         return false;
     memcpy(default_run->points, shared->choices.tally.points, sizeof default_run->points);
-    default_run->steps = shared->choices.tally.step;
+    default_run->point_count = shared->choices.tally.point_count;
     default_run->resources = shared->resources;
     return true;
 }
@@ -31,14 +31,9 @@ static uint64_t turn_length(const struct hunt *hunt)
     return hunt->target.scenario ? 1 : RUNS_PER_GENERATED;
 }
 
-static uint64_t shards(const struct hunt *hunt)
-{
-    return hunt->shard_count ? hunt->shard_count : 1;
-}
-
 uint64_t numbered_runs_in_shard(const struct hunt *hunt)
 {
-    uint64_t turn = turn_length(hunt), round = turn * shards(hunt);
+    uint64_t turn = turn_length(hunt), round = turn * hunt_shards(hunt);
     uint64_t rest = hunt->runs % round, before = hunt->shard * turn;
     uint64_t in_last_round = rest > before ? rest - before : 0;
 
@@ -49,7 +44,7 @@ uint64_t numbered_run_at(const struct hunt *hunt, uint64_t place)
 {
     uint64_t turn = turn_length(hunt);
 
-    return (place / turn * shards(hunt) + hunt->shard) * turn + place % turn;
+    return (place / turn * hunt_shards(hunt) + hunt->shard) * turn + place % turn;
 }
 
 static struct plan plan_for(const struct batch *batch, const struct hunt *hunt,

@@ -28,14 +28,10 @@ void saved_add_replay_command(struct sim_text *out, const struct subject *subjec
 
 SIM_PRINTF(2, 3) static void set(struct sim_document *document, const char *format, ...)
 {
-    struct sim_text setting = {0};
-    va_list values;
+    SIM_AUTO struct sim_text setting = {0};
 
-    va_start(values, format);
-    sim_text_vprintf(&setting, format, values);
-    va_end(values);
+    SIM_TEXT_PRINT_ARGUMENTS(&setting, format);
     sim_document_set(document, setting.items, (struct sim_place){0});
-    sim_text_free(&setting);
 }
 
 static void unset(struct sim_node *mapping, const char *key)
@@ -49,23 +45,19 @@ static void add_hunt_section(struct sim_document *document, const struct hunt *h
                              const struct finding *finding, uint64_t runs_needed)
 {
     uint64_t runs = runs_needed * BUDGET_FACTOR;
-    struct sim_text token = {0};
+    SIM_AUTO struct sim_text token = {0};
 
     schedule_add_token(&token, &finding->schedule);
     set(document, "hunt.strategy=%s", sim_strategy_names[hunt->strategy]);
     if (hunt->strategy == SIM_EXHAUSTIVE)
         set(document, "hunt.bound=%" PRIu64, hunt->bound);
     set(document, "hunt.seed=%" PRIu64, hunt->schedule_seed);
-    set(document, "hunt.runs=%" PRIu64,
-        runs < BUDGET_MIN   ? BUDGET_MIN
-        : runs > BUDGET_MAX ? BUDGET_MAX
-                            : runs);
+    set(document, "hunt.runs=%" PRIu64, SIM_MIN(SIM_MAX(runs, BUDGET_MIN), BUDGET_MAX));
     if (hunt->target.blocks)
         set(document, "hunt.blocks=true");
     if (!hunt->target.injects)
         set(document, "hunt.faults=false");
     set(document, "hunt.token=%s", token.items);
-    sim_text_free(&token);
 }
 
 /* Hunts the shrunk scenario as `check` would without its token, and says whether that found a
@@ -74,14 +66,10 @@ static bool try_without_token(const struct sim_document *document,
                               const struct sim_load_options *limits, struct hunt hunt,
                               uint64_t deadline_ns, uint64_t *runs)
 {
-    struct sim_text text = {0}, errors = {0};
+    struct sim_scenario *scenario = shrink_load(document, limits);
     struct hunt_result result = {0};
     uint64_t now_ns = pool_now_ns();
 
-    sim_document_write(&text, &document->root);
-
-    struct sim_scenario *scenario =
-        sim_scenario_parse("shrunk", sim_text_string(&text), text.count, limits, &errors);
     if (scenario && now_ns < deadline_ns) {
         hunt.target.scenario = scenario;
         hunt.runs = BUDGET_MAX;
@@ -94,8 +82,6 @@ static bool try_without_token(const struct sim_document *document,
     *runs = result.runs;
     hunt_result_free(&result);
     sim_scenario_free(scenario);
-    sim_text_free(&text);
-    sim_text_free(&errors);
     return found;
 }
 
@@ -136,7 +122,7 @@ void saved_shrink(struct sim_text *out, const struct subject *subject, const str
 bool saved_validate(const struct subject *subject, struct sim_text *errors)
 {
     const char *token = subject->scenario->hunt.token;
-    struct schedule *schedule = sim_alloc(1, sizeof *schedule);
+    SIM_AUTO struct schedule *schedule = sim_alloc(1, sizeof *schedule);
     /* One of another version merely does not fit, so that a saved test outlives its format. */
     const char *problem =
         token && !schedule_token_is_foreign(token) ? schedule_parse_token(token, schedule) : NULL;
@@ -144,7 +130,6 @@ bool saved_validate(const struct subject *subject, struct sim_text *errors)
     if (problem)
         sim_source_error(errors, &subject->scenario->source, subject->scenario->hunt.token_place,
                          "cannot read the token: %s; without it, check hunts afresh", problem);
-    free(schedule);
     return !problem;
 }
 
@@ -152,7 +137,7 @@ bool saved_validate(const struct subject *subject, struct sim_text *errors)
 static bool replay(const struct subject *subject, const struct schedule *schedule,
                    struct sim_text *failures)
 {
-    struct sim_text command = {0};
+    SIM_AUTO struct sim_text command = {0};
     struct story story;
 
     saved_add_replay_command(&command, subject, schedule);
@@ -165,19 +150,14 @@ static bool replay(const struct subject *subject, const struct schedule *schedul
         sim_text_add(failures, sim_text_string(&story.failure));
     }
     story_free(&story);
-    sim_text_free(&command);
     return fits;
 }
 
 static bool replay_token(const struct subject *subject, struct sim_text *failures)
 {
     const char *token = subject->scenario->hunt.token;
-    struct schedule *schedule = sim_alloc(1, sizeof *schedule);
-    bool fits =
-        token && !schedule_parse_token(token, schedule) && replay(subject, schedule, failures);
-
-    free(schedule);
-    return fits;
+    SIM_AUTO struct schedule *schedule = sim_alloc(1, sizeof *schedule);
+    return token && !schedule_parse_token(token, schedule) && replay(subject, schedule, failures);
 }
 
 static enum status hunt_afresh(const struct subject *subject, struct sim_text *failures)
@@ -185,7 +165,7 @@ static enum status hunt_afresh(const struct subject *subject, struct sim_text *f
     const struct sim_scenario *scenario = subject->scenario;
     struct hunt hunt = {
         .target = {scenario, subject->adapter, subject->seed, scenario->hunt.blocks,
-                   scenario->hunt.faults},
+                   scenario->hunt.injects},
         .schedule_seed = scenario->hunt.seed,
         .strategy = scenario->hunt.strategy,
         .bound = scenario->hunt.bound,

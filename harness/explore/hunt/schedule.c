@@ -34,7 +34,7 @@ static void put(struct sim_text *out, uint64_t *sum, uint64_t number)
 
 void schedule_add_token(struct sim_text *out, const struct schedule *schedule)
 {
-    uint64_t sum = 0, step = 0;
+    uint64_t sum = 0, point = 0;
 
     sim_text_add(out, prefix);
     put(out, &sum, schedule->blocks);
@@ -43,11 +43,11 @@ void schedule_add_token(struct sim_text *out, const struct schedule *schedule)
     for (size_t i = 0; i < schedule->count; i++) {
         const struct deviation *deviation = &schedule->deviations[i];
 
-        put(out, &sum, deviation->step - step - 1);
+        put(out, &sum, deviation->point - point - 1);
         put(out, &sum, deviation->move);
         put(out, &sum, deviation->target);
         put(out, &sum, deviation->fingerprint);
-        step = deviation->step;
+        point = deviation->point;
     }
     put(out, &sum, sum);
 }
@@ -95,7 +95,7 @@ const char *schedule_parse_token(const char *token, struct schedule *schedule)
         return "it does not begin with 'v1-', as those that a hunt prints do";
 
     struct reader reader = {.at = token + strlen(prefix)};
-    uint64_t step = 0;
+    uint64_t point = 0;
 
     schedule->blocks = get(&reader, 1);
     schedule->refused = get(&reader, UINT64_MAX);
@@ -103,7 +103,7 @@ const char *schedule_parse_token(const char *token, struct schedule *schedule)
     for (size_t i = 0; i < schedule->count; i++) {
         struct deviation *deviation = &schedule->deviations[i];
 
-        *deviation = (struct deviation){.step = step += get(&reader, UINT64_C(1) << 48) + 1};
+        *deviation = (struct deviation){.point = point += get(&reader, UINT64_C(1) << 48) + 1};
         deviation->move = (enum sim_move)get(&reader, SIM_EXPIRE);
         deviation->target = (uint32_t)get(&reader, UINT32_MAX);
         deviation->fingerprint = (uint16_t)get(&reader, UINT16_MAX);

@@ -10,14 +10,14 @@ enum {
 };
 
 struct deviation {
-    uint64_t step; /* the point at which it is made, counting those of all threads from 1 */
+    uint64_t point; /* the point at which it is made, counting those of all threads from 1 */
     enum sim_move move;
     uint32_t target;      /* the option's thread */
     uint16_t fingerprint; /* of all the points up to that one */
 
     /* The same point by one thread's count, which outlasts changes elsewhere. Not in a token. */
     uint32_t thread;
-    uint64_t thread_step;
+    uint64_t thread_point;
 };
 
 struct schedule {

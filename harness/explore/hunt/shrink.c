@@ -6,8 +6,8 @@
 #include <string.h>
 
 enum {
-    /* A search makes runs until it has taken this many steps, or made this many. */
-    SEARCH_STEPS = 200000,
+    /* A search makes runs until it has taken this many points, or made this many. */
+    SEARCH_POINTS = 200000,
     SEARCH_RUNS_MAX = 400,
     /* It goes on past this many failures of other kinds. */
     SEARCH_RESTARTS = 3,
@@ -71,7 +71,7 @@ static void search_work(struct batch *batch, void *data)
     plan.deviations_max = shrinker->deviations_max;
     memcpy(plan.points, default_run.points, sizeof plan.points);
     for (uint64_t run = shrinker->first_run;
-         run < SEARCH_RUNS_MAX && run * default_run.steps < SEARCH_STEPS; run++) {
+         run < SEARCH_RUNS_MAX && run * default_run.point_count < SEARCH_POINTS; run++) {
         batch->shared->label = run;
         plan.random = sim_random_stream(batch->target.seed, SIM_FOR_SCHEDULES, run);
         if (shrinker->finding->schedule.refused)
@@ -172,18 +172,21 @@ void shrink_schedule(const struct hunt_target *target, struct finding *finding,
 
 /* ---- The scenario ---- */
 
+struct sim_scenario *shrink_load(const struct sim_document *document,
+                                 const struct sim_load_options *limits)
+{
+    SIM_AUTO struct sim_text text = {0}, errors = {0};
+
+    sim_document_write(&text, &document->root);
+    return sim_scenario_parse("shrunk", sim_text_string(&text), text.count, limits, &errors);
+}
+
 /* Says whether the document, as it now stands, is a scenario that fails in the same way. */
 static bool still_fails(struct shrinker *shrinker)
 {
     const struct sim_scenario *before = shrinker->batch.target.scenario;
-    struct sim_text text = {0}, errors = {0};
+    struct sim_scenario *scenario = shrink_load(shrinker->document, shrinker->limits);
 
-    sim_document_write(&text, &shrinker->document->root);
-
-    struct sim_scenario *scenario =
-        sim_scenario_parse("shrunk", sim_text_string(&text), text.count, shrinker->limits, &errors);
-    sim_text_free(&text);
-    sim_text_free(&errors);
     if (!scenario)
         return false;
 

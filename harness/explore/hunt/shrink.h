@@ -15,4 +15,8 @@ void shrink_scenario(const struct hunt_target *target, struct finding *finding,
                      struct sim_document *document, const struct sim_load_options *limits,
                      uint64_t deadline_ns);
 
+/* Returns NULL if the document is no scenario. */
+struct sim_scenario *shrink_load(const struct sim_document *document,
+                                 const struct sim_load_options *limits);
+
 #endif

@@ -175,7 +175,7 @@ static void on_event(void *data, const struct run_event *event)
 {
     struct shared_notes *shared = data;
     bool is_violation = event->kind == EVENT_VIOLATION;
-    struct sim_text detail = {0};
+    SIM_AUTO struct sim_text detail = {0};
 
     if (event->kind == EVENT_VERDICT && event->judgement->verdict == VERDICT_EXACT)
         return;
@@ -196,7 +196,6 @@ static void on_event(void *data, const struct run_event *event)
     if (is_violation && note_at(shared, shared->count - 1)->ends_run)
         shared->count--; /* The violation says the same. */
     add_note(shared, &note);
-    sim_text_free(&detail);
 }
 
 /* A tick may be judged long after it landed. */
@@ -279,7 +278,7 @@ static void gather(struct story *story, struct shared_notes *shared, const char 
 {
     uint64_t first = shared->count > NOTES_MAX ? shared->count - NOTES_MAX : 0;
     uint64_t skipped = first;
-    bool *shown = choose_notes(shared, first);
+    SIM_AUTO bool *shown = choose_notes(shared, first);
 
     for (uint64_t i = first; i < shared->count; i++) {
         const struct note *note = note_at(shared, i);
@@ -298,7 +297,6 @@ static void gather(struct story *story, struct shared_notes *shared, const char 
         *SIM_PUSH(story->lines) = note->line;
         name_source(SIM_LAST(story->lines), note, scenario_path);
     }
-    free(shown);
     source_lines_close();
 }
 

@@ -22,7 +22,7 @@ void story_describe(struct sim_text *out, const struct story *story)
         source_width = strlen(line->source) > source_width ? strlen(line->source) : source_width;
     }
     SIM_EACH (line, story->lines) {
-        struct sim_text time = {0};
+        SIM_AUTO struct sim_text time = {0};
 
         if (line->mark != STORY_GAP)
             sim_text_add_duration(&time, line->time_ns);
@@ -30,9 +30,7 @@ void story_describe(struct sim_text *out, const struct story *story)
                         sim_text_string(&time));
         add_column(out, line->thread, thread_width);
         add_column(out, line->source, source_width);
-        sim_text_add_printable(out, line->text);
-        sim_text_add(out, "\n");
-        sim_text_free(&time);
+        sim_text_add_line(out, "%s", line->text);
     }
 }
 

@@ -84,7 +84,7 @@ size_t chance_choose(struct chooser *chooser, const struct sim_choice *choice)
 
 /* ---- PCT (Burckhardt, Kothari, Musuvathi and Nagarakatte, 2010) ----
  *
- * The ready thread of highest priority runs, and at a few random steps the running one drops below
+ * The ready thread of highest priority runs, and at a few random points the running one drops below
  * all others. Here the clock may then also overtake it a few times. */
 
 void priority_begin(struct chooser *chooser)
@@ -101,7 +101,7 @@ void priority_begin(struct chooser *chooser)
 static bool at_change(const struct chooser *chooser)
 {
     for (size_t i = 0; i < chooser->change_count; i++)
-        if (chooser->changes[i] == chooser->choices->tally.step)
+        if (chooser->changes[i] == chooser->choices->tally.point_count)
             return true;
     return false;
 }

@@ -7,38 +7,33 @@
 
 static const char *const point_names[] = {SIM_POINTS(SIM_NAME_OF)};
 
-/* Returns an array to free. */
-static const char **unreached_counters(const struct hunt *hunt, const struct hunt_result *result,
-                                       size_t *count)
+static word_list unreached_counters(const struct hunt *hunt, const struct hunt_result *result)
 {
-    run_counter_list counters = counters_create(hunt->target.adapter);
-    const char **names = sim_alloc(counters.count, sizeof *names);
+    SIM_AUTO run_counter_list counters = counters_create(hunt->target.adapter);
+    word_list names = {0};
 
-    *count = 0;
     for (size_t i = 0; i < counters.count && i < TRACKED_COUNTERS; i++)
         if (!(result->counters_reached[i / 64] >> i % 64 & 1))
-            names[(*count)++] = counters.items[i].name;
-    free(counters.items);
+            *SIM_PUSH(names) = counters.items[i].name;
     return names;
 }
 
 static void add_unreached(struct sim_text *out, const struct hunt *hunt,
                           const struct hunt_result *result)
 {
-    size_t count, line_start = out->count;
-    const char **names = unreached_counters(hunt, result, &count);
+    SIM_AUTO word_list names = unreached_counters(hunt, result);
+    size_t line_start = out->count;
 
-    sim_text_add(out, count ? "counters that no run reached:" : "every counter was reached");
-    for (size_t i = 0; i < count; i++) {
+    sim_text_add(out, names.count ? "counters that no run reached:" : "every counter was reached");
+    SIM_EACH (name, names) {
         if (out->count - line_start > 76) {
             line_start = out->count;
             sim_text_add(out, "\n ");
         }
         sim_text_add(out, " ");
-        sim_text_add_printable(out, names[i]);
+        sim_text_add_printable(out, *name);
     }
     sim_text_add(out, "\n");
-    free(names);
 }
 
 static void add_completeness(struct sim_text *out, const struct hunt *hunt,
@@ -86,14 +81,12 @@ void summary_add_text(struct sim_text *out, const struct hunt *hunt,
 void summary_add_json(json_t *object, const struct hunt *hunt, const struct hunt_result *result)
 {
     json_t *points = json_object(), *unreached = json_array();
-    size_t count;
-    const char **names = unreached_counters(hunt, result, &count);
+    SIM_AUTO word_list names = unreached_counters(hunt, result);
 
     for (size_t kind = 0; kind < SIM_POINT_COUNT; kind++)
         json_object_set_new(points, point_names[kind], format_json_number(result->points[kind]));
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(unreached, report_json_string(names[i]));
-    free(names);
+    SIM_EACH (name, names)
+        json_array_append_new(unreached, report_json_string(*name));
 
     json_object_set_new(object, "strategy", json_string(sim_strategy_names[hunt->strategy]));
     json_object_set_new(object, "runs", format_json_number(result->runs));

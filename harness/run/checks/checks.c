@@ -39,21 +39,17 @@ struct violation *check_fire(const struct checker *checker, struct sim_thread *o
                              const char *format, ...)
 {
     struct violation *violation = checker->violation;
-    struct sim_text message = {0};
-    va_list values;
+    SIM_AUTO struct sim_text message = {0};
 
     if (violation->count++ > 0)
         return NULL;
-    va_start(values, format);
-    sim_text_vprintf(&message, format, values);
-    va_end(values);
+    SIM_TEXT_PRINT_ARGUMENTS(&message, format);
     sim_text_add_printable(&violation->message, sim_text_string(&message));
     violation->time_ns = sim_now();
     violation->place = run_place_of(os);
     EMIT(EVENT_VIOLATION, .os = os,
          .violation =
              &(struct violation_notice){check_names[checker->check], sim_text_string(&message)});
-    sim_text_free(&message);
     return violation;
 }
 

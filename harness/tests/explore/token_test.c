@@ -9,7 +9,7 @@ static struct sim_text token_of_random_schedule(size_t count)
 {
     struct sim_random random = sim_random_stream(1, SIM_FOR_SCHEDULES, count);
     struct sim_text token = {0};
-    uint64_t step = 0;
+    uint64_t point = 0;
 
     written.blocks = count % 2;
     written.refused = count % 3 ? count : UINT64_MAX;
@@ -17,7 +17,7 @@ static struct sim_text token_of_random_schedule(size_t count)
     for (size_t i = 0; i < count; i++) {
         struct deviation *deviation = &written.deviations[i];
 
-        deviation->step = step += 1 + sim_random_below(&random, UINT64_C(1) << i % 40);
+        deviation->point = point += 1 + sim_random_below(&random, UINT64_C(1) << i % 40);
         deviation->move = (enum sim_move)(i % (SIM_EXPIRE + 1));
         deviation->target = (uint32_t)sim_random_below(&random, 4000);
         deviation->fingerprint = (uint16_t)sim_random_below(&random, UINT16_MAX + 1);
@@ -34,7 +34,7 @@ static bool parsed_as_written(void)
     for (size_t i = 0; same && i < written.count; i++) {
         const struct deviation *a = &written.deviations[i], *b = &parsed.deviations[i];
 
-        same = a->step == b->step && a->move == b->move && a->target == b->target &&
+        same = a->point == b->point && a->move == b->move && a->target == b->target &&
                a->fingerprint == b->fingerprint;
     }
     return same;
@@ -59,7 +59,7 @@ static void the_spelling_of_version_one_is_fixed(void)
 {
     CU_ASSERT_PTR_NULL(schedule_parse_token("v1-101h1023ts3", &parsed));
     CU_ASSERT(parsed.blocks && parsed.refused == 0 && parsed.count == 1);
-    CU_ASSERT(parsed.deviations[0].step == 18 && parsed.deviations[0].move == SIM_RUN);
+    CU_ASSERT(parsed.deviations[0].point == 18 && parsed.deviations[0].move == SIM_RUN);
     CU_ASSERT(parsed.deviations[0].target == 2 && parsed.deviations[0].fingerprint == 3);
 }
 

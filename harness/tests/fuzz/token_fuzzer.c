@@ -16,8 +16,8 @@ static void check_round_trip(const struct schedule *schedule)
     for (size_t i = 0; i < again.count; i++) {
         const struct deviation *a = &again.deviations[i], *b = &schedule->deviations[i];
 
-        REQUIRE(a->step == b->step && a->move == b->move && a->target == b->target);
-        REQUIRE(a->fingerprint == b->fingerprint && a->step > (i ? a[-1].step : 0));
+        REQUIRE(a->point == b->point && a->move == b->move && a->target == b->target);
+        REQUIRE(a->fingerprint == b->fingerprint && a->point > (i ? a[-1].point : 0));
     }
     sim_text_free(&token);
 }

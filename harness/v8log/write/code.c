@@ -48,7 +48,7 @@ static void write_scripts(struct v8code *log, const struct sim_scenario *scenari
         if (log->unnamed_script <= (uint32_t)scenario->routines[i]->script_id)
             log->unnamed_script = (uint32_t)scenario->routines[i]->script_id + 1;
 
-    struct script *scripts = sim_alloc(log->unnamed_script + 1, sizeof *scripts);
+    SIM_AUTO struct script *scripts = sim_alloc(log->unnamed_script + 1, sizeof *scripts);
     for (uint32_t i = 0; i < scenario->routine_count; i++)
         measure_script(&scripts[script_id_of(log, scenario->routines[i]->script_id)],
                        scenario->routines[i]);
@@ -62,7 +62,6 @@ static void write_scripts(struct v8code *log, const struct sim_scenario *scenari
             fputs("\\n", log->out);
         fputc('\n', log->out);
     }
-    free(scripts);
 }
 
 /* ---- Creation ---- */

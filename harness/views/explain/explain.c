@@ -47,11 +47,10 @@ static void on_event(void *data, const struct run_event *event)
 
 static bool write_story(FILE *out, const struct showing *showing)
 {
-    struct sim_text story = {0};
+    SIM_AUTO struct sim_text story = {0};
 
     tick_story_add(&story, showing->state, showing->subject->scenario, showing->subject->adapter);
     fputs(story.items, out);
-    sim_text_free(&story);
     return true;
 }
 

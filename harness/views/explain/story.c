@@ -1,4 +1,4 @@
-#include "views/explain/verdict.h"
+#include "views/explain/watched_tick.h"
 
 #include <inttypes.h>
 
@@ -42,11 +42,9 @@ static void add_position(struct sim_text *out, const struct tick_detail *detail,
     add_quoted(out, ", at a step of kind ", sim_step_names[tick->step]);
     add_quoted(out, ", in the VM state ", sim_state_names[tick->state]);
     sim_text_add(out, ".\n");
-    if (!tick->place.line)
-        return;
-    sim_text_add(out, "Its action is at ");
-    sim_text_add_printable(out, scenario->source.path);
-    sim_text_printf(out, ":%" PRIu32 ":%" PRIu32 ".\n", tick->place.line, tick->place.column);
+    if (tick->place.line)
+        sim_text_add_line(out, "Its action is at %s:%" PRIu32 ":%" PRIu32 ".",
+                          scenario->source.path, tick->place.line, tick->place.column);
 }
 
 static void add_registers(struct sim_text *out, const struct tick_detail *detail)

@@ -1,4 +1,4 @@
-#include "views/explain/verdict.h"
+#include "views/explain/watched_tick.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -24,4 +24,10 @@ struct watched_tick {
 void tick_story_add(struct sim_text *out, const struct watched_tick *watched,
                     const struct sim_scenario *scenario, const struct profsim_adapter *adapter);
 
+/* verdict.c: adds why it got its verdict, in a sentence or two. Its detail must be settled. */
+void verdict_add_reason(struct sim_text *out, const struct watched_tick *watched);
+
+/* Adds `before`, and then a user's name in quotes. */
+void add_quoted(struct sim_text *out, const char *before, const char *name);
+
 #endif

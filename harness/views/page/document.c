@@ -27,14 +27,13 @@ bool page_write(FILE *out, json_t *data)
 
 json_t *page_part(struct page_parts *parts, json_t *value)
 {
-    char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
+    SIM_AUTO char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
     size_t index = sim_names_find(&parts->texts, text);
 
     if (index == SIM_NO_NAME) {
         index = sim_names_add(&parts->texts, sim_arena_string(&parts->arena, text));
         json_array_append_new(parts->values, json_incref(value));
     }
-    free(text);
     json_decref(value);
     return json_integer((json_int_t)index);
 }

@@ -99,19 +99,17 @@ tick_detail_list kept_ticks_list(const struct kept_ticks *kept)
     SIM_EACH (detail, kept->share)
         *SIM_PUSH(list) = *detail;
     list_outside_share(&list, kept, &kept->notable);
-    if (list.count > 0)
-        qsort(list.items, list.count, sizeof(struct tick_detail *), by_number);
+    SIM_SORT(list, by_number);
     return list;
 }
 
 void kept_ticks_free(struct kept_ticks *kept)
 {
-    tick_detail_list all = kept_ticks_list(kept);
+    SIM_AUTO tick_detail_list all = kept_ticks_list(kept);
 
     list_outside_share(&all, kept, &kept->waiting);
     SIM_EACH (detail, all)
         tick_detail_free(*detail);
-    free(all.items);
     free(kept->share.items);
     sim_map_free(&kept->waiting);
     sim_map_free(&kept->notable);

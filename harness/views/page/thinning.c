@@ -1,18 +1,12 @@
 #include "views/page/thinning.h"
 
-/* The finaliser of SplitMix64. */
-static uint64_t scatter(uint64_t bits)
-{
-    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-    return bits ^ bits >> 31;
-}
+#include "sim/random.h"
 
 bool thinning_keeps(uint64_t ordinal, unsigned level)
 {
     /* A knock-out: at each level, one of two neighbours goes on. */
     for (unsigned round = 0; round < level; round++, ordinal >>= 1)
-        if ((ordinal ^ scatter((ordinal >> 1) * 64 + round)) & 1)
+        if ((ordinal ^ sim_mix((ordinal >> 1) * 64 + round)) & 1)
             return false;
     return true;
 }
@@ -31,7 +25,7 @@ static void append(struct spans *spans, struct span span)
         uint64_t ns = span.end_ns - last->end_ns;
 
         if (last->stack == span.stack || (last_ns < spans->grain_ns && ns < spans->grain_ns)) {
-            if (scatter(span.end_ns) % (last_ns + ns) < ns)
+            if (sim_mix(span.end_ns) % (last_ns + ns) < ns)
                 last->stack = span.stack;
             last->end_ns = span.end_ns;
             return;

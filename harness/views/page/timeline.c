@@ -86,8 +86,8 @@ json_t *timeline_of_samples(const struct report_profile *profile)
 {
     struct page_parts parts = {.values = json_array()};
     struct spans spans = {.start_ns = profile->start_ns, .most = TIMELINE_SPANS_MAX};
-    uint32_t *stack_of = sim_alloc(profile->node_count, sizeof *stack_of);
-    timeline_stack_list stacks = timeline_stacks_create();
+    SIM_AUTO uint32_t *stack_of = sim_alloc(profile->node_count, sizeof *stack_of);
+    SIM_AUTO timeline_stack_list stacks = timeline_stacks_create();
     struct report_cursor cursor = {0};
     json_t *ticks = json_array();
     unsigned level = 0;
@@ -108,8 +108,6 @@ json_t *timeline_of_samples(const struct report_profile *profile)
     }
 
     json_t *thread = timeline_thread_json(&parts, profile->title, &spans, &stacks, json_array());
-    free(stack_of);
-    free(stacks.items);
     free(spans.items);
     return timeline_json(&parts, json_pack("[o]", thread), ticks, level, 0);
 }

@@ -213,7 +213,7 @@ static json_t *marks_json(const struct page_watch *watch, size_t lane)
 
 static json_t *ticks_json(const struct page_watch *watch, struct page_parts *parts)
 {
-    tick_detail_list details = kept_ticks_list(&watch->ticks);
+    SIM_AUTO tick_detail_list details = kept_ticks_list(&watch->ticks);
     json_t *rows = json_array();
 
     SIM_EACH (each, details) {
@@ -225,7 +225,6 @@ static json_t *ticks_json(const struct page_watch *watch, struct page_parts *par
                                               page_number(detail->thread), result,
                                               tick_json_machine(parts, detail, watch->scenario)));
     }
-    free(details.items);
     return rows;
 }
 

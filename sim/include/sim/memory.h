@@ -8,6 +8,20 @@
 
 #define SIM_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+#define SIM_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define SIM_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* Heads the declaration of a pointer, an array or a text that is freed when its scope is left. */
+#define SIM_AUTO __attribute__((cleanup(sim_free_first_member)))
+
+static inline void sim_free_first_member(void *variable)
+{
+    void *block;
+
+    memcpy(&block, variable, sizeof block);
+    free(block);
+}
+
 /* Ends the process with a message and status 2. */
 _Noreturn void sim_out_of_memory(void);
 
@@ -47,6 +61,9 @@ void *sim_grow(void *items, size_t *capacity, size_t needed, size_t size)
      &(array).items[index])
 
 #define SIM_LAST(array) (&(array).items[(array).count - 1])
+
+#define SIM_SORT(array, compare) \
+    ((array).count ? qsort((array).items, (array).count, sizeof *(array).items, compare) : (void)0)
 
 #define SIM_EACH(item, array)                              \
     for (__typeof__(&*(array).items) item = (array).items; \

@@ -96,10 +96,10 @@ struct sim_choice {
     enum sim_point point;
     struct sim_thread *thread; /* the one that reached the point */
     uint32_t thread_id;
-    uint64_t thread_step; /* the number of this point among that thread's, from 1 */
-    const char *what;     /* the call, operation or kind of step; a string that lives for ever */
-    const void *site;     /* a return address in guest code, or NULL */
-    bool spinning;        /* it has yielded or run very long, so it is not among the options */
+    uint64_t thread_point; /* the number of this point among that thread's, from 1 */
+    const char *what;      /* the call, operation or kind of step; a string that lives for ever */
+    const void *site;      /* a return address in guest code, or NULL */
+    bool spinning;         /* it has yielded or run very long, so it is not among the options */
     const struct sim_option *options; /* the first is the default; there may be only that */
     size_t count;
     bool cut; /* more threads are ready than are offered */
@@ -107,7 +107,7 @@ struct sim_choice {
 
 /* What the scheduler counts for a chooser, which owns it. */
 struct sim_tally {
-    uint64_t step; /* points so far, of all threads */
+    uint64_t point_count; /* so far, of all threads */
     uint64_t points[SIM_POINT_COUNT];
     uint64_t hash; /* of their order. No address goes in, so any build of one source agrees. */
 

@@ -2,6 +2,7 @@
 #ifndef SIM_TEXT_H
 #define SIM_TEXT_H
 
+#include "sim/memory.h"
 #include "sim/unicode.h"
 
 #include <stdarg.h>
@@ -20,11 +21,22 @@ void sim_text_add(struct sim_text *text, const char *string);
 void sim_text_printf(struct sim_text *text, const char *format, ...) SIM_PRINTF(2, 3);
 void sim_text_vprintf(struct sim_text *text, const char *format, va_list values) SIM_PRINTF(2, 0);
 
+/* The same, for the arguments that follow `format` in the function in which this stands. */
+#define SIM_TEXT_PRINT_ARGUMENTS(text, format)      \
+    do {                                            \
+        va_list sim_values;                         \
+        va_start(sim_values, format);               \
+        sim_text_vprintf(text, format, sim_values); \
+        va_end(sim_values);                         \
+    } while (0)
+
 void sim_text_add_escaped(struct sim_text *text, const char *string,
                           const struct sim_syntax *syntax);
 /* Adds a user's string with its control characters escaped, so that it stays on one line and
  * cannot drive a terminal. */
 void sim_text_add_printable(struct sim_text *text, const char *string);
+/* Adds what printf gives in the same way, and a newline. */
+void sim_text_add_line(struct sim_text *text, const char *format, ...) SIM_PRINTF(2, 3);
 /* Adds a string as one word of a shell command. */
 void sim_text_add_shell_word(struct sim_text *text, const char *string);
 /* Adds a duration exactly, as a scenario would give it: 1.5ms. */
