@@ -54,7 +54,7 @@ round_step() {
 row_step() {
     echo 'isolates: {app: []}' >"$scratch/empty.yaml"
     each_round round_step
-    report step "A hunt's step, on a ring of 8 slots and 16 items" ' ns' "\`swapcontext\`" \
+    report step "A hunt's point, on a ring of 8 slots and 16 items" ' ns' "\`swapcontext\`" \
         '0.25 or less' '<= 0.25'
 }
 

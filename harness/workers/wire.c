@@ -62,6 +62,7 @@ void wire_get_result(const char **at, struct run_result *result)
 
     wire_get(at, result, sizeof *result);
     result->profiles = (run_profile_list){0};
+    result->counters.capacity = result->counters.count;
     result->counters.items = get_array(at, result->counters.count, sizeof(struct run_counter));
     stacks->slots = get_array(at, stacks->capacity, sizeof *stacks->slots);
     for (size_t check = 0; check < CHECK_COUNT; check++) {

@@ -1,4 +1,4 @@
-// What harness/page/ writes into a page. It is private to one version of profsim.
+// What harness/views/page/ writes into a page. It is private to one version of profsim.
 
 type PageData = RunPage | IndexPage | FailurePage | HuntPage;
 type Verdict = 'exact' | 'partial' | 'declined' | 'wrong' | 'unjudged';

@@ -24,7 +24,7 @@ static bool is_option(const char *key)
 static void report_no_verb(struct sim_loader *loader, const struct sim_node *mapping)
 {
     const char *names[SIM_END];
-    struct sim_text keys = {0};
+    SIM_AUTO struct sim_text keys = {0};
 
     for (enum sim_verb verb = 0; verb < SIM_END; verb++)
         names[verb] = sim_verb_name(verb);
@@ -33,14 +33,12 @@ static void report_no_verb(struct sim_loader *loader, const struct sim_node *map
 
         if (!is_option(key->text) && sim_nearest_name(key->text, names, SIM_END)) {
             sim_error_unknown(loader, key->place, "verb", key->text, names, SIM_END);
-            sim_text_free(&keys);
             return;
         }
         sim_text_printf(&keys, "%s'%s'", i == 0 ? ", but has only " : ", ", key->text);
     }
     sim_error(loader, mapping->place, "an action needs a verb, such as 'work' or 'call'%s",
               sim_text_string(&keys));
-    sim_text_free(&keys);
 }
 
 /* Returns the entry of the action's one verb, or NULL. */

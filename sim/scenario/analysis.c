@@ -120,7 +120,7 @@ static void unwind(struct walk *walk, const struct sim_action *thrown)
 
 static void report_cycle(struct walk *walk, const struct sim_action *call)
 {
-    struct sim_text cycle = {0};
+    SIM_AUTO struct sim_text cycle = {0};
     size_t at = walk->scopes.count - 1, shown = 0;
 
     while (walk->scopes.items[at].routine != call->routine || walk->scopes.items[at].opener)
@@ -135,7 +135,6 @@ static void report_cycle(struct walk *walk, const struct sim_action *call)
     sim_error(walk->loader, call->place,
               "this recursion never ends: %s%s; to recurse N deep, call it once with 'depth: N'",
               sim_text_string(&cycle), call->routine->name);
-    sim_text_free(&cycle);
 }
 
 static void follow_call(struct walk *walk, const struct sim_action *call)

@@ -13,7 +13,7 @@ static uint64_t highest_price_ns(const struct sim_scenario *scenario, unsigned k
 
     for (size_t kind = 0; kinds; kind++, kinds >>= 1)
         if (kinds & 1)
-            price_ns = most(price_ns, scenario->vm.price_ns[kind]);
+            price_ns = SIM_MAX(price_ns, scenario->vm.price_ns[kind]);
     return price_ns;
 }
 
@@ -62,10 +62,10 @@ struct sim_cost sim_cost_of(const struct sim_scenario *scenario, const struct si
     if (!callee)
         return cost_without_call(scenario, action, step_ns);
 
-    uint64_t frames = action->verb == SIM_CALL ? most(action->call.depth, 1) : 1;
+    uint64_t frames = action->verb == SIM_CALL ? SIM_MAX(action->call.depth, 1) : 1;
     uint64_t steps = frames * STEPS_PER_TRANSITION;
     if (action->routine->throws)
-        step_ns = most(step_ns, scenario->vm.price_ns[SIM_STEP_UNWIND]);
+        step_ns = SIM_MAX(step_ns, scenario->vm.price_ns[SIM_STEP_UNWIND]);
 
     struct sim_cost cost = {
         .steps = steps, .time_ns = times(steps, step_ns), .stacks = frames, .code = 1};
@@ -85,8 +85,8 @@ void sim_cost_add(struct sim_cost *cost, struct sim_cost more)
     cost->stacks = plus(cost->stacks, more.stacks);
     cost->code = plus(cost->code, more.code);
     cost->titles = plus(cost->titles, more.titles);
-    cost->depth = most(cost->depth, more.depth);
-    cost->largest_code = most(cost->largest_code, more.largest_code);
+    cost->depth = SIM_MAX(cost->depth, more.depth);
+    cost->largest_code = SIM_MAX(cost->largest_code, more.largest_code);
     cost->pauses_drain |= more.pauses_drain;
     cost->signals_steps |= more.signals_steps;
 }
@@ -109,11 +109,11 @@ void sim_cost_finish(struct sim_cost *cost, const struct sim_isolate_script *iso
 {
     uint64_t after_ns = isolate->after_ns + thread->after_ns;
     uint64_t patches = times(cost->stack_passes, cost->depth);
-    uint64_t compiles = least(cost->stacks, scenario->routine_count);
+    uint64_t compiles = SIM_MIN(cost->stacks, scenario->routine_count);
     uint64_t patch_ns = times(patches, highest_price_ns(scenario, STEPS(MOVE, DEOPT)));
     uint64_t compile_ns = times(compiles, scenario->vm.price_ns[SIM_STEP_COMPILE]);
 
     sim_cost_add(cost, (struct sim_cost){.steps = patches,
                                          .time_ns = plus(after_ns, plus(patch_ns, compile_ns))});
-    cost->code = least(cost->code, code);
+    cost->code = SIM_MIN(cost->code, code);
 }

@@ -36,16 +36,6 @@ static inline uint64_t times(uint64_t a, uint64_t b)
     return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
 }
 
-static inline uint64_t most(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
-static inline uint64_t least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 /* `callee` is the cost of the body that a call or a native runs, and otherwise NULL. */
 struct sim_cost sim_cost_of(const struct sim_scenario *scenario, const struct sim_action *action,
                             const struct sim_cost *callee);

@@ -254,11 +254,10 @@ static bool read_alias(struct reader *reader, struct sim_node *node, int depth)
     size_t index = sim_names_find(names, name);
 
     if (index >= reader->anchors.count) {
-        struct sim_text message = {0};
+        SIM_AUTO struct sim_text message = {0};
 
         sim_text_add_unknown(&message, "anchor", name, names->items, names->count);
         sim_source_error(reader->errors, reader->source, node->place, "%s", message.items);
-        sim_text_free(&message);
         return false;
     }
     if (!reader->anchors.items[index].complete)
@@ -385,7 +384,7 @@ bool sim_document_read(struct sim_document *document, const struct sim_source *s
                        struct sim_text *errors)
 {
     struct reader reader = {.source = source, .arena = &document->arena, .errors = errors};
-    struct sim_text hidden = {0};
+    SIM_AUTO struct sim_text hidden = {0};
 
     *document = (struct sim_document){.root = {.place = {1, 1, 1}, .text = ""}};
     if (!yaml_parser_initialize(&reader.parser))
@@ -398,7 +397,6 @@ bool sim_document_read(struct sim_document *document, const struct sim_source *s
 
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
-    sim_text_free(&hidden);
     free(reader.pending.items);
     free(reader.anchors.items);
     sim_names_free(&reader.anchor_names);

@@ -24,12 +24,10 @@ static bool can_be_plain(const char *text)
         strchr(": ", text[strlen(text) - 1]) || strstr(text, ": ") || strstr(text, " #"))
         return false;
 
-    struct sim_text escaped = {0};
+    SIM_AUTO struct sim_text escaped = {0};
     sim_text_add_escaped(&escaped, text, &unquoted);
 
-    bool plain = escaped.count == strlen(text);
-    sim_text_free(&escaped);
-    return plain;
+    return escaped.count == strlen(text);
 }
 
 static void write_scalar(struct sim_text *out, const char *text)
@@ -47,14 +45,13 @@ static void write_node(struct sim_text *out, const struct sim_node *node, int in
 
 static void write_entry(struct sim_text *out, const struct sim_entry *entry, int indent)
 {
-    struct sim_text key = {0};
+    SIM_AUTO struct sim_text key = {0};
 
     write_scalar(&key, entry->key.text);
     if (key.count > LONGEST_SIMPLE_KEY)
         sim_text_printf(out, "? %s\n%*s:", sim_text_string(&key), indent, "");
     else
         sim_text_printf(out, "%s:", sim_text_string(&key));
-    sim_text_free(&key);
 
     if (sim_node_is_blank(&entry->value)) {
         sim_text_add(out, "\n");

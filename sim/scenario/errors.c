@@ -30,13 +30,10 @@ static struct sim_text *add_error(struct sim_loader *loader, struct sim_place pl
 void sim_error(struct sim_loader *loader, struct sim_place place, const char *format, ...)
 {
     struct sim_text *message = add_error(loader, place);
-    va_list values;
 
     if (!message)
         return;
-    va_start(values, format);
-    sim_text_vprintf(message, format, values);
-    va_end(values);
+    SIM_TEXT_PRINT_ARGUMENTS(message, format);
 }
 
 void sim_error_unknown(struct sim_loader *loader, struct sim_place place, const char *kind,

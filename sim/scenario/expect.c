@@ -116,10 +116,9 @@ static void validate_stack(struct reader *reader, const char *stack, struct sim_
         sim_names_find(&reader->frames, "(root)") == SIM_NO_NAME)
         sim_error(reader->loader, place, "a stack begins below (root), as in folded output");
 
-    char *frames = sim_copy_string(stack);
+    SIM_AUTO char *frames = sim_copy_string(stack);
     for (char *rest = frames; rest;)
         sim_validate_name(reader->loader, place, "frame", strsep(&rest, ";"), &reader->frames);
-    free(frames);
 }
 
 static void validate_names(struct reader *reader, const struct sim_node *mapping,
@@ -175,7 +174,7 @@ static void validate_qualifiers(struct sim_loader *loader, const struct sim_node
         const struct sim_key *qualifier = sim_find_key(sim_qualifier_keys, key->text);
 
         if (qualifier && !(allowed & WITH(qualifier - sim_qualifier_keys)))
-            sim_error(loader, key->place, "'%s' does not apply to what this entry claims",
+            sim_error(loader, key->place, "'%s' does not apply to what this entry expects",
                       key->text);
     }
 }
@@ -183,7 +182,8 @@ static void validate_qualifiers(struct sim_loader *loader, const struct sim_node
 static void read_entry(struct reader *reader, const struct sim_node *mapping, struct sim_words keys)
 {
     struct sim_loader *loader = reader->loader;
-    uint32_t count = sim_read_mapping(loader, mapping, "a claim, such as {stack: main, self: 3}");
+    uint32_t count =
+        sim_read_mapping(loader, mapping, "an expectation, such as {stack: main, self: 3}");
     size_t earlier = reader->expectations.count;
     unsigned qualifiers = 0;
     bool known = true;
@@ -205,7 +205,7 @@ static void read_entry(struct reader *reader, const struct sim_node *mapping, st
         sim_error(loader, mapping->place, "a stack is counted by 'self' or 'total', not 'count'");
     else if (reader->expectations.count == earlier)
         sim_error(loader, mapping->place,
-                  "this entry claims nothing; add a key such as 'self', 'total' or 'absent'");
+                  "this entry expects nothing; add a key such as 'self', 'total' or 'absent'");
     else
         validate_qualifiers(loader, mapping, qualifiers);
 }
@@ -213,7 +213,7 @@ static void read_entry(struct reader *reader, const struct sim_node *mapping, st
 void sim_read_expectations(struct sim_loader *loader, const struct sim_node *list)
 {
     struct sim_scenario *scenario = loader->scenario;
-    uint32_t count = sim_read_list(loader, list, "a list of claims");
+    uint32_t count = sim_read_list(loader, list, "a list of expectations");
     struct reader reader = {.loader = loader};
     const char *keys[SUBJECT_COUNT + QUALIFIER_COUNT];
 

@@ -9,11 +9,6 @@ enum {
     MAX_LISTED = 10,
 };
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 static int fold(char c)
 {
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
@@ -37,16 +32,16 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
     for (size_t i = 1; i <= a_length; i++) {
         size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
         /* Further from the diagonal, the lengths alone differ by too much. */
-        size_t first = i > limit ? i - limit : 1, last = least(i + limit, b_length);
+        size_t first = i > limit ? i - limit : 1, last = SIM_MIN(i + limit, b_length);
         size_t best = row[first - 1] = i;
 
         row[last + 1] = limit + 1;
         for (size_t j = first; j <= last; j++) {
-            row[j] = least(least(above[j], row[j - 1]) + 1,
-                           above[j - 1] + (fold(a[i - 1]) != fold(b[j - 1])));
+            row[j] = SIM_MIN(SIM_MIN(above[j], row[j - 1]) + 1,
+                             above[j - 1] + (fold(a[i - 1]) != fold(b[j - 1])));
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                row[j] = least(row[j], two_above[j - 2] + 1);
-            best = least(best, row[j]);
+                row[j] = SIM_MIN(row[j], two_above[j - 2] + 1);
+            best = SIM_MIN(best, row[j]);
         }
         if (best > limit)
             return best;
@@ -57,7 +52,7 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 const char *sim_nearest_name(const char *name, const char *const *candidates, size_t count)
 {
     size_t length = strlen(name);
-    size_t limit = least((length + 1) / 3, MAX_EDITS);
+    size_t limit = SIM_MIN((length + 1) / 3, MAX_EDITS);
     const char *nearest = NULL;
 
     for (size_t i = 0; i < count && length <= LONGEST_COMPARED; i++) {

@@ -103,13 +103,12 @@ static void read_thread(struct sim_loader *loader, struct sim_thread_script *thr
 static void read_further_thread(struct sim_loader *loader, struct sim_thread_script *thread,
                                 const char *isolate, const struct sim_entry *entry)
 {
-    struct sim_text name = {0};
+    SIM_AUTO struct sim_text name = {0};
 
     sim_peek_text(loader, &entry->key, "a thread's name");
     sim_text_printf(&name, "%s/%s", isolate, entry->key.text);
     sim_read_into(loader, &entry->value, &thread_key, thread);
     read_thread(loader, thread, sim_arena_string(&loader->scenario->arena, name.items), entry);
-    sim_text_free(&name);
 }
 
 static void read_isolate(struct sim_loader *loader, struct sim_isolate_script *isolate,

@@ -66,23 +66,23 @@ static void add_thread(struct totals *totals, const struct sim_loader *loader,
                        uint32_t thread_count)
 {
     const struct sim_scenario *scenario = loader->scenario;
-    uint64_t titles = least(shared->titles, loader->titles.count);
-    uint64_t profiles = most(least(titles, PROFILES_AT_ONCE), 1);
+    uint64_t titles = SIM_MIN(shared->titles, loader->titles.count);
+    uint64_t profiles = SIM_MAX(SIM_MIN(titles, PROFILES_AT_ONCE), 1);
     uint64_t swept = loader->sweep || cost->signals_steps ? cost->steps : 0;
     uint64_t samples = plus(cost->time_ns / scenario->sampler.interval_ns, cost->requests);
     uint64_t ticks = times(plus(samples, swept), profiles);
-    uint64_t walked = times(ticks, least(cost->depth, scenario->profiler.max_depth));
+    uint64_t walked = times(ticks, SIM_MIN(cost->depth, scenario->profiler.max_depth));
     uint64_t changed = times(cost->code_changes, shared->largest_code + SMALLEST_CODE);
     uint64_t told = times(cost->code_changes, thread_count);
 
-    totals->depth = most(totals->depth, cost->depth);
+    totals->depth = SIM_MAX(totals->depth, cost->depth);
     totals->stacks = plus(totals->stacks, times(cost->stacks, profiles));
     totals->steps = plus(plus(totals->steps, cost->steps), plus(walked, plus(changed, told)));
     totals->ticks = plus(totals->ticks, ticks);
     /* A profiler that may not drain has to keep all the code that a waiting tick may be in. */
     totals->code = plus(totals->code, plus(cost->code, shared->pauses_drain ? changed : 0));
     totals->starts = plus(totals->starts, cost->starts);
-    totals->longest_ns = most(totals->longest_ns, cost->time_ns);
+    totals->longest_ns = SIM_MAX(totals->longest_ns, cost->time_ns);
     totals->thread_count++;
 }
 

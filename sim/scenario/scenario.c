@@ -104,13 +104,12 @@ struct sim_scenario *sim_scenario_parse(const char *path, const char *bytes, siz
 struct sim_scenario *sim_scenario_load(const char *path, const struct sim_load_options *options,
                                        struct sim_text *errors)
 {
-    struct sim_text bytes = {0};
+    SIM_AUTO struct sim_text bytes = {0};
     int error = sim_read_file(path, MAX_FILE_BYTES, &bytes);
     struct sim_scenario *scenario = error
                                         ? refuse_file(path, error, errors)
                                         : begin(path, sim_text_string(&bytes), bytes.count, errors);
 
-    sim_text_free(&bytes);
     return finish(scenario, options, errors);
 }
 

@@ -73,7 +73,7 @@ static bool parse_value(struct sim_arena *arena, struct sim_node *value)
 
     struct sim_source source = {.path = "", .text = value->text, .size = strlen(value->text)};
     struct sim_document document;
-    struct sim_text ignored = {0};
+    SIM_AUTO struct sim_text ignored = {0};
     bool valid = sim_document_read(&document, &source, &ignored);
 
     if (valid) {
@@ -81,7 +81,6 @@ static bool parse_value(struct sim_arena *arena, struct sim_node *value)
         *value = document.root;
     }
     sim_document_free(&document);
-    sim_text_free(&ignored);
     return valid;
 }
 
@@ -122,13 +121,12 @@ const char *sim_document_set(struct sim_document *document, const char *text,
 /* Catches interval=2ms, which stands for sampler.interval=2ms. */
 static void validate_section(struct sim_loader *loader, const char *setting, struct sim_place place)
 {
-    char *key = sim_copy_string(setting);
+    SIM_AUTO char *key = sim_copy_string(setting);
 
     key[strcspn(key, "=")] = '\0';
     if (sim_section_of(key))
         sim_error(loader, place, "no key named '%s'; did you mean '%s.%s'?", key,
                   sim_section_of(key), key);
-    free(key);
 }
 
 void sim_apply_settings(struct sim_loader *loader, struct sim_document *document, size_t count)

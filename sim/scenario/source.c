@@ -156,17 +156,13 @@ static void add_position(struct sim_text *out, const struct sim_source *source,
 void sim_source_error(struct sim_text *out, const struct sim_source *source, struct sim_place place,
                       const char *format, ...)
 {
-    struct sim_text message = {0};
-    va_list values;
+    SIM_AUTO struct sim_text message = {0};
 
-    va_start(values, format);
-    sim_text_vprintf(&message, format, values);
-    va_end(values);
+    SIM_TEXT_PRINT_ARGUMENTS(&message, format);
 
     add_position(out, source, place);
     sim_text_add(out, ": error: ");
     add_message(out, sim_text_string(&message));
     if (place.line > 0)
         add_excerpt(out, source, place);
-    sim_text_free(&message);
 }

@@ -169,9 +169,8 @@ static struct sim_range read_range(struct sim_loader *loader, const struct sim_n
     if (!sim_peek_text(loader, node, what))
         return (struct sim_range){0};
 
-    char *text = sim_copy_string(node->text);
+    SIM_AUTO char *text = sim_copy_string(node->text);
     bool valid = accept_value(loader, node, what, parse_range(text, parse, open, &range));
-    free(text);
     return valid ? range : (struct sim_range){0};
 }
 

@@ -46,7 +46,7 @@ static void with_no_time_the_budget_is_a_guess(void)
         CU_ASSERT_EQUAL(scenario->hunt.runs, budgets[i][1]);
         CU_ASSERT(scenario->hunt.strategy == SIM_EXHAUSTIVE && scenario->hunt.bound == 2);
         CU_ASSERT(scenario->seed == 3 && scenario->hunt.seed == 5);
-        CU_ASSERT(!scenario->hunt.blocks && !scenario->hunt.faults);
+        CU_ASSERT(!scenario->hunt.blocks && !scenario->hunt.injects);
         CU_ASSERT_EQUAL(scenario->expectation_count, 0);
         CU_ASSERT_STRING_EQUAL(subject_own_profiler(&saved), "planted");
         subject_free(&saved);

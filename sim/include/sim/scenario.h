@@ -267,7 +267,7 @@ struct sim_scenario {
         enum sim_strategy strategy;
         uint64_t seed, bound;
         bool blocks;
-        bool injects;       /* whether failures are injected */
+        bool injects;      /* whether failures are injected */
         const char *token; /* or NULL */
         struct sim_place token_place;
     } hunt;

@@ -166,7 +166,7 @@ static void errors_of_expectations(void)
         {"expect: [{samples: ..}]" REST,
          "s:1:20: error: '..' is not a count: a range needs at least one end"},
         {"expect: [{line: 3, stack: parse, total: 1}]" REST,
-         "s:1:11: error: 'line' does not apply to what this entry claims"},
+         "s:1:11: error: 'line' does not apply to what this entry expects"},
         {"expect: [{stack: parse, count: 2}]" REST,
          "s:1:10: error: a stack is counted by 'self' or 'total', not 'count'"},
         {"expect: [{stack: (root), total: 2}]" REST,
@@ -177,7 +177,7 @@ static void errors_of_expectations(void)
         {"expect: [{stack: a;f, absent: true}]\nfunctions: {f: []}\nisolates: {a: []}",
          "s:1:18: error: no frame named 'a'; expected 'f', '(program)', '(idle)', '(garbage "
          "collector)' or '(truncated)'"},
-        {"expect: [{stack: parse}]" REST, "s:1:10: error: this entry claims nothing; add a key "
+        {"expect: [{stack: parse}]" REST, "s:1:10: error: this entry expects nothing; add a key "
                                           "such as 'self', 'total' or 'absent'"});
 }
 
