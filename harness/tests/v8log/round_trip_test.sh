@@ -66,6 +66,19 @@ END
     same "$(<"$out")" $'outer 3\nouter;in, ner 😀 4'
 }
 
+test_spaces_in_names_come_back() {
+    local name script
+    for name in ' f ' ' f' 'f  ' ' ' ' /f' 'get /f' "$(printf '%40s' f)"; do
+        for script in '' 'script: a.js,' 'script: " a b.js ",'; do
+            [[ ${#name} == 40 && $script == *b.js* ]] && continue # past the spaces that are tried
+            printf '%s\n' "functions: {'$name': {$script body: [{work: 2ms}]}}" \
+                "isolates: {app: [{call: '$name'}]}" >a.yaml
+            round_trip a.yaml
+            same "$(<back.folded)" "$name 2"
+        done
+    done
+}
+
 test_the_profiler_plays_no_part() {
     scenario a.yaml
     exits 0 run a.yaml -o core.log

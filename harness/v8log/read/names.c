@@ -36,20 +36,18 @@ static bool looks_like_url(const char *text)
 
 /* Returns the space before the URL, or NULL. A script's top level is anonymous and is logged before
  * its functions, so their URL is known by then; the rest is for scripts from a snapshot or a cache.
- */
+ * A name may begin and end with spaces, and a script may have no URL. */
 static char *find_divide(char *text, const struct scripts *scripts)
 {
-    char *likely = NULL, *space = strchr(text, ' ');
+    char *likely = NULL, *space = strchr(text, ' '), *last = strrchr(text, ' ');
 
     for (int i = 0; space && i < SPACES_TRIED_MAX; i++, space = strchr(space + 1, ' ')) {
         if (scripts_know(scripts, space + 1))
             return space;
         if (!likely && (space == text || looks_like_url(space + 1)))
             likely = space;
-        if (space == text)
-            break;
     }
-    return likely ? likely : strrchr(text, ' ');
+    return likely && last[1] && !scripts_know(scripts, last + 1) ? likely : last;
 }
 
 void names_read(struct prof_function *function, struct span text, struct scripts *scripts,
