@@ -14,8 +14,18 @@ static size_t bytes_in(uint32_t size_class)
     return (size_t)SMALLEST_BLOCK_BYTES << size_class;
 }
 
-static struct vm_code *new_block(struct vm_thread *thread, uint32_t size_class)
+static uint32_t class_of(size_t size)
 {
+    uint32_t size_class = 0;
+
+    while (bytes_in(size_class) < size)
+        size_class++;
+    return size_class;
+}
+
+static struct vm_code *new_block(struct vm_thread *thread, size_t size)
+{
+    uint32_t size_class = class_of(size);
     struct vm_isolate *isolate = thread->isolate;
     struct vm_code *code = sim_arena_alloc(&thread->vm->arena, sizeof *code);
     size_t bytes = bytes_in(size_class);
@@ -36,11 +46,8 @@ static struct vm_code *new_block(struct vm_thread *thread, uint32_t size_class)
 static struct vm_code *take_block(struct vm_thread *thread, size_t size)
 {
     struct vm_code **free_code = thread->isolate->free_code;
-    uint32_t smallest = 0;
 
-    while (bytes_in(smallest) < size)
-        smallest++;
-    for (uint32_t size_class = smallest; size_class < VM_SIZE_CLASSES; size_class++) {
+    for (uint32_t size_class = class_of(size); size_class < VM_SIZE_CLASSES; size_class++) {
         struct vm_code *code = free_code[size_class];
 
         if (code) {
@@ -49,16 +56,30 @@ static struct vm_code *take_block(struct vm_thread *thread, size_t size)
             return code;
         }
     }
-    return new_block(thread, smallest);
+    return new_block(thread, size);
+}
+
+static struct vm_code *fill(struct vm_code *code, const struct vm_layout *layout)
+{
+    *code = (struct vm_code){
+        .layout = layout, .start = code->start, .size_class = code->size_class, .holders = 1};
+    memcpy((void *)code->start, layout->bytes, layout->info.size);
+    return code;
 }
 
 struct vm_code *vm_code_place(struct vm_thread *thread, const struct vm_layout *layout)
 {
-    struct vm_code *code = take_block(thread, layout->info.size);
+    return fill(take_block(thread, layout->info.size), layout);
+}
 
-    *code = (struct vm_code){
-        .layout = layout, .start = code->start, .size_class = code->size_class, .holders = 1};
-    memcpy((void *)code->start, layout->bytes, layout->info.size);
+/* A used block will not do: with no event, a profiler would go on naming the code that died there.
+ */
+struct vm_code *vm_code_load(struct vm_thread *thread, const struct vm_layout *layout)
+{
+    struct vm_code *code = fill(new_block(thread, layout->info.size), layout);
+
+    if (thread->vm->config.hooks.c_code)
+        thread->vm->config.hooks.c_code(code->start, layout->info.size);
     return code;
 }
 

@@ -119,10 +119,7 @@ void vm_interpret(struct vm_thread *thread)
     const struct vm_layout *script = vm_compile(config->compiler, thread->shown.script->routine);
 
     /* The script is the embedder's C code, of which no profiler is told. */
-    struct vm_code *code = vm_code_place(thread, script);
-    if (config->hooks.c_code)
-        config->hooks.c_code(code->start, script->info.size);
-    vm_enter(thread, code, NULL);
+    vm_enter(thread, vm_code_load(thread, script), NULL);
     sim_signals_hold(config->safepoints);
     while (thread->frames.count > 0) {
         struct vm_frame *frame = vm_top(thread);

@@ -67,6 +67,7 @@ struct vm_thread {
     SIM_ARRAY(struct vm_block) blocks;
     struct sim_random durations;
 
+    uint32_t idle_blocks; /* that are open */
     bool spending, on_cpu;
     uint64_t spending_since_ns;
     const struct sim_action *armed_signal; /* waits for its kind of step */
@@ -201,8 +202,10 @@ void vm_return(struct vm_thread *thread, const struct vm_instruction *instructio
 
 /* ---- code_space.c ---- */
 
-/* Gives a layout an address, and the caller a hold on it. Tells no one. */
+/* Gives a layout an address, and the caller a hold on it. The caller must announce it. */
 struct vm_code *vm_code_place(struct vm_thread *thread, const struct vm_layout *layout);
+/* The same for C code of which no profiler is told. It must never be freed. */
+struct vm_code *vm_code_load(struct vm_thread *thread, const struct vm_layout *layout);
 /* Tells the profiler; `event` needs all but its code. */
 void vm_code_announce(struct vm_thread *thread, const struct vm_code *code,
                       struct sim_code_event event);
