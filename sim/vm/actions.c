@@ -151,13 +151,15 @@ static void give_idle_notice(struct vm_thread *thread, bool idle)
 static void do_idle(struct vm_thread *thread, const struct sim_action *action)
 {
     open_block(thread, action);
+    thread->idle_blocks++;
     give_idle_notice(thread, true);
 }
 
 static void end_idle(struct vm_thread *thread, const struct sim_action *opener)
 {
     vm_spend(thread, vm_draw_duration(thread, opener), false);
-    give_idle_notice(thread, false);
+    if (--thread->idle_blocks == 0) /* Otherwise the outer block's notice stands. */
+        give_idle_notice(thread, false);
     close_block(thread, opener);
 }
 
