@@ -1,4 +1,5 @@
-/* The verbs. Each is one row of the table at the end, with such functions as that row names. */
+/* The verbs. Each is one row of the table at the end, with such functions as that row names.
+ * What it does when it runs is a row of a second table, in sim/vm/actions.c. */
 #include "verbs.h"
 
 /* ---- Reading ---- */

@@ -281,3 +281,8 @@ void vm_act(struct vm_thread *thread, const struct sim_action *action)
         verbs[action->verb].begin(thread, action);
     }
 }
+
+bool vm_can_act(enum sim_verb verb, bool opens_block)
+{
+    return verbs[verb].begin && (verbs[verb].end || !opens_block);
+}

@@ -247,6 +247,8 @@ vm_action_fn vm_do_throw;
 /* ---- actions.c, interpreter.c ---- */
 
 void vm_act(struct vm_thread *thread, const struct sim_action *action);
+/* Whether vm_act has what that verb needs. A test holds its table to the loader's. */
+bool vm_can_act(enum sim_verb verb, bool opens_block);
 void vm_interpret(struct vm_thread *thread);
 
 #endif
