@@ -43,6 +43,23 @@ struct side {
 
 /* ---- Reading ---- */
 
+/* The error quotes no line, since a binary file has none that can be read. */
+static bool is_text(const struct sim_source *source, struct sim_text *errors)
+{
+    size_t length = strlen(source->text);
+    SIM_AUTO struct sim_text where = {0};
+
+    if (length == source->size)
+        return true;
+
+    struct sim_place place = sim_source_place(source, length);
+    sim_text_printf(&where, "%s:%" PRIu32 ":%" PRIu32, source->path, place.line, place.column);
+    file_error(errors, where.items,
+               "this file is binary, as pprof is (it has a zero byte); compare reads only folded "
+               "stacks, .cpuprofile and scenarios");
+    return false;
+}
+
 static bool load(struct sim_source *source, struct sim_arena *arena, struct sim_text *errors)
 {
     char *bytes;
@@ -54,7 +71,7 @@ static bool load(struct sim_source *source, struct sim_arena *arena, struct sim_
     else
         sim_decode(source, arena, bytes, size);
     free(bytes);
-    return !problem;
+    return !problem && is_text(source, errors);
 }
 
 /* Several titles become the outermost frames, as they do in folded output. */
@@ -138,8 +155,10 @@ static bool read_side(struct side *side, const struct arguments *arguments, stru
     struct sim_source source = {.path = side->path};
     struct sim_arena arena = {0};
 
-    if (!output_spares(arguments->output, side->path) || !load(&source, &arena, errors))
+    if (!output_spares(arguments->output, side->path) || !load(&source, &arena, errors)) {
+        sim_arena_free(&arena);
         return false;
+    }
 
     const struct report_reader *reader = reader_of(&source);
     bool ok = reader ? read_profile(side, &source, reader, errors)

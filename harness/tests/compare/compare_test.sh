@@ -134,4 +134,15 @@ test_our_own_json_is_named() {
     has "$err" "this is profsim's own --format json"
 }
 
+test_pprof_is_named_and_not_quoted() {
+    scenario a.yaml
+    for name in a.pb.gz misnamed.cpuprofile misnamed.yaml; do
+        exits 0 run a.yaml --format pprof -o "$name"
+        exits 2 compare "$name" a.yaml
+        has "$err" 'this file is binary, as pprof is'
+        has "$err" 'reads only folded stacks, .cpuprofile and scenarios'
+        same "$(wc -l <"$err")" 1
+    done
+}
+
 run_tests
