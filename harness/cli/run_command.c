@@ -87,9 +87,11 @@ static enum status run_once(const struct arguments *arguments, const struct subj
     SIM_AUTO struct sim_text command = {0};
     struct run_result result;
 
+    if (!show.view)
+        return STATUS_BAD;
     if (problem)
         return program_error("cannot read the token: %s", problem);
-    if (!show.view || !show_begin(&show, &request, errors))
+    if (!show_begin(&show, &request, errors))
         return STATUS_BAD;
     subject_add_command(&command, "run", subject->path, subject->options);
     if (token) {

@@ -77,6 +77,15 @@ test_the_extension_picks_the_format() {
     same "$(<a.json)" "$folded"
 }
 
+test_a_bad_extension_is_reported_before_a_bad_token() {
+    scenario a.yaml
+    exits 2 run a.yaml -o a.bad --replay nonsense
+    has "$err" "no format has the extension '.bad'"
+    same "$(wc -l <"$err")" 1
+    exits 2 run a.yaml -o a.folded --replay nonsense
+    has "$err" 'cannot read the token'
+}
+
 test_links_and_modes_are_kept() {
     scenario a.yaml
     mkdir real
