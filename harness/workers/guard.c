@@ -36,7 +36,7 @@ static struct {
     uint64_t pulse;
     unsigned still_looks;
     uint64_t patience_ns;
-    bool *hung;
+    bool *hung, *reported;
 } guard = {.patience_ns = UINT64_C(10000000000)};
 
 /* ---- In a signal handler ---- */
@@ -86,6 +86,8 @@ static void report(const char *what, const char *cause)
     say("\n  to repeat: ");
     say(guard.command);
     say("\n");
+    if (guard.reported)
+        *guard.reported = true;
 }
 
 /* This is not strictly signal-safe, so it comes after all that must be said. */
@@ -217,6 +219,11 @@ void guard_set_patience(uint64_t ns)
 void guard_flag_hang(bool *hung)
 {
     guard.hung = hung;
+}
+
+void guard_flag_report(bool *reported)
+{
+    guard.reported = reported;
 }
 
 void guard_start(const char *scenario_path, const char *repeat_command)

@@ -18,5 +18,7 @@ void guard_hush(void);
 void guard_set_patience(uint64_t ns);
 /* A hang will set `*hung` before it ends the process. */
 void guard_flag_hang(bool *hung);
+/* The report of a crash or a hang will set `*reported`. */
+void guard_flag_report(bool *reported);
 
 #endif

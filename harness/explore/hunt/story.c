@@ -3,6 +3,7 @@
 #include "explore/hunt/chooser.h"
 #include "views/event_text.h"
 #include "views/violation.h"
+#include "workers/guard.h"
 #include "workers/pool.h"
 #include "workers/source_lines.h"
 
@@ -32,6 +33,7 @@ struct shared_notes {
     struct recorded_choices choices;
     struct note last_points[COUNTED_THREADS]; /* worded to follow "lands" */
     bool just_raised;                         /* a signal, with no point since */
+    bool guard_reported;
     uint64_t count;
     struct note notes[NOTES_MAX];
 };
@@ -213,6 +215,7 @@ static void replay(void *data, size_t job, struct sim_text *reply)
     struct run_result result;
 
     (void)job;
+    guard_flag_report(&shared->guard_reported);
     chooser_begin_replay(&shared->chooser, replaying->schedule, &shared->choices);
     chooser_steer(&shared->chooser, &request);
     request.choose = on_choice;
@@ -239,7 +242,7 @@ static bool collect(void *data, size_t job, const struct pool_result *result)
     sim_text_add(&story->failure, sim_text_string(&result->log));
     if (result->end == POOL_DONE)
         sim_text_add(&story->failure, sim_text_string(&result->reply));
-    else if (!strstr(sim_text_string(&result->log), replaying->repeat_command))
+    else if (!replaying->shared->guard_reported)
         pool_describe_loss(&story->failure, &(struct pool){0}, result, replaying->subject->path,
                            "the run", replaying->repeat_command);
     return true;

@@ -88,6 +88,7 @@ test_a_crash_yields_its_reproducer() {
     for strategy in exhaustive random pct; do
         finds unchecked-malloc crash --strategy "$strategy"
         has "$err" 'resource-refused: malloc'
+        lacks "$err" 'error: the run '
         follow 1 'to check'
         has "$out" 'error: crash'
     done
