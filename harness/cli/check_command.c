@@ -195,7 +195,7 @@ static bool junit_path_is_safe(const struct checking *checking)
         return false;
     }
     SIM_EACH (scenario, checking->found.scenarios)
-        if (!output_spares(path, *scenario))
+        if (!output_is_not_input(path, *scenario))
             return false;
     return true;
 }

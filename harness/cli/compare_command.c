@@ -155,7 +155,7 @@ static bool read_side(struct side *side, const struct arguments *arguments, stru
     struct sim_source source = {.path = side->path};
     struct sim_arena arena = {0};
 
-    if (!output_spares(arguments->output, side->path) || !load(&source, &arena, errors)) {
+    if (!output_is_not_input(arguments->output, side->path) || !load(&source, &arena, errors)) {
         sim_arena_free(&arena);
         return false;
     }

@@ -177,9 +177,10 @@ static enum status hunt_main(const void *data, const word_list *operands, struct
     if (!format_choose(arguments->format, arguments->output, format_summary_name,
                        "for a page, use --html FILE", errors))
         return STATUS_BAD;
-    if (!path || (output_spares(arguments->output, path) && output_spares(arguments->save, path) &&
-                  output_spares(arguments->html, path) &&
-                  subject_load(&subject, path, &arguments->subject, errors))) {
+    if (!path ||
+        (output_is_not_input(arguments->output, path) &&
+         output_is_not_input(arguments->save, path) && output_is_not_input(arguments->html, path) &&
+         subject_load(&subject, path, &arguments->subject, errors))) {
         status = hunt_subject(arguments, &subject, &hunt, errors);
         subject_free(&subject);
     }

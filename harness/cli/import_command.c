@@ -89,7 +89,7 @@ static enum status import_main(const void *data, const word_list *operands, stru
     bool piped = strcmp(path, "-") == 0;
     enum status status = STATUS_BAD;
 
-    if (!format || !output_spares(arguments->output, piped ? "/dev/stdin" : path))
+    if (!format || !output_is_not_input(arguments->output, piped ? "/dev/stdin" : path))
         return STATUS_BAD;
     if (format->timing != VIEW_AT_END)
         return program_error("only a run can be written as %s; choose another --format",

@@ -15,11 +15,11 @@ enum {
 /* ---- Leaving no temporary behind ---- */
 
 static const int interrupts[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-static const char *volatile doomed;
+static const char *volatile temporary_path;
 
 static void on_interrupt(int number)
 {
-    unlink(doomed); /* NOLINT(bugprone-signal-handler): POSIX lists it as safe */
+    unlink(temporary_path); /* NOLINT(bugprone-signal-handler): POSIX lists it as safe */
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -73,7 +73,7 @@ bool output_is_stdout(const char *path)
     return !path || strcmp(path, "-") == 0;
 }
 
-bool output_spares(const char *path, const char *input)
+bool output_is_not_input(const char *path, const char *input)
 {
     struct stat written, read;
 
@@ -99,7 +99,7 @@ static FILE *open_temporary(struct output *output, mode_t mode)
     output->target = follow_links(output->path);
     sim_text_append(&output->temporary, output->target, folder_length(output->target));
     sim_text_add(&output->temporary, ".profsim-XXXXXX");
-    doomed = output->temporary.items;
+    temporary_path = output->temporary.items;
     swap_interrupt_handlers(SIG_DFL, on_interrupt);
 
     int fd = mkostemp(output->temporary.items, O_CLOEXEC);

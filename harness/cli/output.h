@@ -17,7 +17,7 @@ struct output {
 /* NULL and "-" are. */
 bool output_is_stdout(const char *path);
 /* Returns false if writing to `path` would overwrite `input`. */
-bool output_spares(const char *path, const char *input);
+bool output_is_not_input(const char *path, const char *input);
 
 /* One file may be open at a time. Devices and pipes are written directly. */
 bool output_open(struct output *output, const char *path);

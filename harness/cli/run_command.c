@@ -124,7 +124,7 @@ static enum status run_main(const void *data, const word_list *operands, struct 
     if (arguments->seeds.given &&
         !format_choose(arguments->format, arguments->output, format_summary_name, NULL, errors))
         return STATUS_BAD;
-    if (output_spares(arguments->output, path) &&
+    if (output_is_not_input(arguments->output, path) &&
         subject_load(&subject, path, &arguments->subject, errors)) {
         status = arguments->seeds.given
                      ? seeds_run(&(struct survey){&subject, arguments->seeds.value,

@@ -147,7 +147,8 @@ static enum status sweep_main(const void *data, const word_list *operands, struc
     if (!format_choose(arguments->format, arguments->output, format_summary_name, NULL, errors))
         return STATUS_BAD;
     swept.sweep = !arguments->step.given;
-    if (output_spares(arguments->output, path) && subject_load(&subject, path, &swept, errors)) {
+    if (output_is_not_input(arguments->output, path) &&
+        subject_load(&subject, path, &swept, errors)) {
         status = sweep_subject(arguments, &subject, errors);
         subject_free(&subject);
     }

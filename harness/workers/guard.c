@@ -32,12 +32,12 @@ static struct {
     struct sigaction crash_actions[SIM_COUNT(crashes)], watchdog_action;
     stack_t stack;
     timer_t timer;
-    bool has_timer, hushed;
+    bool has_timer, skips_reports;
     uint64_t pulse;
     unsigned still_looks;
-    uint64_t patience_ns;
+    uint64_t hang_timeout_ns;
     bool *hung, *reported;
-} guard = {.patience_ns = UINT64_C(10000000000)};
+} guard = {.hang_timeout_ns = UINT64_C(10000000000)};
 
 /* ---- In a signal handler ---- */
 
@@ -116,7 +116,7 @@ static void on_crash(int signal, siginfo_t *info, void *context)
     for (size_t i = 0; i < SIM_COUNT(crashes); i++)
         if (crashes[i].number == signal)
             report("crash", crashes[i].name);
-    if (!guard.hushed)
+    if (!guard.skips_reports)
         report_instruction(info, context);
     _exit(1);
 }
@@ -195,7 +195,7 @@ static bool under_debugger(void)
 static void start_watchdog(void)
 {
     struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = WATCHDOG_SIGNAL};
-    long period_ns = (long)(guard.patience_ns / LOOKS_PER_HANG);
+    long period_ns = (long)(guard.hang_timeout_ns / LOOKS_PER_HANG);
     struct timespec period = {period_ns / 1000000000, period_ns % 1000000000};
 
     guard.pulse = 0;
@@ -205,15 +205,15 @@ static void start_watchdog(void)
         timer_settime(guard.timer, 0, &(struct itimerspec){period, period}, NULL);
 }
 
-void guard_hush(void)
+void guard_skip_reports(void)
 {
-    guard.hushed = true;
-    sanitizers_hush();
+    guard.skips_reports = true;
+    sanitizers_skip_reports();
 }
 
-void guard_set_patience(uint64_t ns)
+void guard_set_hang_timeout(uint64_t ns)
 {
-    guard.patience_ns = ns;
+    guard.hang_timeout_ns = ns;
 }
 
 void guard_flag_hang(bool *hung)

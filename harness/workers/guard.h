@@ -12,10 +12,10 @@ void guard_start(const char *scenario_path, const char *repeat_command);
 void guard_stop(void);
 
 /* For a process whose output nobody reads: it ends without the cost of a report, where it can. */
-void guard_hush(void);
+void guard_skip_reports(void);
 
 /* For later guards, here and in forks: how long a run may stand still, in place of ten seconds. */
-void guard_set_patience(uint64_t ns);
+void guard_set_hang_timeout(uint64_t ns);
 /* A hang will set `*hung` before it ends the process. */
 void guard_flag_hang(bool *hung);
 /* The report of a crash or a hang will set `*reported`. */

@@ -5,7 +5,7 @@
 /* Null unless a sanitizer is linked. */
 void __sanitizer_set_death_callback(void (*callback)(void)) __attribute__((weak));
 
-static bool hushed;
+static bool skips_reports;
 
 bool sanitizers_are_linked(void)
 {
@@ -18,9 +18,9 @@ void sanitizers_on_death(void (*callback)(void))
         __sanitizer_set_death_callback(callback);
 }
 
-void sanitizers_hush(void)
+void sanitizers_skip_reports(void)
 {
-    hushed = true;
+    skips_reports = true;
 }
 
 /* ---- What the sanitizers ask a program ---- */
@@ -48,6 +48,6 @@ const char *__ubsan_default_options(void)
 
 void __asan_on_error(void)
 {
-    if (hushed)
+    if (skips_reports)
         _exit(1);
 }

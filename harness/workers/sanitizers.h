@@ -8,6 +8,6 @@ bool sanitizers_are_linked(void);
 /* Calls `callback` when one ends the process; NULL takes it back. */
 void sanitizers_on_death(void (*callback)(void));
 /* From now on, one ends the process without the cost of a report, where it can. */
-void sanitizers_hush(void);
+void sanitizers_skip_reports(void);
 
 #endif

@@ -148,10 +148,10 @@ static void work_quietly(void *data)
 
     dup2(null, STDOUT_FILENO);
     dup2(null, STDERR_FILENO);
-    guard_hush();
+    guard_skip_reports();
     guard_flag_hang(&forked->batch->shared->hung);
-    if (forked->batch->patience_ns)
-        guard_set_patience(forked->batch->patience_ns);
+    if (forked->batch->hang_timeout_ns)
+        guard_set_hang_timeout(forked->batch->hang_timeout_ns);
     guard_start("", "");
     forked->work(forked->batch, forked->data);
 }

@@ -56,8 +56,8 @@ struct batch {
     size_t mapped_bytes;
     struct hunt_target target;
     struct sim_compiler *compiler;
-    uint64_t deadline_ns; /* on the real clock; 0 is none */
-    uint64_t patience_ns; /* with a run that stands still; 0 is the guard's own */
+    uint64_t deadline_ns;     /* on the real clock; 0 is none */
+    uint64_t hang_timeout_ns; /* how long a run may stand still; 0 is the guard's own */
 };
 
 /* `offer_capacity` is for the recorded choices, and may be 0. */

@@ -114,7 +114,7 @@ static void keep_finding(struct hunt_state *state, const struct reply *reply, co
     struct finding *finding = state->result->finding = sim_alloc(1, sizeof *finding);
 
     if (reply->ending == ENDED_IN_HANG)
-        guard_set_patience(KNOWN_HANG_NS);
+        guard_set_hang_timeout(KNOWN_HANG_NS);
     finding->ending = reply->ending;
     finding->run = state->result->runs;
     memcpy(&finding->schedule, schedule, sizeof finding->schedule);
@@ -193,7 +193,7 @@ static void measure(struct hunt_state *state)
 
     batch_init(&batch, &state->hunt->target, 1, 0);
     if (batch_fork(&batch, measure_work, &state->default_run) == ENDED_IN_HANG)
-        guard_set_patience(KNOWN_HANG_NS);
+        guard_set_hang_timeout(KNOWN_HANG_NS);
     memcpy(state->default_run.points, batch.shared->choices.tally.points,
            sizeof state->default_run.points);
     state->default_run.point_count = batch.shared->choices.tally.point_count;

@@ -38,7 +38,7 @@ struct hunt_result {
 };
 
 /* With no limit on time and no interrupt, the result does not depend on the number of workers.
- * Finding a hang cuts this process's patience with hangs to KNOWN_HANG_NS. */
+ * Finding a hang cuts this process's timeout for hangs to KNOWN_HANG_NS. */
 void hunt_run(const struct hunt *hunt, struct hunt_result *result);
 void hunt_result_free(struct hunt_result *result);
 uint64_t hunt_point_count(const struct hunt_result *result);

@@ -15,7 +15,7 @@ enum {
 };
 
 /* So that a candidate that hangs cannot take all the time there is. */
-#define CANDIDATE_PATIENCE_NS UINT64_C(1000000000)
+#define CANDIDATE_HANG_TIMEOUT_NS UINT64_C(1000000000)
 
 struct shrinker {
     struct batch batch;
@@ -148,8 +148,8 @@ static struct shrinker *create(const struct hunt_target *target, struct finding 
 
     batch_init(&shrinker->batch, target, SEARCH_RUNS_MAX, 0);
     shrinker->batch.deadline_ns = deadline_ns;
-    shrinker->batch.patience_ns =
-        finding->ending == ENDED_IN_HANG ? KNOWN_HANG_NS : CANDIDATE_PATIENCE_NS;
+    shrinker->batch.hang_timeout_ns =
+        finding->ending == ENDED_IN_HANG ? KNOWN_HANG_NS : CANDIDATE_HANG_TIMEOUT_NS;
     shrinker->finding = finding;
     return shrinker;
 }
