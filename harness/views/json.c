@@ -3,6 +3,7 @@
 #include "report/write.h"
 #include "views/formats.h"
 #include "views/titles.h"
+#include "views/violation.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -33,6 +34,9 @@ static json_t *counters(const run_counter_list *list)
 json_t *format_json_violation(enum check check, const struct violation *violation, uint64_t runs,
                               uint64_t first_seed)
 {
+    SIM_AUTO struct sim_text detail = {0};
+
+    violation_add_detail(&detail, violation);
     /* clang-format off */
     return json_pack("{ss so so so so so so so so}",
         "check", check_names[check],
@@ -43,7 +47,7 @@ json_t *format_json_violation(enum check check, const struct violation *violatio
         "line", format_json_number(violation->place.line),
         "column", format_json_number(violation->place.column),
         "message", report_json_string(sim_text_string(&violation->message)),
-        "detail", report_json_string(sim_text_string(&violation->detail)));
+        "detail", report_json_string(sim_text_string(&detail)));
     /* clang-format on */
 }
 

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 enum {
-    LINE_BYTES = 256
+    LINE_BYTES = 1024
 };
 
 static struct {
@@ -38,7 +38,7 @@ static void start_helper(void)
     if (helper.pid == 0) {
         dup2(ends[1], STDIN_FILENO);
         dup2(ends[1], STDOUT_FILENO);
-        execlp("addr2line", "addr2line", "-aCfis", "-e", executable, (char *)NULL);
+        execlp("addr2line", "addr2line", "-aCfi", "-e", executable, (char *)NULL);
         _exit(1);
     }
     if (helper.pid < 0)
@@ -65,12 +65,25 @@ static bool read_frame(struct frame *frame)
     if (!read_line(frame->function) || strncmp(frame->function, "0x", 2) == 0 ||
         !read_line(frame->place))
         return false;
-    frame->place[strcspn(frame->place, " ")] = '\0';
+
+    char *remark = strstr(frame->place, " (discriminator");
+    if (remark)
+        *remark = '\0';
     return true;
 }
 
+static bool in_system_header(const char *place)
+{
+    return strncmp(place, "/usr/", strlen("/usr/")) == 0 && strstr(place, "/include/");
+}
+
+static bool in_any_header(const char *place)
+{
+    return strstr(basename(place), ".h:");
+}
+
 /* An answer has no end of its own, so the echo of a second address marks it. */
-static void ask(uintptr_t offset, char *out, size_t size)
+static void ask(uintptr_t offset, bool (*passed_over)(const char *place), char *out, size_t size)
 {
     char line[LINE_BYTES];
     struct frame innermost, shown, outer;
@@ -81,15 +94,18 @@ static void ask(uintptr_t offset, char *out, size_t size)
         !read_frame(&innermost))
         return;
     for (shown = innermost; read_frame(&outer);) {
-        if (strstr(shown.place, ".h:")) {
+        if (passed_over(shown.place)) {
             shown = outer;
             is_caller = true;
         }
     }
     read_frame(&outer);
-    if (!strchr(shown.place, '?'))
-        snprintf(out, size, "%.30s%s%.30s %.40s", is_caller ? innermost.function : "",
-                 is_caller ? " in " : "", shown.function, shown.place);
+
+    /* Long names must leave room for the line. */
+    int most = (int)size / 4 + 2;
+    if (!strchr(basename(shown.place), '?'))
+        snprintf(out, size, "%.*s%s%.*s %.*s", most, is_caller ? innermost.function : "",
+                 is_caller ? " in " : "", most, shown.function, most + 10, basename(shown.place));
 }
 
 static const struct link_map *object_at(uintptr_t address, Dl_info *info)
@@ -99,7 +115,7 @@ static const struct link_map *object_at(uintptr_t address, Dl_info *info)
     return dladdr1((void *)address, info, (void **)&object, RTLD_DL_LINKMAP) ? object : NULL;
 }
 
-void source_line_of(uintptr_t address, char *out, size_t size)
+static void look_up(uintptr_t address, bool (*passed_over)(const char *), char *out, size_t size)
 {
     Dl_info info;
     const struct link_map *object = object_at(address, &info);
@@ -110,7 +126,22 @@ void source_line_of(uintptr_t address, char *out, size_t size)
     if (!helper.tried)
         start_helper();
     if (helper.pid > 0)
-        ask(address - object->l_addr, out, size);
+        ask(address - object->l_addr, passed_over, out, size);
+}
+
+void source_line_of(uintptr_t address, char *out, size_t size)
+{
+    look_up(address, in_any_header, out, size);
+}
+
+void source_call_of(const void *return_address, char *out, size_t size)
+{
+    uintptr_t call = (uintptr_t)return_address - 1;
+
+    look_up(call, in_system_header, out, size);
+    source_lines_close();
+    if (!*out)
+        source_object_of(call, out, size);
 }
 
 void source_lines_close(void)

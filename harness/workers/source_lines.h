@@ -11,6 +11,9 @@
 void source_line_of(uintptr_t address, char *out, size_t size);
 /* Ends the addr2line that the first of those started. */
 void source_lines_close(void);
+/* The same for one call, start to end, but only the system's headers are passed over. With no line
+ * to be had, it writes what source_object_of does. */
+void source_call_of(const void *return_address, char *out, size_t size);
 /* Writes "OBJECT+0xOFFSET", or the bare address if it is in no object. */
 void source_object_of(uintptr_t address, char *out, size_t size);
 

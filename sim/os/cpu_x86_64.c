@@ -1,5 +1,7 @@
 #include "cpu.h"
 
+#include "mode.h"
+
 #include <string.h>
 
 #ifndef __x86_64__
@@ -46,6 +48,64 @@ __asm__(".pushsection .text\n"
         "    ud2\n"
         "    .cfi_endproc\n"
         ".size sim_cpu_first_frame, . - sim_cpu_first_frame\n"
+        ".popsection\n");
+
+__asm__(".pushsection .text\n"
+        ".globl sim_cpu_call_handler, sim_cpu_handler_return\n"
+        ".hidden sim_cpu_call_handler, sim_cpu_handler_return\n"
+        ".type sim_cpu_call_handler, @function\n"
+        "sim_cpu_call_handler:\n"
+        "    .cfi_startproc\n"
+        "    pushq %rbp\n"
+        "    .cfi_adjust_cfa_offset 8\n"
+        "    movq %rsp, %rbp\n"
+        "    .cfi_rel_offset %rbp, 0\n"
+        "    call *%rcx\n"
+        "sim_cpu_handler_return:\n"
+        "    popq %rbp\n"
+        "    .cfi_adjust_cfa_offset -8\n"
+        "    .cfi_restore %rbp\n"
+        "    ret\n"
+        "    .cfi_endproc\n"
+        ".size sim_cpu_call_handler, . - sim_cpu_call_handler\n"
+        ".popsection\n");
+
+_Static_assert(SIM_GUEST == 2 && sizeof sim_mode == 4, "sim_cpu_call_hook compares them");
+
+/* Calls the hook in r11, and keeps each register that may hold an argument. In a variadic call, rax
+ * says how many are in vector registers. */
+__asm__(".pushsection .text\n"
+        ".globl sim_cpu_call_hook\n"
+        ".hidden sim_cpu_call_hook\n"
+        ".type sim_cpu_call_hook, @function\n"
+        "sim_cpu_call_hook:\n"
+        "    .cfi_startproc\n"
+        "    movq sim_mode@GOTTPOFF(%rip), %r10\n"
+        "    cmpl $2, %fs:(%r10)\n"
+        "    jne 1f\n"
+        "    .irp reg, rax, rdi, rsi, rdx, rcx, r8, r9\n"
+        "    pushq %\\reg\n"
+        "    .cfi_adjust_cfa_offset 8\n"
+        "    .endr\n"
+        "    subq $136, %rsp\n"
+        "    .cfi_adjust_cfa_offset 136\n"
+        "    .irp n, 0, 1, 2, 3, 4, 5, 6, 7\n"
+        "    movups %xmm\\n, 16 * \\n(%rsp)\n"
+        "    .endr\n"
+        "    movq 136 + 7 * 8 + 8(%rsp), %rdi\n"
+        "    call *%r11\n"
+        "    .irp n, 0, 1, 2, 3, 4, 5, 6, 7\n"
+        "    movups 16 * \\n(%rsp), %xmm\\n\n"
+        "    .endr\n"
+        "    addq $136, %rsp\n"
+        "    .cfi_adjust_cfa_offset -136\n"
+        "    .irp reg, r9, r8, rcx, rdx, rsi, rdi, rax\n"
+        "    popq %\\reg\n"
+        "    .cfi_adjust_cfa_offset -8\n"
+        "    .endr\n"
+        "1:  ret\n"
+        "    .cfi_endproc\n"
+        ".size sim_cpu_call_hook, . - sim_cpu_call_hook\n"
         ".popsection\n");
 
 void *sim_cpu_prepare(void *stack_top, void (*entry)(void))

@@ -1,6 +1,6 @@
 #include "heap.h"
 
-#include "sanitizers.h"
+#include "mode.h"
 #include "sim/map.h"
 #include "sim/memory.h"
 
@@ -49,7 +49,7 @@ void sim_heap_track(void *address, size_t bytes, const void *site)
         add_region(address);
 
     uint32_t *position = position_of(address);
-    /* It is taken if libc itself freed the last block there, as getline may. */
+    /* It is taken if a shared library freed the last block there. */
     if (*position == 0)
         *position = (uint32_t)++blocks.count;
     blocks.items[*position - 1] = (struct sim_block){address, bytes, site, serial++};
@@ -66,6 +66,27 @@ struct sim_block sim_heap_untrack(const void *address)
     blocks.items[*position - 1] = last;
     *position_of(last.address) = *position;
     *position = 0;
+    return block;
+}
+
+SIM_UNSANITIZED void *sim_heap_note(void *address, size_t bytes, const void *site)
+{
+    if (address && sim_host_enter()) {
+        sim_heap_track(address, bytes, site);
+        sim_to_guest();
+    }
+    return address;
+}
+
+SIM_UNSANITIZED struct sim_block sim_heap_forget(const void *address)
+{
+    if (sim_mode == SIM_OUTSIDE)
+        return (struct sim_block){0};
+
+    bool was_guest = sim_host_enter();
+    struct sim_block block = sim_heap_untrack(address);
+
+    sim_host_leave(was_guest);
     return block;
 }
 

@@ -13,6 +13,63 @@ unmodelled_calls = '''
   clock clock_getcpuclockid timespec_get select pselect poll ppoll epoll_wait epoll_pwait fork
 '''.split()
 
+# Calls that are the real ones, but that a signal handler must not make, by enum sim_call_kind. With
+# each stand the names that compilers and libc's headers turn it into. `err`, `error` and `warn` are
+# left out, since a profiler may have a function or a variable of its own by such a name.
+unsafe_calls = {
+  'SIM_LOCKS': '''
+    printf fprintf vprintf vfprintf wprintf fwprintf vwprintf vfwprintf perror psignal psiginfo
+    __printf_chk __fprintf_chk __vprintf_chk __vfprintf_chk __wprintf_chk __fwprintf_chk
+    __vwprintf_chk __vfwprintf_chk errx warnx verr verrx vwarn vwarnx error_at_line
+    puts fputs putchar putc fputc fwrite putw fputws putwc fputwc putwchar
+    scanf fscanf vscanf vfscanf __isoc99_scanf __isoc99_fscanf __isoc99_vscanf __isoc99_vfscanf
+    fgets getchar getc fgetc ungetc fread getw fgetws getwc fgetwc __fgets_chk __fread_chk
+    fopen fopen64 freopen freopen64 fdopen fmemopen open_memstream fopencookie tmpfile tmpfile64
+    popen pclose fclose fcloseall fflush setbuf setbuffer setlinebuf setvbuf flockfile ftrylockfile
+    fseek fseeko fseeko64 ftell ftello ftello64 rewind fgetpos fgetpos64 fsetpos fsetpos64
+    feof ferror clearerr
+
+    dlopen dlmopen dlclose dlsym dlvsym dladdr dladdr1 dlinfo dl_iterate_phdr
+    backtrace backtrace_symbols_fd _Unwind_Backtrace _Unwind_Find_FDE _Unwind_FindEnclosingFunction
+
+    localtime localtime_r gmtime gmtime_r ctime ctime_r mktime timelocal timegm tzset
+    strftime strftime_l wcsftime strptime getdate
+    setlocale newlocale duplocale freelocale iconv_open iconv_close gettext dgettext dcgettext
+    strerror strerror_r __xpg_strerror_r strerror_l strsignal
+
+    syslog vsyslog __syslog_chk __vsyslog_chk openlog closelog
+    setenv unsetenv putenv clearenv system atexit at_quick_exit on_exit pthread_atfork
+    readdir readdir64 readdir_r readdir64_r rewinddir seekdir telldir
+    rand srand random srandom initstate setstate
+    getpwnam getpwuid getpwnam_r getpwuid_r getgrnam getgrgid getgrnam_r getgrgid_r getlogin
+    getaddrinfo getnameinfo gethostbyname
+  ''',
+  'SIM_ALLOCATES': '''
+    dprintf vdprintf __dprintf_chk __vdprintf_chk dlerror qsort qsort_r
+    opendir fdopendir closedir scandir scandir64 glob glob64 globfree globfree64 ftw ftw64 nftw
+    nftw64 regcomp regexec regfree tsearch tdelete tdestroy hcreate hdestroy freeaddrinfo
+    mallinfo mallinfo2 malloc_trim malloc_stats malloc_info mallopt
+  ''',
+  'SIM_UNSAFE': '''
+    sprintf snprintf vsprintf vsnprintf swprintf vswprintf __sprintf_chk __snprintf_chk
+    __vsprintf_chk __vsnprintf_chk __swprintf_chk __vswprintf_chk
+    sscanf vsscanf __isoc99_sscanf __isoc99_vsscanf
+    fputs_unlocked putchar_unlocked putc_unlocked fputc_unlocked fwrite_unlocked fflush_unlocked
+    fgets_unlocked getchar_unlocked getc_unlocked fgetc_unlocked fread_unlocked __overflow __uflow
+    __fgets_unlocked_chk __fread_unlocked_chk
+    getenv secure_getenv strtok asctime localeconv mblen mbtowc wctomb mbstowcs wcstombs
+    __wctomb_chk __mbstowcs_chk __wcstombs_chk drand48 lrand48 mrand48 srand48 hsearch
+  ''',
+  'SIM_EXITS': 'exit quick_exit',
+}
+if cc.has_function('__isoc23_sscanf')
+  unsafe_calls += {
+    'SIM_LOCKS': unsafe_calls['SIM_LOCKS']
+      + '__isoc23_scanf __isoc23_fscanf __isoc23_vscanf __isoc23_vfscanf',
+    'SIM_UNSAFE': unsafe_calls['SIM_UNSAFE'] + '__isoc23_sscanf __isoc23_vsscanf',
+  }
+endif
+
 # Each has a __wrap_ function in posix/.
 wrapped_calls = unmodelled_calls + '''
   __errno_location getpid gettid sched_yield
@@ -30,7 +87,30 @@ wrapped_calls = unmodelled_calls + '''
   setitimer getitimer timer_create timer_settime timer_gettime timer_getoverrun timer_delete
   malloc calloc realloc reallocarray free aligned_alloc posix_memalign strdup strndup
   syscall tgkill _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm
+  memalign valloc pvalloc wcsdup asprintf vasprintf __asprintf_chk __vasprintf_chk
+  getline getdelim __getdelim realpath canonicalize_file_name getcwd get_current_dir_name
+  backtrace_symbols __cxa_demangle
 '''.split()
+
+foreach array : ['nw', 'na']
+  foreach rest : ['RKSt9nothrow_t', 'St11align_val_t', 'St11align_val_tRKSt9nothrow_t']
+    wrapped_calls += '_Z' + array + 'm' + rest
+  endforeach
+endforeach
+foreach array : ['dl', 'da']
+  foreach rest : ['RKSt9nothrow_t', 'St11align_val_t', 'St11align_val_tRKSt9nothrow_t',
+      'mSt11align_val_t']
+    wrapped_calls += '_Z' + array + 'Pv' + rest
+  endforeach
+endforeach
+
+unsafe_rows = []
+foreach kind, names : unsafe_calls
+  wrapped_calls += names.split()
+  foreach name : names.split()
+    unsafe_rows += 'X(@0@, @1@)'.format(kind, name)
+  endforeach
+endforeach
 
 wrap_args = ['-Wl,--wrap=' + ',--wrap='.join(wrapped_calls)]
 
@@ -43,6 +123,8 @@ guest_args = ['-include', meson.project_source_root() / 'sim/include/profsim_poi
 
 configure_file(output: 'unmodelled_calls.h',
   configuration: {'SIM_UNMODELLED_CALLS(X)': 'X(' + ') X('.join(unmodelled_calls) + ')'})
+configure_file(output: 'unsafe_calls.h',
+  configuration: {'SIM_UNSAFE_CALLS(X)': ' '.join(unsafe_rows)})
 
 sim_os_lib = static_library('simos',
   'alarm.c', 'choice.c', 'clock.c', 'cpu_x86_64.c', 'event.c', 'fiber.c', 'heap.c', 'mode.c',
@@ -51,7 +133,8 @@ sim_os_lib = static_library('simos',
   'posix/allocation.c', 'posix/clocks.c', 'posix/condition.c', 'posix/keys.c', 'posix/mutex.c',
   'posix/once.c', 'posix/semaphores.c', 'posix/signalling.c', 'posix/sleep.c', 'posix/stand_in.c',
   'posix/threads.c', 'posix/timers.c', 'posix/unmodelled.c',
-  'posix/futex.c', 'posix/operators.c', 'posix/syscall.c',
+  'posix/futex.c', 'posix/operators.c', 'posix/other_allocators.c', 'posix/syscall.c',
+  'posix/unsafe.c',
   # The string instruction that gcc puts in place of memset would be a third of a tick's cost.
   c_args: host_args + '-fno-builtin-memset',
   include_directories: sim_include, gnu_symbol_visibility: 'hidden')

@@ -86,16 +86,22 @@ static void call_handler(struct sim_thread *self, const struct sigaction *action
 {
     size_t dead_bytes = dead_stack_bytes(&self->cpu);
     uintptr_t dead = self->cpu.sp - dead_bytes;
+    void (*outer)(int) = self->handler;
 
     SIM_ACQUIRE(&actions[info->si_signo]);
     sim_memory_poison(dead, dead_bytes);
+    self->handler = action->sa_handler;
     sim_to_guest();
-    if (action->sa_flags & SA_SIGINFO)
-        action->sa_sigaction(info->si_signo, info, context);
-    else
-        action->sa_handler(info->si_signo);
+    sim_cpu_call_handler(info->si_signo, info, context, action->sa_handler);
     sim_to_host();
+    self->handler = outer;
     sim_memory_unpoison(dead, dead_bytes);
+}
+
+const void *sim_thread_call_site(const struct sim_thread *thread)
+{
+    return thread->call.site == sim_cpu_handler_return ? (const char *)thread->handler + 1
+                                                       : thread->call.site;
 }
 
 static void handle(struct sim_thread *self, int signal, const struct sigaction *action,

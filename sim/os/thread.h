@@ -61,6 +61,7 @@ struct sim_thread {
     uint64_t delayed;       /* by a chooser */
     uint64_t offered;       /* by the process */
     unsigned handler_depth;
+    void (*handler)(int); /* the innermost that is running */
 
     /* From here on it is not zeroed for a new thread: these are large, or own storage. */
     struct sim_pending pending;

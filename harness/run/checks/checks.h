@@ -14,6 +14,7 @@
     X(CHECK_PROFILE_TOTAL, "profile-total", profile_total_check)                \
     X(CHECK_HANDLER_LOCK, "handler-lock", handler_lock_check)                   \
     X(CHECK_HANDLER_ALLOCATION, "handler-allocation", handler_allocation_check) \
+    X(CHECK_HANDLER_UNSAFE, "handler-unsafe", handler_unsafe_check)             \
     X(CHECK_HANDLER_ERRNO, "handler-errno", handler_errno_check)                \
     X(CHECK_DEADLOCK, "deadlock", deadlock_check)                               \
     X(CHECK_SPIN, "spin", spin_check)                                           \
@@ -41,6 +42,12 @@ struct violation {
     uint64_t tick;           /* the delivery that it is about, or 0 */
     struct sim_text message; /* one printable line */
     struct sim_text detail;  /* whole printable lines, or none */
+
+    /* A call in the profiler. To name it takes a process, so that waits until it is shown. */
+    struct violation_site {
+        const char *label;          /* a literal, which holds across a fork as the address does */
+        const void *return_address; /* or NULL */
+    } site;
 };
 
 void violation_free(struct violation *violation);

@@ -16,8 +16,10 @@ test_the_headers_work_and_new_is_watched() {
 
 #include <atomic>
 #include <cstdlib>
+#include <new>
 
-static std::atomic<int *> one, many;
+static std::atomic<int *> one, many, quiet;
+static struct alignas(64) wide { char bytes[64]; } *aligned;
 
 int main(int argc, char **argv)
 {
@@ -28,21 +30,27 @@ int main(int argc, char **argv)
     adapter.setup = [](const profsim_settings *) {
         one = new int;
         many = new int[10];
+        quiet = new (std::nothrow) int[2];
+        aligned = new wide;
         return 0;
     };
     adapter.teardown = [] {
         delete one.load();
-        if (!std::getenv("LEAK"))
-            delete[] many.load();
+        if (std::getenv("LEAK"))
+            return;
+        delete[] many.load();
+        delete[] quiet.load();
+        delete aligned;
     };
     return profsim_main(argc, argv, &adapter);
 }
 END
-    builds "$cxx" -std=c++14 -Wall -Wextra -pedantic -Werror adapter.cc -- profsim
+    builds "$cxx" -std=c++14 -faligned-new -Wall -Wextra -pedantic -Werror adapter.cc -- profsim
     scenario a.yaml
     gives 0 ./a.out run a.yaml
     gives 1 env LEAK=1 ./a.out run a.yaml
-    has "$err" '40 bytes in 1 of'
+    has "$err" '112 bytes in 3 of'
+    has "$err" " adapter.cc:$(grep -n 'many = new' adapter.cc | cut -d: -f1)"
     gives 0 ./a.out hunt a.yaml --runs 5
     has "$err" 'saw no atomic operation'
 }

@@ -4,7 +4,7 @@ test('reports', executable('reports_test', 'reports_test.c', trial,
 
 # Each of these is skipped where its peer is missing.
 cxx_name = cc.get_id() == 'clang' ? 'clang++' : 'g++'
-foreach name, peer : {'guide': cc.cmd_array(), 'cxx': cxx_name}
+foreach name, peer : {'guide': cc.cmd_array(), 'sites': cc.cmd_array(), 'cxx': cxx_name}
   test(name, bash,
     args: [files(name + '_test.sh'), profsim_exe, meson.project_source_root(), peer],
     depends: installed_targets, suite: 'adapters', timeout: 120)

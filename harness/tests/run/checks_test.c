@@ -78,6 +78,11 @@ static void allocate(void)
     free(block);
 }
 
+static void read_environment(void)
+{
+    block = getenv("HOME");
+}
+
 static void spoil_errno(void)
 {
     errno = EDOM;
@@ -186,6 +191,7 @@ static const struct bug bugs[] = {
     {CHECK_PROFILE_TOTAL, .report = tell_truth, .claims = PROFSIM_OWN_PROFILES},
     {CHECK_HANDLER_LOCK, .in_handler = lock},
     {CHECK_HANDLER_ALLOCATION, .in_handler = allocate},
+    {CHECK_HANDLER_UNSAFE, .in_handler = read_environment},
     {CHECK_HANDLER_ERRNO, .in_handler = spoil_errno},
     {CHECK_DEADLOCK, .at_start = wait_for_ever},
     {CHECK_SPIN, .at_start = yield_for_ever},
@@ -245,6 +251,7 @@ static void a_sound_profiler_fires_none(void)
     static const struct bug harmless[] = {{.report = tell_truth},
                                           {.at_start = lock},
                                           {.at_start = allocate},
+                                          {.at_start = read_environment},
                                           {.at_start = spoil_errno}};
 
     for (size_t i = 0; i < sizeof harmless / sizeof harmless[0]; i++) {

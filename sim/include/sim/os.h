@@ -33,6 +33,7 @@ struct sim_cpu {
     X(SIM_HANDLER_LEFT, "handler-left")           /* count: 1 if errno has changed, else 0 */   \
     X(SIM_HANDLER_LOCKED, "handler-locked")       /* text: a call that locks or may wait */     \
     X(SIM_HANDLER_ALLOCATED, "handler-allocated") /* text: a call that allocates or frees */    \
+    X(SIM_HANDLER_UNSAFE, "handler-unsafe")       /* text: any other call that is not safe */   \
     X(SIM_DEAD_THREAD_SIGNALLED, "dead-thread")   /* thread: the sender; text: the target */    \
     X(SIM_RESOURCE_REFUSED, "resource-refused")   /* text: the call that was made to fail */    \
     /* The rest end the run. Each has a sentence as its text. */                                \
@@ -181,6 +182,9 @@ uint32_t sim_thread_id(const struct sim_thread *thread); /* from 0, in order of 
 struct sim_cpu *sim_thread_cpu(struct sim_thread *thread);
 void **sim_thread_data(struct sim_thread *thread); /* a word for the spawner; NULL at first */
 bool sim_thread_in_handler(const struct sim_thread *thread);
+/* During an event about a guest's call, its return address. A handler that ends in a tail call
+ * leaves none, and then this is just past the handler's first byte. */
+const void *sim_thread_call_site(const struct sim_thread *thread);
 
 /* Each lets time pass, with the CPU busy or not, and takes signals meanwhile. Whatever else is due
  * at the last instant happens first, so a tick that falls there lands inside. */

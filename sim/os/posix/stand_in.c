@@ -3,6 +3,39 @@
 #include "point.h"
 #include "signals.h"
 
+static void report_if_in_handler(enum sim_call_kind kind)
+{
+    static const enum sim_os_event_kind events[] = {[SIM_LOCKS] = SIM_HANDLER_LOCKED,
+                                                    [SIM_ALLOCATES] = SIM_HANDLER_ALLOCATED,
+                                                    [SIM_UNSAFE] = SIM_HANDLER_UNSAFE,
+                                                    [SIM_EXITS] = SIM_HANDLER_UNSAFE};
+
+    if (kind == SIM_PLAIN || !sim_kernel.current->handler_depth || sim_kernel.in_callback)
+        return;
+    sim_emit_text(events[kind], sim_kernel.current->call.name);
+    if (kind == SIM_EXITS) {
+        sim_kernel.stopped = true;
+        sim_run_leave();
+    }
+}
+
+SIM_UNSANITIZED void sim_call_note(const char *name, const void *site, enum sim_call_kind kind)
+{
+    if (sim_mode != SIM_GUEST || !sim_kernel.current->handler_depth)
+        return;
+    sim_to_host();
+
+    struct sim_thread *self = sim_kernel.current;
+    struct sim_call outer = self->call;
+    int real_errno = errno; /* perror is about to read it */
+
+    self->call = (struct sim_call){name, site};
+    report_if_in_handler(kind);
+    self->call = outer;
+    errno = real_errno;
+    sim_to_guest();
+}
+
 struct sim_call sim_call_begin(const char *name, const void *site, enum sim_call_kind kind)
 {
     struct sim_thread *self = sim_kernel.current;
@@ -14,8 +47,7 @@ struct sim_call sim_call_begin(const char *name, const void *site, enum sim_call
         sim_point_yield(&(struct sim_place){SIM_AT_WAIT, name, site});
         return outer;
     }
-    if (kind != SIM_PLAIN && self->handler_depth && !sim_kernel.in_callback)
-        sim_emit_text(kind == SIM_LOCKS ? SIM_HANDLER_LOCKED : SIM_HANDLER_ALLOCATED, name);
+    report_if_in_handler(kind);
     sim_point_pass(&(struct sim_place){SIM_AT_CALL, name, site});
     return outer;
 }

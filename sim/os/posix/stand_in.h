@@ -13,12 +13,17 @@ enum sim_call_kind {
     SIM_PLAIN,
     SIM_LOCKS,     /* or may wait: reported if a handler calls it */
     SIM_ALLOCATES, /* or frees: likewise */
+    SIM_UNSAFE,    /* for another reason: likewise */
+    SIM_EXITS,     /* likewise, and then the run ends, so that the process does not */
     SIM_YIELDS
 };
 
 /* Goes over to host code and passes a point. Returns the call that a handler has interrupted. */
 struct sim_call sim_call_begin(const char *name, const void *site, enum sim_call_kind kind);
 void sim_call_end(struct sim_call outer);
+
+/* For a guest's call that is no point: reports it if a handler makes it, and does nothing else. */
+void sim_call_note(const char *name, const void *site, enum sim_call_kind kind);
 
 #define SIM_WRAPPER(type, name, parameters) \
     type __real_##name parameters;          \
