@@ -23,6 +23,7 @@ static const char *const counters[] = {PROF_COUNTERS(NAME_OF) NULL};
 
 struct isolate {
     struct prof_isolate *core;
+    const struct profsim_settings *settings;
     struct profsim_frame frames[]; /* guarded by the core's lock on the isolate */
 };
 
@@ -37,6 +38,17 @@ static struct prof_registers registers_of(const struct profsim_thread *thread)
 {
     return (struct prof_registers){
         .pc = thread->registers.pc, .sp = thread->registers.sp, .fp = thread->registers.fp};
+}
+
+static struct prof_function function_of(const struct sim_function *function)
+{
+    return (struct prof_function){.name = function->name,
+                                  .script = function->script,
+                                  .kind = (enum prof_kind)function->kind,
+                                  .script_id = function->script_id,
+                                  .line = function->line,
+                                  .column = function->column,
+                                  .bailout = function->bailout};
 }
 
 static void report(struct isolate *isolate, const struct prof_sample *sample)
@@ -60,6 +72,19 @@ static void on_sample(void *isolate, const struct prof_sample *sample)
 {
     if (sample->cause != PROF_BY_DUMP)
         report(isolate, sample);
+}
+
+static bool name_native(void *isolate, uintptr_t address, struct prof_native *native)
+{
+    const struct sim_code *code = ((struct isolate *)isolate)->settings->find_native(address);
+
+    if (!code)
+        return false;
+    native->function = function_of(&code->function);
+    for (size_t i = 0; i < code->frame_row_count; i++)
+        if (code->frame_rows[i].offset <= address - code->start)
+            native->rule = (enum prof_frame_rule)code->frame_rows[i].rule;
+    return true;
 }
 
 static void after_signal(struct profsim_thread *thread)
@@ -110,7 +135,10 @@ static int isolate_created(struct profsim_isolate *shown)
         .ring_ticks = settings->ring_ticks,
         .on_sample = on_sample,
         .data = isolate,
+        .name_native = settings->find_native ? name_native : NULL,
     };
+    isolate->settings = settings;
+
     enum prof_error error = prof_isolate_create(&options, &isolate->core);
     if (error)
         free(isolate);
@@ -121,7 +149,8 @@ static int isolate_created(struct profsim_isolate *shown)
 
 static void isolate_destroyed(struct profsim_isolate *isolate)
 {
-    prof_log_stop(core_of(isolate));
+    if (!isolate->settings->abrupt_teardown)
+        prof_log_stop(core_of(isolate));
     for (enum prof_counter counter = 0; counters[counter]; counter++) {
         uint64_t count = counter == PROF_LOST_STRAY ? 0 : prof_counter(core_of(isolate), counter);
 
@@ -155,19 +184,11 @@ static void thread_ending(struct profsim_thread *thread)
 
 static enum prof_error code_created(struct prof_isolate *core, const struct sim_code *code)
 {
-    const struct sim_function *function = &code->function;
-
     return prof_code_created(
         core, &(struct prof_code){
                   .start = code->start,
                   .size = code->size,
-                  .function = {.name = function->name,
-                               .script = function->script,
-                               .kind = (enum prof_kind)function->kind,
-                               .script_id = function->script_id,
-                               .line = function->line,
-                               .column = function->column,
-                               .bailout = function->bailout},
+                  .function = function_of(&code->function),
                   .frame_rows = (const struct prof_frame_row *)code->frame_rows,
                   .frame_row_count = code->frame_row_count,
                   .line_rows = (const struct prof_line_row *)code->line_rows,
@@ -189,7 +210,10 @@ static int code_event(struct profsim_thread *thread, const struct sim_code_event
     case SIM_CODE_CREATED:
         return (int)code_created(core, event->code);
     case SIM_CODE_MOVED:
-        return (int)prof_code_copied(core, event->from, start, event->code->size);
+        if (!event->world_stopped)
+            return (int)prof_code_copied(core, event->from, start, event->code->size);
+        prof_code_moved(core, event->from, start, event->code->size);
+        return 0;
     case SIM_CODE_FREED:
         prof_code_freed(core, start);
         return 0;
@@ -302,8 +326,9 @@ static void drain(struct profsim_thread *thread)
 const struct profsim_adapter core_adapter = {
     .name = "core",
     .claims = PROFSIM_INLINING | PROFSIM_LINES | PROFSIM_NATIVES | PROFSIM_STATES |
-              PROFSIM_VM_FRAMES | PROFSIM_NO_STATIC_STATE | PROFSIM_REFUSES_MISUSE |
-              PROFSIM_TICK_LOG | PROFSIM_OWN_PROFILES,
+              PROFSIM_VM_FRAMES | PROFSIM_FINDS_NATIVES | PROFSIM_DISCARDS_PROFILES |
+              PROFSIM_NO_STATIC_STATE | PROFSIM_REFUSES_MISUSE | PROFSIM_TICK_LOG |
+              PROFSIM_OWN_PROFILES,
     .counters = counters,
     .setup = setup,
     .teardown = teardown,

@@ -30,7 +30,13 @@ struct profsim_settings {
     uint32_t max_depth, ring_ticks;
     enum profsim_walker walker;
     bool caller_lines;
-    uintptr_t reserved[8];
+    /* Only under PROFSIM_DISCARDS_PROFILES: no `stop` comes before isolate_destroyed. */
+    bool abrupt_teardown;
+    /* Only under PROFSIM_FINDS_NATIVES, and otherwise NULL: natives and the VM's own C functions
+     * get no code events. This returns the one at an address, or NULL, and the result holds until
+     * the run ends. Like dladdr, it is not for a handler. */
+    const struct sim_code *(*find_native)(uintptr_t address);
+    uintptr_t reserved[7];
 };
 
 struct profsim_isolate {
@@ -73,8 +79,10 @@ enum profsim_claim {
     /* A start of a title that runs, a stop of one that does not, and a start past any limit are
      * passed on. Without this claim, only those that change something are. */
     PROFSIM_REFUSES_MISUSE = 1 << 6,
-    PROFSIM_ADDRESSES = 1 << 7, /* samples may hold addresses, for the harness to name */
-    PROFSIM_TOTALS = 1 << 8,    /* it reports with profsim_report_total, not tick by tick */
+    PROFSIM_ADDRESSES = 1 << 7,      /* samples may hold addresses, for the harness to name */
+    PROFSIM_TOTALS = 1 << 8,         /* it reports with profsim_report_total, not tick by tick */
+    PROFSIM_FINDS_NATIVES = 1 << 21, /* it names C code with find_native, if that is set */
+    PROFSIM_DISCARDS_PROFILES = 1 << 22, /* isolate_destroyed copes with profiles that still run */
     /* Which time it measures, and so which the true shares count. With neither, the scenario says.
      */
     PROFSIM_CPU_TIME = 1 << 9,

@@ -1,11 +1,7 @@
-/* The VM hands out an isolate's addresses upwards, in whole granules, and reuses a block only from
- * its start. So each granule belongs to one slot for good, and slots in order of first use are in
- * order of address. */
+/* The VM hands out an isolate's addresses upwards, and reuses a block only from its start. So each
+ * block is one slot for good, and an isolate's slots in order of first use are in order of address.
+ */
 #include "run/code_map.h"
-
-enum {
-    GRANULE_BYTES = 128
-};
 
 struct tenant {
     struct sim_code code;    /* its tables are the compiler's, which outlives the run */
@@ -23,16 +19,42 @@ struct isolate_code {
     size_t live_count;
 };
 
-static uint64_t granule_of(uintptr_t address)
+/* Returns how many slots start at or before the address. */
+static size_t slots_up_to(const struct code_map *map, uintptr_t address)
 {
-    return address / GRANULE_BYTES + 1;
+    size_t low = 0, high = map->slots.count;
+
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+
+        if (map->slots.items[middle]->newest.code.start <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
+/* Returns the only slot that may hold the address, or NULL. */
 static struct code_slot *slot_at(const struct code_map *map, uintptr_t address)
 {
-    const uint64_t *slot = sim_map_find(&map->by_granule, granule_of(address));
+    size_t count = slots_up_to(map, address);
 
-    return slot ? (struct code_slot *)*slot : NULL;
+    return count ? map->slots.items[count - 1] : NULL;
+}
+
+static struct code_slot *add_slot(struct code_map *map, struct isolate_code *isolate,
+                                  uintptr_t start)
+{
+    struct code_slot *slot = sim_arena_alloc(&map->arena, sizeof *slot);
+    size_t index = slots_up_to(map, start), later = map->slots.count - index;
+
+    slot->position = isolate->slots.count;
+    *SIM_PUSH(isolate->slots) = slot;
+    *SIM_PUSH(map->slots) = slot;
+    memmove(&map->slots.items[index + 1], &map->slots.items[index], later * sizeof slot);
+    map->slots.items[index] = slot;
+    return slot;
 }
 
 static void place(struct code_map *map, struct isolate_code *isolate, const struct sim_code *code)
@@ -40,18 +62,12 @@ static void place(struct code_map *map, struct isolate_code *isolate, const stru
     struct code_slot *slot = slot_at(map, code->start);
     const struct tenant *older = NULL;
 
-    if (!slot) {
-        slot = sim_arena_alloc(&map->arena, sizeof *slot);
-        slot->position = isolate->slots.count;
-        *SIM_PUSH(isolate->slots) = slot;
-    } else if (map->remembers) {
+    if (!slot || slot->newest.code.start != code->start)
+        slot = add_slot(map, isolate, code->start);
+    else if (map->remembers)
         older = sim_arena_copy(&map->arena, &slot->newest, sizeof slot->newest);
-    }
     isolate->live_count += slot->newest.freed != NOT_YET;
     slot->newest = (struct tenant){*code, events_next_moment(), NOT_YET, older};
-    for (uint64_t at = granule_of(code->start); at <= granule_of(code->start + code->size - 1);
-         at++)
-        *sim_map_at(&map->by_granule, at) = (uintptr_t)slot;
 }
 
 void code_map_apply(struct code_map *map, const struct run_event *event)
@@ -73,7 +89,7 @@ void code_map_free(struct code_map *map)
     SIM_EACH (isolate, map->isolates)
         free(isolate->slots.items);
     free(map->isolates.items);
-    sim_map_free(&map->by_granule);
+    free(map->slots.items);
     sim_arena_free(&map->arena);
     free(map->frames.items);
 }
@@ -107,7 +123,7 @@ const struct sim_function *code_leave_function(const struct sim_code *code,
     return &inlined->function;
 }
 
-static const struct sim_code *find(const struct code_map *map, uintptr_t address, uint64_t moment)
+const struct sim_code *code_map_find(const struct code_map *map, uintptr_t address, uint64_t moment)
 {
     const struct code_slot *slot = slot_at(map, address);
 
@@ -138,7 +154,7 @@ struct profsim_sample code_map_name(struct code_map *map, const struct profsim_s
     for (size_t i = 0; i < sample->depth; i++) {
         /* A return address is past its call, which may have been the end of the code. */
         uintptr_t address = sample->addresses[i] - (i > 0);
-        const struct sim_code *code = find(map, address, moment);
+        const struct sim_code *code = code_map_find(map, address, moment);
         bool ends_stack = i > 0 && i + 1 == sample->depth && sample->addresses[i] == 0;
 
         if (!code && !ends_stack)
@@ -165,7 +181,8 @@ size_t code_map_list(const struct code_map *map, const struct run_isolate *isola
 
     const struct isolate_code *code = &map->isolates.items[isolate->index + 1];
     const struct code_slot *middle = slot_at(map, start);
-    bool centred = code->live_count > most && middle && middle->position >= most / 2;
+    bool centred = code->live_count > most && middle && middle->newest.code.start == start &&
+                   middle->position >= most / 2;
 
     for (size_t i = centred ? middle->position + 1 - most / 2 : 0;
          i < code->slots.count && out->count < most; i++)

@@ -10,8 +10,8 @@
 #define CODE_LATEST UINT64_MAX
 
 struct code_map {
-    bool remembers;            /* code that has been replaced, for questions about the past */
-    struct sim_map by_granule; /* to a struct code_slot */
+    bool remembers; /* code that has been replaced, for questions about the past */
+    SIM_ARRAY(struct code_slot *) slots; /* by address */
     SIM_ARRAY(struct isolate_code) isolates;
     struct sim_arena arena;
     SIM_ARRAY(struct profsim_frame) frames;
@@ -20,6 +20,10 @@ struct code_map {
 /* Takes an EVENT_CODE or an EVENT_C_CODE. */
 void code_map_apply(struct code_map *map, const struct run_event *event);
 void code_map_free(struct code_map *map);
+
+/* Returns the code that stood at an address, or NULL. */
+const struct sim_code *code_map_find(const struct code_map *map, uintptr_t address,
+                                     uint64_t moment);
 
 /* Turns addresses into frames, which hold until the next call. One in no code is "(unknown)". */
 struct profsim_sample code_map_name(struct code_map *map, const struct profsim_sample *sample,

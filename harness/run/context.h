@@ -41,6 +41,7 @@ struct recording {
     uint64_t max_samples;  /* to list */
     uint64_t sample_count; /* that were taken while it ran, or overlap its start or its stop */
     struct sim_place stop_place;
+    bool abandoned; /* its isolate was destroyed while it ran */
 };
 
 /* Written by driver.c. */

@@ -103,12 +103,9 @@ static void code(struct sim_vm_thread *vm, const struct sim_code_event *event)
         (void)ASK(code_event, shown(vm), event);
 }
 
-static void c_code(uintptr_t start, size_t size)
+static void c_code(const struct sim_code *code)
 {
-    EMIT(EVENT_C_CODE,
-         .code = &(struct sim_code_event){
-             .change = SIM_CODE_CREATED,
-             .code = &(struct sim_code){start, size, .function.kind = SIM_CODE_HIDDEN}});
+    EMIT(EVENT_C_CODE, .code = &(struct sim_code_event){.change = SIM_CODE_CREATED, .code = code});
 }
 
 static void truth_changed(struct sim_vm_thread *vm)
@@ -189,7 +186,10 @@ static void scripts_end(struct sim_vm_thread *last)
 
     for (size_t next = 0;
          (title = recordings_next_running(driver.recordings, isolate_of(last), &next));)
-        stop(last, title);
+        if (driver.run->settings.abrupt_teardown)
+            recordings_abandon(driver.recordings, isolate_of(last), title);
+        else
+            stop(last, title);
 }
 
 /* Before any profiler has begun to sample, the signal could only kill the process. */

@@ -41,7 +41,8 @@ static void close_recordings(struct recordings *recordings, struct run_isolate *
         if ((*each)->stop_returned == NOT_YET && !all) {
             isolate->recordings.items[kept++] = *each;
         } else {
-            EMIT(EVENT_CLOSED, .isolate = isolate, .recording = *each);
+            if (!(*each)->abandoned)
+                EMIT(EVENT_CLOSED, .isolate = isolate, .recording = *each);
             release(recordings, *each);
         }
     }
@@ -125,6 +126,14 @@ void recordings_stopped(struct recordings *recordings, struct run_isolate *isola
     EMIT(EVENT_STOPPED, .isolate = isolate, .recording = recording);
     if (isolate->ticks_waiting == 0)
         close_recordings(recordings, isolate, false);
+}
+
+void recordings_abandon(struct recordings *recordings, struct run_isolate *isolate,
+                        const char *title)
+{
+    recordings_stop(recordings, isolate, title, (struct sim_place){0});
+    isolate->stopping->abandoned = true;
+    recordings_stopped(recordings, isolate);
 }
 
 const char *recordings_next_running(const struct recordings *recordings,

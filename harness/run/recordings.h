@@ -19,6 +19,10 @@ bool recordings_stop(struct recordings *recordings, struct run_isolate *isolate,
                      struct sim_place place);
 void recordings_stopped(struct recordings *recordings, struct run_isolate *isolate);
 
+/* Ends one that runs, of which the adapter will not be told. Nothing is asked of its profile. */
+void recordings_abandon(struct recordings *recordings, struct run_isolate *isolate,
+                        const char *title);
+
 /* Lists the titles that run, in order of first start, and then gives NULL. `next` starts as 0. */
 const char *recordings_next_running(const struct recordings *recordings,
                                     const struct run_isolate *isolate, size_t *next);

@@ -9,7 +9,7 @@ static struct reports {
     const struct run *run;
     struct ledger *ledger;
     struct totals *totals;  /* under PROFSIM_TOTALS */
-    struct code_map *codes; /* under PROFSIM_ADDRESSES */
+    struct code_map *codes; /* under PROFSIM_ADDRESSES, and for find_native */
 } reports;
 
 static void after_handler(void *data, const struct run_event *event)
@@ -48,13 +48,22 @@ void reports_begin(const struct run *run, const struct run_request *request,
     events_listen((struct run_listener){EVENT_BIT(SIM_HANDLER_LEFT), after_handler, NULL});
     if (run->adapter->claims & PROFSIM_TOTALS)
         reports.totals = totals_create(run, request->unswept_totals, result, ledger, arena);
-    if (run->adapter->claims & PROFSIM_ADDRESSES) {
+    if (run->adapter->claims & PROFSIM_ADDRESSES || run->settings.find_native) {
         reports.codes = sim_arena_alloc(arena, sizeof *reports.codes);
-        reports.codes->remembers = true;
+        reports.codes->remembers = run->adapter->claims & PROFSIM_ADDRESSES;
         events_listen((struct run_listener){EVENT_BIT(EVENT_CODE) | EVENT_BIT(EVENT_C_CODE) |
                                                 EVENT_BIT(EVENT_END),
                                             on_code, reports.codes});
     }
+}
+
+const struct sim_code *reports_find_native(uintptr_t address)
+{
+    bool was_guest = sim_host_enter();
+    const struct sim_code *code = code_map_find(reports.codes, address, CODE_LATEST);
+
+    sim_host_leave(was_guest);
+    return code && code->function.kind == SIM_CODE_NATIVE ? code : NULL;
 }
 
 void reports_finish(void)
@@ -68,7 +77,7 @@ static struct profsim_sample named(const struct profsim_sample *sample, uint64_t
 {
     if (!sample->addresses)
         return *sample;
-    if (reports.codes)
+    if (reports.run->adapter->claims & PROFSIM_ADDRESSES)
         return code_map_name(reports.codes, sample, moment, reports.run->adapter->claims);
     EMIT_MISTAKE(sim_thread_self(), MISTAKE_UNCLAIMED, "addresses", .claim = "PROFSIM_ADDRESSES");
     return (struct profsim_sample){.incomplete = true}; /* Nothing can be said of its frames. */

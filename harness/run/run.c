@@ -14,13 +14,17 @@ static struct profsim_settings settings_of(const struct sim_scenario *scenario, 
                                                   [SIM_WALKER_PC_ONLY] = PROFSIM_WALKER_PC_ONLY};
     bool claims_clock = claims & (PROFSIM_CPU_TIME | PROFSIM_WALL_TIME);
 
-    return (struct profsim_settings){.interval_ns = scenario->sampler.interval_ns,
-                                     .cpu_time = claims_clock ? claims & PROFSIM_CPU_TIME
-                                                              : scenario->sampler.cpu_clock,
-                                     .max_depth = scenario->profiler.max_depth,
-                                     .ring_ticks = scenario->profiler.ring,
-                                     .walker = walkers[scenario->profiler.walker],
-                                     .caller_lines = scenario->profiler.caller_lines};
+    return (struct profsim_settings){
+        .interval_ns = scenario->sampler.interval_ns,
+        .cpu_time = claims_clock ? claims & PROFSIM_CPU_TIME : scenario->sampler.cpu_clock,
+        .max_depth = scenario->profiler.max_depth,
+        .ring_ticks = scenario->profiler.ring,
+        .walker = walkers[scenario->profiler.walker],
+        .caller_lines = scenario->profiler.caller_lines,
+        .abrupt_teardown = scenario->vm.abrupt_teardown && claims & PROFSIM_DISCARDS_PROFILES,
+        .find_native = scenario->vm.unannounced_natives && claims & PROFSIM_FINDS_NATIVES
+                           ? reports_find_native
+                           : NULL};
 }
 
 static void add_threads(struct run *run, struct sim_arena *arena)
@@ -54,7 +58,7 @@ static void on_os_event(void *data, const struct sim_os_event *event)
     EMIT(event->kind, .os = event->thread, .os_event = event);
 }
 
-static void simulate(const struct run_request *request, struct sim_vm *vm,
+static void simulate(const struct run *run, const struct run_request *request, struct sim_vm *vm,
                      struct run_result *result)
 {
     const struct sim_scenario *scenario = request->scenario;
@@ -63,6 +67,7 @@ static void simulate(const struct run_request *request, struct sim_vm *vm,
                                    .granularity_ns = scenario->sampler.granularity_ns,
                                    .latency_ns = scenario->sampler.latency_ns,
                                    .signal_first = scenario->sampler.signal_first,
+                                   .handled_signal = scenario->vm.handler ? run->signal : 0,
                                    .on_event = on_os_event,
                                    .choose = request->choose,
                                    .chooser = request->chooser,
@@ -115,10 +120,11 @@ void run_scenario(const struct run_request *request, struct run_result *result)
         .compiler = own_compiler ? own_compiler : request->compiler,
         .seed = request->seed,
         .safepoints = scenario->sampler.safepoints && !request->sweep,
+        .unannounced_natives = run.settings.find_native,
         .hooks = driver_begin(&run, request, result, ledger, recordings, &arena),
     });
     run.rules = (struct judge_rules){sim_vm_stacks(vm), adapter->claims, run.settings.walker};
-    simulate(request, vm, result);
+    simulate(&run, request, vm, result);
 
     sim_vm_free(vm);
     sim_compiler_free(own_compiler);

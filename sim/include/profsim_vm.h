@@ -131,7 +131,10 @@ struct sim_code_event {
     uintptr_t from;
     uint32_t deopt_id;
     const char *reason; /* of a deopt or a bailout */
-    uintptr_t reserved[4];
+    /* Of a move: every thread that runs a script is in SIM_STATE_GC until all frames are patched,
+     * so no tick needs `from` any more. */
+    bool world_stopped;
+    uintptr_t reserved[3];
 };
 
 /* What else the program tells a profiler, or asks of it. */

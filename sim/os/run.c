@@ -64,6 +64,7 @@ void sim_os_run(const struct sim_os_config *config, void (*main)(void *), void *
     assert(sim_mode == SIM_OUTSIDE);
     sim_kernel = (struct sim_kernel){.config = *config, .caller = sim_fibers_begin()};
     sim_mode = SIM_HOST;
+    sim_signals_begin();
     sim_pulse_beat();
     atomic_store_explicit(&running, true, memory_order_relaxed);
 

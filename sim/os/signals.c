@@ -44,6 +44,19 @@ void sim_signal_set_action(int signal, const struct sigaction *action)
         sim_pending_discard_signal(signal);
 }
 
+/* A guest may chain to it, so it is a real function. */
+static void program_handler(int signal)
+{
+    (void)signal;
+}
+
+void sim_signals_begin(void)
+{
+    if (sim_kernel.config.handled_signal)
+        store_action(sim_kernel.config.handled_signal,
+                     &(struct sigaction){.sa_handler = program_handler, .sa_flags = SA_RESTART});
+}
+
 static bool ignores(void (*handler)(int), int signal)
 {
 
@@ -135,7 +148,7 @@ static unsigned deliver(struct sim_thread *self, int signal)
     struct sim_origin origin = sim_pending_take(self, signal);
     struct sigaction action = *sim_signal_action(signal);
 
-    if (ignores(action.sa_handler, signal)) {
+    if (ignores(action.sa_handler, signal) || action.sa_handler == program_handler) {
         sim_emit(&(struct sim_os_event){SIM_SIGNAL_DISCARDED, self, signal, 1, NULL});
         return 0;
     }
@@ -177,8 +190,11 @@ void sim_signals_finish(struct sim_os_result *result)
     for (; changed; changed &= changed - 1) {
         int signal = sim_lowest_signal(changed);
         void (*handler)(int) = actions[signal].sa_handler;
+        bool restored = signal == sim_kernel.config.handled_signal
+                            ? handler == program_handler && actions[signal].sa_flags == SA_RESTART
+                            : handler == originals[signal].sa_handler || handler == SIG_IGN;
 
-        if (!result->signal_left && handler != originals[signal].sa_handler && handler != SIG_IGN)
+        if (!result->signal_left && !restored)
             result->signal_left = signal;
     }
 }

@@ -30,6 +30,7 @@ static inline uint64_t sim_signals_due(const struct sim_thread *thread)
 
 /* The current thread takes every signal that is due. Returns the kinds of handler that ran. */
 unsigned sim_signals_take(void);
+void sim_signals_begin(void);
 void sim_signals_finish(struct sim_os_result *result);
 
 /* A sigset_t begins with the kernel's word. */

@@ -8,6 +8,7 @@
 #include "posix/keys.h"
 #include "scheduler.h"
 #include "signals.h"
+#include "sim/map.h"
 #include "wait.h"
 
 #include <string.h>
@@ -19,6 +20,7 @@ enum {
 /* By id. The structures are kept for later runs. */
 static SIM_ARRAY(struct sim_thread *) threads;
 static uint32_t thread_count;
+static struct sim_map by_handle;
 
 static void run_thread(void)
 {
@@ -131,6 +133,25 @@ void sim_thread_join(struct sim_thread *thread)
     sim_host_leave(was_guest);
 }
 
+struct sim_thread *sim_thread_by_handle(pthread_t handle)
+{
+    const uint64_t *holder = handle ? sim_map_find(&by_handle, handle) : NULL;
+
+    return holder ? (struct sim_thread *)*holder : NULL;
+}
+
+void sim_thread_take_handle(uint32_t handle)
+{
+    struct sim_thread *holder;
+
+    while ((holder = sim_thread_by_handle(handle)) && holder->state != SIM_ENDED)
+        sim_thread_join(holder);
+    if (holder) /* As in the C library, all that it did comes before the reuse. */
+        sim_thread_join(holder);
+    sim_kernel.current->handle = handle;
+    *sim_map_at(&by_handle, handle) = (uintptr_t)sim_kernel.current;
+}
+
 struct sim_thread *sim_thread_by_id(uint64_t id)
 {
     return id < thread_count ? threads.items[id] : NULL;
@@ -160,6 +181,7 @@ void sim_threads_finish(struct sim_os_result *result)
             sim_fiber_discard(thread->fiber);
     }
     thread_count = 0;
+    sim_map_free(&by_handle);
 }
 
 struct sim_thread *sim_thread_self(void)

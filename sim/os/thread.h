@@ -32,6 +32,7 @@ struct sim_call {
 struct sim_thread {
     uint32_t id;
     pid_t tid;
+    uint32_t handle; /* from sim_thread_take_handle, or 0 */
     const char *name;
     char short_name[SIM_SHORT_NAME_BYTES]; /* from pthread_setname_np */
     uint32_t children;
@@ -81,6 +82,7 @@ void sim_thread_await(struct sim_thread *thread, struct sim_call call);
 /* These return NULL if there never was such a thread in this run. */
 struct sim_thread *sim_thread_by_id(uint64_t id);
 struct sim_thread *sim_thread_by_tid(pid_t tid);
+struct sim_thread *sim_thread_by_handle(pthread_t handle); /* the latest to have taken it */
 /* Walks the threads that have not ended, oldest first, from NULL to NULL. */
 struct sim_thread *sim_living_after(const struct sim_thread *thread);
 

@@ -88,6 +88,7 @@ void sim_cost_add(struct sim_cost *cost, struct sim_cost more)
     cost->depth = SIM_MAX(cost->depth, more.depth);
     cost->largest_code = SIM_MAX(cost->largest_code, more.largest_code);
     cost->pauses_drain |= more.pauses_drain;
+    cost->patches_others |= more.patches_others;
     cost->signals_steps |= more.signals_steps;
 }
 

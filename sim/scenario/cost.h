@@ -21,7 +21,7 @@ struct sim_cost {
 
     uint64_t depth;        /* routines on the stack at once */
     uint64_t largest_code; /* that a code change is about */
-    bool pauses_drain, signals_steps;
+    bool pauses_drain, signals_steps, patches_others;
 };
 
 static inline uint64_t plus(uint64_t a, uint64_t b)

@@ -18,7 +18,9 @@ const struct sim_key sim_function_key = {
 static const struct sim_key thread_key = {
     "thread", "A thread: its actions, or a mapping.",
     BODY_AND({"after", "Delays its start, from the isolate's.", TYPE(DURATION),
-              FIELD(struct sim_thread_script, after_ns)})};
+              FIELD(struct sim_thread_script, after_ns)},
+             {"handle", "Its pthread_t. It waits for any thread that has this one to end.",
+              NUMBER(1, UINT32_MAX, 0), FIELD(struct sim_thread_script, handle)})};
 
 const struct sim_key sim_isolate_key = {
     "isolate", "An isolate: the actions of its first thread, or a mapping.",

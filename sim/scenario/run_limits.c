@@ -75,6 +75,8 @@ static void add_thread(struct totals *totals, const struct sim_loader *loader,
     uint64_t changed = times(cost->code_changes, shared->largest_code + SMALLEST_CODE);
     uint64_t told = times(cost->code_changes, thread_count);
 
+    if (cost->patches_others)
+        told = plus(told, times(cost->stack_passes, times(thread_count - 1, shared->depth)));
     totals->depth = SIM_MAX(totals->depth, cost->depth);
     totals->stacks = plus(totals->stacks, times(cost->stacks, profiles));
     totals->steps = plus(plus(totals->steps, cost->steps), plus(walked, plus(changed, told)));

@@ -45,6 +45,16 @@ static const struct sim_key price_keys[] = {
 
 static const struct sim_key vm_keys[] = {
     {"helper", "Adds a helper thread that writes the VM's heap.", BOOLEAN(false), TO(vm.helper)},
+    {"code", "packed leaves no gap between one piece of code and the next.",
+     ONE_OF("spaced", "packed"), .what = "code layout", TO(vm.packed)},
+    {"handler", "The program already has a handler for the sampling signal.", BOOLEAN(false),
+     TO(vm.handler)},
+    {"natives", "unannounced sends no events for C code, if the profiler can look it up.",
+     ONE_OF("announced", "unannounced"), .what = "way to tell of natives",
+     TO(vm.unannounced_natives)},
+    {"teardown",
+     "abrupt destroys an isolate with its profiles running, if the profiler can bear it.",
+     ONE_OF("orderly", "abrupt"), TO(vm.abrupt_teardown)},
     {"prices", "The time that a step takes.", TYPE(SECTION), .keys = price_keys},
     {0}};
 

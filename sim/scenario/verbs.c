@@ -207,6 +207,12 @@ static void cost_of_code(const struct sim_action *action, struct sim_cost *cost)
     sim_cost_add_code(cost, action->routine, NULL);
 }
 
+static void cost_of_move(const struct sim_action *action, struct sim_cost *cost)
+{
+    cost_of_code(action, cost);
+    cost->patches_others = action->move_others != SIM_OTHERS_RUNNING;
+}
+
 static void cost_of_optimize(const struct sim_action *action, struct sim_cost *cost)
 {
     sim_cost_add_code(cost, action->routine, action);
@@ -295,9 +301,12 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
         .finish = finish_bailout, .validate = validate_function, .add_cost = cost_of_code},
     [SIM_MOVE] = {
         VERB({"move", "Relocates this function's code and patches its frames.", TYPE(FUNCTION),
-              TO(routine)}),
+              TO(routine)},
+             {"others", "Whether other threads go on in the old copy, have their frames patched, "
+              "or are stopped for a collection too.", ONE_OF("running", "patched", "stopped"),
+              .what = "way to treat other threads", TO(move_others)}),
         .validate = validate_managed,
-        .cost.stack_passes = 1, .add_cost = cost_of_code, .runtime_steps = COMPILER_STEPS},
+        .cost.stack_passes = 1, .add_cost = cost_of_move, .runtime_steps = COMPILER_STEPS},
     [SIM_FREE] = {
         VERB({"free", "Discards this function's code when no frame uses it.", TYPE(FUNCTION),
               TO(routine)},

@@ -1,16 +1,24 @@
 /* What each verb does, but for calls. */
 #include "machine.h"
 
+/* A corruption has a word to put back, which a patch would make stale. */
+static void park(struct vm_thread *thread, const struct sim_action *action, bool on_cpu)
+{
+    thread->parked = !thread->shown.corrupted;
+    vm_spend(thread, vm_draw_duration(thread, action), on_cpu);
+    vm_await_world(thread);
+    thread->parked = false;
+}
+
 static void do_work(struct vm_thread *thread, const struct sim_action *action)
 {
-    vm_spend(thread, vm_draw_duration(thread, action), true);
+    park(thread, action, true);
 }
 
 static void set_collecting(struct vm_thread *thread, bool collecting, uintptr_t state)
 {
-    thread->shown.truth.collecting = collecting;
-    vm_truth_changed(thread);
-    vm_store(thread, &thread->shown.published.state, state, SIM_STEP_STATE);
+    vm_set_collecting(thread, collecting, state);
+    vm_step(thread, SIM_STEP_STATE);
 }
 
 /* The collector is C code that keeps no frame pointer. */
@@ -23,7 +31,7 @@ static void do_gc(struct vm_thread *thread, const struct sim_action *action)
     set_collecting(thread, true, SIM_STATE_GC);
     vm_store(thread, &cpu->pc, thread->vm->runtime, SIM_STEP_STATE);
     vm_store(thread, &cpu->fp, VM_JUNK, SIM_STEP_STATE);
-    do_work(thread, action);
+    vm_spend(thread, vm_draw_duration(thread, action), true);
     vm_store(thread, &cpu->fp, before.fp, SIM_STEP_STATE);
     vm_store(thread, &cpu->pc, before.pc, SIM_STEP_STATE);
     set_collecting(thread, false, state);
@@ -157,7 +165,7 @@ static void do_idle(struct vm_thread *thread, const struct sim_action *action)
 
 static void end_idle(struct vm_thread *thread, const struct sim_action *opener)
 {
-    vm_spend(thread, vm_draw_duration(thread, opener), false);
+    park(thread, opener, false);
     if (--thread->idle_blocks == 0) /* Otherwise the outer block's notice stands. */
         give_idle_notice(thread, false);
     close_block(thread, opener);

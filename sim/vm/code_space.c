@@ -23,12 +23,15 @@ static uint32_t class_of(size_t size)
     return size_class;
 }
 
-static struct vm_code *new_block(struct vm_thread *thread, size_t size)
+/* Even packed code leaves a byte before a native. A raw tick could not tell its address, in an exit
+ * frame, from a return address at the end of the code before. */
+static struct vm_code *new_block(struct vm_thread *thread, const struct sim_code *info)
 {
-    uint32_t size_class = class_of(size);
+    bool packed = thread->vm->config.scenario->vm.packed;
+    size_t gap = packed && info->function.kind == SIM_CODE_NATIVE;
     struct vm_isolate *isolate = thread->isolate;
     struct vm_code *code = sim_arena_alloc(&thread->vm->arena, sizeof *code);
-    size_t bytes = bytes_in(size_class);
+    size_t bytes = packed ? gap + info->size : bytes_in(class_of(info->size));
 
     if (isolate->unused_code_end - isolate->unused_code < bytes) {
         size_t chunk = bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES;
@@ -36,50 +39,54 @@ static struct vm_code *new_block(struct vm_thread *thread, size_t size)
         isolate->unused_code = (uintptr_t)sim_memory_map(chunk);
         isolate->unused_code_end = isolate->unused_code + chunk;
     }
-    code->start = isolate->unused_code;
-    code->size_class = size_class;
+    code->start = isolate->unused_code + gap;
+    code->block_bytes = bytes - gap;
+    vm_fill_with_traps(isolate->unused_code, bytes);
     isolate->unused_code += bytes;
-    vm_fill_with_traps(code->start, bytes);
     return code;
 }
 
-static struct vm_code *take_block(struct vm_thread *thread, size_t size)
+static struct vm_code *take_block(struct vm_thread *thread, const struct sim_code *info)
 {
     struct vm_code **free_code = thread->isolate->free_code;
 
-    for (uint32_t size_class = class_of(size); size_class < VM_SIZE_CLASSES; size_class++) {
+    if (thread->vm->config.scenario->vm.packed && info->function.kind == SIM_CODE_NATIVE)
+        return new_block(thread, info);
+    for (uint32_t size_class = class_of(info->size); size_class < VM_SIZE_CLASSES; size_class++) {
         struct vm_code *code = free_code[size_class];
 
-        if (code) {
+        if (code && code->block_bytes >= info->size) {
             free_code[size_class] = code->next_free;
-            sim_memory_unpoison(code->start, bytes_in(size_class));
+            sim_memory_unpoison(code->start, code->block_bytes);
             return code;
         }
     }
-    return new_block(thread, size);
+    return new_block(thread, info);
 }
 
 static struct vm_code *fill(struct vm_code *code, const struct vm_layout *layout)
 {
     *code = (struct vm_code){
-        .layout = layout, .start = code->start, .size_class = code->size_class, .holders = 1};
+        .layout = layout, .start = code->start, .block_bytes = code->block_bytes, .holders = 1};
     memcpy((void *)code->start, layout->bytes, layout->info.size);
     return code;
 }
 
 struct vm_code *vm_code_place(struct vm_thread *thread, const struct vm_layout *layout)
 {
-    return fill(take_block(thread, layout->info.size), layout);
+    return fill(take_block(thread, &layout->info), layout);
 }
 
 /* A used block will not do: with no event, a profiler would go on naming the code that died there.
  */
 struct vm_code *vm_code_load(struct vm_thread *thread, const struct vm_layout *layout)
 {
-    struct vm_code *code = fill(new_block(thread, layout->info.size), layout);
+    struct vm_code *code = fill(new_block(thread, &layout->info), layout);
+    struct sim_code info = layout->info;
 
+    info.start = code->start;
     if (thread->vm->config.hooks.c_code)
-        thread->vm->config.hooks.c_code(code->start, layout->info.size);
+        thread->vm->config.hooks.c_code(&info);
     return code;
 }
 
@@ -108,9 +115,9 @@ void vm_code_release(struct vm_thread *thread, struct vm_code *code)
     if (!code->free_unannounced)
         vm_code_announce(thread, code, (struct sim_code_event){.change = SIM_CODE_FREED});
 
-    struct vm_code **free_code = &thread->isolate->free_code[code->size_class];
+    struct vm_code **free_code = &thread->isolate->free_code[class_of(code->block_bytes)];
     vm_fill_with_traps(code->start, code->layout->info.size);
-    sim_memory_poison(code->start, bytes_in(code->size_class));
+    sim_memory_poison(code->start, code->block_bytes);
     code->next_free = *free_code;
     *free_code = code;
 }

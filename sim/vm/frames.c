@@ -7,6 +7,13 @@ void vm_truth_changed(struct vm_thread *thread)
         thread->vm->config.hooks.truth_changed(&thread->shown);
 }
 
+void vm_set_collecting(struct vm_thread *thread, bool collecting, uintptr_t state)
+{
+    thread->shown.truth.collecting = collecting;
+    vm_truth_changed(thread);
+    thread->shown.published.state = state;
+}
+
 void vm_truth_push(struct vm_thread *thread, const struct sim_routine *routine, bool inlined)
 {
     struct sim_truth *truth = &thread->shown.truth;

@@ -1,4 +1,4 @@
-/* Which code each function has: compiling, optimising, moving and freeing.
+/* Which code each function has: compiling, optimising and freeing.
  *
  * Another thread of the isolate may run during any step or event here. So code is installed only
  * after it has been announced, and whoever works on some code holds it meanwhile. */
@@ -13,7 +13,7 @@ struct vm_function *vm_function_of(struct vm_thread *thread, const struct sim_ro
     return (struct vm_function *)*function;
 }
 
-static void install(struct vm_thread *thread, struct vm_code **place, struct vm_code *code)
+void vm_install(struct vm_thread *thread, struct vm_code **place, struct vm_code *code)
 {
     struct vm_code *old = *place;
 
@@ -24,7 +24,7 @@ static void install(struct vm_thread *thread, struct vm_code **place, struct vm_
 
 void vm_discard(struct vm_thread *thread, struct vm_code **place)
 {
-    install(thread, place, NULL);
+    vm_install(thread, place, NULL);
 }
 
 static struct vm_code *compile(struct vm_thread *thread, const struct vm_layout *layout)
@@ -32,8 +32,9 @@ static struct vm_code *compile(struct vm_thread *thread, const struct vm_layout 
     uintptr_t *state = &thread->shown.published.state;
     uintptr_t before = *state;
 
-    if (layout->info.function.kind == SIM_CODE_NATIVE) /* It only has to be announced. */
-        return vm_code_create(thread, layout);
+    if (layout->info.function.kind == SIM_CODE_NATIVE) /* It only has to be given an address. */
+        return thread->vm->config.unannounced_natives ? vm_code_load(thread, layout)
+                                                      : vm_code_create(thread, layout);
 
     vm_store(thread, state, SIM_STATE_COMPILER, SIM_STEP_COMPILE);
     struct vm_code *code = vm_code_create(thread, layout);
@@ -49,7 +50,7 @@ static struct vm_code *baseline_code(struct vm_thread *thread, struct vm_functio
 
     struct vm_code *code = compile(thread, vm_compile(thread->vm->config.compiler, routine));
     if (!function->baseline) {
-        install(thread, &function->baseline, code);
+        vm_install(thread, &function->baseline, code);
         return code;
     }
 
@@ -78,7 +79,7 @@ struct vm_code *vm_current_code(struct vm_thread *thread, const struct sim_routi
     struct vm_code *code =
         compile(thread, vm_compile_optimized(thread->vm->config.compiler, optimize));
     if (function->optimize == optimize)
-        install(thread, &function->optimized, code);
+        vm_install(thread, &function->optimized, code);
     return code;
 }
 
@@ -132,50 +133,6 @@ void vm_do_bailout(struct vm_thread *thread, const struct sim_action *action)
         thread, code,
         (struct sim_code_event){.change = SIM_CODE_BAILED_OUT, .reason = action->text});
     vm_code_release(thread, code);
-}
-
-/* Frames of other threads go on in the old copy, which lasts until they have left it. */
-static void patch_frames(struct vm_thread *thread, struct vm_code *from, struct vm_code *to)
-{
-    for (size_t i = thread->frames.count; i-- > 0 && from->holders > 1;) {
-        struct vm_frame *frame = &thread->frames.items[i];
-
-        if (frame->code != from)
-            continue;
-        frame->code = vm_code_hold(to);
-        from->holders--;
-        if (frame == vm_top(thread))
-            vm_go_to(thread, frame->index);
-        else
-            *(uintptr_t *)frame[1].return_slot = vm_return_address(frame);
-        vm_step(thread, SIM_STEP_MOVE);
-    }
-}
-
-static void move_code(struct vm_thread *thread, struct vm_code **place)
-{
-    if (!*place)
-        return;
-
-    struct vm_code *from = vm_code_hold(*place);
-    struct vm_code *to = vm_code_place(thread, from->layout);
-
-    vm_code_announce(thread, to,
-                     (struct sim_code_event){.change = SIM_CODE_MOVED, .from = from->start});
-    if (*place == from)
-        install(thread, place, to);
-    vm_step(thread, SIM_STEP_MOVE);
-    patch_frames(thread, from, to);
-    vm_code_release(thread, from);
-    vm_code_release(thread, to);
-}
-
-void vm_do_move(struct vm_thread *thread, const struct sim_action *action)
-{
-    struct vm_function *function = vm_function_of(thread, action->routine);
-
-    move_code(thread, &function->baseline);
-    move_code(thread, &function->optimized);
 }
 
 void vm_do_free(struct vm_thread *thread, const struct sim_action *action)

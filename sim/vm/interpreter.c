@@ -118,6 +118,7 @@ void vm_interpret(struct vm_thread *thread)
     const struct sim_vm_config *config = &thread->vm->config;
     const struct vm_layout *script = vm_compile(config->compiler, thread->shown.script->routine);
 
+    vm_await_world(thread);
     /* The script is the embedder's C code, of which no profiler is told. */
     vm_enter(thread, vm_code_load(thread, script), NULL);
     sim_signals_hold(config->safepoints);

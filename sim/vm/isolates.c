@@ -54,6 +54,8 @@ static void run_further_thread(void *argument)
     struct vm_thread *thread = argument;
 
     wait_until_due(thread->shown.script->after_ns);
+    if (thread->shown.script->handle)
+        sim_thread_take_handle(thread->shown.script->handle);
     thread->vm->config.hooks.thread_begins(&thread->shown);
     run_script(thread);
 }
@@ -116,7 +118,8 @@ void sim_vm_run(struct sim_vm *vm)
     vm->runtime = (uintptr_t)sim_memory_map(RUNTIME_BYTES);
     vm_fill_with_traps(vm->runtime, RUNTIME_BYTES);
     if (vm->config.hooks.c_code)
-        vm->config.hooks.c_code(vm->runtime, RUNTIME_BYTES);
+        vm->config.hooks.c_code(
+            &(struct sim_code){vm->runtime, RUNTIME_BYTES, .function.kind = SIM_CODE_HIDDEN});
     for (uint32_t i = 0; i < count; i++)
         launch(vm, &vm->isolates[i]);
     for (uint32_t i = 0; i < count; i++)
@@ -167,6 +170,7 @@ void sim_vm_free(struct sim_vm *vm)
         for (uint32_t t = 0; t < isolate->shown.script->thread_count; t++) {
             free(isolate->threads[t].frames.items);
             free(isolate->threads[t].blocks.items);
+            free(isolate->threads[t].to_patch.items);
         }
         sim_map_free(&isolate->functions);
     }

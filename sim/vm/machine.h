@@ -7,6 +7,8 @@
 #include "layout.h"
 #include "sim/random.h"
 
+#include <pthread.h>
+
 enum {
     VM_SIZE_CLASSES = 32,
     VM_HEAP_WORDS = 8,
@@ -19,7 +21,7 @@ enum {
 struct vm_code {
     const struct vm_layout *layout;
     uintptr_t start;
-    uint32_t size_class;
+    size_t block_bytes;
     uint32_t holders;      /* its function, the frames that run it, and whoever is working on it */
     bool free_unannounced; /* no event will tell that it was freed */
     struct vm_code *next_free;
@@ -65,9 +67,12 @@ struct vm_thread {
     struct vm_isolate *isolate;
     SIM_ARRAY(struct vm_frame) frames;
     SIM_ARRAY(struct vm_block) blocks;
+    SIM_ARRAY(struct vm_thread *) to_patch; /* in the move that it is making */
     struct sim_random durations;
 
     uint32_t idle_blocks; /* that are open */
+    bool parked;          /* it only waits for time to pass, so others may patch its frames */
+    uintptr_t state_before_stop;
     bool spending, on_cpu;
     uint64_t spending_since_ns;
     const struct sim_action *armed_signal; /* waits for its kind of step */
@@ -85,6 +90,9 @@ struct vm_isolate {
     struct vm_code *free_code[VM_SIZE_CLASSES];
     uintptr_t unused_code, unused_code_end;
     uintptr_t *heap;
+
+    bool world_stopped;
+    pthread_mutex_t world; /* a simulated one, held by whoever stops the world */
 };
 
 struct sim_vm {
@@ -116,6 +124,8 @@ static inline void vm_step(struct vm_thread *thread, enum sim_step_kind kind)
 /* Makes one change, and then stands. */
 void vm_store(struct vm_thread *thread, uintptr_t *word, uintptr_t value, enum sim_step_kind kind);
 void vm_spend(struct vm_thread *thread, uint64_t ns, bool on_cpu);
+/* Reports the time that it has spent so far, before another thread changes its truth. */
+void vm_settle(struct vm_thread *thread);
 uint64_t vm_draw_duration(struct vm_thread *thread, const struct sim_action *action);
 
 /* ---- frames.c: the stack in memory, the frames that mirror it, and the truth ---- */
@@ -159,6 +169,8 @@ static inline uintptr_t vm_pop(struct vm_thread *thread)
 void vm_truth_push(struct vm_thread *thread, const struct sim_routine *routine, bool inlined);
 void vm_truth_pop(struct vm_thread *thread);
 void vm_truth_changed(struct vm_thread *thread);
+/* Changes the truth and the published state together. It is no step by itself. */
+void vm_set_collecting(struct vm_thread *thread, bool collecting, uintptr_t state);
 
 /* Moves the truth to an instruction in another inlined body. */
 void vm_change_instance(struct vm_thread *thread, struct vm_frame *frame,
@@ -231,7 +243,15 @@ void vm_discard(struct vm_thread *thread, struct vm_code **place);
 
 /* Each of these does an action, and leaves the thread at that action's instruction. */
 typedef void vm_action_fn(struct vm_thread *thread, const struct sim_action *action);
-vm_action_fn vm_do_compile, vm_do_optimize, vm_do_bailout, vm_do_move, vm_do_free;
+vm_action_fn vm_do_compile, vm_do_optimize, vm_do_bailout, vm_do_free;
+/* Puts code, or NULL, in one of those places, and lets go of what was there. */
+void vm_install(struct vm_thread *thread, struct vm_code **place, struct vm_code *code);
+
+/* ---- move.c ---- */
+
+vm_action_fn vm_do_move;
+/* Waits for as long as another thread keeps the world stopped. */
+void vm_await_world(struct vm_thread *thread);
 
 /* ---- deopt.c ---- */
 

@@ -1,7 +1,7 @@
 /* Standing between two steps, where a signal can land and time can pass. */
 #include "machine.h"
 
-static void settle(struct vm_thread *thread)
+void vm_settle(struct vm_thread *thread)
 {
     uint64_t now = sim_now();
 
@@ -14,7 +14,7 @@ static void settle(struct vm_thread *thread)
 void sim_vm_settle(struct sim_vm_isolate *isolate)
 {
     for (uint32_t i = 0; i < isolate->script->thread_count; i++)
-        settle(&((struct vm_isolate *)isolate)->threads[i]);
+        vm_settle(&((struct vm_isolate *)isolate)->threads[i]);
 }
 
 void vm_spend(struct vm_thread *thread, uint64_t ns, bool on_cpu)
@@ -28,7 +28,7 @@ void vm_spend(struct vm_thread *thread, uint64_t ns, bool on_cpu)
         sim_spend(ns);
     else
         sim_sleep(ns);
-    settle(thread);
+    vm_settle(thread);
     thread->spending = false;
 }
 

@@ -6,7 +6,8 @@
 
 enum {
     FUNCTIONS = 4,
-    NESTING_MAX = 2
+    NESTING_MAX = 2,
+    WIDTH = 36 /* more than a table is likely to start with */
 };
 
 enum where {
@@ -36,6 +37,7 @@ static const struct {
     {16, ANYWHERE, "call: C"},
     {2, ANYWHERE, "call: C, depth: (2|3|7)"},
     {2, ANYWHERE, "call: (stub|builtin|tail)"},
+    {1, ANYWHERE, "call: (leaf, depth: 40|wide)"},
     {2, ANYWHERE, "repeat: (0|2|2|3), do: B"},
     {1, ANYWHERE, "gc: D"},
     {3, IN_FUNCTION | IN_NATIVE, "native: (read|sort), (|frame_pointer: junk, )do: N"},
@@ -52,7 +54,7 @@ static const struct {
     {3, IN_FUNCTION | IN_NATIVE, "deopt: (map|overflow)(||, walkable: false)"},
     {1, ANYWHERE, "deopt: dependency, of: F"},
     {1, ANYWHERE, "(compile: F|bailout: eval, of: F)"},
-    {3, ANYWHERE, "move: F"},
+    {3, ANYWHERE, "move: F(||, others: patched|, others: stopped)"},
     {3, ANYWHERE, "free: F(||, announce: false)"},
     {1, ANYWHERE, "try: [{call: C}, (|{optimize: thrower, inline: [deeper]}, ){call: thrower}]"},
     {1, ANYWHERE, "tag: (red|green), do: B"},
@@ -165,16 +167,30 @@ static void add_block(struct generator *generator, enum where where, unsigned mo
 
 static void add_isolate(struct generator *generator, const char *name)
 {
+    static const char *const threads[] = {"\n    threads:\n      second:", "\n      third:"};
+
     sim_text_printf(generator->out, "  %s:\n", name);
     expand(generator, "(|||    after: 700us\n)    body: ", NULL, IN_SCRIPT);
     add_block(generator, IN_SCRIPT, 8);
-    if (draw(generator, 3) == 0) {
+    for (unsigned i = 0; i < SIM_COUNT(threads) && draw(generator, i ? 2 : 3) == 0; i++) {
+        sim_text_add(generator->out, threads[i]);
+        /* In the core's table, three of these want the last slot, and the fourth the first. */
         expand(generator,
-               "\n    threads:\n      second:\n        after: (0ms|0ms|1ms|300us)\n        body: ",
+               "(|\n        handle: (5792|11584|17376|17497))"
+               "\n        after: (0ms|0ms|1ms|300us)\n        body: ",
                NULL, IN_SCRIPT);
         add_block(generator, IN_SCRIPT, 5);
     }
     sim_text_add(generator->out, "\n");
+}
+
+/* In a few scenarios it has enough natives to make a profiler's tables grow. */
+static void add_wide(struct generator *generator)
+{
+    sim_text_add(generator->out, "  wide: [{work: 100us}");
+    for (unsigned i = 0, count = draw(generator, 8) ? 0 : WIDTH; i < count; i++)
+        sim_text_printf(generator->out, ", {native: n%u, do: [{signal: now}]}", i);
+    sim_text_add(generator->out, "]\n");
 }
 
 void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number)
@@ -185,7 +201,8 @@ void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number)
         "profiler: {max_depth: (64|64|64|3), ring: (64|8|2|1)(||||, walker: "
         "(native|native|pc-only))"
         "(||, lines: caller)}\n"
-        "vm: {helper: (false|false|true)(||||, prices: {step: 20us})}\n"
+        "vm: {helper: (false|false|true)(||||, prices: {step: 20us})(|, code: packed)"
+        "(||, natives: unannounced)(|||, handler: true)(|||||, teardown: abrupt)}\n"
         "functions:\n"
         "  leaf: [{work: D}]\n"
         "  stub: {kind: stub, body: [{work: D}]}\n"
@@ -199,6 +216,7 @@ void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number)
 
     generator.starts = draw(&generator, 3) > 0;
     expand(&generator, head, NULL, IN_SCRIPT);
+    add_wide(&generator);
     for (unsigned i = 0; i < FUNCTIONS; i++) {
         generator.first_callee = i + 1;
         sim_text_printf(out, "  f%u: ", i);

@@ -332,5 +332,15 @@ static void sampling_with_an_undeclared_signal_is_named(void)
     run_result_free(&result);
 }
 
-SUITE(TEST(sampling_with_an_undeclared_signal_is_named), TEST(a_sound_profiler_fires_none),
+/* The sound profiler leaves the signal ignored, which will not do here. */
+static void the_programs_own_handler_must_be_back(void)
+{
+    struct run_result result = trial_run("vm: {handler: true}\n" MAIN_AND_PARSE, &sound_adapter);
+
+    CU_ASSERT(trial_says(&result.violations[CHECK_HANDLER_LEFT].message, "is not back"));
+    run_result_free(&result);
+}
+
+SUITE(TEST(the_programs_own_handler_must_be_back),
+      TEST(sampling_with_an_undeclared_signal_is_named), TEST(a_sound_profiler_fires_none),
       TEST(every_check_fires_alone), TEST(a_violation_has_the_time_and_line_of_its_tick))

@@ -121,6 +121,20 @@ static void an_address_is_named_as_of_its_moment(void)
     code_map_free(&map);
 }
 
+static void code_may_abut_and_come_in_any_order(void)
+{
+    static const uintptr_t addresses[] = {0x0fff, 0x1000, 0x1012, 0x1013, 0x1014, 0x1020, 0x1021};
+    static const char *const expected[] = {"(unknown)", "f", "f", "g", "h", "h", "(unknown)"};
+    struct code_map map = new_map();
+
+    change(&map, SIM_CODE_CREATED, "h", 0x1014, 0x0d);
+    change(&map, SIM_CODE_CREATED, "f", 0x1000, 0x13);
+    change(&map, SIM_CODE_CREATED, "g", 0x1013, 1);
+    for (size_t i = 0; i < SIM_COUNT(addresses); i++)
+        CU_ASSERT(names(&map, &addresses[i], 1, CODE_LATEST, 0, expected[i]));
+    code_map_free(&map);
+}
+
 static void live_code_is_listed_around_a_block(void)
 {
     static const char *const blocks[] = {"a", "b", "c", "d", "e", "f", "g"};
@@ -155,4 +169,4 @@ static void live_code_is_listed_around_a_block(void)
 }
 
 SUITE(TEST(addresses_become_frames), TEST(an_address_is_named_as_of_its_moment),
-      TEST(live_code_is_listed_around_a_block))
+      TEST(code_may_abut_and_come_in_any_order), TEST(live_code_is_listed_around_a_block))

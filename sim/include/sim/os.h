@@ -133,6 +133,7 @@ struct sim_os_config {
     uint64_t latency_ns;     /* from raising a signal until it can be delivered */
     bool signal_first;       /* a signal for the process goes to the oldest busy thread, not to a
                                 seeded pick among the busy ones */
+    int handled_signal; /* the program has a handler for it, or 0; what that takes is discarded */
 
     /* Both run as host code, and must not wait. */
     void (*on_event)(void *data, const struct sim_os_event *event);
@@ -174,6 +175,9 @@ uint64_t sim_os_pulse(void);
 struct sim_thread *sim_thread_spawn(const char *name, size_t stack_bytes, void (*run)(void *),
                                     void *argument);
 void sim_thread_join(struct sim_thread *thread); /* waits */
+/* Makes this the caller's pthread_t, once any thread that has it has ended. Call it before a guest
+ * can have seen the old one. */
+void sim_thread_take_handle(uint32_t handle);
 
 /* A struct sim_thread stays valid until the run ends. */
 struct sim_thread *sim_thread_self(void); /* NULL outside a run */

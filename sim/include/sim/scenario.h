@@ -66,6 +66,13 @@ enum sim_signal_time {
     SIM_SIGNAL_HELPER,  /* now, to the isolate's helper thread, which no profiler was told of */
 };
 
+/* What a move does about the isolate's other threads. */
+enum sim_others {
+    SIM_OTHERS_RUNNING, /* their frames go on in the old copy */
+    SIM_OTHERS_PATCHED,
+    SIM_OTHERS_STOPPED,
+};
+
 struct sim_action {
     enum sim_verb verb;
     struct sim_place place; /* of the verb; a SIM_END has its opener's */
@@ -96,6 +103,7 @@ struct sim_action {
         } optimize;
         bool deopt_walkable;
         bool free_announced;
+        enum sim_others move_others;
         struct {
             uint64_t bytes;
             bool traced; /* profiler.allocations lists the class, or is not given */
@@ -162,6 +170,7 @@ struct sim_routine {
 struct sim_thread_script {
     const char *name;  /* an isolate's first thread has the isolate's; others are ISOLATE/NAME */
     uint64_t after_ns; /* from the start of the isolate; 0 for its first thread */
+    uint32_t handle;   /* its pthread_t, or 0 for one that no other thread ever has */
     const struct sim_routine *routine;
     uint32_t depth_max; /* the most routines ever on its stack, the script included */
 };
@@ -261,6 +270,9 @@ struct sim_scenario {
     struct {
         uint64_t price_ns[SIM_STEP_KIND_COUNT];
         bool helper;
+        bool packed;  /* code: spaced or packed */
+        bool handler; /* the program has one of its own for the sampling signal */
+        bool unannounced_natives, abrupt_teardown;
     } vm;
     struct {
         uint64_t runs; /* 0 if the scenario has no such section */

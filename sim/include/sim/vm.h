@@ -47,8 +47,8 @@ struct sim_vm_hooks {
     /* The thread has spent `ns` with its present truth. Also called by sim_vm_settle. */
     void (*spent)(struct sim_vm_thread *thread, uint64_t ns, bool on_cpu);
 
-    /* Optional: C code of the VM's or the embedder's, of which no profiler is told, stands here. */
-    void (*c_code)(uintptr_t start, size_t size);
+    /* Optional: C code of which no profiler is told stands here, for good. */
+    void (*c_code)(const struct sim_code *code);
     void (*step)(struct sim_vm_thread *thread);          /* optional */
     void (*truth_changed)(struct sim_vm_thread *thread); /* optional; not for a change of line */
 };
@@ -62,6 +62,7 @@ struct sim_vm_config {
     struct sim_compiler *compiler;
     uint64_t seed;
     bool safepoints; /* take signals only on entering a function and on going round a loop */
+    bool unannounced_natives; /* natives and internals are such C code too */
     struct sim_vm_hooks hooks;
 };
 

@@ -63,7 +63,10 @@ void sim_call_end(struct sim_call outer)
 
 struct sim_thread *sim_thread_of(pthread_t handle)
 {
-    struct sim_thread *thread = sim_thread_by_id((handle - SIM_FIRST_HANDLE) / SIM_HANDLE_STRIDE);
+    struct sim_thread *thread =
+        handle < SIM_FIRST_HANDLE
+            ? sim_thread_by_handle(handle)
+            : sim_thread_by_id((handle - SIM_FIRST_HANDLE) / SIM_HANDLE_STRIDE);
 
     if (!thread || sim_handle_of(thread) != handle)
         sim_stop_call(SIM_MISUSE, "on a pthread_t that names no thread of this run");

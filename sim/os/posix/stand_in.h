@@ -58,7 +58,7 @@ static inline int sim_errno_result(int error)
 
 static inline pthread_t sim_handle_of(const struct sim_thread *thread)
 {
-    return SIM_FIRST_HANDLE + thread->id * SIM_HANDLE_STRIDE;
+    return thread->handle ? thread->handle : SIM_FIRST_HANDLE + thread->id * SIM_HANDLE_STRIDE;
 }
 
 /* Ends the run if the handle is not from this run. */

@@ -86,6 +86,61 @@ static void code_is_not_freed_under_a_frame(void)
                 note_address, "f created A, g created B, f freed A, ");
 }
 
-SUITE(TEST(a_frame_is_built_and_left_as_on_x86_64),
+/* Writes how far each piece of code stands from the end of the one before. */
+static void note_gap(const struct sim_code_event *event)
+{
+    static uintptr_t end;
+
+    if (event->code->function.kind != SIM_CODE_HIDDEN &&
+        strcmp(event->code->function.name, "f") != 0)
+        sim_text_printf(&seen, "%s %d, ", event->code->function.name,
+                        (int)(event->code->start - end));
+    end = event->code->start + event->code->size;
+}
+
+static void packed_code_has_a_gap_only_before_a_native(void)
+{
+    assert_seen(
+        "vm: {code: packed}\nfunctions: {f: [{call: g}], g: [{call: h}], h: [{native: n}]}\n"
+        "isolates: {app: [{call: f}]}",
+        note_gap, "g 0, h 0, n 1, ");
+}
+
+static void packed_code_takes_only_a_hole_that_fits(void)
+{
+    assert_seen("vm: {code: packed}\nfunctions: {f: [], g: [{work: 1ms}], h: []}\n"
+                "isolates: {app: [{call: f}, {free: f}, {call: g}, {call: h}]}",
+                note_address, "f created A, f freed A, g created B, h created A, ");
+}
+
+/* At 1 ms the first thread moves f and compiles g, while a second does this in f. */
+#define MOVE(others, action)                             \
+    "functions: {f: [" action "], g: []}\n"              \
+    "isolates: {app: {threads: {second: [{call: f}]},\n" \
+    "  body: [{work: 1ms}, {move: f, others: " others "}, {call: g}]}}"
+
+static void note_world(const struct sim_code_event *event)
+{
+    sim_text_add(&seen, event->world_stopped ? "stopped: " : "");
+    note_address(event);
+}
+
+static void only_a_parked_thread_leaves_the_old_copy_at_once(void)
+{
+    static const char stays[] = "f created A, f moved B, g created C, f freed A, ";
+
+    assert_seen(MOVE("running", "{work: 2ms}"), note_world, stays);
+    assert_seen(MOVE("patched", "{work: 2ms}"), note_world,
+                "f created A, f moved B, f freed A, g created A, ");
+    assert_seen(MOVE("stopped", "{work: 2ms}"), note_world,
+                "f created A, stopped: f moved B, f freed A, g created A, ");
+    assert_seen(MOVE("stopped", "{gc: 2ms}"), note_world, stays);
+    assert_seen(MOVE("stopped", "{corrupt: fp, do: [{work: 2ms}]}"), note_world, stays);
+}
+
+SUITE(TEST(packed_code_has_a_gap_only_before_a_native),
+      TEST(packed_code_takes_only_a_hole_that_fits),
+      TEST(only_a_parked_thread_leaves_the_old_copy_at_once),
+      TEST(a_frame_is_built_and_left_as_on_x86_64),
       TEST(code_that_never_returns_ends_with_its_call), TEST(a_stub_has_no_frame),
       TEST(the_address_last_freed_is_used_first), TEST(code_is_not_freed_under_a_frame))
