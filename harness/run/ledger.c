@@ -18,15 +18,15 @@ struct ledger {
     bool swept_only; /* other ticks are matched, but not counted */
     uint64_t sweep_step;
     int other_signal; /* the latest that was handled though it is not the run's, or 0 */
-    SIM_ARRAY(struct delivery) deliveries; /* by thread id */
+    SIM_ARRAY(struct delivery) deliveries; /* by sim_thread_index */
     struct queue queues[];                 /* by thread */
 };
 
 static struct delivery *delivery_on(struct ledger *ledger, const struct sim_thread *os)
 {
-    uint32_t id = sim_thread_id(os);
+    uint32_t index = sim_thread_index(os);
 
-    return SIM_AT(ledger->deliveries, id);
+    return SIM_AT(ledger->deliveries, index);
 }
 
 /* ---- Deliveries ---- */

@@ -2,7 +2,7 @@
 
 struct raising pending_apply(pending_list *pending, const struct run_event *event)
 {
-    size_t index = event->os ? sim_thread_id(event->os) + 1 : 0;
+    size_t index = event->os ? sim_thread_index(event->os) + 1 : 0;
     struct raising *raised = SIM_AT(*pending, index), ended = {0};
 
     if (event->os_event->signal != event->run->signal)

@@ -11,7 +11,7 @@ struct raising {
     size_t thread; /* the index of its target; 0 too for the process, or a thread with no script */
 };
 
-/* The process's, and then each thread's by id. Starts as zeros; its `items` are to be freed. */
+/* The process's, and then each thread's by index. Starts as zeros; free its `items`. */
 typedef SIM_ARRAY(struct raising) pending_list;
 
 /* Takes one of EVENTS_OF_SIGNALS. Returns the signals that it delivers or discards, or a count of

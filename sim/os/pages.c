@@ -27,6 +27,8 @@ static struct {
     size_t bytes, mapped_bytes, stack_bytes;
 } space;
 
+static SIM_ARRAY(uintptr_t) free_stacks; /* the high ends of some that have the least size */
+
 void sim_pages_exhausted(void)
 {
     fputs("profsim: error: out of address space for the simulation\n", stderr);
@@ -71,15 +73,23 @@ struct sim_cpu sim_pages_new_stack(size_t bytes)
 {
     bytes = whole_pages(bytes < LEAST_STACK_BYTES ? LEAST_STACK_BYTES : bytes);
 
-    uintptr_t high = space.base + space.bytes - space.stack_bytes;
+    bool reuses = bytes == LEAST_STACK_BYTES && free_stacks.count > 0;
+    uintptr_t high = reuses ? free_stacks.items[--free_stacks.count]
+                            : space.base + space.bytes - space.stack_bytes;
     struct sim_cpu cpu = {.pc = space.base + PAGE_BYTES / 2,
                           .sp = high - FIRST_FRAME_BYTES,
                           .stack_low = high - bytes,
                           .stack_high = high};
 
-    space.stack_bytes += bytes;
+    space.stack_bytes += reuses ? 0 : bytes;
     memset((void *)cpu.sp, 0, FIRST_FRAME_BYTES);
     return cpu;
+}
+
+void sim_pages_free_stack(const struct sim_cpu *cpu)
+{
+    if (cpu->stack_high - cpu->stack_low == LEAST_STACK_BYTES)
+        *SIM_PUSH(free_stacks) = cpu->stack_high;
 }
 
 #ifdef SIM_ASAN
@@ -137,5 +147,5 @@ void sim_memory_write_watched(uintptr_t *word, uintptr_t value)
 void sim_pages_reset(void)
 {
     SIM_IF_ASAN(unpoison_all();)
-    space.mapped_bytes = space.stack_bytes = 0;
+    space.mapped_bytes = space.stack_bytes = free_stacks.count = 0;
 }

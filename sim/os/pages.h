@@ -6,6 +6,8 @@
 
 /* Returns the registers of a thread that has an empty stack, and stands in no code of the VM's. */
 struct sim_cpu sim_pages_new_stack(size_t bytes);
+/* Lets a later thread have the stack, if it is as small as a guest's. */
+void sim_pages_free_stack(const struct sim_cpu *cpu);
 void sim_pages_reset(void);
 /* Ends the process, as sim_alloc would. */
 _Noreturn void sim_pages_exhausted(void);

@@ -108,6 +108,8 @@ static void withdraw(struct sim_thread *holder, int signal)
     pending->raised &= ~sim_signal_bit(signal);
     pending->arrived &= ~sim_signal_bit(signal);
     sim_alarm_cancel(&pending->signals[signal].arrival);
+    sim_let_go(pending->signals[signal].origin.sender);
+    sim_let_go(pending->signals[signal].origin.timer);
     if (!holder)
         offer(signal, NULL);
 }
@@ -137,6 +139,8 @@ void sim_raise(struct sim_thread *target, int signal, const struct sim_origin *o
         pending->raised |= sim_signal_bit(signal);
         *slot = (struct sim_pending_signal){
             signal, *origin, {arrive, target ? target : origin->sender, 0}, target, NULL};
+        sim_hold(origin->sender);
+        sim_hold(origin->timer);
         if (latency_ns)
             sim_alarm_set(&slot->arrival, sim_add_ns(sim_kernel.now_ns, latency_ns), SIM_EARLY);
         count(SIM_SIGNAL_MERGED, target, signal, origin->count - 1);

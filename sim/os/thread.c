@@ -17,10 +17,8 @@ enum {
     GUEST_STACK_BYTES = 16 << 10
 };
 
-/* By id. The structures are kept for later runs. */
-static SIM_ARRAY(struct sim_thread *) threads;
-static uint32_t thread_count;
 static struct sim_map by_handle;
+static struct sim_roster threads;
 
 static void run_thread(void)
 {
@@ -41,14 +39,16 @@ static void run_thread(void)
 
 static struct sim_thread *allocate(void)
 {
-    if (thread_count == threads.count)
-        *SIM_PUSH(threads) = sim_alloc(1, sizeof(struct sim_thread));
+    size_t used = threads.used;
+    struct sim_thread *thread = sim_roster_add(&threads, sizeof *thread);
 
-    struct sim_thread *thread = threads.items[thread_count];
-    memset(thread, 0, offsetof(struct sim_thread, pending.signals));
+    if (thread->member.index < used) /* It takes the place of one from this run. */
+        sim_pages_free_stack(&thread->cpu);
+    memset((char *)thread + sizeof thread->member, 0,
+           offsetof(struct sim_thread, pending.signals) - sizeof thread->member);
     sim_text_clear(&thread->first_name);
     thread->keys.count = 0;
-    thread->id = thread_count++;
+    thread->id = (uint32_t)thread->member.id;
     thread->tid = SIM_PID + (pid_t)thread->id;
     return thread;
 }
@@ -101,6 +101,22 @@ void sim_thread_rename(struct sim_thread *thread, const char *short_name)
     }
 }
 
+/* The host's threads are few, and it may keep pointers to them. */
+static void let_go_if_gone(struct sim_thread *thread)
+{
+    if (thread->run_host || thread->gone || thread->state != SIM_ENDED ||
+        !(thread->joined || thread->detached))
+        return;
+    thread->gone = true;
+    sim_let_go(thread);
+}
+
+void sim_thread_detach(struct sim_thread *thread)
+{
+    thread->detached = true;
+    let_go_if_gone(thread);
+}
+
 void sim_thread_end(void)
 {
     struct sim_thread *self = sim_kernel.current;
@@ -113,6 +129,7 @@ void sim_thread_end(void)
     SIM_RELEASE(&self->result);
     sim_wake_all(&self->joiners);
     sim_kernel.main_ended |= self->id == 0;
+    let_go_if_gone(self);
     sim_scheduler_exit();
 }
 
@@ -123,6 +140,7 @@ void sim_thread_await(struct sim_thread *thread, struct sim_call call)
             &(struct sim_wait){.call = call, .queue = &thread->joiners, .holder = &thread->tid});
     SIM_ACQUIRE(&thread->result);
     thread->joined = true;
+    let_go_if_gone(thread);
 }
 
 void sim_thread_join(struct sim_thread *thread)
@@ -154,7 +172,15 @@ void sim_thread_take_handle(uint32_t handle)
 
 struct sim_thread *sim_thread_by_id(uint64_t id)
 {
-    return id < thread_count ? threads.items[id] : NULL;
+    static struct sim_thread substitute = {
+        .state = SIM_ENDED, .joined = true, .forgotten = true, .name = "(long gone)"};
+    struct sim_thread *thread = sim_roster_find(&threads, id);
+
+    if (thread || id >= threads.next_id)
+        return thread;
+    substitute.id = (uint32_t)id;
+    substitute.tid = SIM_PID + (pid_t)id;
+    return &substitute;
 }
 
 struct sim_thread *sim_thread_by_tid(pid_t tid)
@@ -172,16 +198,15 @@ struct sim_thread *sim_living_after(const struct sim_thread *thread)
 
 void sim_threads_finish(struct sim_os_result *result)
 {
-    for (uint32_t id = 0; id < thread_count; id++) {
-        struct sim_thread *thread = threads.items[id];
-        bool gone = thread->state == SIM_ENDED && (thread->joined || thread->detached);
+    for (size_t i = 0; i < threads.used; i++) {
+        struct sim_thread *thread = (struct sim_thread *)threads.members.items[i];
 
-        result->threads_left += thread->run_guest && !gone;
+        result->threads_left += thread->run_guest && !thread->gone;
         if (thread->fiber)
             sim_fiber_discard(thread->fiber);
     }
-    thread_count = 0;
     sim_map_free(&by_handle);
+    sim_roster_reset(&threads);
 }
 
 struct sim_thread *sim_thread_self(void)
@@ -197,6 +222,11 @@ const char *sim_thread_name(const struct sim_thread *thread)
 uint32_t sim_thread_id(const struct sim_thread *thread)
 {
     return thread->id;
+}
+
+uint32_t sim_thread_index(const struct sim_thread *thread)
+{
+    return thread->member.index;
 }
 
 struct sim_cpu *sim_thread_cpu(struct sim_thread *thread)

@@ -4,7 +4,7 @@
 
 #include "clock.h"
 #include "pending.h"
-#include "sim/memory.h"
+#include "roster.h"
 #include "sim/text.h"
 
 #include <pthread.h>
@@ -30,6 +30,7 @@ struct sim_call {
 };
 
 struct sim_thread {
+    struct sim_member member; /* held until it is gone, and by timers and signals that name it */
     uint32_t id;
     pid_t tid;
     uint32_t handle; /* from sim_thread_take_handle, or 0 */
@@ -48,6 +49,8 @@ struct sim_thread {
     void *(*run_guest)(void *);
     void *argument, *result, *data;
     bool detached, joined;
+    bool gone;      /* a guest's that has ended, and is one of those two */
+    bool forgotten; /* this is not the thread, but what sim_thread_by_id gives in its place */
     struct sim_link *joiners;
 
     struct sim_cpu cpu;
@@ -78,8 +81,10 @@ struct sim_thread *sim_thread_create_guest(void *(*run)(void *), void *argument)
 void sim_thread_rename(struct sim_thread *thread, const char *short_name);
 _Noreturn void sim_thread_end(void);
 void sim_thread_await(struct sim_thread *thread, struct sim_call call);
+void sim_thread_detach(struct sim_thread *thread);
 
-/* These return NULL if there never was such a thread in this run. */
+/* These return NULL if there never was such a thread in this run. For one that is long gone, they
+ * give a substitute that holds until the next call. */
 struct sim_thread *sim_thread_by_id(uint64_t id);
 struct sim_thread *sim_thread_by_tid(pid_t tid);
 struct sim_thread *sim_thread_by_handle(pthread_t handle); /* the latest to have taken it */

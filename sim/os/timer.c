@@ -4,9 +4,7 @@
 #include "sim/memory.h"
 #include "thread.h"
 
-/* By id. The structures are kept for later runs. */
-static SIM_ARRAY(struct sim_timer *) timers;
-static size_t timer_count;
+static struct sim_roster timers;
 
 /* Sets the alarm for when the clock will reach the expiry, if it keeps its rate. */
 static void aim(struct sim_timer *timer)
@@ -42,24 +40,34 @@ static void fire(struct sim_alarm *alarm)
     sim_raise(timer->target, timer->signal, &origin, sim_kernel.config.latency_ns);
 }
 
+static void for_its_threads(const struct sim_timer *timer, void (*act)(void *thread))
+{
+    bool shared = timer->clock == &sim_monotonic_clock || timer->clock == &sim_realtime_clock ||
+                  timer->clock == &sim_process_clock;
+
+    act(timer->alarm.thread);
+    act(timer->target);
+    act(shared ? NULL : SIM_OWNER(timer->clock, struct sim_thread, clock));
+}
+
 static struct sim_timer *add(struct sim_clock *clock, int signal, struct sim_thread *target)
 {
-    if (timer_count == timers.count)
-        *SIM_PUSH(timers) = sim_alloc(1, sizeof(struct sim_timer));
+    struct sim_timer *timer = sim_roster_add(&timers, sizeof *timer);
 
-    struct sim_timer *timer = timers.items[timer_count];
-    *timer = (struct sim_timer){.id = timer_count++,
+    *timer = (struct sim_timer){.member = timer->member,
+                                .id = timer->member.id,
                                 .exists = true,
                                 .clock = clock,
                                 .alarm = {.fire = fire, .thread = sim_kernel.current},
                                 .signal = signal,
                                 .target = target};
+    for_its_threads(timer, sim_hold);
     return timer;
 }
 
 static void add_itimers(void)
 {
-    if (timer_count)
+    if (timers.used)
         return;
     add(&sim_monotonic_clock, SIGALRM, NULL);
     add(&sim_process_clock, SIGVTALRM, NULL);
@@ -75,7 +83,17 @@ struct sim_timer *sim_timer_create(struct sim_clock *clock, int signal, struct s
 struct sim_timer *sim_timer_find(size_t id)
 {
     add_itimers();
-    return id < timer_count && timers.items[id]->exists ? timers.items[id] : NULL;
+
+    struct sim_timer *timer = sim_roster_find(&timers, id);
+    return timer && timer->exists ? timer : NULL;
+}
+
+void sim_timer_delete(struct sim_timer *timer)
+{
+    sim_timer_disarm(timer);
+    timer->exists = false;
+    for_its_threads(timer, sim_let_go);
+    sim_let_go(timer);
 }
 
 void sim_timer_arm(struct sim_timer *timer, uint64_t expiry_ns, uint64_t interval_ns)
@@ -142,8 +160,10 @@ void sim_timers_follow(struct sim_clock *clock)
 
 void sim_timers_finish(struct sim_os_result *result)
 {
-    for (size_t id = 0; id < timer_count; id++)
-        result->timers_left +=
-            id < SIM_ITIMER_COUNT ? timers.items[id]->armed : timers.items[id]->exists;
-    timer_count = 0;
+    for (size_t i = 0; i < timers.used; i++) {
+        const struct sim_timer *timer = (struct sim_timer *)timers.members.items[i];
+
+        result->timers_left += timer->id < SIM_ITIMER_COUNT ? timer->armed : timer->exists;
+    }
+    sim_roster_reset(&timers);
 }

@@ -4,6 +4,7 @@
 
 #include "alarm.h"
 #include "clock.h"
+#include "roster.h"
 
 #include <signal.h>
 
@@ -13,6 +14,7 @@ enum {
 };
 
 struct sim_timer {
+    struct sim_member member; /* held while it exists, and by a signal that it has raised */
     size_t id;
     bool exists, armed;
     struct sim_clock *clock;
@@ -28,6 +30,7 @@ struct sim_timer {
 
 struct sim_timer *sim_timer_create(struct sim_clock *clock, int signal, struct sim_thread *target);
 struct sim_timer *sim_timer_find(size_t id); /* NULL if it does not exist */
+void sim_timer_delete(struct sim_timer *timer);
 void sim_timer_arm(struct sim_timer *timer, uint64_t expiry_ns, uint64_t interval_ns);
 void sim_timer_disarm(struct sim_timer *timer);
 uint64_t sim_timer_remaining_ns(const struct sim_timer *timer); /* 0 if it is not armed */

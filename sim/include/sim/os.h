@@ -179,10 +179,13 @@ void sim_thread_join(struct sim_thread *thread); /* waits */
  * can have seen the old one. */
 void sim_thread_take_handle(uint32_t handle);
 
-/* A struct sim_thread stays valid until the run ends. */
+/* A spawned thread stays valid until the run ends, and a guest's until it is joined or, if it is
+ * detached, ends. */
 struct sim_thread *sim_thread_self(void); /* NULL outside a run */
 const char *sim_thread_name(const struct sim_thread *thread);
 uint32_t sim_thread_id(const struct sim_thread *thread); /* from 0, in order of creation */
+/* For tables. It stays small, since a thread that is long gone passes its own on. */
+uint32_t sim_thread_index(const struct sim_thread *thread);
 struct sim_cpu *sim_thread_cpu(struct sim_thread *thread);
 void **sim_thread_data(struct sim_thread *thread); /* a word for the spawner; NULL at first */
 bool sim_thread_in_handler(const struct sim_thread *thread);

@@ -1,5 +1,6 @@
 #include "keys.h"
 
+#include "sim/map.h"
 #include "stand_in.h"
 
 #include <limits.h>
@@ -9,18 +10,12 @@ enum {
     FIRST_KEY = PTHREAD_KEYS_MAX
 };
 
-struct key {
-    bool exists;
-    void (*destroy)(void *);
-};
+static struct sim_map destructors; /* of the keys that exist, each of which may be NULL */
+static pthread_key_t key_count;
 
-static SIM_ARRAY(struct key) keys;
-
-static struct key *find_key(pthread_key_t key)
+static const uint64_t *find_key(pthread_key_t key)
 {
-    size_t index = (size_t)key - FIRST_KEY;
-
-    return index < keys.count && keys.items[index].exists ? &keys.items[index] : NULL;
+    return key < FIRST_KEY ? NULL : sim_map_find(&destructors, key);
 }
 
 SIM_UNSANITIZED static struct sim_key_value *find_value(pthread_key_t key)
@@ -34,19 +29,14 @@ SIM_UNSANITIZED static struct sim_key_value *find_value(pthread_key_t key)
 SIM_STAND_IN(SIM_PLAIN, int, pthread_key_create, (pthread_key_t * key, void (*destroy)(void *)),
              (key, destroy))
 {
-    *key = FIRST_KEY + (pthread_key_t)keys.count;
-    *SIM_PUSH(keys) = (struct key){true, destroy};
+    *key = FIRST_KEY + key_count++;
+    *sim_map_at(&destructors, *key) = (uintptr_t)destroy;
     return 0;
 }
 
 SIM_STAND_IN(SIM_PLAIN, int, pthread_key_delete, (pthread_key_t key), (key))
 {
-    struct key *found = find_key(key);
-
-    if (!found)
-        return key < FIRST_KEY ? 0 : EINVAL;
-    found->exists = false;
-    return 0;
+    return key < FIRST_KEY || sim_map_remove(&destructors, key) ? 0 : EINVAL;
 }
 
 /* Not a point, and a real key has its real value until a thread sets its own: a statically linked
@@ -60,6 +50,16 @@ SIM_WRAPPER(void *, pthread_getspecific, (pthread_key_t key))
     return key < FIRST_KEY ? __real_pthread_getspecific(key) : NULL;
 }
 
+static void drop_deleted_keys(struct sim_thread *self)
+{
+    size_t kept = 0;
+
+    SIM_EACH (entry, self->keys)
+        if (entry->key < FIRST_KEY || find_key(entry->key))
+            self->keys.items[kept++] = *entry;
+    self->keys.count = kept;
+}
+
 SIM_STAND_IN(SIM_PLAIN, int, pthread_setspecific, (pthread_key_t key, const void *value),
              (key, value))
 {
@@ -67,8 +67,10 @@ SIM_STAND_IN(SIM_PLAIN, int, pthread_setspecific, (pthread_key_t key, const void
 
     if (key >= FIRST_KEY && !find_key(key))
         return EINVAL;
-    if (!entry)
+    if (!entry) {
+        drop_deleted_keys(sim_kernel.current);
         entry = SIM_PUSH(sim_kernel.current->keys);
+    }
     *entry = (struct sim_key_value){key, (void *)value};
     return 0;
 }
@@ -78,14 +80,14 @@ void sim_keys_destroy_values(struct sim_thread *self)
     for (int round = 0; round < PTHREAD_DESTRUCTOR_ITERATIONS; round++) {
         /* By index, since a destructor may set values. */
         for (size_t i = 0; i < self->keys.count; i++) {
-            const struct key *key = find_key(self->keys.items[i].key);
+            const uint64_t *destroy = find_key(self->keys.items[i].key);
             void *value = self->keys.items[i].value;
 
-            if (!key || !key->destroy || !value)
+            if (!destroy || !*destroy || !value)
                 continue;
             self->keys.items[i].value = NULL;
             sim_to_guest();
-            key->destroy(value);
+            ((void (*)(void *)) * destroy)(value);
             sim_to_host();
         }
     }
@@ -93,5 +95,6 @@ void sim_keys_destroy_values(struct sim_thread *self)
 
 void sim_keys_reset(void)
 {
-    keys.count = 0;
+    sim_map_free(&destructors);
+    key_count = 0;
 }

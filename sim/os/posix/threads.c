@@ -64,6 +64,8 @@ static struct sim_thread *joinable(pthread_t handle)
 
     if (thread->run_host)
         sim_stop_call(SIM_MISUSE, "on '%s', which is the VM's thread", thread->name);
+    if (thread->forgotten)
+        sim_stop_call(SIM_MISUSE, "on a thread that ended long ago");
     if (thread->joined)
         sim_stop_call(SIM_MISUSE, "on '%s', which was joined already", thread->name);
     if (thread->detached && thread->state == SIM_ENDED)
@@ -91,7 +93,7 @@ SIM_STAND_IN(SIM_PLAIN, int, pthread_detach, (pthread_t handle), (handle))
 
     if (!thread)
         return EINVAL;
-    thread->detached = true;
+    sim_thread_detach(thread);
     return 0;
 }
 

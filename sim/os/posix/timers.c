@@ -152,7 +152,6 @@ SIM_STAND_IN(SIM_PLAIN, int, timer_delete, (timer_t handle), (handle))
 
     if (!timer)
         return sim_errno_result(EINVAL);
-    sim_timer_disarm(timer);
-    timer->exists = false;
+    sim_timer_delete(timer);
     return 0;
 }

@@ -3,6 +3,7 @@
 #include "suite.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -147,6 +148,144 @@ static void ids_and_addresses_repeat_in_every_run(void)
     CU_ASSERT_EQUAL(memcmp(&first, &ids, sizeof ids), 0);
 }
 
-SUITE(TEST(ready_threads_finish_after_main_and_the_rest_are_counted),
+enum {
+    MANY = 1500 /* more than are remembered */
+};
+
+static uintptr_t lowest_stack;
+static uint32_t highest_index;
+
+static void *use_a_timer(void *argument)
+{
+    timer_t timer;
+
+    timer_create(CLOCK_THREAD_CPUTIME_ID, NULL, &timer);
+    timer_delete(timer);
+    if (sim_thread_cpu(sim_thread_self())->stack_low < lowest_stack)
+        lowest_stack = sim_thread_cpu(sim_thread_self())->stack_low;
+    if (sim_thread_index(sim_thread_self()) > highest_index)
+        highest_index = sim_thread_index(sim_thread_self());
+    return argument;
+}
+
+static void churn(void)
+{
+    for (int i = 0; i < MANY; i++) {
+        pthread_t thread;
+        pthread_key_t key;
+
+        pthread_key_create(&key, NULL);
+        pthread_setspecific(key, &key);
+        pthread_create(&thread, NULL, use_a_timer, NULL);
+        if (i % 3 == 0)
+            pthread_detach(thread);
+        sleep(1);
+        if (i % 3 == 1)
+            pthread_detach(thread);
+        if (i % 3 == 2)
+            pthread_join(thread, NULL);
+        pthread_key_delete(key);
+    }
+}
+
+static void churn_twice(void)
+{
+    lowest_stack = UINTPTR_MAX;
+    churn();
+    churn();
+
+    uintptr_t stack = lowest_stack;
+    uint32_t index = highest_index;
+    struct mallinfo2 before = mallinfo2();
+
+    churn();
+    churn();
+
+    struct mallinfo2 after = mallinfo2();
+    CU_ASSERT(lowest_stack == stack && highest_index == index);
+    CU_ASSERT(after.uordblks + after.hblkhd < before.uordblks + before.hblkhd + MANY);
+}
+
+static void threads_timers_and_keys_that_are_gone_take_no_memory(void)
+{
+    rig_run_guest(plain, churn_twice);
+    CU_ASSERT(rig.result.finished && rig.result.threads_left + rig.result.timers_left == 0);
+}
+
+static void use_stale_handles(void)
+{
+    pthread_t thread;
+    timer_t timer;
+
+    pthread_create(&thread, NULL, rest, NULL);
+    pthread_join(thread, NULL);
+    timer_create(CLOCK_MONOTONIC, NULL, &timer);
+    timer_delete(timer);
+    churn();
+    CU_ASSERT_EQUAL(timer_delete(timer), -1);
+    CU_ASSERT_EQUAL(pthread_kill(thread, SIGPROF), ESRCH);
+    pthread_join(thread, NULL);
+}
+
+static void a_thread_that_is_long_gone_is_still_dead(void)
+{
+    rig_run_guest(plain, use_stale_handles);
+    CU_ASSERT_EQUAL(rig.counts[SIM_DEAD_THREAD_SIGNALLED], 1);
+    CU_ASSERT(strstr(rig.texts[SIM_MISUSE], "pthread_join on a thread that ended long ago") !=
+              NULL);
+}
+
+static void *aim_timer_at_self(void *timer)
+{
+    struct sigevent event = {
+        .sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGPROF, ._sigev_un._tid = gettid()};
+
+    pthread_setname_np(pthread_self(), "target");
+    timer_create(CLOCK_MONOTONIC, &event, timer);
+    return NULL;
+}
+
+static int value_seen;
+
+static void note_value(int signal, siginfo_t *info, void *context)
+{
+    (void)signal, (void)context;
+    value_seen = info->si_value.sival_int;
+}
+
+static void outlive_a_target_and_a_timer(void)
+{
+    static const struct itimerspec soon = {.it_value.tv_nsec = 1};
+    struct sigevent event = {.sigev_signo = SIGUSR1, .sigev_value.sival_int = 7};
+    timer_t aimed, deleted;
+    pthread_t thread;
+    sigset_t set;
+
+    pthread_create(&thread, NULL, aim_timer_at_self, &aimed);
+    pthread_join(thread, NULL);
+    sigfillset(&set);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_sigaction = note_value, .sa_flags = SA_SIGINFO},
+              NULL);
+    timer_create(CLOCK_MONOTONIC, &event, &deleted);
+    timer_settime(deleted, 0, &soon, NULL);
+    sleep(1);
+    timer_delete(deleted);
+    churn();
+    timer_settime(aimed, 0, &soon, NULL);
+    sleep(1);
+    sigprocmask(SIG_UNBLOCK, &set, NULL);
+}
+
+static void what_a_timer_or_a_signal_names_is_kept(void)
+{
+    rig_run_guest(plain, outlive_a_target_and_a_timer);
+    CU_ASSERT_STRING_EQUAL(rig.texts[SIM_DEAD_THREAD_SIGNALLED], "target");
+    CU_ASSERT_EQUAL(value_seen, 7);
+}
+
+SUITE(TEST(threads_timers_and_keys_that_are_gone_take_no_memory),
+      TEST(a_thread_that_is_long_gone_is_still_dead), TEST(what_a_timer_or_a_signal_names_is_kept),
+      TEST(ready_threads_finish_after_main_and_the_rest_are_counted),
       TEST(timers_and_handlers_are_counted), TEST(blocks_are_counted_whoever_frees_them),
       TEST(each_resource_can_be_refused), TEST(ids_and_addresses_repeat_in_every_run))
