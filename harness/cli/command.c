@@ -138,10 +138,14 @@ static void *allocate_or_exit(size_t size)
 
 int profsim_main(int argc, char **argv, const struct profsim_adapter *adapter)
 {
+    SIM_AUTO struct sim_text error = {0};
+
     if (!adapter || !adapter->name || !*adapter->name || strchr(adapter->name, '/'))
         return (int)program_error("the adapter needs a name that can be part of a file's name");
     if (adapter->claims & PROFSIM_CPU_TIME && adapter->claims & PROFSIM_WALL_TIME)
         return (int)program_error("the adapter claims both CPU time and wall time");
+    if (!allowances_validate(adapter, &error))
+        return (int)program_error("in the adapter's allowances, %s", error.items);
     if (has_uninformed_tsan())
         return (int)program_error("this program has ThreadSanitizer, but its libprofsim was not "
                                   "built for it; link one built with -Db_sanitize=thread");

@@ -3,7 +3,7 @@
 #define HARNESS_COMMAND_H
 
 #include "cli/options.h"
-#include "workers/subject.h"
+#include "workers/allowed.h"
 
 struct command {
     const char *name;
@@ -19,10 +19,18 @@ struct command {
 
 /* Rows for the table of a command whose arguments have a struct subject_options
  * as `subject`. */
-#define SUBJECT_OPTIONS                                                     \
-    OPTION("profiler", subject.profiler, "NAME", "the profiler under test", \
-           .choices = program_profiler_name),                               \
+#define SUBJECT_OPTIONS                                                                     \
+    OPTION("profiler", subject.profiler, "NAME", "the profiler under test",                 \
+           .choices = program_profiler_name),                                               \
+        OPTION("allow", subject.allowed, "CHECK",                                           \
+               "count and show this check, but let it fail nothing", .choices = check_name, \
+               .noun = "check"),                                                            \
         SUBJECT_LIMITS
+
+/* For a command that takes folders, with `jobs` and `filters`. */
+#define SUITE_OPTIONS                                                                          \
+    OPTION("jobs", jobs, "N", "workers (default: one for each CPU)", .min = 1, .letter = 'j'), \
+        OPTION("filter", filters, "TEXT", "only paths that hold the text, or match it as a glob")
 
 #define SUBJECT_LIMITS                                                                        \
     OPTION("max-steps", subject.max_steps, "N", "change the limit on a scenario's steps",     \

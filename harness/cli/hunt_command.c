@@ -1,11 +1,12 @@
 #include "cli/command.h"
-#include "cli/hunt_failure.h"
+#include "cli/hunt_several.h"
 #include "cli/output.h"
 #include "cli/pages.h"
 #include "explore/hunt/summary.h"
 #include "sim/input.h"
 #include "suite/load.h"
 #include "views/formats.h"
+#include "views/violation.h"
 #include "workers/interrupt.h"
 #include "workers/pool.h"
 
@@ -14,6 +15,8 @@
 
 enum {
     DEFAULT_RUNS = 10000,
+    /* For each of several scenarios, so that a long one takes no longer than a short one. */
+    DEFAULT_POINTS = 250000,
     SHARDS_MAX = 1000000
 };
 
@@ -23,7 +26,8 @@ struct arguments {
     struct subject_options subject;
     struct option_number runs, time, jobs, bound, shrink_time;
     const char *strategy, *shard, *save, *format, *output, *html;
-    bool generate, blocks, no_faults;
+    bool generate, blocks, no_faults, keep_going;
+    word_list filters;
 };
 
 static const char *strategy_name(size_t index)
@@ -37,10 +41,11 @@ static const struct option_spec options[] = {
     OPTION_AS(OPTION_DURATION, "time", time, "SECONDS", "the most real time to search for"),
     OPTION("strategy", strategy, "NAME", "how to choose schedules", .choices = strategy_name),
     OPTION("bound", bound, "N", "the most preemptions in an exhaustive hunt (default: 1)"),
-    OPTION("generate", generate, NULL, "make up scenarios too, in place of FILE"),
+    OPTION("generate", generate, NULL, "make up scenarios too, in place of PATH"),
     OPTION("blocks", blocks, NULL, "also switch at basic blocks, in a build that has them"),
     OPTION("no-faults", no_faults, NULL, "no spurious wake-up, EINTR or refused resource"),
-    OPTION("jobs", jobs, "N", "workers (default: one for each CPU)", .min = 1, .letter = 'j'),
+    OPTION("keep-going", keep_going, NULL, "go on after a failure, and report each distinct one"),
+    SUITE_OPTIONS,
     OPTION("shard", shard, "K/N", "make only the Kth of N shares of the runs"),
     OPTION("save", save, "FILE", "where to save a failure (default: hunt-CHECK-HASH.yaml)"),
     OPTION_AS(OPTION_DURATION, "shrink-time", shrink_time, "SECONDS",
@@ -81,10 +86,13 @@ static const char *configure(const struct arguments *arguments, bool has_file, s
     hunt->workers = arguments->jobs.value;
     hunt->target.blocks = arguments->blocks;
     hunt->target.injects = !arguments->no_faults;
+    hunt->keep_going = arguments->keep_going;
     hunt->progress = true;
 
     if (has_file == arguments->generate)
-        return "hunt takes either a FILE or --generate";
+        return "hunt takes either a PATH or --generate";
+    if (arguments->generate && arguments->filters.count > 0)
+        return "--generate has no paths to --filter";
     if (arguments->generate && (exhaustive || arguments->subject.settings.count > 0))
         return "--generate goes with neither --set nor the exhaustive strategy";
     if (arguments->bound.given && (!exhaustive || hunt->bound > SIM_MAX_BOUND))
@@ -96,12 +104,21 @@ static const char *configure(const struct arguments *arguments, bool has_file, s
     return NULL;
 }
 
+static struct hunt_failure how_to_report(const struct arguments *arguments)
+{
+    return (struct hunt_failure){.save_path = arguments->save,
+                                 .shrink_ns = arguments->shrink_time.given
+                                                  ? arguments->shrink_time.value
+                                                  : DEFAULT_SHRINK_NS};
+}
+
 static enum status conclude(const struct arguments *arguments, const struct subject *subject,
                             const struct hunt *hunt, struct hunt_result *result,
                             struct sim_text *errors)
 {
     bool as_json = format_summary_is_json(arguments->format, arguments->output);
-    json_t *json = format_json_object(subject);
+    json_t *json = format_json_object(subject), *failures = json_array();
+    struct hunt_failure failure = how_to_report(arguments);
     SIM_AUTO struct sim_text summary = {0};
     struct story story = {0};
     enum status status = STATUS_OK;
@@ -109,17 +126,22 @@ static enum status conclude(const struct arguments *arguments, const struct subj
     summary_add_warnings(errors, hunt, result);
     summary_add_json(json, hunt, result);
     summary_add_text(&summary, hunt, result);
-    if (result->finding)
-        status = hunt_failure_report(
-            &(struct hunt_failure){.subject = subject,
-                                   .hunt = hunt,
-                                   .finding = result->finding,
-                                   .story = &story,
-                                   .save_path = arguments->save,
-                                   .shrink_ns = arguments->shrink_time.given
-                                                    ? arguments->shrink_time.value
-                                                    : DEFAULT_SHRINK_NS},
-            errors, json);
+    for (enum check check = 0; check < CHECK_COUNT; check++)
+        violation_note_allowed(errors, subject, check, result->runs_with[check], "run");
+    failure.subject = subject;
+    failure.hunt = hunt;
+    failure.story = &story;
+    for (failure.finding = result->finding; failure.finding;
+         failure.finding = failure.finding->next) {
+        json_t *details = json_object();
+
+        sim_text_add(errors, failure.story ? "" : "\n");
+        status = status_worse(status, hunt_failure_report(&failure, errors, details));
+        json_array_append_new(failures, details);
+        failure.saves_beside = true;
+        failure.story = NULL;
+    }
+    hunt_failure_set_json(json, failures, hunt->keep_going);
     if (arguments->html && !page_write_file(arguments->html, story_page(subject, &summary, &story)))
         status = STATUS_BAD;
     story_free(&story);
@@ -142,9 +164,7 @@ static enum status hunt_subject(const struct arguments *arguments, const struct 
     uint64_t began_ns = pool_now_ns();
     struct hunt_result result;
 
-    hunt->target.scenario = subject->scenario;
-    hunt->target.adapter = subject->adapter;
-    hunt->target.seed = hunt->schedule_seed = subject->seed;
+    hunt_aim(hunt, subject);
     interrupt_catch();
     hunt_run(hunt, &result);
 
@@ -152,7 +172,7 @@ static enum status hunt_subject(const struct arguments *arguments, const struct 
     enum status status;
     if (result.trouble)
         status = program_error("the hunt's workers failed: %s", result.trouble);
-    else if (result.runs == 0 && result.out_of_time)
+    else if (result.runs == 0 && result.out_of_time && !result.finding)
         status = program_error("time was up before the first run; give a longer --time");
     else
         status = conclude(arguments, subject, hunt, &result, errors);
@@ -177,6 +197,17 @@ static enum status hunt_main(const void *data, const word_list *operands, struct
     if (!format_choose(arguments->format, arguments->output, format_summary_name,
                        "for a page, use --html FILE", errors))
         return STATUS_BAD;
+    if (path && !suite_is_one_file(operands, &arguments->filters)) {
+        hunt.point_budget = arguments->runs.given || arguments->time.given ? 0 : DEFAULT_POINTS;
+        return hunt_several(
+            &(struct several_hunts){arguments->subject,
+                                    hunt,
+                                    how_to_report(arguments),
+                                    {arguments->output, .as_json = format_summary_is_json(
+                                                            arguments->format, arguments->output)},
+                                    arguments->html},
+            operands, &arguments->filters, errors);
+    }
     if (!path ||
         (output_is_not_input(arguments->output, path) &&
          output_is_not_input(arguments->save, path) && output_is_not_input(arguments->html, path) &&
@@ -189,10 +220,10 @@ static enum status hunt_main(const void *data, const word_list *operands, struct
 
 const struct command hunt_command = {
     .name = "hunt",
-    .operands = "[FILE]",
+    .operands = "[PATH...]",
     .operands_min = 0,
-    .operands_max = 1,
-    .summary = "Explore schedules of a scenario, and shrink the first that fails.",
+    .operands_max = SIZE_MAX,
+    .summary = "Explore schedules of scenarios, and shrink the first that fails.",
     .example = "overlapping.yaml --strategy pct --runs 100000",
     .options = options,
     .arguments_size = sizeof(struct arguments),

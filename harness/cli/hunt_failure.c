@@ -19,20 +19,21 @@ static void shrink_and_save(const struct hunt_failure *failure, const struct sub
                             struct smallest *smallest)
 {
     uint64_t now_ns = pool_now_ns();
-    struct hunt_target target = failure->hunt->target;
+    const char *path = failure->save_path ? failure->save_path : "";
+    struct hunt hunt = *failure->hunt;
 
-    target.scenario = subject->scenario;
-    shrink_schedule(&target, failure->finding, now_ns + failure->shrink_ns / 2);
+    hunt.target.scenario = subject->scenario;
+    hunt.target.passed_over = failure->finding->passed_over | hunt.target.last_resort;
+    shrink_schedule(&hunt.target, failure->finding, now_ns + failure->shrink_ns / 2);
     smallest->finding = *failure->finding;
-    saved_shrink(&smallest->text, subject, failure->hunt, &smallest->finding,
-                 now_ns + failure->shrink_ns);
+    saved_shrink(&smallest->text, subject, &hunt, &smallest->finding, now_ns + failure->shrink_ns);
 
     /* A name that follows from the text never replaces another failure. */
-    if (failure->save_path)
-        sim_text_add(&smallest->path, failure->save_path);
+    if (failure->save_path && !failure->saves_beside)
+        sim_text_add(&smallest->path, path);
     else
-        sim_text_printf(&smallest->path, "hunt-%s-%08" PRIx32 ".yaml",
-                        ending_name(failure->finding->ending),
+        sim_text_printf(&smallest->path, "%.*shunt-%s-%08" PRIx32 ".yaml",
+                        (int)(basename(path) - path), path, ending_name(failure->finding->ending),
                         (uint32_t)sim_mix(sim_hash_string(smallest->text.items)));
     smallest->saved = output_write(sim_text_string(&smallest->path), &smallest->text);
 }
@@ -52,15 +53,27 @@ static void add_heading(struct sim_text *out, const struct finding *finding)
         sim_text_add(out, "only the default schedule.\n\n");
 }
 
-static void tell(const struct subject *subject, const struct finding *finding, struct story *story,
-                 struct sim_text *errors, json_t *json)
+const char *hunt_failure_outline(const struct subject *subject, const struct finding *finding,
+                                 json_t *details)
 {
     SIM_AUTO struct sim_text command = {0}, token = {0};
 
     saved_add_replay_command(&command, subject, &finding->schedule);
     schedule_add_token(&token, &finding->schedule);
-    story_replay(story, subject, &finding->schedule, command.items);
+    json_object_set_new(details, "check", json_string(ending_name(finding->ending)));
+    json_object_set_new(details, "run", format_json_number(finding->run));
+    json_object_set_new(details, "token", json_string(token.items));
+    json_object_set_new(details, "command", report_json_string(command.items));
+    return json_string_value(json_object_get(details, "command"));
+}
 
+static void tell(const struct subject *subject, const struct finding *finding, struct story *kept,
+                 struct sim_text *errors, json_t *json)
+{
+    const char *command = hunt_failure_outline(subject, finding, json);
+    struct story own = {0}, *story = kept ? kept : &own;
+
+    story_replay(story, subject, &finding->schedule, command);
     add_heading(errors, finding);
     story_describe(errors, story);
     sim_text_printf(errors, "\n%s", sim_text_string(&story->failure));
@@ -69,12 +82,8 @@ static void tell(const struct subject *subject, const struct finding *finding, s
                         "It does not fail in the same way when it is run alone. Does the "
                         "profiler keep static state from one\nrun to the next, though its adapter "
                         "claims not to?\n  to repeat: %s\n",
-                        command.items);
-
-    json_object_set_new(json, "check", json_string(ending_name(finding->ending)));
-    json_object_set_new(json, "run", format_json_number(finding->run));
-    json_object_set_new(json, "token", json_string(token.items));
-    json_object_set_new(json, "command", report_json_string(command.items));
+                        command);
+    story_free(&own);
 }
 
 static void mention_saved(const struct smallest *smallest, struct sim_text *errors, json_t *json)
@@ -115,10 +124,9 @@ static bool report_generated(const struct hunt_failure *failure, struct smallest
 }
 
 enum status hunt_failure_report(const struct hunt_failure *failure, struct sim_text *errors,
-                                json_t *json)
+                                json_t *details)
 {
     SIM_AUTO struct smallest *smallest = sim_alloc(1, sizeof *smallest);
-    json_t *details = json_object();
     enum status status = STATUS_FAILED;
 
     if (failure->subject->scenario) {
@@ -131,8 +139,16 @@ enum status hunt_failure_report(const struct hunt_failure *failure, struct sim_t
         mention_saved(smallest, errors, details);
     else if (failure->save_path)
         status = STATUS_BAD;
-    json_object_set_new(json, "failure", details);
     sim_text_free(&smallest->text);
     sim_text_free(&smallest->path);
     return status;
+}
+
+void hunt_failure_set_json(json_t *summary, json_t *failures, bool keep_going)
+{
+    if (json_array_size(failures) > 0)
+        json_object_set(summary, "failure", json_array_get(failures, 0));
+    if (keep_going)
+        json_object_set(summary, "findings", failures);
+    json_decref(failures);
 }

@@ -4,6 +4,7 @@ harness_sources += files(
   'compare_command.c',
   'hunt_command.c',
   'hunt_failure.c',
+  'hunt_several.c',
   'import_command.c',
   'options.c',
   'output.c',
@@ -11,6 +12,7 @@ harness_sources += files(
   'run_command.c',
   'seeds.c',
   'show.c',
+  'suite_run.c',
   'sweep_command.c',
 )
 

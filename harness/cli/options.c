@@ -47,6 +47,24 @@ static bool set_duration(const struct option_spec *option, const char *text,
     return number->given;
 }
 
+static bool set_percent(const struct option_spec *option, const char *text,
+                        struct option_number *number, struct sim_text *error)
+{
+    uint64_t whole, fraction = 0;
+    const char *point = text + sim_parse_digits(text, &whole, NULL);
+    size_t decimals = *point == '.' ? sim_parse_digits(point + 1, &fraction, NULL) : 0;
+    const char *end = decimals ? point + 1 + decimals : point;
+
+    number->value = whole * 100 + fraction * (decimals == 1 ? 10 : 1);
+    number->given = point > text && !end[*end == '%'] && decimals <= 2 && whole <= 100 &&
+                    number->value <= 10000;
+    if (!number->given)
+        sim_text_printf(error,
+                        "--%s takes a percentage with up to two decimals, such as 99.5, not '%s'",
+                        option->name, text);
+    return number->given;
+}
+
 static bool set_value(const struct option_spec *option, const char *text, void *field,
                       struct sim_text *error)
 {
@@ -54,7 +72,11 @@ static bool set_value(const struct option_spec *option, const char *text, void *
         return set_number(option, text, field, error);
     if (option->kind == OPTION_DURATION)
         return set_duration(option, text, field, error);
-    if (option->choices && name_list_find(option->choices, option->name, text, error) == SIZE_MAX)
+    if (option->kind == OPTION_PERCENT)
+        return set_percent(option, text, field, error);
+    if (option->choices &&
+        name_list_find(option->choices, option->noun ? option->noun : option->name, text, error) ==
+            SIZE_MAX)
         return false;
 
     if (option->kind == OPTION_LIST)
@@ -184,7 +206,7 @@ static void describe_option(const struct option_spec *option, struct sim_text *o
 
     int padding = HELP_COLUMN - (int)(out->count - start);
     sim_text_printf(out, "%*s %s", padding > 0 ? padding : 0, "", option->help);
-    for (size_t i = 0; option->choices && option->choices(i); i++)
+    for (size_t i = 0; option->choices && !option->noun && option->choices(i); i++)
         sim_text_printf(out, "%s%s", i == 0 ? ": " : ", ", option->choices(i));
     sim_text_add(out, "\n");
 }

@@ -11,6 +11,7 @@ enum option_kind {
     OPTION_LIST,     /* word_list */
     OPTION_NUMBER,   /* struct option_number */
     OPTION_DURATION, /* struct option_number, in nanoseconds; a bare number is seconds */
+    OPTION_PERCENT,  /* struct option_number, in hundredths of a percent */
 };
 
 struct option_spec {
@@ -21,6 +22,7 @@ struct option_spec {
     const char *value_name; /* as the help shows it; NULL for a flag */
     const char *help;
     name_list_fn *choices; /* the values that a text may have, or NULL for any */
+    const char *noun;      /* for those, if not its name; there are then too many for the help */
     uint64_t min, max;     /* of a number; a max of 0 is none */
 };
 

@@ -104,10 +104,11 @@ static enum status run_once(const struct arguments *arguments, const struct subj
     bool sound = !token || replay_fitted(&replay);
     enum status status = show_end(&show, sound ? &result : NULL, errors);
 
-    for (enum check check = 0; sound && check < CHECK_COUNT; check++)
-        violation_describe(errors, subject, check, &result.violations[check], command.items);
+    if (sound)
+        violations_note_allowed(errors, subject, &result);
+    if (sound && violations_describe(errors, subject, &result, command.items))
+        status = status_worse(status, STATUS_FAILED);
     silence_add_warning(errors, result.silence);
-    status = status_worse(status, run_failed(&result) ? STATUS_FAILED : STATUS_OK);
     run_result_free(&result);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "report/write.h"
 #include "views/formats.h"
 #include "views/json.h"
+#include "views/violation.h"
 
 #include <inttypes.h>
 
@@ -60,10 +61,10 @@ static json_t *violations_json(const struct survey *survey)
 
     for (enum check check = 0; check < CHECK_COUNT; check++)
         if (survey->fired[check].runs > 0)
-            json_array_append_new(array,
-                                  format_json_violation(check, &survey->fired[check].violation,
-                                                        survey->fired[check].runs,
-                                                        survey->fired[check].first_seed));
+            json_array_append_new(array, format_json_violation(survey->subject, check,
+                                                               &survey->fired[check].violation,
+                                                               survey->fired[check].runs,
+                                                               survey->fired[check].first_seed));
     return array;
 }
 
@@ -88,9 +89,12 @@ enum status seeds_run(struct survey *survey, const char *format, const char *out
     if (status == STATUS_OK) {
         (format_summary_is_json(format, output_path) ? add_json : add_table)(&text, survey);
         status = output_write(output_path, &text) ? STATUS_OK : STATUS_BAD;
-        for (enum check check = 0; check < CHECK_COUNT; check++)
+        for (enum check check = 0; check < CHECK_COUNT; check++) {
+            violation_note_allowed(errors, survey->subject, check, survey->fired[check].runs,
+                                   "seed");
             if (survey_describe_check(errors, survey, check))
                 status = status_worse(status, STATUS_FAILED);
+        }
     }
     survey_free(survey);
     return status;

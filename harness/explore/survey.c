@@ -2,6 +2,7 @@
 
 #include "report/stacks.h"
 #include "views/titles.h"
+#include "workers/allowed.h"
 #include "workers/pool.h"
 #include "workers/wire.h"
 
@@ -247,7 +248,7 @@ void survey_free(struct survey *survey)
 
 bool survey_describe_check(struct sim_text *out, const struct survey *survey, enum check check)
 {
-    if (survey->fired[check].runs == 0)
+    if (survey->fired[check].runs == 0 || excused_checks(survey->subject) & CHECK_BIT(check))
         return false;
     file_error(out, survey->subject->path, "%s fired with %" PRIu64 " of %" PRIu64 " seeds",
                check_names[check], survey->fired[check].runs, survey->seed_count);

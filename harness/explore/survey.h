@@ -35,7 +35,7 @@ struct survey {
 enum status survey_run(struct survey *survey, struct sim_text *errors);
 void survey_free(struct survey *survey);
 
-/* Says whether the check fired in any run, and if so adds how to repeat the first. */
+/* Says whether the check failed any run, and if so adds how to repeat the first. */
 bool survey_describe_check(struct sim_text *out, const struct survey *survey, enum check check);
 
 /* To hundredths of a percent, which is how shares are printed and expected. */

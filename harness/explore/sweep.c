@@ -1,5 +1,6 @@
 #include "explore/sweep.h"
 
+#include "workers/allowed.h"
 #include "workers/pool.h"
 #include "workers/progress.h"
 #include "workers/wire.h"
@@ -9,10 +10,18 @@
 
 #define NO_STEP UINT64_MAX
 
+/* How many steps a bounded sweep takes in full. Each costs a whole run if there are only totals. */
+enum {
+    DENSE_STEPS = 20000,
+    DENSE_STEPS_APART = 200
+};
+
 struct sweep {
     const struct subject *subject;
     struct run_request request;
+    size_t worker_count;
     struct pool pool;
+    SIM_ARRAY(uint64_t) steps; /* one for each job */
     struct run_result *sum;
     struct progress_line progress;
 };
@@ -35,16 +44,24 @@ static void run_step(const struct sweep *sweep, uint64_t step, struct run_result
                                                            result);
 }
 
+void sweep_add_verdicts(struct verdict_counts *sum, const struct verdict_counts *more)
+{
+    for (size_t kind = 0; kind < SIM_STEP_KIND_COUNT; kind++) {
+        for (size_t verdict = 0; verdict < VERDICT_COUNT; verdict++)
+            sum->by_step[kind][verdict] += more->by_step[kind][verdict];
+        sum->excused_by_step[kind] += more->excused_by_step[kind];
+        sum->limited_by_step[kind] += more->limited_by_step[kind];
+    }
+    for (size_t verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        sum->all[verdict] += more->all[verdict];
+    sum->excused += more->excused;
+    sum->limited += more->limited;
+}
+
 /* Frees the result. */
 static void add_step(struct run_result *sum, struct run_result *result, uint64_t step)
 {
-    for (size_t verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-        sum->verdicts.all[verdict] += result->verdicts.all[verdict];
-        for (size_t kind = 0; kind < SIM_STEP_KIND_COUNT; kind++)
-            sum->verdicts.by_step[kind][verdict] += result->verdicts.by_step[kind][verdict];
-    }
-    sum->verdicts.excused += result->verdicts.excused;
-    sum->verdicts.limited += result->verdicts.limited;
+    sweep_add_verdicts(&sum->verdicts, &result->verdicts);
     for (size_t check = 0; check < CHECK_COUNT; check++)
         if (violation_merge(&sum->violations[check], &result->violations[check]))
             sum->violations[check].sweep_step = step;
@@ -53,7 +70,7 @@ static void add_step(struct run_result *sum, struct run_result *result, uint64_t
 
 static uint64_t step_of(const struct sweep *sweep, size_t job)
 {
-    return sweep->request.unswept_totals ? job + 1 : NO_STEP;
+    return sweep->request.unswept_totals ? sweep->steps.items[job] : NO_STEP;
 }
 
 static void work(void *data, size_t job, struct sim_text *reply)
@@ -92,8 +109,12 @@ static void sweep_apart(struct sweep *sweep, uint64_t step, struct run_result *r
 {
     *result = (struct run_result){0};
     sweep->sum = result;
-    sweep->pool = (struct pool){
-        .job_count = 1, .share_output = true, .work = work, .collect = collect, .data = sweep};
+    sweep->pool = (struct pool){.job_count = 1,
+                                .worker_count = sweep->worker_count,
+                                .share_output = true,
+                                .work = work,
+                                .collect = collect,
+                                .data = sweep};
     sweep->request.compiler = sim_compiler_create(sweep->subject->scenario);
     pool_run(&sweep->pool);
 
@@ -101,26 +122,55 @@ static void sweep_apart(struct sweep *sweep, uint64_t step, struct run_result *r
     result->verdicts = (struct verdict_counts){0};
     violation_free(&result->violations[CHECK_WRONG_SAMPLE]);
     sweep->request.unswept_totals = &result->totals;
-    if (result->finished && step) {
+
+    /* The first run had a process of its own, so a thread that it left harms no other. */
+    bool whole =
+        result->finished || (!run_was_cut_short(result) &&
+                             excused_checks(sweep->subject) & CHECK_BIT(CHECK_THREAD_LEFT));
+    if (whole && step) {
         struct run_result one;
 
         run_step(sweep, step, &one);
         add_step(result, &one, step);
-    } else if (result->finished && result->sweep_steps > 0) {
-        sweep->pool.job_count = result->sweep_steps;
+    } else if (whole && result->sweep_steps > 0) {
+        for (uint64_t next = 1; next <= result->sweep_steps; next++)
+            if (sweep_takes(sweep->request.sweep_dense, next))
+                *SIM_PUSH(sweep->steps) = next;
+        sweep->pool.job_count = sweep->steps.count;
         progress_begin(&sweep->progress, true);
         pool_run(&sweep->pool);
         progress_end(&sweep->progress);
     }
+    free(sweep->steps.items);
     sim_compiler_free(sweep->request.compiler);
 }
 
-void sweep_run(const struct subject *subject, uint64_t step, struct run_result *result)
+static void take_sweep(struct sweep *sweep, uint64_t step, struct run_result *result)
 {
-    struct sweep sweep = {subject, .request.sweep = true};
-
-    if (subject->adapter->claims & PROFSIM_TOTALS)
-        sweep_apart(&sweep, step, result);
+    if (sweep->subject->adapter->claims & PROFSIM_TOTALS)
+        sweep_apart(sweep, step, result);
     else
-        run_step(&sweep, step, result);
+        run_step(sweep, step, result);
+}
+
+void sweep_run(const struct subject *subject, uint64_t step, size_t worker_count,
+               struct run_result *result)
+{
+    take_sweep(&(struct sweep){subject, .request.sweep = true, .worker_count = worker_count}, step,
+               result);
+}
+
+uint64_t sweep_run_bounded(const struct subject *subject, size_t worker_count,
+                           struct run_result *result)
+{
+    uint64_t dense = subject->adapter->claims & PROFSIM_TOTALS ? DENSE_STEPS_APART : DENSE_STEPS;
+    uint64_t swept = 0;
+
+    take_sweep(&(struct sweep){subject,
+                               {.sweep = true, .sweep_dense = dense},
+                               .worker_count = worker_count},
+               0, result);
+    for (uint64_t step = 1; step <= result->sweep_steps; step++)
+        swept += sweep_takes(dense, step);
+    return swept;
 }

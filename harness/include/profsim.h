@@ -90,6 +90,13 @@ enum profsim_claim {
     PROFSIM_TICK_LOG = 1 << 11, /* it also samples while SIM_NOTICE_LOG is on */
 };
 
+/* A check that the profiler breaks on purpose. It is counted and shown with the reason, but fails
+ * nothing, as with --allow. */
+struct profsim_allowance {
+    const char *check; /* such as "handler-left" */
+    const char *reason;
+};
+
 /* Any callback may be NULL. Those that return an int return 0, or anything else for a failure,
  * which fails the run unless the simulator had refused the profiler a resource. */
 struct profsim_adapter {
@@ -121,7 +128,9 @@ struct profsim_adapter {
     /* Between the steps of a sweep: process the ticks that wait. */
     void (*drain)(struct profsim_thread *thread);
 
-    uintptr_t reserved[12];
+    const struct profsim_allowance *allowances; /* one whose `check` is NULL ends them */
+
+    uintptr_t reserved[11];
 };
 
 /* ---- What the adapter reports ----

@@ -103,7 +103,7 @@ static json_t *expectation(void)
             if (!(rule->qualifiers >> (key - sim_qualifier_keys) & 1))
                 continue;
             json_array_append_new(takers, json_pack("{s[s]}", "required", rule->key.name));
-            if (key->required)
+            if (key->required && rule->subject != SIM_EXPECT_CHECK)
                 json_array_append_new(json_object_get(dependencies, rule->key.name),
                                       json_string(key->name));
         }

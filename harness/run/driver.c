@@ -210,7 +210,7 @@ static void sweep_step(struct sim_vm_thread *vm)
 
     uint64_t step = ++driver.result->sweep_steps;
 
-    if (only && only != step)
+    if (only ? only != step : !sweep_takes(driver.request->sweep_dense, step))
         return;
     ledger_set_sweep_step(driver.ledger, step);
     sim_signal_send(vm->os, driver.run->signal);

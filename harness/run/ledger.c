@@ -217,10 +217,14 @@ void ledger_record(struct ledger *ledger, const struct run_thread *thread,
         return;
     counts->all[verdict]++;
     counts->by_step[tick->step][verdict]++;
-    if (verdict == VERDICT_WRONG)
-        counts->excused += tick->corrupted;
-    else if (verdict != VERDICT_EXACT)
-        counts->limited += is_limited(ledger->run, judgement);
+    if (verdict == VERDICT_WRONG && tick->corrupted) {
+        counts->excused++;
+        counts->excused_by_step[tick->step]++;
+    } else if (verdict != VERDICT_WRONG && verdict != VERDICT_EXACT &&
+               is_limited(ledger->run, judgement)) {
+        counts->limited++;
+        counts->limited_by_step[tick->step]++;
+    }
     if (verdict == VERDICT_WRONG)
         EMIT(EVENT_WRONG_SAMPLE, .thread = thread, .judgement = judgement);
     EMIT(EVENT_VERDICT, .thread = thread, .judgement = judgement);

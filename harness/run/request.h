@@ -3,6 +3,7 @@
 #define HARNESS_REQUEST_H
 
 #include "run/event.h"
+#include "sim/random.h"
 
 struct run_request {
     const struct sim_scenario *scenario;
@@ -13,8 +14,9 @@ struct run_request {
     bool checks_only;  /* the result is to have no profiles */
     bool list_samples; /* the output needs each sample with its time */
 
-    bool sweep;          /* send the signal at every step while a profile runs */
-    uint64_t sweep_step; /* or only at this one of those steps, counting from 1 */
+    bool sweep;           /* send the signal at every step while a profile runs */
+    uint64_t sweep_step;  /* or only at this one of those steps, counting from 1 */
+    uint64_t sweep_dense; /* or at so many of the first, and ever fewer later; 0 is all */
 
     /* Optional: the totals of this run without that step's signal. They are taken off, so that the
      * one sample alone is judged. */
@@ -28,5 +30,12 @@ struct run_request {
     bool block_points;
     uint64_t refuse_resource;
 };
+
+/* Past the first `dense` steps, step S is swept with a chance of `dense` in S. So the work grows as
+ * the logarithm of a scenario's length, and a hash, unlike a stride, keeps step with no loop. */
+static inline bool sweep_takes(uint64_t dense, uint64_t step)
+{
+    return !dense || step <= dense || sim_mix(step) % step < dense;
+}
 
 #endif

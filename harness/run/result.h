@@ -19,6 +19,7 @@ struct verdict_counts {
     uint64_t by_step[SIM_STEP_KIND_COUNT][VERDICT_COUNT];
     uint64_t excused; /* wrong samples under scripted corruption, which fire no check */
     uint64_t limited; /* partial or declined because the scenario asks for a limit */
+    uint64_t excused_by_step[SIM_STEP_KIND_COUNT], limited_by_step[SIM_STEP_KIND_COUNT];
 };
 
 /* What a profiler that gives only totals has reported in one run. */

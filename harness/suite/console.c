@@ -44,6 +44,8 @@ void console_add_result(struct sim_text *out, const char *path, const struct out
         sim_text_printf(out, " (%s)", sim_text_string(&outcome->reasons));
     else if (outcome->accepted.count > 0)
         sim_text_add(out, " (golden written)");
+    if (outcome->remarks.count > 0)
+        sim_text_printf(out, ": %s", outcome->remarks.items);
     sim_text_add(out, "\n");
 
     for (const char *line = sim_text_string(&outcome->failures); *line;) {
@@ -63,6 +65,8 @@ void console_add_counts(struct sim_text *out, const struct check_counts *counts,
         sim_text_printf(out, "%zu golden%s written\n", counts->updated,
                         counts->updated == 1 ? "" : "s");
     sim_text_printf(&line, "%zu passed, %zu failed", counts->passed, counts->failed);
+    if (counts->not_run > 0)
+        sim_text_printf(&line, ", %zu not run", counts->not_run);
     add_styled(out, !color ? NULL : counts->failed ? BOLD RED : GREEN, line.items, line.count);
     sim_text_add(out, "\n");
 }

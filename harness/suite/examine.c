@@ -22,23 +22,6 @@ struct examination {
     struct outcome *outcome;
 };
 
-bool examine_collect(const struct check_options *options, const char *path, const struct pool *pool,
-                     const struct pool_result *result, struct outcome *outcome)
-{
-    SIM_AUTO struct sim_text command = {0};
-
-    sim_text_add(&outcome->errors, sim_text_string(&result->log));
-    if (result->end == POOL_DONE) {
-        outcome_unpack(outcome, &result->reply);
-        return true;
-    }
-    subject_add_command(&command, "run", path, options->subject);
-    pool_describe_loss(&outcome->failures, pool, result, path, "the run", command.items);
-    outcome_fail(outcome, result->end == POOL_NOT_RUN ? STATUS_BAD : STATUS_FAILED,
-                 result->end == POOL_TIMED_OUT ? "timed out" : "did not finish");
-    return false;
-}
-
 static void fail_on_log(const struct examination *exam, struct outcome *outcome)
 {
     file_error(&outcome->errors, exam->subject.path,
@@ -78,12 +61,9 @@ static bool run_first(struct examination *exam, struct outcome *outcome)
     run_once(exam, event_log_record, &result, &outcome->golden);
     if (!event_log_end_first(&exam->events, outcome->golden.items))
         fail_on_log(exam, outcome);
-    for (enum check check = 0; check < CHECK_COUNT && !is_taken_as_is(exam); check++) {
-        if (result.violations[check].count == 0 || expect_allows(subject->scenario, check))
-            continue;
-        violation_describe(&outcome->failures, subject, check, &result.violations[check],
-                           exam->repeat_command.items);
-        outcome_fail(outcome, STATUS_FAILED, check_names[check]);
+    if (!is_taken_as_is(exam)) {
+        violations_describe(&outcome->failures, subject, &result, exam->repeat_command.items);
+        outcome_judge(outcome, subject, &result);
     }
     if (!is_taken_as_is(exam) && !expect_evaluate(subject, &result, &outcome->failures))
         outcome_fail(outcome, STATUS_FAILED, "expect");
@@ -158,8 +138,8 @@ static bool collect_run(void *data, size_t job, const struct pool_result *result
     struct examination *exam = data;
 
     (void)job;
-    return examine_collect(exam->options, exam->subject.path, &exam->forks, result,
-                           exam->outcome) &&
+    return outcome_collect(exam->outcome, &exam->forks, result, exam->subject.path,
+                           exam->repeat_command.items) &&
            *SIM_LAST(result->reply) == 'y';
 }
 

@@ -3,8 +3,6 @@
 #define HARNESS_EXAMINE_H
 
 #include "suite/outcome.h"
-#include "workers/pool.h"
-#include "workers/subject.h"
 
 struct check_options {
     const struct subject_options *subject;
@@ -15,9 +13,5 @@ struct check_options {
 
 /* The runs happen in forks. It prints nothing and writes no golden. */
 void examine(const struct check_options *options, const char *path, struct outcome *outcome);
-
-/* Adds what a worker found, or how it died. Says whether it finished. */
-bool examine_collect(const struct check_options *options, const char *path, const struct pool *pool,
-                     const struct pool_result *result, struct outcome *outcome);
 
 #endif

@@ -82,26 +82,12 @@ bool expect_validate(const struct subject *subject, struct sim_text *errors)
     return valid;
 }
 
-static bool has_expectation(const struct sim_scenario *scenario, enum sim_subject about,
-                            const char *name)
-{
-    for (uint32_t i = 0; i < scenario->expectation_count; i++) {
-        const struct sim_expectation *expectation = &scenario->expectations[i];
-
-        if (expectation->subject == about && (!name || strcmp(name, expectation->name) == 0))
-            return true;
-    }
-    return false;
-}
-
 bool expect_needs_samples(const struct sim_scenario *scenario)
 {
-    return has_expectation(scenario, SIM_EXPECT_SAMPLES, NULL);
-}
-
-bool expect_allows(const struct sim_scenario *scenario, enum check check)
-{
-    return has_expectation(scenario, SIM_EXPECT_CHECK, check_names[check]);
+    for (uint32_t i = 0; i < scenario->expectation_count; i++)
+        if (scenario->expectations[i].subject == SIM_EXPECT_SAMPLES)
+            return true;
+    return false;
 }
 
 /* ---- Failures ---- */

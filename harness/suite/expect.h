@@ -9,7 +9,6 @@
 bool expect_validate(const struct subject *subject, struct sim_text *errors);
 
 bool expect_needs_samples(const struct sim_scenario *scenario);
-bool expect_allows(const struct sim_scenario *scenario, enum check check);
 
 /* Adds what the expectation is about, such as "self of 'main;parse' at line 3". */
 void expect_add_subject(struct sim_text *out, const struct sim_expectation *expectation);

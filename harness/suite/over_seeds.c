@@ -3,6 +3,7 @@
 #include "explore/survey.h"
 #include "suite/diff.h"
 #include "suite/expect.h"
+#include "workers/allowed.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -76,7 +77,7 @@ static enum status take_survey(struct survey *survey, const struct subject *subj
 
     enum status status = survey_run(survey, failures);
     for (enum check check = 0; check < CHECK_COUNT; check++)
-        if (!expect_allows(subject->scenario, check) &&
+        if (!(expected_checks(subject->scenario) & CHECK_BIT(check)) &&
             survey_describe_check(failures, survey, check))
             status = status_worse(status, STATUS_FAILED);
     return status;

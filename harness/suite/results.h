@@ -5,7 +5,7 @@
 #include "suite/outcome.h"
 
 struct check_counts {
-    size_t passed, failed, bad, updated; /* the bad are among the failed */
+    size_t passed, failed, bad, updated, not_run; /* the bad are among the failed */
 };
 
 void console_add_result(struct sim_text *out, const char *path, const struct outcome *outcome,

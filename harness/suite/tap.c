@@ -31,6 +31,7 @@ void tap_add_result(struct sim_text *out, size_t number, const char *path,
     sim_text_add_escaped(out, path, &syntax);
     sim_text_add(out, "\n");
     tap_add_comments(out, &outcome->reasons);
+    tap_add_comments(out, &outcome->remarks);
     tap_add_comments(out, &outcome->failures);
     if (outcome->status != STATUS_OK)
         tap_add_comments(out, &outcome->errors);

@@ -31,14 +31,15 @@ static json_t *counters(const run_counter_list *list)
     return object;
 }
 
-json_t *format_json_violation(enum check check, const struct violation *violation, uint64_t runs,
-                              uint64_t first_seed)
+json_t *format_json_violation(const struct subject *subject, enum check check,
+                              const struct violation *violation, uint64_t runs, uint64_t first_seed)
 {
+    const char *reason = allowed_reason(subject, check);
     SIM_AUTO struct sim_text detail = {0};
 
     violation_add_detail(&detail, violation);
     /* clang-format off */
-    return json_pack("{ss so so so so so so so so}",
+    return json_pack("{ss so so so so so so so so so*}",
         "check", check_names[check],
         "count", format_json_number(violation->count),
         "runs", format_json_number(runs),
@@ -47,18 +48,20 @@ json_t *format_json_violation(enum check check, const struct violation *violatio
         "line", format_json_number(violation->place.line),
         "column", format_json_number(violation->place.column),
         "message", report_json_string(sim_text_string(&violation->message)),
-        "detail", report_json_string(sim_text_string(&detail)));
+        "detail", report_json_string(sim_text_string(&detail)),
+        "allowed", reason ? report_json_string(reason) : NULL);
     /* clang-format on */
 }
 
-static json_t *violations(const struct run_result *result, uint64_t seed)
+static json_t *violations(const struct subject *subject, const struct run_result *result)
 {
     json_t *array = json_array();
 
     for (enum check check = 0; check < CHECK_COUNT; check++)
         if (result->violations[check].count > 0)
-            json_array_append_new(
-                array, format_json_violation(check, &result->violations[check], 1, seed));
+            json_array_append_new(array,
+                                  format_json_violation(subject, check, &result->violations[check],
+                                                        1, subject->seed));
     return array;
 }
 
@@ -96,7 +99,7 @@ json_t *format_json_summary(const struct subject *subject, const struct run_resu
 
     json_object_set_new(object, "verdicts", format_json_verdicts(result->verdicts.all));
     json_object_set_new(object, "counters", counters(&result->counters));
-    json_object_set_new(object, "violations", violations(result, subject->seed));
+    json_object_set_new(object, "violations", violations(subject, result));
     return object;
 }
 

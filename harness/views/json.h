@@ -11,7 +11,8 @@
 json_t *format_json_number(uint64_t value);
 json_t *format_json_verdicts(const uint64_t verdicts[VERDICT_COUNT]);
 /* An item of `violations`. `runs` is the number of seeds with which the check fired. */
-json_t *format_json_violation(enum check check, const struct violation *violation, uint64_t runs,
+json_t *format_json_violation(const struct subject *subject, enum check check,
+                              const struct violation *violation, uint64_t runs,
                               uint64_t first_seed);
 /* A new object with only the version. */
 json_t *format_json_versioned(void);

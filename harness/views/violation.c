@@ -42,3 +42,46 @@ void violation_describe(struct sim_text *out, const struct subject *subject, enu
         sim_text_printf(out, "  This is the first of %" PRIu64 " times.\n", violation->count);
     sim_text_printf(out, "  to repeat: %s\n", repeat_command);
 }
+
+bool violations_describe(struct sim_text *out, const struct subject *subject,
+                         const struct run_result *result, const char *repeat_command)
+{
+    check_set failed = fired_checks(result) & ~excused_checks(subject);
+
+    for (enum check check = 0; check < CHECK_COUNT; check++)
+        if (failed & CHECK_BIT(check))
+            violation_describe(out, subject, check, &result->violations[check], repeat_command);
+    return failed != 0;
+}
+
+void violation_note_allowed(struct sim_text *out, const struct subject *subject, enum check check,
+                            uint64_t count, const char *unit)
+{
+    const char *reason = allowed_reason(subject, check);
+
+    if (reason && count > 0)
+        sim_text_add_line(out, "%s: note: %s is allowed (%" PRIu64 " %s%s): %s",
+                          subject->path ? subject->path : "profsim", check_names[check], count,
+                          unit, count == 1 ? "" : "s", reason);
+}
+
+void violations_note_allowed(struct sim_text *out, const struct subject *subject,
+                             const struct run_result *result)
+{
+    check_set fired = fired_checks(result), allowed = fired & allowed_checks(subject);
+
+    for (enum check check = 0; check < CHECK_COUNT; check++) {
+        const struct violation *violation = &result->violations[check];
+
+        if (!(allowed & CHECK_BIT(check)))
+            continue;
+        violation_note_allowed(out, subject, check, violation->count, "time");
+        sim_text_add(out, "  first at ");
+        sim_text_add_duration(out, violation->time_ns);
+        sim_text_printf(out, ": %s\n", sim_text_string(&violation->message));
+    }
+    if (fired && fired == allowed && run_was_cut_short(result))
+        sim_text_add_line(out,
+                          "%s: warning: an allowed check ended the run, so the rest is untested",
+                          subject->path);
+}

@@ -1,4 +1,5 @@
 harness_sources += files(
+  'allowed.c',
   'guard.c',
   'interrupt.c',
   'pool.c',

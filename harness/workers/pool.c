@@ -44,7 +44,7 @@ struct progress {
     struct pollfd *polled;
 };
 
-static size_t cpu_count(void)
+size_t pool_cpu_count(void)
 {
     cpu_set_t cpus;
 
@@ -251,7 +251,7 @@ void pool_run(const struct pool *pool)
         .pool = pool,
         .wanted = pool->job_count,
         .ring_size = pool->job_count < JOBS_AHEAD_MAX ? pool->job_count : JOBS_AHEAD_MAX,
-        .worker_count = pool->worker_count ? pool->worker_count : cpu_count(),
+        .worker_count = pool->worker_count ? pool->worker_count : pool_cpu_count(),
     };
 
     /* If it was inherited as ignored, there would be no status to wait for. */

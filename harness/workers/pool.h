@@ -46,6 +46,7 @@ void pool_run(const struct pool *pool);
 bool pool_call_forked(void (*work)(void *data), void *data);
 /* Returns zeroed memory that later forks share with this process, for munmap to release. */
 void *pool_share(size_t bytes);
+size_t pool_cpu_count(void);
 /* The real monotonic clock. */
 uint64_t pool_now_ns(void);
 

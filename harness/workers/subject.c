@@ -137,6 +137,8 @@ void subject_add_command(struct sim_text *out, const char *command, const char *
     add_number_option(out, "seed", options->seed);
     SIM_EACH (setting, options->settings)
         add_text_option(out, "set", *setting);
+    SIM_EACH (check, options->allowed)
+        add_text_option(out, "allow", *check);
     add_number_option(out, "max-steps", options->max_steps);
     add_number_option(out, "max-ticks", options->max_ticks);
 }

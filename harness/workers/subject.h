@@ -8,8 +8,9 @@
 struct subject_options {
     const char *profiler;
     struct option_number max_steps, max_ticks, seed;
-    word_list settings;
-    bool sweep; /* the limits are to count every step as a tick */
+    word_list settings, allowed; /* the second are names of checks */
+    bool heeds_expect;           /* a check that the scenario expects is no failure */
+    bool sweep;                  /* the limits are to count every step as a tick */
 };
 
 struct subject {

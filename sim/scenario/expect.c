@@ -26,7 +26,7 @@ enum qualifier {
 const struct sim_key sim_qualifier_keys[QUALIFIER_COUNT + 1] = {
     [STACK] = {"stack", "A stack as in folded output, such as main;parse.",
                NAME("a stack, such as main;parse"), TO(stack), .required = true},
-    [COUNT] = {"count", "The count of a tag, state, counter or verdict.", COUNTED,
+    [COUNT] = {"count", "The count of a tag, state, counter, verdict or check.", COUNTED,
                .required = true},
     [REASON] = {"reason", "The deopts' reason.", NAMED, .required = true},
     [PROFILE] = {"profile", "Only in the profiles with this title.", NAME("a title"), TO(profile)},
@@ -70,7 +70,7 @@ const struct sim_subject_rule sim_subjects[] = {
      SIM_EXPECT_STATE, WITH(COUNT) | WITH(PROFILE)},
     {{"counter", "Reads this counter of the profiler.", NAMED}, SIM_EXPECT_COUNTER, WITH(COUNT)},
     {{"verdict", "Counts the samples judged so.", NAMED}, SIM_EXPECT_VERDICT, WITH(COUNT)},
-    {{"check", "That this check fires.", NAMED}, SIM_EXPECT_CHECK, 0},
+    {{"check", "That this check fires.", NAMED}, SIM_EXPECT_CHECK, WITH(COUNT)},
     {.key.name = NULL},
 };
 /* clang-format on */
@@ -151,7 +151,7 @@ static void read_expectation(struct reader *reader, const struct sim_subject_rul
         const struct sim_key *key = &sim_qualifier_keys[i];
         const struct sim_node *node = sim_node_find(mapping, key->name);
 
-        if (!(rule->qualifiers & WITH(i)))
+        if (!(rule->qualifiers & WITH(i)) || (!node && rule->subject == SIM_EXPECT_CHECK))
             continue;
         if (key->required && !node)
             sim_error(loader, expected.place, "'%s' needs '%s'", rule->key.name, key->name);

@@ -24,7 +24,10 @@ void batch_init(struct batch *batch, const struct hunt_target *target, size_t re
 
     *batch =
         (struct batch){.mapped_bytes = shared_bytes + offer_capacity * sizeof(struct alternatives),
-                       .target = *target};
+                       .target = *target,
+                       .forks_each_run = !(target->adapter->claims & PROFSIM_NO_STATIC_STATE) ||
+                                         target->passed_over & (CHECK_BIT(ENDED_IN_CRASH) |
+                                                                CHECK_BIT(ENDED_IN_HANG))};
     batch->shared = pool_share(batch->mapped_bytes);
     batch->shared->record_capacity = record_capacity;
     batch->shared->choices.offers = (struct alternatives *)((char *)batch->shared + shared_bytes);
@@ -48,12 +51,15 @@ void batch_set_scenario(struct batch *batch, const struct sim_scenario *scenario
     batch->target.scenario = scenario;
 }
 
-static unsigned ending_of(const struct run_result *result)
+static unsigned ending_of(const struct run_result *result, const struct hunt_target *target)
 {
+    check_set counted = fired_checks(result) & ~target->passed_over;
     unsigned first = ENDED_WELL;
 
+    if (counted & ~target->last_resort)
+        counted &= ~target->last_resort;
     for (unsigned check = 0; check < CHECK_COUNT; check++)
-        if (result->violations[check].count > 0 &&
+        if (counted & CHECK_BIT(check) &&
             (first == ENDED_WELL ||
              result->violations[check].time_ns < result->violations[first].time_ns))
             first = check;
@@ -84,7 +90,10 @@ static void run_here(struct batch *batch, const struct plan *plan)
                                                  << i % 64;
     shared->last.silence = result.silence;
     shared->resources = result.resources;
-    shared->ending = ending_of(&result);
+    shared->last.fired = fired_checks(&result);
+    shared->last.ended_early = run_was_cut_short(&result);
+    shared->ending = ending_of(&result, &batch->target);
+    shared->spoiled = !result.finished && !batch->forks_each_run && shared->ending == ENDED_WELL;
     run_result_free(&result);
 }
 
@@ -109,6 +118,20 @@ static void run_in_fork(void *data)
     run_here(run->batch, run->plan);
 }
 
+static void run_apart(struct batch *batch, const struct plan *plan)
+{
+    struct batch_shared *shared = batch->shared;
+
+    pool_call_forked(run_in_fork, &(struct lone_run){batch, plan});
+    if (shared->hung)
+        shared->ending = ENDED_IN_HANG;
+    if (shared->ending != ENDED_WELL && batch->target.passed_over & CHECK_BIT(shared->ending)) {
+        shared->last.fired |= CHECK_BIT(shared->ending);
+        shared->ending = ENDED_WELL;
+        shared->hung = false;
+    }
+}
+
 bool batch_run_uncounted(struct batch *batch, const struct plan *plan)
 {
     struct batch_shared *shared = batch->shared;
@@ -120,11 +143,8 @@ bool batch_run_uncounted(struct batch *batch, const struct plan *plan)
     }
     shared->last = (struct run_record){0};
     shared->ending = ENDED_IN_CRASH; /* unless the run lives to say otherwise */
-    if (batch->target.adapter->claims & PROFSIM_NO_STATIC_STATE)
-        run_here(batch, plan);
-    else
-        pool_call_forked(run_in_fork, &(struct lone_run){batch, plan});
-    return shared->ending == ENDED_WELL;
+    (batch->forks_each_run ? run_apart : run_here)(batch, plan);
+    return shared->ending == ENDED_WELL && !shared->spoiled;
 }
 
 bool batch_run(struct batch *batch, const struct plan *plan)
@@ -156,16 +176,28 @@ static void work_quietly(void *data)
     forked->work(forked->batch, forked->data);
 }
 
-unsigned batch_fork(struct batch *batch, void (*work)(struct batch *batch, void *data), void *data)
+static void fork_once(struct batch *batch, void (*work)(struct batch *batch, void *data),
+                      void *data)
 {
     struct batch_shared *shared = batch->shared;
 
     shared->record_count = 0;
-    shared->cut_short = shared->offer_cut = shared->hung = false;
+    shared->cut_short = shared->offer_cut = shared->hung = shared->spoiled = false;
     shared->ending = ENDED_WELL;
     if (!pool_call_forked(work_quietly, &(struct forked_work){batch, work, data}) &&
         shared->ending == ENDED_WELL)
         shared->ending = ENDED_IN_CRASH; /* between runs, as when one has damaged the heap */
+}
+
+unsigned batch_fork(struct batch *batch, void (*work)(struct batch *batch, void *data), void *data)
+{
+    struct batch_shared *shared = batch->shared;
+
+    fork_once(batch, work, data);
+    if (shared->spoiled) {
+        batch->forks_each_run = true;
+        fork_once(batch, work, data);
+    }
     if (shared->hung)
         shared->ending = ENDED_IN_HANG;
     if (shared->ending != ENDED_WELL)

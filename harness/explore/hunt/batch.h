@@ -4,7 +4,7 @@
 #define HARNESS_BATCH_H
 
 #include "explore/hunt/chooser.h"
-#include "run/run.h"
+#include "workers/allowed.h"
 
 /* What is hunted. */
 struct hunt_target {
@@ -12,6 +12,8 @@ struct hunt_target {
     const struct profsim_adapter *adapter;
     uint64_t seed;
     bool blocks, injects;
+    check_set passed_over; /* endings that do not count, so that the batch goes on */
+    check_set last_resort; /* checks that count only if no other does */
 };
 
 /* How a run ended: with the check of that number, or in one of these ways. */
@@ -20,6 +22,8 @@ enum {
     ENDED_IN_HANG,
     ENDED_WELL
 };
+
+_Static_assert(ENDED_WELL <= 64, "a check_set also holds the other endings");
 
 /* Once a run has stood still for the guard's full time, its like are given only this long. */
 #define KNOWN_HANG_NS UINT64_C(200000000)
@@ -32,6 +36,8 @@ enum {
 
 struct run_record {
     uint64_t hash;
+    check_set fired;  /* with a crash or a hang */
+    bool ended_early; /* by a check */
     uint32_t points[SIM_POINT_COUNT];
     uint64_t counters_reached[TRACKED_COUNTERS / 64];
     struct silence silence;
@@ -45,6 +51,7 @@ struct batch_shared {
     bool cut_short;     /* the batch had more to do */
     bool offer_cut;     /* it would have tried a thread that was not on offer */
     bool hung;
+    bool spoiled; /* a run that was passed over has left the process unfit for another */
     struct run_record last;
     struct recorded_choices choices;
     size_t record_count, record_capacity;
@@ -56,6 +63,7 @@ struct batch {
     size_t mapped_bytes;
     struct hunt_target target;
     struct sim_compiler *compiler;
+    bool forks_each_run;
     uint64_t deadline_ns;     /* on the real clock; 0 is none */
     uint64_t hang_timeout_ns; /* how long a run may stand still; 0 is the guard's own */
 };

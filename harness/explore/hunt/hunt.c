@@ -16,12 +16,16 @@ enum {
     GENERATED_PER_JOB = 32,
     POINTS_PER_SUBTREE = 8,
     SUBTREE_RUNS_MAX = 1 << 22,
+    BUDGETED_RUNS_MIN = 10,
     REMEMBERED_MAX = 1 << 24,
 };
 
 struct hunt_state {
     const struct hunt *hunt;
     struct hunt_result *result;
+    struct hunt_target target; /* which passes over each ending once that is found */
+    size_t first_job; /* of the pool: a job that finds an ending is made again, to pass over it */
+    bool again, ended;
     struct default_run default_run;
     uint64_t runs_wanted, runs_per_job, subtrees_per_bound, job_count;
     uint64_t deadline_ns;
@@ -76,7 +80,8 @@ static void work(void *data, size_t job, struct sim_text *out)
     const struct hunt_state *state = data;
     struct batch batch;
 
-    batch_init(&batch, &state->hunt->target, state->runs_per_job,
+    job += state->first_job;
+    batch_init(&batch, &state->target, state->runs_per_job,
                is_exhaustive(state) ? EXHAUSTIVE_POINTS_MAX : 0);
     batch.deadline_ns = state->deadline_ns;
     (is_exhaustive(state) ? do_exhaustive_job : do_numbered_job)(state, &batch, job);
@@ -100,6 +105,9 @@ static void count_run(struct hunt_state *state, const struct run_record *record,
         result->points[kind] += record->points[kind];
     for (size_t i = 0; i < SIM_COUNT(result->counters_reached); i++)
         result->counters_reached[i] |= record->counters_reached[i];
+    for (check_set left = record->fired; left; left &= left - 1)
+        result->runs_with[__builtin_ctzll(left)]++;
+    result->ended_early += record->ended_early;
     result->silence.tick_due |= record->silence.tick_due;
     result->silence.tick_raised |= record->silence.tick_raised;
     if (state->seen.count < REMEMBERED_MAX)
@@ -109,15 +117,20 @@ static void count_run(struct hunt_state *state, const struct run_record *record,
     result->distinct = state->seen.count;
 }
 
-static void keep_finding(struct hunt_state *state, const struct reply *reply, const char *schedule)
+static void keep_finding(struct hunt_state *state, const struct reply *reply, const char *records)
 {
-    struct finding *finding = state->result->finding = sim_alloc(1, sizeof *finding);
+    struct finding *finding = sim_alloc(1, sizeof *finding), **last = &state->result->finding;
 
+    while (*last)
+        last = &(*last)->next;
+    *last = finding;
     if (reply->ending == ENDED_IN_HANG)
         guard_set_hang_timeout(KNOWN_HANG_NS);
     finding->ending = reply->ending;
-    finding->run = state->result->runs;
-    memcpy(&finding->schedule, schedule, sizeof finding->schedule);
+    finding->passed_over = state->target.passed_over;
+    finding->run = state->result->runs + reply->record_count;
+    memcpy(&finding->schedule, records + reply->record_count * sizeof(struct run_record),
+           sizeof finding->schedule);
     if (!state->hunt->target.scenario)
         generate_scenario(&finding->generated, state->hunt->target.seed,
                           reply->label / RUNS_PER_GENERATED);
@@ -127,12 +140,23 @@ static void note_bounds_done(struct hunt_state *state, size_t job)
 {
     struct hunt_result *result = state->result;
 
-    if (!is_exhaustive(state) || state->cut_short || result->offer_cut || result->finding)
+    if (!is_exhaustive(state) || state->cut_short || result->offer_cut || state->ended)
         return;
     result->complete = job + 1 == state->job_count;
     result->bounds_done = result->complete
                               ? state->hunt->bound + 1
                               : (overall_job(state, job + 1) - 1) / state->subtrees_per_bound;
+}
+
+static bool is_overdue(const struct hunt_state *state)
+{
+    return state->deadline_ns && pool_now_ns() > state->deadline_ns;
+}
+
+/* The jobs that have started see the same, and end by themselves. One may hold a failure. */
+static bool is_closed(void *state)
+{
+    return is_overdue(state) || interrupt_seen();
 }
 
 static bool collect(void *data, size_t job, const struct pool_result *done)
@@ -148,7 +172,23 @@ static bool collect(void *data, size_t job, const struct pool_result *done)
     }
     const char *at = done->reply.items;
 
+    job += state->first_job;
     wire_get(&at, &reply, sizeof reply);
+    if (reply.ending != ENDED_WELL && reply.record_count <= state->runs_wanted - result->runs) {
+        /* Only a crash between runs can come again. */
+        bool is_new = !(state->target.passed_over & CHECK_BIT(reply.ending));
+
+        if (is_new)
+            keep_finding(state, &reply, at);
+        state->again = is_new && state->hunt->keep_going &&
+                       !(state->target.last_resort & CHECK_BIT(reply.ending)) && !is_closed(state);
+        state->ended = !state->again;
+        if (state->again) {
+            state->target.passed_over |= CHECK_BIT(reply.ending);
+            state->first_job = job;
+            return false;
+        }
+    }
     for (; counted < reply.record_count && result->runs < state->runs_wanted; counted++) {
         struct run_record record;
 
@@ -158,27 +198,14 @@ static bool collect(void *data, size_t job, const struct pool_result *done)
                       ? 0
                       : (job * state->runs_per_job + counted) / RUNS_PER_GENERATED);
     }
-    if (reply.ending != ENDED_WELL && counted == reply.record_count)
-        keep_finding(state, &reply, at);
     state->cut_short |= reply.cut_short || counted < reply.record_count;
     result->offer_cut |= reply.offer_cut;
     note_bounds_done(state, job);
 
     progress_show(&state->progress, "%" PRIu64 " runs, %" PRIu64 " distinct schedules",
                   result->runs, result->distinct);
-    return !result->finding &&
+    return !state->ended &&
            (result->runs < state->runs_wanted || (is_exhaustive(state) && !state->cut_short));
-}
-
-static bool is_overdue(const struct hunt_state *state)
-{
-    return state->deadline_ns && pool_now_ns() > state->deadline_ns;
-}
-
-/* The jobs that have started see the same, and end by themselves. One may hold a failure. */
-static bool is_closed(void *state)
-{
-    return is_overdue(state) || interrupt_seen();
 }
 
 static void measure_work(struct batch *batch, void *default_run)
@@ -199,6 +226,16 @@ static void measure(struct hunt_state *state)
     state->default_run.point_count = batch.shared->choices.tally.point_count;
     state->default_run.resources = batch.shared->resources;
     batch_free(&batch);
+}
+
+static uint64_t count_runs_wanted(const struct hunt_state *state)
+{
+    struct hunt hunt = *state->hunt;
+    uint64_t affordable = hunt.point_budget / (state->default_run.point_count + 1);
+
+    if (hunt.point_budget)
+        hunt.runs = SIM_MIN(hunt.runs, SIM_MAX(affordable, BUDGETED_RUNS_MIN));
+    return numbered_runs_in_shard(&hunt);
 }
 
 static void divide_exhaustive(struct hunt_state *state)
@@ -228,12 +265,25 @@ static void divide_numbered(struct hunt_state *state)
         state->runs_wanted / state->runs_per_job + (state->runs_wanted % state->runs_per_job != 0);
 }
 
+void hunt_aim(struct hunt *hunt, const struct subject *subject)
+{
+    struct hunt_target *target = &hunt->target;
+    check_set excused = excused_checks(subject);
+
+    target->scenario = subject->scenario;
+    target->adapter = subject->adapter;
+    target->seed = hunt->schedule_seed = subject->seed;
+    /* A scenario that must fire a check shows a known bug, and its hunt ends when that is seen. */
+    target->last_resort = excused & required_checks(subject->scenario) & ~allowed_checks(subject);
+    target->passed_over = excused & ~target->last_resort;
+}
+
 void hunt_run(const struct hunt *hunt, struct hunt_result *result)
 {
     struct hunt_state state = {
         .hunt = hunt,
         .result = result,
-        .runs_wanted = numbered_runs_in_shard(hunt),
+        .target = hunt->target,
         .deadline_ns = hunt->time_ns ? pool_now_ns() + hunt->time_ns : 0,
     };
 
@@ -241,14 +291,17 @@ void hunt_run(const struct hunt *hunt, struct hunt_result *result)
     progress_begin(&state.progress, hunt->progress);
     if (hunt->target.scenario)
         measure(&state);
+    state.runs_wanted = count_runs_wanted(&state);
     (is_exhaustive(&state) ? divide_exhaustive : divide_numbered)(&state);
-    if (state.job_count > 0)
-        pool_run(&(struct pool){.job_count = state.job_count,
+    for (state.again = state.job_count > 0; state.again;) {
+        state.again = false;
+        pool_run(&(struct pool){.job_count = state.job_count - state.first_job,
                                 .worker_count = hunt->workers,
                                 .work = work,
                                 .collect = collect,
                                 .is_closed = is_closed,
                                 .data = &state});
+    }
     result->out_of_time =
         is_overdue(&state) && result->runs < state.runs_wanted && !result->complete;
     progress_end(&state.progress);
@@ -257,9 +310,20 @@ void hunt_run(const struct hunt *hunt, struct hunt_result *result)
 
 void hunt_result_free(struct hunt_result *result)
 {
-    if (result->finding)
-        sim_text_free(&result->finding->generated);
-    free(result->finding);
+    for (struct finding *finding = result->finding, *next; finding; finding = next) {
+        next = finding->next;
+        sim_text_free(&finding->generated);
+        free(finding);
+    }
+}
+
+size_t hunt_finding_count(const struct hunt_result *result)
+{
+    size_t count = 0;
+
+    for (const struct finding *finding = result->finding; finding; finding = finding->next)
+        count++;
+    return count;
 }
 
 uint64_t hunt_point_count(const struct hunt_result *result)

@@ -13,7 +13,9 @@ struct hunt {
     uint64_t shard, shard_count; /* from 0; a count of 0 is 1 */
     uint64_t time_ns;            /* 0 is no limit */
     size_t workers;              /* 0 is one for each CPU */
-    bool progress;               /* keep a line up to date on standard error */
+    uint64_t point_budget;       /* if not 0, no more runs than take about so many points */
+    bool keep_going; /* until each kind of ending has been found, or the runs are made */
+    bool progress;   /* keep a line up to date on standard error */
 };
 
 struct finding {
@@ -21,6 +23,8 @@ struct finding {
     uint64_t run; /* from 1, in this shard */
     struct schedule schedule;
     struct sim_text generated; /* its scenario, if that was generated */
+    check_set passed_over;     /* the target's, and the endings that were found before this one */
+    struct finding *next;
 };
 
 struct hunt_result {
@@ -33,15 +37,20 @@ struct hunt_result {
     uint64_t bounds_done;   /* or all with fewer preemptions than this */
     bool offer_cut;         /* it could not, since too many threads were ready at once */
     bool out_of_time;
-    const char *trouble;     /* why workers could not do their part, or NULL */
-    struct finding *finding; /* or NULL */
+    const char *trouble;            /* why workers could not do their part, or NULL */
+    uint64_t runs_with[ENDED_WELL]; /* each ending, whether or not it was passed over */
+    uint64_t ended_early;           /* runs that a check cut short */
+    struct finding *finding;        /* the first, or NULL */
 };
 
+/* Gives the hunt the subject's scenario, profiler, seed and excused checks. */
+void hunt_aim(struct hunt *hunt, const struct subject *subject);
 /* With no limit on time and no interrupt, the result does not depend on the number of workers.
  * Finding a hang cuts this process's timeout for hangs to KNOWN_HANG_NS. */
 void hunt_run(const struct hunt *hunt, struct hunt_result *result);
 void hunt_result_free(struct hunt_result *result);
 uint64_t hunt_point_count(const struct hunt_result *result);
+size_t hunt_finding_count(const struct hunt_result *result);
 
 /* ---- The pieces ---- */
 

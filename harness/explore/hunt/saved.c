@@ -60,6 +60,20 @@ static void add_hunt_section(struct sim_document *document, const struct hunt *h
     set(document, "hunt.token=%s", token.items);
 }
 
+/* So that `check` lets the same checks fire as the hunt did. The adapter's own need no entry. */
+static void add_expect_section(struct sim_document *document, const struct subject *subject)
+{
+    check_set checks =
+        allowed_by_option(subject) | (excused_checks(subject) & ~allowed_checks(subject));
+    SIM_AUTO struct sim_text entries = {0};
+
+    for (enum check check = 0; check < CHECK_COUNT; check++)
+        if (checks & CHECK_BIT(check))
+            sim_text_printf(&entries, "{check: %s, count: 0..},", check_names[check]);
+    if (checks)
+        set(document, "expect=[%s]", entries.items);
+}
+
 /* Hunts the shrunk scenario as `check` would without its token, and says whether that found a
  * failure. */
 static bool try_without_token(const struct sim_document *document,
@@ -73,7 +87,8 @@ static bool try_without_token(const struct sim_document *document,
     if (scenario && now_ns < deadline_ns) {
         hunt.target.scenario = scenario;
         hunt.runs = BUDGET_MAX;
-        hunt.shard = hunt.shard_count = 0;
+        hunt.shard = hunt.shard_count = hunt.point_budget = 0;
+        hunt.keep_going = false;
         hunt.time_ns = deadline_ns - now_ns;
         hunt_run(&hunt, &result);
     }
@@ -106,6 +121,7 @@ void saved_shrink(struct sim_text *out, const struct subject *subject, const str
 
     bool tried = try_without_token(&document, &limits, *hunt, deadline_ns, &runs);
     set(&document, "profiler.name=%s", subject->adapter->name);
+    add_expect_section(&document, subject);
     add_hunt_section(&document, hunt, finding, tried || runs > finding->run ? runs : finding->run);
     sim_text_printf(out, "version: 1\nabout: A hunt found a schedule of this that ends in %s.\n",
                     ending_name(finding->ending));
@@ -165,7 +181,7 @@ static enum status hunt_afresh(const struct subject *subject, struct sim_text *f
     const struct sim_scenario *scenario = subject->scenario;
     struct hunt hunt = {
         .target = {scenario, subject->adapter, subject->seed, scenario->hunt.blocks,
-                   scenario->hunt.injects},
+                   scenario->hunt.injects, .passed_over = excused_checks(subject)},
         .schedule_seed = scenario->hunt.seed,
         .strategy = scenario->hunt.strategy,
         .bound = scenario->hunt.bound,

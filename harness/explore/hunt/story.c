@@ -222,11 +222,10 @@ static void replay(void *data, size_t job, struct sim_text *reply)
     request.chooser = shared;
     subject_run(replaying->subject, request, replaying->repeat_command, &result);
     chooser_end(&shared->chooser);
-    for (enum check check = 0; check < CHECK_COUNT; check++) {
-        mark_landing(shared, result.violations[check].tick);
-        violation_describe(reply, replaying->subject, check, &result.violations[check],
-                           replaying->repeat_command);
-    }
+    for (enum check check = 0; check < CHECK_COUNT; check++)
+        if (!(excused_checks(replaying->subject) & CHECK_BIT(check)))
+            mark_landing(shared, result.violations[check].tick);
+    violations_describe(reply, replaying->subject, &result, replaying->repeat_command);
     run_result_free(&result);
 }
 

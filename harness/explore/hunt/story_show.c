@@ -41,7 +41,9 @@ json_t *story_page(const struct subject *subject, const struct sim_text *summary
                                         [STORY_EVENT] = "event",
                                         [STORY_DEVIATION] = "deviation",
                                         [STORY_GAP] = "gap"};
-    const char *title = subject->scenario ? basename(subject->path) : "Generated scenarios";
+    const char *title = !subject->path      ? "Generated scenarios"
+                        : subject->scenario ? basename(subject->path)
+                                            : subject->path;
     json_t *lines = json_array();
 
     SIM_EACH (line, story->lines)

@@ -18,8 +18,8 @@ static word_list unreached_counters(const struct hunt *hunt, const struct hunt_r
     return names;
 }
 
-static void add_unreached(struct sim_text *out, const struct hunt *hunt,
-                          const struct hunt_result *result)
+void summary_add_unreached(struct sim_text *out, const struct hunt *hunt,
+                           const struct hunt_result *result)
 {
     SIM_AUTO word_list names = unreached_counters(hunt, result);
     size_t line_start = out->count;
@@ -60,10 +60,14 @@ static void add_completeness(struct sim_text *out, const struct hunt *hunt,
 void summary_add_text(struct sim_text *out, const struct hunt *hunt,
                       const struct hunt_result *result)
 {
+    size_t count = hunt_finding_count(result);
+    SIM_AUTO struct sim_text failures = {0};
+
+    sim_text_printf(&failures, "%zu failure%s", count, count == 1 ? "" : "s");
     sim_text_printf(out, "%s: %" PRIu64 " run%s, %s%" PRIu64 " distinct schedule%s, %s%s\n",
                     sim_strategy_names[hunt->strategy], result->runs, result->runs == 1 ? "" : "s",
                     result->distinct_is_floor ? "at least " : "", result->distinct,
-                    result->distinct == 1 ? "" : "s", result->finding ? "1 failure" : "no failure",
+                    result->distinct == 1 ? "" : "s", count ? failures.items : "no failure",
                     interrupt_seen()      ? " (interrupted)"
                     : result->out_of_time ? " (time is up)"
                                           : "");
@@ -72,29 +76,40 @@ void summary_add_text(struct sim_text *out, const struct hunt *hunt,
         sim_text_printf(out, "%s %" PRIu64 " %s", kind ? "," : "", result->points[kind],
                         point_names[kind]);
     sim_text_add(out, "\n");
+    for (const struct finding *one = result->finding; one && hunt->keep_going; one = one->next)
+        sim_text_printf(out, "%s: in %" PRIu64 " of the runs, first in run %" PRIu64 "\n",
+                        ending_name(one->ending), SIM_MAX(result->runs_with[one->ending], 1),
+                        one->run);
     if (hunt->strategy == SIM_EXHAUSTIVE)
         add_completeness(out, hunt, result);
     if (!result->finding)
-        add_unreached(out, hunt, result);
+        summary_add_unreached(out, hunt, result);
 }
 
 void summary_add_json(json_t *object, const struct hunt *hunt, const struct hunt_result *result)
 {
-    json_t *points = json_object(), *unreached = json_array();
+    json_t *points = json_object(), *unreached = json_array(), *fired = json_object();
     SIM_AUTO word_list names = unreached_counters(hunt, result);
 
     for (size_t kind = 0; kind < SIM_POINT_COUNT; kind++)
         json_object_set_new(points, point_names[kind], format_json_number(result->points[kind]));
     SIM_EACH (name, names)
         json_array_append_new(unreached, report_json_string(*name));
+    for (unsigned ending = 0; ending < ENDED_WELL; ending++)
+        if (result->runs_with[ending] > 0)
+            json_object_set_new(fired, ending_name(ending),
+                                format_json_number(result->runs_with[ending]));
 
     json_object_set_new(object, "strategy", json_string(sim_strategy_names[hunt->strategy]));
     json_object_set_new(object, "runs", format_json_number(result->runs));
     json_object_set_new(object, "steps", format_json_number(hunt_point_count(result)));
-    json_object_set_new(object, "failures", json_integer(result->finding != NULL));
+    json_object_set_new(object, "failures", format_json_number(hunt_finding_count(result)));
     json_object_set_new(object, "distinct", format_json_number(result->distinct));
     json_object_set_new(object, "points", points);
     json_object_set_new(object, "unreached", unreached);
+    if (hunt->target.passed_over || hunt->keep_going)
+        json_object_set(object, "fired", fired);
+    json_decref(fired);
     json_object_set_new(object, "interrupted", json_boolean(interrupt_seen()));
     if (hunt->strategy == SIM_EXHAUSTIVE)
         json_object_set_new(object, "finished", json_boolean(result->complete));
@@ -109,6 +124,11 @@ void summary_add_warnings(struct sim_text *out, const struct hunt *hunt,
     if (result->runs == 0)
         return;
     silence_add_warning(out, result->silence);
+    if (result->ended_early > 0 && !result->finding)
+        sim_text_printf(out,
+                        "profsim: warning: an allowed check ended %" PRIu64
+                        " of the runs, so the rest of each is untested\n",
+                        result->ended_early);
     if (result->points[SIM_AT_ATOMIC] == 0)
         sim_text_add(out, "profsim: warning: the hunt saw no atomic operation. It sees those of "
                           "<stdatomic.h> in C that is\n  compiled with profsim's flags, but not "

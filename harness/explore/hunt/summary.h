@@ -7,6 +7,9 @@
 
 void summary_add_text(struct sim_text *out, const struct hunt *hunt,
                       const struct hunt_result *result);
+/* The last part of that: the counters that no run reached. */
+void summary_add_unreached(struct sim_text *out, const struct hunt *hunt,
+                           const struct hunt_result *result);
 void summary_add_json(json_t *object, const struct hunt *hunt, const struct hunt_result *result);
 /* Adds a warning for each kind of point that the hunt should have met and did not. */
 void summary_add_warnings(struct sim_text *out, const struct hunt *hunt,

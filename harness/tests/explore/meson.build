@@ -11,6 +11,8 @@ planted_exe = executable('planted', 'planted_main.c', c_args: host_args, link_wi
 
 foreach name, command : {
   'explore': planted_exe,
+  'allow': planted_exe,
+  'several': profsim_exe,
   'failure': profsim_exe,
   'scale': profsim_exe,
   'parallel': profsim_exe,

@@ -117,8 +117,8 @@ refuses() {
 
 test_bad_usage() {
     scenario a.yaml
-    refuses 'either a FILE or --generate'
-    refuses 'either a FILE or --generate' a.yaml --generate
+    refuses 'either a PATH or --generate'
+    refuses 'either a PATH or --generate' a.yaml --generate
     refuses 'neither --set nor' --generate --strategy exhaustive
     refuses '--bound goes with' a.yaml --bound 1
     refuses 'at most 100' a.yaml --strategy exhaustive --bound 101

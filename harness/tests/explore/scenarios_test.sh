@@ -9,10 +9,6 @@ frame_rows() {
     grep -E '^(prologue|epilogue|stub) ' "$out"
 }
 
-total() {
-    awk -v name="$1" '$1 == name { print $2 }' "$out"
-}
-
 test_the_core_passes_every_sweep_and_is_exact_around_frames() {
     local file
     for file in "$root"/scenarios/*/*.yaml; do
@@ -27,10 +23,15 @@ test_the_core_passes_every_sweep_and_is_exact_around_frames() {
     same "$(cut -d ' ' -f 1 rows | sort -u | xargs)" 'epilogue prologue stub'
 }
 
-test_the_core_is_exact_in_95_percent_of_all_samples() {
-    gives 0 bash "$root/harness/tests/explore/totals.sh" "$profsim" "$root/scenarios" core
-    same "$(total wrong)" 0
-    same "at least 95%: $(($(total exact) * 100 >= $(total judged) * 95))" 'at least 95%: 1'
+test_the_scenarios_pass_a_sweep_and_a_hunt_with_their_own_profilers() {
+    exits 0 sweep "$root/scenarios"
+    exits 0 hunt "$root/scenarios" --runs 10
+}
+
+test_the_core_is_exact_in_99_percent_of_all_samples() {
+    exits 0 sweep "$root/scenarios" --profiler core --min-exact 99
+    # Every wrong sample is excused, also where a scenario expects one of another profiler.
+    same "$(awk '$1 == "all" { print $5 - $7 }' "$out")" 0
 }
 
 test_every_kind_of_step_is_swept() {

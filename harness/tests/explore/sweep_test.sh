@@ -88,9 +88,9 @@ test_json_goes_to_a_file_that_is_named_so() {
 test_bad_usage() {
     two_calls s.yaml
     exits 2 sweep
-    has "$err" 'sweep needs FILE'
-    exits 2 sweep s.yaml s.yaml
-    has "$err" 'takes only FILE'
+    has "$err" 'sweep needs PATH'
+    exits 2 sweep . --step 1
+    has "$err" '--step goes with one file alone'
     exits 2 sweep s.yaml --step 0
     has "$err" '--step takes a whole number'
     exits 2 sweep s.yaml --step 9999
