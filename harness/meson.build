@@ -2,7 +2,8 @@ harness_include = include_directories('.', 'include')
 
 # The profilers that come with profsim are guests like any other: built so that a hunt can stop them
 # at each atomic operation, and watched by the sanitizers.
-guests_lib = static_library('guests', profcore_sources, 'adapters/core.c', 'adapters/naive.c',
+guests_lib = static_library('guests', profcore_sources, 'adapters/core.c',
+  'adapters/core_profile.c', 'adapters/naive.c',
   c_args: guest_args, include_directories: [harness_include, profcore_include, sim_include])
 
 harness_sources = []

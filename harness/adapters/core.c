@@ -1,6 +1,6 @@
 /* libprofcore under test. This is all that an embedder has to write, plus the reports. */
 #include "adapters/adapters.h"
-#include "run/own_profiles.h"
+#include "adapters/core_profile.h"
 
 #include <stdlib.h>
 
@@ -14,7 +14,7 @@ SAME(sim_frame_row, prof_frame_row, rule);
 SAME(sim_line_row, prof_line_row, inline_id);
 SAME(sim_inlined, prof_inlined, call_line);
 SAME(sim_deopt_point, prof_deopt_point, frames);
-_Static_assert((int)SIM_CODE_HIDDEN == PROF_HIDDEN &&
+_Static_assert((int)SIM_CODE_SYNTHETIC == PROF_SYNTHETIC &&
                    (int)SIM_FRAME_UNTRUSTED == PROF_FRAME_UNTRUSTED,
                "the VM's constants must match the core's");
 
@@ -53,18 +53,20 @@ static struct prof_function function_of(const struct sim_function *function)
 
 static void report(struct isolate *isolate, const struct prof_sample *sample)
 {
-    struct profsim_sample stack = {
-        .frames = isolate->frames, .depth = sample->depth, .incomplete = sample->truncated};
+    struct profsim_sample stack = {.frames = isolate->frames,
+                                   .depth = sample->depth,
+                                   .incomplete = sample->truncated || sample->depth == 0,
+                                   .time_ns = sample->time_ns};
 
     for (size_t i = 0; i < sample->depth; i++) {
         isolate->frames[i].name = sample->frames[i].function->name;
         isolate->frames[i].line = sample->frames[i].line;
     }
-    if (sample->cause != PROF_BY_TICK && sample->depth > 0)
+    if (sample->cause != PROF_BY_TICK)
         profsim_report_stack(sample->thread_data, &stack);
     else if (sample->depth > 0)
         profsim_report_sample(sample->thread_data, &stack);
-    else if (sample->cause == PROF_BY_TICK)
+    else
         profsim_report_loss(sample->thread_data, counters[sample->lost_to]);
 }
 
@@ -257,11 +259,18 @@ static int dump_stack(struct profsim_thread *thread, const struct sim_notice *no
     return error ? (int)error : dump.reentered;
 }
 
-/* The core counts what it logs, and on_sample sees the same ticks. */
-static void ignore_raw_tick(void *data, const struct prof_raw_tick *tick)
+static void log_tick(void *data, const struct prof_raw_tick *tick)
 {
     (void)data;
-    (void)tick;
+    profsim_report_raw(tick->thread_data,
+                       &(struct profsim_raw_tick){.time_ns = tick->time_ns,
+                                                  .addresses = tick->addresses,
+                                                  .count = tick->count,
+                                                  .incomplete = tick->truncated,
+                                                  .idle = tick->idle,
+                                                  .state = tick->state,
+                                                  .tag = tick->tag,
+                                                  .top = {tick->top[0], tick->top[1]}});
 }
 
 /* A scenario may start what runs, or stop what does not. */
@@ -279,7 +288,7 @@ static int notice(struct profsim_thread *thread, const struct sim_notice *notice
     struct prof_registers registers = registers_of(thread);
 
     if (notice->kind == SIM_NOTICE_LOG)
-        return unless_refusal(notice->on ? prof_log_start(core, ignore_raw_tick, NULL)
+        return unless_refusal(notice->on ? prof_log_start(core, log_tick, NULL)
                                          : prof_log_stop(core));
     if (notice->kind == SIM_NOTICE_DRAIN)
         prof_isolate_defer(core, !notice->on);
@@ -312,7 +321,7 @@ static int stop(struct profsim_isolate *isolate, const char *title)
     enum prof_error error = prof_profile_stop(core_of(isolate), title, &profile);
 
     if (!error) {
-        profsim_report_profile(isolate, profile);
+        error = core_hand_over(isolate, profile, title) ? PROF_OK : PROF_INVALID;
         prof_profile_free(profile);
     }
     return unless_refusal(error);
@@ -326,10 +335,13 @@ static void drain(struct profsim_thread *thread)
 const struct profsim_adapter core_adapter = {
     .name = "core",
     .claims = PROFSIM_INLINING | PROFSIM_LINES | PROFSIM_NATIVES | PROFSIM_STATES |
-              PROFSIM_VM_FRAMES | PROFSIM_FINDS_NATIVES | PROFSIM_DISCARDS_PROFILES |
-              PROFSIM_NO_STATIC_STATE | PROFSIM_REFUSES_MISUSE | PROFSIM_TICK_LOG |
-              PROFSIM_OWN_PROFILES,
+              PROFSIM_VM_FRAMES | PROFSIM_NO_STATIC_STATE | PROFSIM_REFUSES_MISUSE |
+              PROFSIM_TICK_LOG | PROFSIM_CALLER_LINES | PROFSIM_RAW_TICKS | PROFSIM_STEADY_RATE |
+              PROFSIM_PROFILES | PROFSIM_SAMPLE_LIST | PROFSIM_LABELS | PROFSIM_REQUESTS |
+              PROFSIM_ALLOCATIONS | PROFSIM_DEOPTS | PROFSIM_FINDS_NATIVES |
+              PROFSIM_DISCARDS_PROFILES,
     .counters = counters,
+    .forced_losses = (const char *const[]){"lost_ring_full", "lost_no_memory", NULL},
     .setup = setup,
     .teardown = teardown,
     .isolate_created = isolate_created,

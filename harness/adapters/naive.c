@@ -1,7 +1,7 @@
 /* The profiler that most people write first: an interval timer, a walk along the frame pointers,
- * and names looked up at the end. It is wrong in prologues, in inlined code and wherever an address
- * has been used twice. That makes it the harness's canary, and it is short enough to copy as the
- * start of an adapter of your own. */
+ * and names looked up at the end. It knows nothing of inlining, and is wrong in prologues and
+ * wherever an address has been used twice. That makes it the harness's canary, and it is short
+ * enough to copy as the start of an adapter of your own. */
 #include "profsim.h"
 
 #include <pthread.h>
@@ -218,7 +218,7 @@ static void isolate_destroyed(struct profsim_isolate *shown)
 
 const struct profsim_adapter naive_adapter = {
     .name = "naive",
-    .claims = PROFSIM_INLINING | PROFSIM_NATIVES | PROFSIM_CPU_TIME | PROFSIM_NO_STATIC_STATE,
+    .claims = PROFSIM_NATIVES | PROFSIM_CPU_TIME | PROFSIM_NO_STATIC_STATE,
     .setup = setup,
     .teardown = teardown,
     .isolate_created = isolate_created,

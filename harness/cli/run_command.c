@@ -108,7 +108,6 @@ static enum status run_once(const struct arguments *arguments, const struct subj
         violations_note_allowed(errors, subject, &result);
     if (sound && violations_describe(errors, subject, &result, command.items))
         status = status_worse(status, STATUS_FAILED);
-    silence_add_warning(errors, result.silence);
     run_result_free(&result);
     return status;
 }

@@ -61,7 +61,7 @@ struct profsim_thread {
 struct profsim_start {
     const char *title;    /* holds until the run ends */
     uint64_t interval_ns; /* this profile's own, or 0 */
-    uint64_t max_samples; /* how many to list with their times */
+    uint64_t max_samples; /* how many to list with their times; UINT64_MAX is all */
     uintptr_t reserved[4];
 };
 
@@ -79,15 +79,30 @@ enum profsim_claim {
     /* A start of a title that runs, a stop of one that does not, and a start past any limit are
      * passed on. Without this claim, only those that change something are. */
     PROFSIM_REFUSES_MISUSE = 1 << 6,
-    PROFSIM_ADDRESSES = 1 << 7,      /* samples may hold addresses, for the harness to name */
-    PROFSIM_TOTALS = 1 << 8,         /* it reports with profsim_report_total, not tick by tick */
-    PROFSIM_FINDS_NATIVES = 1 << 21, /* it names C code with find_native, if that is set */
-    PROFSIM_DISCARDS_PROFILES = 1 << 22, /* isolate_destroyed copes with profiles that still run */
+    PROFSIM_ADDRESSES = 1 << 7, /* samples may hold addresses, for the harness to name */
+    PROFSIM_TOTALS = 1 << 8,    /* it reports with profsim_report_total, not tick by tick */
     /* Which time it measures, and so which the true shares count. With neither, the scenario says.
      */
     PROFSIM_CPU_TIME = 1 << 9,
     PROFSIM_WALL_TIME = 1 << 10,
     PROFSIM_TICK_LOG = 1 << 11, /* it also samples while SIM_NOTICE_LOG is on */
+
+    PROFSIM_CALLER_LINES = 1 << 12, /* every other frame has the line of its call */
+    PROFSIM_RAW_TICKS = 1 << 13,    /* while that log is on, each tick goes to profsim_report_raw */
+    /* Each thread gets a signal of its own at every interval: of wall time since its isolate began
+     * to be sampled, or of its own CPU time. One that is not sent is in a "lost_" counter. */
+    PROFSIM_STEADY_RATE = 1 << 14,
+
+    /* It hands over each profile as it stops. The rest say what such a profile holds. */
+    PROFSIM_PROFILES = 1 << 15,
+    PROFSIM_SAMPLE_LIST = 1 << 16, /* each hit with its time, up to max_samples */
+    PROFSIM_LABELS = 1 << 17,      /* the published state and tag of each hit */
+    PROFSIM_REQUESTS = 1 << 18,    /* each SIM_NOTICE_SAMPLE */
+    PROFSIM_ALLOCATIONS = 1 << 19, /* each SIM_NOTICE_ALLOCATION */
+    PROFSIM_DEOPTS = 1 << 20,      /* each deopt, at the node of the code's own function */
+
+    PROFSIM_FINDS_NATIVES = 1 << 21,     /* it names C code with find_native, if that is set */
+    PROFSIM_DISCARDS_PROFILES = 1 << 22, /* isolate_destroyed copes with profiles that still run */
 };
 
 /* A check that the profiler breaks on purpose. It is counted and shown with the reason, but fails
@@ -130,7 +145,11 @@ struct profsim_adapter {
 
     const struct profsim_allowance *allowances; /* one whose `check` is NULL ends them */
 
-    uintptr_t reserved[11];
+    /* Reasons for a loss that the scenario forces, as with a small `ring_ticks`; NULL ends them. A
+     * sweep leaves such ticks out of its share. */
+    const char *const *forced_losses;
+
+    uintptr_t reserved[10];
 };
 
 /* ---- What the adapter reports ----
@@ -155,14 +174,15 @@ struct profsim_sample {
      * there. One in a hidden stub or in the C code of the VM or the embedder gives no frame, nor
      * does a last one of 0. One in no code gives "(unknown)", which is wrong. */
     const uintptr_t *addresses;
-    uintptr_t reserved[3];
+    uint64_t time_ns; /* on CLOCK_MONOTONIC, at some time in the handler; or 0 for none */
+    uintptr_t reserved[2];
 };
 
 void profsim_report_sample(struct profsim_thread *thread, const struct profsim_sample *sample);
 /* `thread` may be NULL in the handler and in after_signal. */
 void profsim_report_loss(struct profsim_thread *thread, const char *reason);
-/* A stack that the thread took of itself just now, with no signal. It is judged, but not counted.
- */
+/* A stack that the thread took of itself just now, with no signal. It is judged, but is no hit. If
+ * it is for a request, an allocation or a deopt, the profiles must have that at this stack. */
 void profsim_report_stack(struct profsim_thread *thread, const struct profsim_sample *sample);
 /* Under PROFSIM_TOTALS: `count` deliveries, to any threads, had this stack. Count each delivery
  * once, at a stop or as late as teardown. One that is in no total needs a loss, or a count in a
@@ -170,6 +190,84 @@ void profsim_report_stack(struct profsim_thread *thread, const struct profsim_sa
 void profsim_report_total(const struct profsim_sample *sample, uint64_t count);
 /* Adds to one of the adapter's counters. */
 void profsim_report_counter(const char *name, uint64_t count);
+
+/* An entry of the raw tick log. Report it before the sample or the loss of the same delivery. */
+struct profsim_raw_tick {
+    uint64_t time_ns;
+    const uintptr_t *addresses; /* the pc, then return addresses and exit frames' callees */
+    size_t count;
+    bool incomplete;    /* outer frames are missing */
+    bool idle;          /* the embedder had said so */
+    uint8_t state, tag; /* under PROFSIM_LABELS */
+    /* The words at sp, or zeros. If the leaf has no frame, its return address may be only here. */
+    uintptr_t top[2];
+    uintptr_t reserved[3];
+};
+
+void profsim_report_raw(struct profsim_thread *thread, const struct profsim_raw_tick *tick);
+
+/* ---- Handing over a profile ----
+ *
+ * Under PROFSIM_PROFILES, call these inside `stop`: the first once, and the others for each thing
+ * that the profile holds. It is what users are shown, and it is compared with the ticks. Without
+ * the claim, the harness builds each profile from the samples. */
+
+struct profsim_profile {
+    uint64_t start_ns, end_ns; /* on CLOCK_MONOTONIC */
+    uint64_t interval_ns;      /* or 0 if it does not say */
+    uintptr_t reserved[4];
+};
+
+void profsim_report_profile(struct profsim_isolate *isolate, const struct profsim_profile *profile);
+
+/* Nodes are numbered from 1 in the order in which they are reported, and 0 is the root. A stack
+ * that is incomplete hangs under a node named "(truncated)". */
+struct profsim_node {
+    uint32_t parent;
+    struct sim_function function; /* with a NULL script, the name alone counts */
+    int32_t call_line;            /* under PROFSIM_CALLER_LINES, if the settings ask for them */
+    bool inlined;
+    uint64_t hits; /* of its own, without its callees' */
+    uintptr_t reserved[4];
+};
+
+void profsim_report_node(struct profsim_isolate *isolate, const struct profsim_node *node);
+
+enum profsim_count_kind {
+    PROFSIM_COUNT_LINE,        /* those of the node's hits that fell on `line` */
+    PROFSIM_COUNT_TAGGED_LINE, /* those on `line`, which may be 0, under a tag `label` that is not 0
+                                */
+    PROFSIM_COUNT_REQUESTS,
+    PROFSIM_COUNT_ALLOCATIONS, /* of the class `name`, with `bytes` in all */
+    PROFSIM_COUNT_DEOPTS,      /* for the reason `name`, at `frames` */
+    PROFSIM_COUNT_STATE,       /* the whole profile's hits in the state `label` */
+    PROFSIM_COUNT_TAG,         /* and under the tag `label` */
+};
+
+struct profsim_count {
+    enum profsim_count_kind kind;
+    uint32_t node;
+    uint64_t count, bytes;
+    int32_t line;
+    uint8_t label;
+    const char *name;
+    const struct sim_position *frames; /* of the deopt point */
+    uint32_t depth;
+    uintptr_t reserved[3];
+};
+
+void profsim_report_count(struct profsim_isolate *isolate, const struct profsim_count *count);
+
+/* One hit in the list of samples. Times never go backwards, nor before the start: an earlier one
+ * may be raised to that. */
+struct profsim_listed {
+    uint64_t time_ns;
+    uint32_t node;
+    uint8_t state, tag; /* under PROFSIM_LABELS */
+    uintptr_t reserved[2];
+};
+
+void profsim_report_listed(struct profsim_isolate *isolate, const struct profsim_listed *listed);
 
 /* Is the whole profsim command, with this adapter as its default profiler. Returns the status. */
 int profsim_main(int argc, char **argv, const struct profsim_adapter *adapter);

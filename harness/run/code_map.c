@@ -3,14 +3,14 @@
  */
 #include "run/code_map.h"
 
-struct tenant {
+struct code_version {
     struct sim_code code;    /* its tables are the compiler's, which outlives the run */
     uint64_t created, freed; /* moments */
-    const struct tenant *older;
+    const struct code_version *older;
 };
 
 struct code_slot {
-    struct tenant newest;
+    struct code_version newest;
     size_t position; /* in its isolate */
 };
 
@@ -60,14 +60,14 @@ static struct code_slot *add_slot(struct code_map *map, struct isolate_code *iso
 static void place(struct code_map *map, struct isolate_code *isolate, const struct sim_code *code)
 {
     struct code_slot *slot = slot_at(map, code->start);
-    const struct tenant *older = NULL;
+    const struct code_version *older = NULL;
 
     if (!slot || slot->newest.code.start != code->start)
         slot = add_slot(map, isolate, code->start);
     else if (map->remembers)
         older = sim_arena_copy(&map->arena, &slot->newest, sizeof slot->newest);
     isolate->live_count += slot->newest.freed != NOT_YET;
-    slot->newest = (struct tenant){*code, events_next_moment(), NOT_YET, older};
+    slot->newest = (struct code_version){*code, events_next_moment(), NOT_YET, older};
 }
 
 void code_map_apply(struct code_map *map, const struct run_event *event)
@@ -127,7 +127,7 @@ const struct sim_code *code_map_find(const struct code_map *map, uintptr_t addre
 {
     const struct code_slot *slot = slot_at(map, address);
 
-    for (const struct tenant *at = slot ? &slot->newest : NULL; at; at = at->older)
+    for (const struct code_version *at = slot ? &slot->newest : NULL; at; at = at->older)
         if (at->created <= moment && address - at->code.start < at->code.size)
             return moment == CODE_LATEST || moment < at->freed ? &at->code : NULL;
     return NULL;
@@ -139,7 +139,7 @@ static void add_frames(struct code_map *map, const struct sim_code *code, uintpt
     struct sim_line_row row = code_row_at(code, address);
 
     for (const struct sim_function *function = NULL; function != &code->function;) {
-        int32_t line = claims & PROFSIM_LINES ? row.line : 0;
+        int32_t line = claims & (PROFSIM_LINES | PROFSIM_CALLER_LINES) ? row.line : 0;
 
         function = code_leave_function(code, &row);
         if (function == &code->function || claims & PROFSIM_INLINING)
@@ -162,8 +162,10 @@ struct profsim_sample code_map_name(struct code_map *map, const struct profsim_s
         else if (code && code->function.kind != SIM_CODE_HIDDEN)
             add_frames(map, code, address, claims);
     }
-    return (struct profsim_sample){
-        .frames = map->frames.items, .depth = map->frames.count, .incomplete = sample->incomplete};
+    return (struct profsim_sample){.frames = map->frames.items,
+                                   .depth = map->frames.count,
+                                   .incomplete = sample->incomplete,
+                                   .time_ns = sample->time_ns};
 }
 
 /* ---- Listing ---- */

@@ -21,7 +21,7 @@ struct code_map {
 void code_map_apply(struct code_map *map, const struct run_event *event);
 void code_map_free(struct code_map *map);
 
-/* Returns the code that stood at an address, or NULL. */
+/* Returns the code that stood at the address at that moment, or NULL. */
 const struct sim_code *code_map_find(const struct code_map *map, uintptr_t address,
                                      uint64_t moment);
 

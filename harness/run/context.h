@@ -17,7 +17,7 @@ enum {
 /* One delivery of the signal to a thread of the VM, and what was true then. */
 struct tick {
     uint64_t number; /* from 1, over all threads; 0 for a stack that a thread took of itself */
-    uint64_t time_ns, sweep_step;
+    uint64_t time_ns, left_ns, sweep_step;
     uint64_t entered, left; /* moments */
     struct sim_truth truth;
     enum sim_step_kind step;
@@ -31,6 +31,12 @@ struct tick {
     uint32_t word_count;
 };
 
+/* The latest time that a profiler can have read in the handler. */
+static inline uint64_t tick_latest_ns(const struct tick *tick)
+{
+    return tick->left == NOT_YET ? sim_now() : tick->left_ns;
+}
+
 /* One profile, from its start until no tick of its time waits any more. Written by recordings.c. */
 struct recording {
     const char *title;
@@ -41,8 +47,18 @@ struct recording {
     uint64_t max_samples;  /* to list */
     uint64_t sample_count; /* that were taken while it ran, or overlap its start or its stop */
     struct sim_place stop_place;
-    bool abandoned; /* its isolate was destroyed while it ran */
+    bool abandoned;                     /* its isolate was destroyed while it ran */
+    struct sim_range start_ns, stop_ns; /* from each call to its return */
+    struct report_profile *profile; /* that the adapter has handed over. Written by handover.c. */
 };
+
+/* A sample that overlaps the start or the stop may be in the profile or not, and which ticks a
+ * slower profile takes is the profiler's affair. */
+static inline bool recording_must_have(const struct recording *recording, const struct tick *tick)
+{
+    return recording->every == 1 && tick->entered > recording->start_returned &&
+           tick->left < recording->stop_called;
+}
 
 /* Written by driver.c. */
 struct run_thread {
@@ -61,6 +77,11 @@ struct run_isolate {
 
     size_t ticks_waiting; /* for their verdict. Written by ledger.c. */
 
+    /* Written by driver.c. */
+    size_t occasions_waiting; /* for the adapter's callback to return */
+    bool logging;
+    uint64_t log_changed; /* the moment; NOT_YET while it changes */
+
     /* Written by recordings.c. */
     SIM_ARRAY(struct recording *) recordings; /* the open ones */
     size_t running_count;
@@ -74,6 +95,7 @@ struct run {
     int signal; /* the one that samples */
     struct judge_rules rules;
     const run_counter_list *counters;
+    bool resource_refused; /* so far, to the profiler. Written by run.c. */
 
     struct run_isolate *isolates;
     struct run_thread *threads;

@@ -28,3 +28,14 @@ struct run_counter *counters_find(const run_counter_list *counters, const char *
             return &counters->items[i];
     return NULL;
 }
+
+uint64_t counters_unreported_losses(const run_counter_list *counters)
+{
+    uint64_t sum = 0;
+
+    SIM_EACH (counter, *counters)
+        if (strncmp(counter->name, LOSS_PREFIX, strlen(LOSS_PREFIX)) == 0 &&
+            counter->count > counter->losses)
+            sum += counter->count - counter->losses;
+    return sum;
+}

@@ -5,7 +5,8 @@
 #include "profsim.h"
 #include "sim/memory.h"
 
-/* Under PROFSIM_TOTALS, a counter whose name begins so accounts for ticks. */
+/* Under PROFSIM_TOTALS and PROFSIM_STEADY_RATE, a counter whose name begins so accounts for ticks.
+ */
 #define LOSS_PREFIX "lost_"
 
 enum os_counter {
@@ -29,5 +30,8 @@ run_counter_list counters_create(const struct profsim_adapter *adapter);
 
 /* Returns one of the adapter's counters, or NULL. */
 struct run_counter *counters_find(const run_counter_list *counters, const char *name);
+
+/* Returns what the "lost_" counters hold beyond the losses that were reported one by one. */
+uint64_t counters_unreported_losses(const run_counter_list *counters);
 
 #endif

@@ -1,13 +1,15 @@
 #include "run/driver.h"
 
+#include "run/handover.h"
 #include "run/reports.h"
 
 #include <pthread.h>
 
 struct driven_isolate {
-    bool accepted; /* by the adapter */
-    bool logging;
-    pthread_mutex_t control; /* a simulated one, which keeps starts and stops apart */
+    bool accepted;             /* by the adapter */
+    unsigned log_switches;     /* that are under way */
+    uint64_t log_switch_began; /* the latest moment */
+    pthread_mutex_t control;   /* a simulated one, which keeps starts and stops apart */
 };
 
 /* The VM's hooks have no context to be handed. */
@@ -85,21 +87,53 @@ static void thread_begins(struct sim_vm_thread *vm)
     thread->vm = vm;
     thread->shown.published = &vm->published;
     thread->attached = driven(vm)->accepted && ASK(thread_started, shown(vm));
+    if (thread->attached)
+        EMIT(EVENT_ATTACHED, .thread = thread);
 }
 
 static void thread_ends(struct sim_vm_thread *vm)
 {
     struct run_thread *thread = vm->data;
 
-    if (thread->attached)
+    if (thread->attached) {
+        EMIT(EVENT_DETACHING, .thread = thread);
         TELL(thread_ending, shown(vm));
+    }
     thread->attached = false;
+}
+
+/* These two go around a callback. A profile that stops meanwhile stays open until the second. */
+static struct occasion begin_occasion(const struct sim_vm_thread *vm, const char *name)
+{
+    isolate_of(vm)->occasions_waiting++;
+    return (struct occasion){events_next_moment(), .name = name};
+}
+
+static void end_occasion(const struct sim_vm_thread *vm, const struct occasion *occasion)
+{
+    EMIT(EVENT_OCCASION, .thread = vm->data, .occasion = occasion);
+    isolate_of(vm)->occasions_waiting--;
+}
+
+static void deoptimize(struct sim_vm_thread *vm, const struct sim_code_event *event)
+{
+    struct occasion occasion = begin_occasion(vm, event->reason);
+
+    occasion.code = event->code;
+    for (occasion.point = event->code->deopt_points; occasion.point->id != event->deopt_id;)
+        occasion.point++;
+    (void)ASK(code_event, shown(vm), event);
+    end_occasion(vm, &occasion);
 }
 
 static void code(struct sim_vm_thread *vm, const struct sim_code_event *event)
 {
     EMIT(EVENT_CODE, .thread = vm->data, .code = event);
-    if (driven(vm)->accepted)
+    if (!driven(vm)->accepted)
+        return;
+    if (event->change == SIM_CODE_DEOPTIMIZED)
+        deoptimize(vm, event);
+    else
         (void)ASK(code_event, shown(vm), event);
 }
 
@@ -119,12 +153,40 @@ static void spent(struct sim_vm_thread *vm, uint64_t ns, bool on_cpu)
         EMIT(EVENT_TIME_SPENT, .thread = vm->data, .ns = ns);
 }
 
+static void switch_log(struct sim_vm_thread *vm, const struct sim_notice *notice)
+{
+    struct run_isolate *isolate = isolate_of(vm);
+    bool alone = driven(vm)->log_switches++ == 0;
+    uint64_t began = driven(vm)->log_switch_began = events_next_moment();
+
+    isolate->log_changed = NOT_YET;
+    EMIT(EVENT_SAMPLING_MAY_CHANGE, .thread = vm->data);
+    if (ASK(notice, shown(vm), notice)) {
+        isolate->logging = notice->on;
+        driver.sampling_began |= notice->on;
+    }
+    /* Of two switches that overlap, either may have come last. */
+    if (alone && driven(vm)->log_switch_began == began)
+        isolate->log_changed = events_next_moment();
+    driven(vm)->log_switches--;
+    EMIT(EVENT_SAMPLING_SETTLED, .thread = vm->data);
+}
+
 static void notice(struct sim_vm_thread *vm, const struct sim_notice *notice)
 {
-    if (driven(vm)->accepted && ASK(notice, shown(vm), notice) && notice->kind == SIM_NOTICE_LOG &&
-        (driver.adapter->claims & PROFSIM_TICK_LOG)) {
-        driven(vm)->logging = notice->on;
-        driver.sampling_began |= notice->on;
+    if (!driven(vm)->accepted)
+        return;
+    if (notice->kind == SIM_NOTICE_LOG && (driver.adapter->claims & PROFSIM_TICK_LOG)) {
+        switch_log(vm, notice);
+    } else if (notice->kind == SIM_NOTICE_SAMPLE || notice->kind == SIM_NOTICE_ALLOCATION) {
+        struct occasion occasion =
+            begin_occasion(vm, notice->kind == SIM_NOTICE_SAMPLE ? NULL : notice->name);
+
+        occasion.bytes = notice->bytes;
+        (void)ASK(notice, shown(vm), notice);
+        end_occasion(vm, &occasion);
+    } else {
+        (void)ASK(notice, shown(vm), notice);
     }
 }
 
@@ -141,15 +203,15 @@ static void take_control(const struct sim_vm_thread *vm, int (*operation)(pthrea
 static void start(struct sim_vm_thread *vm, const struct sim_action *action)
 {
     struct run_isolate *isolate = isolate_of(vm);
-    bool listed = driver.request->list_samples || action->start.max_samples != UINT64_MAX;
     struct profsim_start start = {.title = action->text,
                                   .interval_ns = action->start.interval_ns,
-                                  .max_samples = listed ? action->start.max_samples : 0};
+                                  .max_samples = action->start.max_samples};
 
     if (!driven(vm)->accepted)
         return;
     EMIT(EVENT_START_ASKED, .thread = vm->data, .title = start.title);
     take_control(vm, pthread_mutex_lock);
+    EMIT(EVENT_SAMPLING_MAY_CHANGE, .thread = vm->data);
 
     struct recording *recording = recordings_start(driver.recordings, isolate, &start);
     bool wanted = recording || (driver.adapter->claims & PROFSIM_REFUSES_MISUSE);
@@ -159,6 +221,7 @@ static void start(struct sim_vm_thread *vm, const struct sim_action *action)
         recordings_started(driver.recordings, isolate, recording, started);
         driver.sampling_began |= started;
     }
+    EMIT(EVENT_SAMPLING_SETTLED, .thread = vm->data);
     take_control(vm, pthread_mutex_unlock);
 }
 
@@ -170,13 +233,17 @@ static void stop(struct sim_vm_thread *vm, const char *title)
         return;
     EMIT(EVENT_STOP_ASKED, .thread = vm->data, .title = title);
     take_control(vm, pthread_mutex_lock);
+    EMIT(EVENT_SAMPLING_MAY_CHANGE, .thread = vm->data);
 
     bool running = recordings_stop(driver.recordings, isolate, title, run_place_of(vm->os));
 
     if (running || (driver.adapter->claims & PROFSIM_REFUSES_MISUSE))
         (void)ASK(stop, &isolate->shown, title);
-    if (running)
+    if (running) {
+        handover_end(isolate);
         recordings_stopped(driver.recordings, isolate);
+    }
+    EMIT(EVENT_SAMPLING_SETTLED, .thread = vm->data);
     take_control(vm, pthread_mutex_unlock);
 }
 
@@ -205,7 +272,7 @@ static void sweep_step(struct sim_vm_thread *vm)
 {
     uint64_t only = driver.request->sweep_step;
 
-    if (isolate_of(vm)->running_count == 0 && !driven(vm)->logging)
+    if (isolate_of(vm)->running_count == 0 && !isolate_of(vm)->logging)
         return;
 
     uint64_t step = ++driver.result->sweep_steps;
@@ -213,6 +280,7 @@ static void sweep_step(struct sim_vm_thread *vm)
     if (only ? only != step : !sweep_takes(driver.request->sweep_dense, step))
         return;
     ledger_set_sweep_step(driver.ledger, step);
+    EMIT(EVENT_SCRIPTED_SIGNAL, .thread = vm->data);
     sim_signal_send(vm->os, driver.run->signal);
     ledger_set_sweep_step(driver.ledger, 0);
     TELL(drain, shown(vm));

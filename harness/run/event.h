@@ -2,7 +2,8 @@
  *
  * A listener runs as the host, between two steps, and sim_now() gives the time. It changes nothing
  * but its own state. What an event points to holds only until the listener returns, but for the
- * run, its threads and isolates, and whatever is the scenario's. */
+ * run, its threads and isolates, and whatever is the scenario's. By EVENT_END no recording is open.
+ */
 #ifndef HARNESS_EVENT_H
 #define HARNESS_EVENT_H
 
@@ -20,13 +21,20 @@ enum run_event_kind {
     EVENT_TIME_SPENT,      /* ns, with its present truth, of the time that the profiler measures */
     EVENT_START_ASKED,     /* title. The script asks, whether or not that will change anything. */
     EVENT_STOP_ASKED,      /* title */
-    EVENT_SCRIPTED_SIGNAL, /* the script is about to raise the profiler's signal */
+    EVENT_SCRIPTED_SIGNAL, /* the script or a sweep is about to raise the profiler's signal */
+
+    /* The adapter's callbacks */
+    EVENT_ATTACHED,            /* it has accepted the thread */
+    EVENT_DETACHING,           /* it is about to hear that the thread ends */
+    EVENT_SAMPLING_MAY_CHANGE, /* it is about to be called to start, to stop or to switch the log */
+    EVENT_SAMPLING_SETTLED,    /* that call has returned */
+    EVENT_OCCASION,            /* occasion, which it has just been told of */
 
     /* A recording. Each has `recording` and `isolate`. */
     EVENT_STARTING, /* the adapter is about to be called */
     EVENT_STARTED,
     EVENT_START_FAILED,
-    EVENT_PROFILE, /* profile: the one that the adapter hands over */
+    EVENT_PROFILE, /* the adapter has handed its profile over */
     EVENT_STOPPED,
     EVENT_RECORDED, /* judgement: of a sample that belongs to it, maybe long after its stop */
     EVENT_CLOSED,   /* no more will */
@@ -35,6 +43,8 @@ enum run_event_kind {
     EVENT_TICK,         /* tick. The machine is as the handler is about to find it. */
     EVENT_WRONG_SAMPLE, /* judgement: also of a stack that a thread took of itself */
     EVENT_VERDICT,      /* judgement: of a tick, which the profiler may report long after it */
+    EVENT_LOGGED,       /* logged */
+    EVENT_OWN_STACK,    /* judgement: of a stack that a thread took of itself */
 
     EVENT_MISTAKE,   /* mistake */
     EVENT_VIOLATION, /* violation; not told after the end */
@@ -54,7 +64,19 @@ struct judgement {
     enum verdict verdict;
     const struct profsim_sample *sample;
     const char *reason;
-    bool guessed; /* the sample is a total that was left over, and may be of another tick */
+    bool guessed;  /* the sample is a total that was left over, and may be of another tick */
+    bool mistimed; /* the sample has a time that is not in the handler */
+    bool forced;   /* the scenario itself keeps this tick from being exact */
+};
+
+/* Something other than a tick that a profile may count: a deopt if it has a point, or else an
+ * allocation if it has a name, or else a request for a sample. */
+struct occasion {
+    uint64_t began;   /* the moment before the adapter was told */
+    const char *name; /* the reason, or the class */
+    uint64_t bytes;
+    const struct sim_code *code;
+    const struct sim_deopt_point *point;
 };
 
 /* Something that the adapter did or left undone, against the rules in profsim.h. */
@@ -70,6 +92,8 @@ struct mistake {
         MISTAKE_MISSING_FROM_TOTALS, /* tick */
         MISTAKE_SURPLUS_IN_TOTALS,   /* `count` samples, whose innermost frame is `name` */
         MISTAKE_PROFILE_NOT_RUNNING,
+        MISTAKE_BAD_PROFILE,    /* it handed over `name` */
+        MISTAKE_LIST_GOES_BACK, /* in the profile `name`, to the time `count` */
     } kind;
     const char *name, *claim;
     int number;
@@ -90,7 +114,11 @@ struct run_event {
         const struct sim_code_event *code;
         uint64_t ns;
         const char *title;
-        const struct prof_profile *profile;
+        const struct occasion *occasion;
+        const struct logged {
+            const struct profsim_raw_tick *raw;
+            const struct tick *tick;
+        } * logged;
         const struct tick *tick;
         const struct judgement *judgement;
         const struct mistake *mistake;

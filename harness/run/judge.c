@@ -42,25 +42,35 @@ static bool is_true_state(const struct judge_rules *rules, const struct sim_trut
     return outside && !truth->collecting && truth->idleness != SIM_IDLING;
 }
 
+/* A profiler that knows of no inlining may give the line inside the inlined function. */
+static bool has_wrong_call_line(const struct judge_rules *rules, const struct sim_stack *callee,
+                                const struct profsim_frame *caller)
+{
+    return (rules->claims & PROFSIM_CALLER_LINES) && caller->line != callee->call_line &&
+           (!callee->inlined || (rules->claims & PROFSIM_INLINING));
+}
+
 /* With `generous`, a true frame that the profiler does not claim may be in the sample all the same.
  */
 static enum verdict judge_frames(const struct judge_rules *rules, const struct sim_truth *truth,
                                  const struct profsim_sample *sample, bool generous)
 {
     const struct sim_stack *stacks = rules->stacks->items;
-    uint32_t stack = truth->stack;
+    uint32_t stack = truth->stack, callee = SIM_EMPTY_STACK;
 
     if (sample->depth == 0)
         return VERDICT_WRONG;
-    for (size_t i = 0; i < sample->depth; i++, stack = stacks[stack].caller) {
+    for (size_t i = 0; i < sample->depth; i++, callee = stack, stack = stacks[stack].caller) {
         const struct profsim_frame *frame = &sample->frames[i];
 
         while (stack != SIM_EMPTY_STACK && !is_claimed(rules, &stacks[stack]) &&
                !(generous && strcmp(frame->name, stacks[stack].routine->name) == 0))
-            stack = stacks[stack].caller;
+            stack = stacks[callee = stack].caller;
         if (stack == SIM_EMPTY_STACK || strcmp(frame->name, stacks[stack].routine->name) != 0)
             return VERDICT_WRONG;
         if (stack == truth->stack && (rules->claims & PROFSIM_LINES) && frame->line != truth->line)
+            return VERDICT_WRONG;
+        if (i > 0 && has_wrong_call_line(rules, &stacks[callee], frame))
             return VERDICT_WRONG;
     }
     if (sample->incomplete)
@@ -79,13 +89,14 @@ static bool is_whole(const struct judge_rules *rules, const struct sim_truth *tr
         ((rules->claims & PROFSIM_LINES) && sample->frames[0].line != truth->line))
         return false;
     for (size_t i = 0; i < sample->depth; i++, stack = &stacks[stack->caller])
-        if (strcmp(sample->frames[i].name, stack->routine->name) != 0)
+        if (strcmp(sample->frames[i].name, stack->routine->name) != 0 ||
+            (i + 1 < sample->depth && has_wrong_call_line(rules, stack, &sample->frames[i + 1])))
             return false;
     return true;
 }
 
-enum verdict judge(const struct judge_rules *rules, const struct sim_truth *truth,
-                   const struct profsim_sample *sample)
+static enum verdict judge_stack(const struct judge_rules *rules, const struct sim_truth *truth,
+                                const struct profsim_sample *sample)
 {
     if (sample->depth == 0 && sample->incomplete)
         return VERDICT_DECLINED;
@@ -98,4 +109,21 @@ enum verdict judge(const struct judge_rules *rules, const struct sim_truth *trut
     if (is_true_state(rules, truth, sample))
         return sample->incomplete ? VERDICT_PARTIAL : VERDICT_EXACT;
     return judge_frames(rules, truth, sample, true);
+}
+
+enum verdict judge(const struct judge_rules *rules, const struct sim_truth *truth,
+                   const struct profsim_sample *sample)
+{
+    enum verdict verdict = judge_stack(rules, truth, sample);
+
+    if (verdict != VERDICT_WRONG || truth->other_stack == SIM_EMPTY_STACK)
+        return verdict;
+
+    const struct sim_stack *stacks = rules->stacks->items;
+    struct sim_truth other = *truth;
+
+    other.stack = truth->other_stack;
+    other.line = stacks[truth->stack].caller == other.stack ? stacks[truth->stack].call_line
+                                                            : stacks[other.stack].routine->line;
+    return judge_stack(rules, &other, sample);
 }

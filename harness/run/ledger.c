@@ -38,7 +38,7 @@ static void take_truth(struct tick *tick, const struct sim_vm_thread *vm)
     uintptr_t words = on_stack ? (cpu->stack_high - cpu->sp) / sizeof(uintptr_t) : 0;
 
     tick->time_ns = sim_now();
-    tick->truth = vm->truth;
+    tick->truth = sim_vm_truth(vm);
     tick->step = vm->step;
     tick->place = vm->action ? vm->action->place : (struct sim_place){0};
     tick->state = (uint8_t)vm->published.state;
@@ -54,7 +54,7 @@ static void take_truth(struct tick *tick, const struct sim_vm_thread *vm)
 
 struct tick ledger_present_tick(const struct run_thread *thread)
 {
-    struct tick tick = {0};
+    struct tick tick = {.left = NOT_YET};
 
     take_truth(&tick, thread->vm);
     return tick;
@@ -82,8 +82,10 @@ static void handler_entered(struct ledger *ledger, const struct run_event *event
 
 static void handler_left(struct queue *queue)
 {
-    if (queue->count > 0 && SIM_LAST(*queue)->left == NOT_YET)
+    if (queue->count > 0 && SIM_LAST(*queue)->left == NOT_YET) {
         SIM_LAST(*queue)->left = events_next_moment();
+        SIM_LAST(*queue)->left_ns = sim_now();
+    }
 }
 
 static void on_signal(void *data, const struct run_event *event)
@@ -195,18 +197,20 @@ static void drop_reported(struct queue *queue)
     }
 }
 
-/* Says whether the scenario itself keeps this tick from being exact. */
-static bool is_limited(const struct run *run, const struct judgement *judgement)
+static bool is_forced(const struct run *run, const struct judgement *judgement)
 {
     const struct tick *tick = judgement->tick;
+    const char *const *forced = run->adapter->forced_losses;
 
+    for (; judgement->reason && forced && *forced; forced++)
+        if (strcmp(judgement->reason, *forced) == 0)
+            return true;
     return run->rules.stacks->items[tick->truth.stack].depth > run->settings.max_depth ||
-           tick->corrupted || run->settings.walker == PROFSIM_WALKER_PC_ONLY ||
-           (judgement->reason && strcmp(judgement->reason, "lost_ring_full") == 0);
+           tick->corrupted || run->settings.walker == PROFSIM_WALKER_PC_ONLY;
 }
 
 void ledger_record(struct ledger *ledger, const struct run_thread *thread,
-                   const struct judgement *judgement)
+                   struct judgement *judgement)
 {
     struct verdict_counts *counts = ledger->verdicts;
     const struct tick *tick = judgement->tick;
@@ -221,7 +225,8 @@ void ledger_record(struct ledger *ledger, const struct run_thread *thread,
         counts->excused++;
         counts->excused_by_step[tick->step]++;
     } else if (verdict != VERDICT_WRONG && verdict != VERDICT_EXACT &&
-               is_limited(ledger->run, judgement)) {
+               is_forced(ledger->run, judgement)) {
+        judgement->forced = true;
         counts->limited++;
         counts->limited_by_step[tick->step]++;
     }
@@ -231,7 +236,7 @@ void ledger_record(struct ledger *ledger, const struct run_thread *thread,
 }
 
 void ledger_settle(struct ledger *ledger, const struct run_thread *thread, struct tick *tick,
-                   const struct judgement *judgement)
+                   struct judgement *judgement)
 {
     ledger_record(ledger, thread, judgement);
     tick->reported = true;

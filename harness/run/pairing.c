@@ -38,6 +38,7 @@ static int by_truth(const struct awaited *a, const struct awaited *b)
     COMPARE(optional);
     COMPARE(tick.corrupted);
     COMPARE(tick.truth.stack);
+    COMPARE(tick.truth.other_stack);
     COMPARE(tick.truth.line);
     COMPARE(tick.truth.idleness);
     COMPARE(tick.truth.collecting);

@@ -1,13 +1,13 @@
 #include "run/profiles.h"
 
-#include "run/own_profiles.h"
+#include "run/functions.h"
 #include "run/true_time.h"
 
 struct builder {
     run_profile_list *profiles;        /* by title */
     SIM_ARRAY(struct sim_map) true_ns; /* by title */
-    struct sim_names routine_names;    /* filled when first needed */
-    SIM_ARRAY(const struct sim_routine *) named_routines;
+    struct function_index functions;
+    bool lists_samples; /* the output needs them */
 };
 
 static struct report_profile *create_profile(const struct run_event *event)
@@ -21,26 +21,14 @@ static struct report_profile *create_profile(const struct run_event *event)
     profile->state_name_count = SIM_COUNT(sim_state_names);
     profile->tag_names = event->run->scenario->tags;
     profile->tag_name_count = event->run->scenario->tag_count;
-    profile->start_ns = sim_now();
+    profile->start_ns = profile->end_ns = sim_now();
     return profile;
 }
 
-/* A bare name gets the script and line of the routine that bears it. */
-static struct prof_function function_named(struct builder *builder,
-                                           const struct sim_scenario *scenario, const char *name)
+/* A list is kept only if the output needs one, or the script has asked for one. */
+static bool keeps_list(const struct builder *builder, const struct recording *recording)
 {
-    if (builder->routine_names.count == 0)
-        for (uint32_t i = 0; i < scenario->routine_count; i++)
-            if (scenario->routines[i]->kind != SIM_ROUTINE_SCRIPT &&
-                sim_names_add(&builder->routine_names, scenario->routines[i]->name) ==
-                    builder->named_routines.count)
-                *SIM_PUSH(builder->named_routines) = scenario->routines[i];
-
-    size_t index = sim_names_find(&builder->routine_names, name);
-
-    if (index == SIM_NO_NAME)
-        return (struct prof_function){.name = name, .script = "", .kind = PROF_SYNTHETIC};
-    return report_function_of(builder->named_routines.items[index]);
+    return builder->lists_samples || recording->max_samples != UINT64_MAX;
 }
 
 static void add_sample(struct builder *builder, struct report_profile *profile,
@@ -53,15 +41,16 @@ static void add_sample(struct builder *builder, struct report_profile *profile,
     if (recording->sample_count % recording->every != 0)
         return;
     if (sample->incomplete || sample->depth == 0)
-        node = report_synthetic_child(profile, sample->depth ? "(truncated)" : "(program)");
+        node = synthetic_child(profile, sample->depth ? "(truncated)" : "(program)");
     for (size_t i = sample->depth; i-- > 0;) {
         struct prof_function function =
-            function_named(builder, event->run->scenario, sample->frames[i].name);
+            function_named(&builder->functions, event->run->scenario, sample->frames[i].name);
 
         node = report_profile_child(profile, node, &function, 0);
     }
     report_profile_hit(profile, node, sample->depth ? sample->frames[0].line : 0, 1);
-    if (recording->sample_count / recording->every <= recording->max_samples)
+    if (keeps_list(builder, recording) &&
+        recording->sample_count / recording->every <= recording->max_samples)
         report_profile_list(profile, &(struct report_sample){
                                          .time_ns = event->judgement->tick->time_ns, .node = node});
 }
@@ -80,12 +69,14 @@ static void on_recording(void *data, const struct run_event *event)
     struct run_profile *profile = &builder->profiles->items[recording->title_index];
 
     if (event->kind == EVENT_PROFILE) {
-        report_profile_add_core(profile->sampled, event->profile);
+        report_profile_merge(profile->sampled, recording->profile, keeps_list(builder, recording));
     } else if (event->kind == EVENT_STOPPED) {
         profile->sampled->end_ns = profile->truth->end_ns = sim_now();
         profile->sampled->interval_ns = recording->every * event->run->settings.interval_ns;
     } else if (event->kind == EVENT_RECORDED) {
         add_sample(builder, profile->sampled, event);
+        profile->sampled->end_ns =
+            SIM_MAX(profile->sampled->end_ns, event->judgement->tick->time_ns);
     }
 }
 
@@ -109,18 +100,19 @@ static void on_end(void *data, const struct run_event *event)
         sim_map_free(&builder->true_ns.items[i]);
     }
     free(builder->true_ns.items);
-    free(builder->named_routines.items);
-    sim_names_free(&builder->routine_names);
+    function_index_free(&builder->functions);
 }
 
-void profiles_listen(const struct run *run, run_profile_list *profiles, struct sim_arena *arena)
+void profiles_listen(const struct run *run, bool lists_samples, run_profile_list *profiles,
+                     struct sim_arena *arena)
 {
     struct builder *builder = sim_arena_alloc(arena, sizeof *builder);
 
     builder->profiles = profiles;
+    builder->lists_samples = lists_samples;
     events_listen((struct run_listener){
         EVENT_BIT(EVENT_STARTING) | EVENT_BIT(EVENT_PROFILE) | EVENT_BIT(EVENT_STOPPED) |
-            (run->adapter->claims & PROFSIM_OWN_PROFILES ? 0 : EVENT_BIT(EVENT_RECORDED)),
+            (run->adapter->claims & PROFSIM_PROFILES ? 0 : EVENT_BIT(EVENT_RECORDED)),
         on_recording, builder});
     events_listen((struct run_listener){EVENT_BIT(EVENT_TIME_SPENT), on_time, builder});
     events_listen((struct run_listener){EVENT_BIT(EVENT_END), on_end, builder});

@@ -5,6 +5,7 @@
 
 #include "run/result.h"
 
-void profiles_listen(const struct run *run, run_profile_list *profiles, struct sim_arena *arena);
+void profiles_listen(const struct run *run, bool lists_samples, run_profile_list *profiles,
+                     struct sim_arena *arena);
 
 #endif

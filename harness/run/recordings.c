@@ -1,5 +1,7 @@
 #include "run/recordings.h"
 
+#include "report/profile.h"
+
 struct title {
     size_t index;
     struct recording *running;
@@ -29,6 +31,7 @@ static struct title *title_named(struct recordings *recordings, const struct run
 static void release(struct recordings *recordings, struct recording *recording)
 {
     *SIM_PUSH(recordings->free_slots) = recording->slot;
+    report_profile_free(recording->profile);
     free(recording);
 }
 
@@ -79,6 +82,7 @@ struct recording *recordings_start(struct recordings *recordings, struct run_iso
         .stop_returned = NOT_YET,
         .every = start->interval_ns ? (start->interval_ns - 1) / interval_ns + 1 : 1,
         .max_samples = start->max_samples,
+        .start_ns.min = sim_now(),
     };
     *SIM_PUSH(isolate->recordings) = recording;
     EMIT(EVENT_STARTING, .isolate = isolate, .recording = recording);
@@ -96,6 +100,7 @@ void recordings_started(struct recordings *recordings, struct run_isolate *isola
     }
     sim_vm_settle(isolate->threads->vm->isolate);
     recording->start_returned = events_next_moment();
+    recording->start_ns.max = sim_now();
     title_named(recordings, isolate, recording->title)->running = recording;
     isolate->running_count++;
     EMIT(EVENT_STARTED, .isolate = isolate, .recording = recording);
@@ -111,6 +116,7 @@ bool recordings_stop(struct recordings *recordings, struct run_isolate *isolate,
         return false;
     sim_vm_settle(isolate->threads->vm->isolate);
     isolate->stopping->stop_called = events_next_moment();
+    isolate->stopping->stop_ns.min = sim_now();
     isolate->stopping->stop_place = place;
     return true;
 }
@@ -120,11 +126,12 @@ void recordings_stopped(struct recordings *recordings, struct run_isolate *isola
     struct recording *recording = isolate->stopping;
 
     recording->stop_returned = events_next_moment();
+    recording->stop_ns.max = sim_now();
     title_named(recordings, isolate, recording->title)->running = NULL;
     isolate->running_count--;
     isolate->stopping = NULL;
     EMIT(EVENT_STOPPED, .isolate = isolate, .recording = recording);
-    if (isolate->ticks_waiting == 0)
+    if (isolate->ticks_waiting + isolate->occasions_waiting == 0)
         close_recordings(recordings, isolate, false);
 }
 
@@ -170,7 +177,8 @@ static void on_verdict(void *recordings, const struct run_event *event)
         EMIT(EVENT_RECORDED, .thread = event->thread, .recording = *each,
              .judgement = event->judgement);
     }
-    if (isolate->ticks_waiting == 0 && isolate->recordings.count > isolate->running_count)
+    if (isolate->ticks_waiting + isolate->occasions_waiting == 0 &&
+        isolate->recordings.count > isolate->running_count)
         close_recordings(recordings, isolate, false);
 }
 
@@ -184,8 +192,11 @@ static void on_end(void *data, const struct run_event *event)
         if (event->os_result->finished)
             close_recordings(recordings, isolate, true);
         SIM_EACH (each, isolate->recordings)
-            free(*each);
+            release(recordings, *each);
         free(isolate->recordings.items);
+        isolate->recordings.items = NULL;
+        isolate->recordings.count = 0;
+        isolate->stopping = NULL;
         free(recordings->isolates[i].titles.items);
         sim_names_free(&recordings->isolates[i].names);
     }

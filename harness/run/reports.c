@@ -1,7 +1,6 @@
 #include "run/reports.h"
 
 #include "run/code_map.h"
-#include "run/own_profiles.h"
 #include "run/totals.h"
 
 /* The adapter's reports have no context to be handed. */
@@ -85,8 +84,14 @@ static struct profsim_sample named(const struct profsim_sample *sample, uint64_t
 
 static struct judgement judged(const struct tick *tick, const struct profsim_sample *sample)
 {
-    return (struct judgement){tick, judge(&reports.run->rules, &tick->truth, sample),
-                              .sample = sample};
+    /* A stack that a thread took of itself has no handler, and may be from earlier in the callback.
+     */
+    bool mistimed = sample->time_ns && ((tick->number && sample->time_ns < tick->time_ns) ||
+                                        sample->time_ns > tick_latest_ns(tick));
+
+    return (struct judgement){
+        tick, mistimed ? VERDICT_WRONG : judge(&reports.run->rules, &tick->truth, sample),
+        .sample = sample, .mistimed = mistimed};
 }
 
 void profsim_report_sample(struct profsim_thread *thread, const struct profsim_sample *sample)
@@ -134,6 +139,21 @@ void profsim_report_stack(struct profsim_thread *thread, const struct profsim_sa
 
     if (judgement.verdict == VERDICT_WRONG)
         EMIT(EVENT_WRONG_SAMPLE, .thread = sampled, .judgement = &judgement);
+    EMIT(EVENT_OWN_STACK, .thread = sampled, .judgement = &judgement);
+    sim_host_leave(was_guest);
+}
+
+void profsim_report_raw(struct profsim_thread *thread, const struct profsim_raw_tick *tick)
+{
+    bool was_guest = sim_host_enter();
+    const struct run_thread *sampled = (struct run_thread *)thread;
+    struct logged logged = {tick, NULL};
+
+    if (!(reports.run->adapter->claims & PROFSIM_RAW_TICKS))
+        EMIT_MISTAKE(sim_thread_self(), MISTAKE_UNCLAIMED, "a raw tick",
+                     .claim = "PROFSIM_RAW_TICKS");
+    else if ((logged.tick = ledger_match(reports.ledger, sampled)))
+        EMIT(EVENT_LOGGED, .thread = sampled, .logged = &logged);
     sim_host_leave(was_guest);
 }
 
@@ -157,17 +177,5 @@ void profsim_report_counter(const char *name, uint64_t count)
         counter->count += count;
     else
         EMIT_MISTAKE(sim_thread_self(), MISTAKE_UNLISTED_COUNTER, .name = name);
-    sim_host_leave(was_guest);
-}
-
-void profsim_report_profile(struct profsim_isolate *isolate, const struct prof_profile *profile)
-{
-    bool was_guest = sim_host_enter();
-    const struct run_isolate *stopped = (struct run_isolate *)isolate;
-
-    if (stopped->stopping)
-        EMIT(EVENT_PROFILE, .isolate = stopped, .recording = stopped->stopping, .profile = profile);
-    else
-        EMIT_MISTAKE(sim_thread_self(), .kind = MISTAKE_PROFILE_NOT_RUNNING);
     sim_host_leave(was_guest);
 }

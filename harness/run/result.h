@@ -4,7 +4,6 @@
 
 #include "report/profile.h"
 #include "run/checks/checks.h"
-#include "run/silence.h"
 
 /* All that one isolate recorded under one title. */
 struct run_profile {
@@ -38,7 +37,6 @@ struct run_result {
     struct verdict_counts verdicts;
     run_counter_list counters;
     struct violation violations[CHECK_COUNT];
-    struct silence silence;
     struct run_totals totals;
 };
 

@@ -2,6 +2,7 @@
 #include "run/run.h"
 
 #include "run/driver.h"
+#include "run/handover.h"
 #include "run/profiles.h"
 #include "run/reports.h"
 
@@ -50,6 +51,12 @@ static void add_threads(struct run *run, struct sim_arena *arena)
                 .script = &script->threads[t],
                 .isolate = isolate};
     }
+}
+
+static void on_refusal(void *run, const struct run_event *event)
+{
+    (void)event;
+    ((struct run *)run)->resource_refused = true;
 }
 
 static void on_os_event(void *data, const struct sim_os_event *event)
@@ -107,13 +114,14 @@ void run_scenario(const struct run_request *request, struct run_result *result)
     events_begin(&run);
     events_listen(request->listener);
     events_listen(request->progress);
+    events_listen((struct run_listener){EVENT_BIT(SIM_RESOURCE_REFUSED), on_refusal, &run});
     struct ledger *ledger = ledger_create(&run, request, result, &arena);
     reports_begin(&run, request, result, ledger, &arena);
     struct recordings *recordings = recordings_create(&run, &arena);
     if (!request->checks_only)
-        profiles_listen(&run, &result->profiles, &arena);
-    silence_listen(&run, &result->silence, &arena);
-    checks_listen(result->violations, &arena);
+        profiles_listen(&run, request->list_samples, &result->profiles, &arena);
+    handover_begin(&run, &arena);
+    checks_listen(adapter->claims, result->violations, &arena);
 
     struct sim_vm *vm = sim_vm_create(&(struct sim_vm_config){
         .scenario = scenario,

@@ -97,14 +97,11 @@ static void count_stacks(struct totals *totals)
     }
 }
 
-/* A loss that gave a counter as its reason is not counted again. */
 static uint64_t count_losses(struct totals *totals)
 {
     uint64_t *losses = &totals->result->totals.losses;
 
-    SIM_EACH (counter, totals->result->counters)
-        if (strncmp(counter->name, LOSS_PREFIX, strlen(LOSS_PREFIX)) == 0)
-            *losses += excess(counter->count, counter->losses);
+    *losses += counters_unreported_losses(totals->run->counters);
     return excess(*losses, totals->unswept ? totals->unswept->losses : 0);
 }
 

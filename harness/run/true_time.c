@@ -1,34 +1,13 @@
 #include "run/true_time.h"
 
+#include "run/functions.h"
+
 /* Time belongs to a pseudo frame, or else to a stack, whose key follows theirs. */
 void true_time_add(struct sim_map *times, const struct sim_truth *truth, uint64_t ns)
 {
     uint64_t pseudo = sim_pseudo_frame_of(truth);
 
     *sim_map_at(times, pseudo ? pseudo : SIM_PSEUDO_FRAME_COUNT + (uint64_t)truth->stack) += ns;
-}
-
-struct prof_function report_function_of(const struct sim_routine *routine)
-{
-    static const enum prof_kind kinds[] = {
-        [SIM_CODE_FUNCTION] = PROF_FUNCTION, [SIM_CODE_BUILTIN] = PROF_BUILTIN,
-        [SIM_CODE_STUB] = PROF_STUB,         [SIM_CODE_REGEXP] = PROF_REGEXP,
-        [SIM_CODE_NATIVE] = PROF_CALLBACK,   [SIM_CODE_HIDDEN] = PROF_HIDDEN};
-    struct sim_function function = sim_function_of(routine);
-
-    return (struct prof_function){.name = function.name,
-                                  .script = function.script,
-                                  .kind = kinds[function.kind],
-                                  .script_id = function.script_id,
-                                  .line = function.line,
-                                  .column = function.column};
-}
-
-uint32_t report_synthetic_child(struct report_profile *profile, const char *name)
-{
-    struct prof_function function = {.name = name, .script = "", .kind = PROF_SYNTHETIC};
-
-    return report_profile_child(profile, REPORT_ROOT, &function, 0);
 }
 
 struct conversion {
@@ -52,7 +31,7 @@ static uint32_t node_of_stack(struct conversion *conversion, uint32_t stack)
     while (conversion->path.count > 0) {
         stack = conversion->path.items[--conversion->path.count];
         if (with_internals || stacks[stack].routine->kind != SIM_ROUTINE_INTERNAL) {
-            struct prof_function function = report_function_of(stacks[stack].routine);
+            struct prof_function function = function_of_routine(stacks[stack].routine);
 
             node = report_profile_child(conversion->profile, node, &function, 0);
         }
@@ -64,7 +43,7 @@ static uint32_t node_of_stack(struct conversion *conversion, uint32_t stack)
 static uint32_t node_of_key(struct conversion *conversion, uint64_t key)
 {
     if (key < SIM_PSEUDO_FRAME_COUNT)
-        return report_synthetic_child(conversion->profile, sim_pseudo_frame_names[key]);
+        return synthetic_child(conversion->profile, sim_pseudo_frame_names[key]);
     return node_of_stack(conversion, (uint32_t)(key - SIM_PSEUDO_FRAME_COUNT));
 }
 

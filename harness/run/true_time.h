@@ -9,7 +9,4 @@ void true_time_add(struct sim_map *times, const struct sim_truth *truth, uint64_
 void true_time_to_profile(const struct run *run, const struct sim_map *times,
                           struct report_profile *profile);
 
-struct prof_function report_function_of(const struct sim_routine *routine);
-uint32_t report_synthetic_child(struct report_profile *profile, const char *name);
-
 #endif

@@ -95,7 +95,9 @@ const char *prof_error_text(enum prof_error error);
     X(PROF_DUMPS, "dumps")                                                                         \
     X(PROF_DUMPS_REFUSED, "dumps_refused")                                                         \
     X(PROF_STARTS_REFUSED, "starts_refused")     /* a title that runs, or one profile too many */  \
-    X(PROF_SAMPLES_UNLISTED, "samples_unlisted") /* in a tree, but past its profile's cap */
+    X(PROF_SAMPLES_UNLISTED, "samples_unlisted") /* in a tree, but past its profile's cap */       \
+    X(PROF_LIST_NO_MEMORY, "list_no_memory") /* in a tree, but its profile's list could not grow   \
+                                              */
 
 enum prof_counter {
     PROF_COUNTERS(PROF_ENUMERATOR)

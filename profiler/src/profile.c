@@ -36,7 +36,7 @@ void prof_profile_free(struct prof_profile *profile)
     if (!profile)
         return;
     prof_call_tree_destroy(&profile->tree);
-    free(profile->samples.bytes.items);
+    free(profile->samples.grown);
     free(profile);
 }
 
@@ -47,18 +47,28 @@ static bool takes(const struct prof_profile *profile, uint64_t tick_number)
     return profile->every == 1 || tick_number % profile->every == 0;
 }
 
-static bool lists_more(const struct prof_profile *profile)
-{
-    return profile->info.listed_count < profile->max_samples;
-}
-
 static bool reserve_hit(struct prof_profile *profile, const struct prof_sample *sample)
 {
     profile->reserved_leaf = prof_call_tree_add_path(&profile->tree, sample);
     return profile->reserved_leaf &&
-           prof_tree_node_reserve_hit(profile->reserved_leaf, sample->frames[0].line,
-                                      sample->tag) &&
-           (!lists_more(profile) || prof_sample_list_reserve(&profile->samples));
+           prof_tree_node_reserve_hit(profile->reserved_leaf, sample->frames[0].line, sample->tag);
+}
+
+/* The hit counts even if the list cannot grow, so that asking for a list changes no tree. */
+static void list_sample(struct prof_profile *profile, const struct prof_sample *sample,
+                        struct prof_counters *counters)
+{
+    struct prof_profile_info *info = &profile->info;
+    /* Another thread's handler may have read the clock just before the start. */
+    uint64_t time_ns = sample->time_ns > info->start_ns ? sample->time_ns : info->start_ns;
+
+    if (info->listed_count == profile->max_samples)
+        prof_count(counters, PROF_SAMPLES_UNLISTED);
+    else if (prof_sample_list_add(&profile->samples, time_ns, profile->reserved_leaf->id,
+                                  sample->state, sample->tag))
+        info->listed_count++;
+    else
+        prof_count(counters, PROF_LIST_NO_MEMORY);
 }
 
 static void add_hit(struct prof_profile *profile, const struct prof_sample *sample,
@@ -70,16 +80,8 @@ static void add_hit(struct prof_profile *profile, const struct prof_sample *samp
     info->hit_count++;
     info->state_hits[sample->state]++;
     profile->tag_hits[sample->tag]++;
-    if (lists_more(profile)) {
-        /* Another thread's handler may have read the clock just before the start. */
-        uint64_t time_ns = sample->time_ns > info->start_ns ? sample->time_ns : info->start_ns;
-
-        prof_sample_list_add(&profile->samples, time_ns, profile->reserved_leaf->id, sample->state,
-                             sample->tag);
-        info->listed_count++;
-    } else if (profile->max_samples > 0) {
-        prof_count(counters, PROF_SAMPLES_UNLISTED);
-    }
+    if (profile->max_samples > 0)
+        list_sample(profile, sample, counters);
 }
 
 bool prof_profiles_add_hit(struct prof_profile *first, const struct prof_sample *sample,

@@ -1,11 +1,25 @@
 #include "sample_list.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #define SAMPLE_BYTES_MAX (10 + 5 + 2)
 #define MORE 0x80u
 
-bool prof_sample_list_reserve(struct prof_sample_list *list)
+static bool make_room(struct prof_sample_list *list)
 {
-    return prof_array_reserve(&list->bytes, SAMPLE_BYTES_MAX, 1);
+    size_t capacity = list->grown ? list->capacity : sizeof list->first;
+
+    if (capacity - list->size >= SAMPLE_BYTES_MAX)
+        return true;
+
+    uint8_t *grown = realloc(list->grown, 2 * capacity);
+
+    if (!grown)
+        return false;
+    list->grown = list->grown ? grown : memcpy(grown, list->first, list->size);
+    list->capacity = 2 * capacity;
+    return true;
 }
 
 static uint8_t *put_varint(uint8_t *at, uint64_t value)
@@ -29,10 +43,13 @@ static uint64_t take_varint(const uint8_t **at)
     }
 }
 
-void prof_sample_list_add(struct prof_sample_list *list, uint64_t time_ns, uint32_t node,
+bool prof_sample_list_add(struct prof_sample_list *list, uint64_t time_ns, uint32_t node,
                           uint8_t state, uint8_t tag)
 {
-    uint8_t *start = list->bytes.items, *at = start + list->bytes.count;
+    if (!make_room(list))
+        return false;
+
+    uint8_t *start = list->grown ? list->grown : list->first, *at = start + list->size;
     uint64_t delta_ns = time_ns > list->time_ns ? time_ns - list->time_ns : 0;
     bool changed = state != list->state || tag != list->tag;
 
@@ -43,7 +60,8 @@ void prof_sample_list_add(struct prof_sample_list *list, uint64_t time_ns, uint3
         *at++ = list->tag = tag;
     }
     list->time_ns += delta_ns;
-    list->bytes.count = (size_t)(at - start);
+    list->size = (size_t)(at - start);
+    return true;
 }
 
 /* The cursor's place holds the offset, and its own copy of what the next sample builds on. */
@@ -58,10 +76,10 @@ bool prof_sample_list_next(const struct prof_sample_list *list, struct prof_curs
 {
     uint64_t *place = cursor->place;
 
-    if (place[OFFSET] >= list->bytes.count)
+    if (place[OFFSET] >= list->size)
         return false;
 
-    const uint8_t *start = list->bytes.items, *at = start + place[OFFSET];
+    const uint8_t *start = list->grown ? list->grown : list->first, *at = start + place[OFFSET];
     place[TIME_NS] += take_varint(&at);
     uint64_t word = take_varint(&at);
     if (word & 1) {

@@ -134,15 +134,15 @@ static void listed_samples_are_small_and_never_go_back(void)
     static const uint64_t kept_ns[] = {1000000, 2000000, 2000000, UINT64_MAX};
 
     for (uint32_t i = 0; i < 4; i++) {
-        CU_ASSERT_FATAL(prof_sample_list_reserve(&list));
-        prof_sample_list_add(&list, given_ns[i], UINT32_MAX >> (24 - 8 * i), (uint8_t)(i / 2), 0);
-        CU_ASSERT(i != 1 || list.bytes.count <= 11);
+        CU_ASSERT(prof_sample_list_add(&list, given_ns[i], UINT32_MAX >> (24 - 8 * i),
+                                       (uint8_t)(i / 2), 0));
+        CU_ASSERT(i != 1 || list.size <= 11);
     }
     for (uint32_t i = 0; i < 4; i++) {
         CU_ASSERT(prof_sample_list_next(&list, &cursor) && cursor.time_ns == kept_ns[i]);
         CU_ASSERT(cursor.node == UINT32_MAX >> (24 - 8 * i) && cursor.state == i / 2);
     }
-    free(list.bytes.items);
+    CU_ASSERT_PTR_NULL(list.grown);
 }
 
 static void deopts_and_allocations_mark_their_nodes(void)

@@ -129,6 +129,17 @@ static bool merge_samples(struct report_profile *sum, struct part *parts, size_t
     return true;
 }
 
+void report_profile_merge(struct report_profile *profile, const struct report_profile *source,
+                          bool with_list)
+{
+    struct part part = {.profile = source};
+
+    add_info(profile, source);
+    if (!add_tree(profile, &part, false) || (with_list && !merge_samples(profile, &part, 1)))
+        profile->failed = true;
+    free(part.ids);
+}
+
 static const char *common_isolate(const struct report_profile *const *profiles, size_t count)
 {
     for (size_t i = 1; i < count; i++)

@@ -49,7 +49,8 @@ enum sim_code_kind {
     SIM_CODE_STUB,
     SIM_CODE_REGEXP,
     SIM_CODE_NATIVE,
-    SIM_CODE_HIDDEN, /* the entry and exit stubs, which are on no true stack */
+    SIM_CODE_HIDDEN,    /* the entry and exit stubs, which are on no true stack */
+    SIM_CODE_SYNTHETIC, /* no code: a node such as (program) or (truncated) */
 };
 
 struct sim_function {

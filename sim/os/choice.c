@@ -71,6 +71,7 @@ static struct sim_option ask(const struct option_list *list, const struct sim_pl
     size_t chosen = sim_kernel.config.choose(sim_kernel.config.chooser, &choice);
     sim_kernel.in_callback = false;
     assert(chosen < list->count);
+    sim_kernel.deviated |= chosen > 0;
     return list->options[chosen];
 }
 

@@ -78,6 +78,11 @@ void sim_sleep(uint64_t ns)
     pass_time("sim_sleep", ns, false);
 }
 
+uint64_t sim_thread_cpu_ns(const struct sim_thread *thread)
+{
+    return sim_clock_read(&thread->clock);
+}
+
 struct sim_thread *sim_busy_thread(size_t index)
 {
     return busy.items[index];

@@ -26,6 +26,11 @@ uint64_t sim_now(void)
     return sim_kernel.now_ns;
 }
 
+bool sim_os_deviated(void)
+{
+    return sim_kernel.deviated;
+}
+
 uint64_t sim_os_pulse(void)
 {
     return atomic_load_explicit(&running, memory_order_relaxed)

@@ -37,6 +37,11 @@ static void finish_start(const struct sim_action_input *in, struct sim_action *a
         sim_names_add(&in->loader->titles, action->text);
 }
 
+static void finish_log(const struct sim_action_input *in, struct sim_action *action)
+{
+    in->loader->scenario->has_log |= action->on;
+}
+
 static int compare_indexes(const void *left, const void *right)
 {
     uint32_t a = (*(const struct sim_routine *const *)left)->index;
@@ -330,7 +335,8 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
               TO(dump.reenter)}),
         .also_in = SIM_IN_CORRUPT, .cost.requests = 1},
     [SIM_LOG] = {
-        VERB({"log", "Switches the raw tick log on or off.", TYPE(BOOLEAN), TO(on)})},
+        VERB({"log", "Switches the raw tick log on or off.", TYPE(BOOLEAN), TO(on)}),
+        .finish = finish_log},
     [SIM_DRAIN] = {
         VERB({"drain", "Pauses or resumes the resolving of ticks.", ONE_OF("pause", "resume"),
               .what = "drain command", TO(on)}),

@@ -70,12 +70,18 @@ static void resume_in(struct vm_thread *thread, uint32_t count)
     uint32_t *stack = &thread->shown.truth.stack;
     struct vm_frame *frames = vm_top(thread);
 
+    int32_t call_line = 0;
+
     for (uint32_t i = 0; i < count; i++) {
         frames[i] = frames[i + 1];
+        call_line = stacks->items[*stack].call_line;
         *stack = stacks->items[*stack].caller;
     }
-    for (uint32_t i = 0; i < count; i++)
-        *stack = sim_stacks_extend(stacks, *stack, frames[i].code->layout->routine, false);
+    for (uint32_t i = 0; i < count; i++) {
+        *stack =
+            sim_stacks_extend(stacks, *stack, frames[i].code->layout->routine, call_line, false);
+        call_line = vm_instruction_of(&frames[i])->line;
+    }
     thread->frames.count += count - 1;
     vm_go_to(thread, vm_top(thread)->index);
     if (count > 1)

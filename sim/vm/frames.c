@@ -18,7 +18,8 @@ void vm_truth_push(struct vm_thread *thread, const struct sim_routine *routine, 
 {
     struct sim_truth *truth = &thread->shown.truth;
 
-    truth->stack = sim_stacks_extend(&thread->vm->stacks, truth->stack, routine, inlined);
+    truth->stack =
+        sim_stacks_extend(&thread->vm->stacks, truth->stack, routine, truth->line, inlined);
     truth->line = routine->line;
     vm_truth_changed(thread);
 }
@@ -27,8 +28,8 @@ void vm_truth_pop(struct vm_thread *thread)
 {
     struct sim_truth *truth = &thread->shown.truth;
 
+    truth->line = thread->vm->stacks.items[truth->stack].call_line;
     truth->stack = thread->vm->stacks.items[truth->stack].caller;
-    truth->line = 0;
     vm_truth_changed(thread);
 }
 
@@ -44,8 +45,10 @@ void vm_change_instance(struct vm_thread *thread, struct vm_frame *frame,
         vm_truth_pop(thread);
         frame->instance = instances[frame->instance].caller;
     }
-    if (frame->instance != to)
+    if (frame->instance != to) {
+        thread->shown.truth.line = instances[to].call->line;
         vm_truth_push(thread, instances[to].routine, true);
+    }
     frame->instance = to;
     thread->shown.truth.line = instruction->line;
 }
@@ -75,6 +78,23 @@ void vm_enter(struct vm_thread *thread, struct vm_code *code, const struct sim_a
     *SIM_PUSH(thread->frames) = (struct vm_frame){
         .code = code, .level = level, .return_slot = thread->shown.cpu->sp, .call = call};
     vm_go_to(thread, 0);
+}
+
+struct sim_truth sim_vm_truth(const struct sim_vm_thread *shown)
+{
+    const struct vm_thread *thread = (const struct vm_thread *)shown;
+    struct sim_stacks *stacks = &thread->vm->stacks;
+    struct sim_truth truth = shown->truth;
+
+    if (thread->frames.count == 0 || SIM_LAST(thread->frames)->code != thread->isolate->exit_stub)
+        return truth;
+
+    const struct sim_routine *native = SIM_LAST(thread->frames)->call->routine;
+
+    truth.other_stack = shown->published.exit_fp == vm_fp_of(SIM_LAST(thread->frames))
+                            ? stacks->items[truth.stack].caller
+                            : sim_stacks_extend(stacks, truth.stack, native, truth.line, false);
+    return truth;
 }
 
 size_t sim_vm_frame_count(const struct sim_vm_thread *thread)

@@ -87,7 +87,6 @@ static void execute(struct vm_thread *thread, struct vm_frame *frame,
     case OP_WITHDRAW_EXIT_FP:
         published->exit_fp = 0;
         vm_truth_pop(thread);
-        thread->shown.truth.line = vm_instruction_of(frame - 1)->line;
         break;
     case OP_SWITCH_STATE:
         frame->saved_state = published->state;

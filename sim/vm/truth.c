@@ -10,24 +10,33 @@ void sim_stacks_free(struct sim_stacks *stacks)
 {
     free(stacks->items);
     sim_map_free(&stacks->by_callee);
+    sim_map_free(&stacks->calls);
 }
 
 uint32_t sim_stacks_extend(struct sim_stacks *stacks, uint32_t caller,
-                           const struct sim_routine *routine, bool inlined)
+                           const struct sim_routine *routine, int32_t call_line, bool inlined)
 {
-    uint32_t last = stacks->items[caller].last_callee;
+    const struct sim_stack *last = &stacks->items[stacks->items[caller].last_callee];
 
-    if (stacks->items[last].routine == routine && stacks->items[last].inlined == inlined)
-        return last;
+    if (last->routine == routine && last->call_line == call_line && last->inlined == inlined)
+        return stacks->items[caller].last_callee;
 
-    uint64_t key = (uint64_t)caller << 32 | ((uint64_t)routine->index + 1) << 1 | inlined;
-    uint64_t *known = sim_map_at(&stacks->by_callee, key);
+    uint64_t *call = sim_map_at(&stacks->calls, (uint64_t)call_line << 32 |
+                                                    ((uint64_t)routine->index + 1) << 1 | inlined);
+
+    if (!*call)
+        *call = stacks->calls.count;
+
+    uint64_t *known = sim_map_at(&stacks->by_callee, (uint64_t)caller << 32 | *call);
     if (!*known) {
         uint32_t depth = stacks->items[caller].depth + 1;
 
         *known = stacks->count;
-        *SIM_PUSH(*stacks) = (struct sim_stack){
-            .routine = routine, .caller = caller, .depth = depth, .inlined = inlined};
+        *SIM_PUSH(*stacks) = (struct sim_stack){.routine = routine,
+                                                .caller = caller,
+                                                .depth = depth,
+                                                .call_line = call_line,
+                                                .inlined = inlined};
     }
     return stacks->items[caller].last_callee = (uint32_t)*known;
 }

@@ -88,7 +88,6 @@ static void run_here(struct batch *batch, const struct plan *plan)
     for (size_t i = 0; i < result.counters.count && i < TRACKED_COUNTERS; i++)
         shared->last.counters_reached[i / 64] |= (uint64_t)(result.counters.items[i].count > 0)
                                                  << i % 64;
-    shared->last.silence = result.silence;
     shared->resources = result.resources;
     shared->last.fired = fired_checks(&result);
     shared->last.ended_early = run_was_cut_short(&result);

@@ -40,7 +40,6 @@ struct run_record {
     bool ended_early; /* by a check */
     uint32_t points[SIM_POINT_COUNT];
     uint64_t counters_reached[TRACKED_COUNTERS / 64];
-    struct silence silence;
 };
 
 /* What the two sides of the fork share. */

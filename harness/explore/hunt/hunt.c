@@ -108,8 +108,6 @@ static void count_run(struct hunt_state *state, const struct run_record *record,
     for (check_set left = record->fired; left; left &= left - 1)
         result->runs_with[__builtin_ctzll(left)]++;
     result->ended_early += record->ended_early;
-    result->silence.tick_due |= record->silence.tick_due;
-    result->silence.tick_raised |= record->silence.tick_raised;
     if (state->seen.count < REMEMBERED_MAX)
         sim_map_at(&state->seen, (record->hash + sim_mix(scenario)) | 1);
     else

@@ -30,7 +30,6 @@ struct finding {
 struct hunt_result {
     uint64_t runs, points[SIM_POINT_COUNT];
     uint64_t counters_reached[TRACKED_COUNTERS / 64];
-    struct silence silence;
     uint64_t distinct;
     bool distinct_is_floor; /* there were too many to remember */
     bool complete;          /* an exhaustive hunt has tried all that its bound allows */

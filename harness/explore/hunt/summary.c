@@ -123,7 +123,6 @@ void summary_add_warnings(struct sim_text *out, const struct hunt *hunt,
             out, "profsim: warning: this shard has no runs, since there are too few to share\n");
     if (result->runs == 0)
         return;
-    silence_add_warning(out, result->silence);
     if (result->ended_early > 0 && !result->finding)
         sim_text_printf(out,
                         "profsim: warning: an allowed check ended %" PRIu64

@@ -7,8 +7,21 @@ static const struct check_spec *const specs[CHECK_COUNT] = {RUN_CHECKS(SPEC_OF)}
 
 _Static_assert(CHECK_COUNT <= 64, "a set of checks is one word");
 
-/* Worked out once, since a hunt makes millions of short runs. */
+/* Worked out once for each profiler, since a hunt makes millions of short runs. */
 static uint64_t kinds_wanted, checks_by_kind[EVENT_KIND_COUNT];
+
+static void choose_checks(unsigned claims)
+{
+    kinds_wanted = 0;
+    memset(checks_by_kind, 0, sizeof checks_by_kind);
+    for (enum check check = 0; check < CHECK_COUNT; check++) {
+        if (specs[check]->claims & ~claims)
+            continue;
+        for (uint64_t left = specs[check]->kinds; left; left &= left - 1)
+            checks_by_kind[__builtin_ctzll(left)] |= UINT64_C(1) << check;
+        kinds_wanted |= specs[check]->kinds;
+    }
+}
 
 static void on_event(void *data, const struct run_event *event)
 {
@@ -18,19 +31,19 @@ static void on_event(void *data, const struct run_event *event)
         specs[__builtin_ctzll(left)]->on_event(&checkers[__builtin_ctzll(left)], event);
 }
 
-void checks_listen(struct violation violations[CHECK_COUNT], struct sim_arena *arena)
+void checks_listen(unsigned claims, struct violation violations[CHECK_COUNT],
+                   struct sim_arena *arena)
 {
     static struct checker checkers[CHECK_COUNT];
-    bool first_run = !kinds_wanted;
+    static unsigned chosen_for;
 
+    if (!kinds_wanted || claims != chosen_for)
+        choose_checks(chosen_for = claims);
     for (enum check check = 0; check < CHECK_COUNT; check++) {
         size_t size = specs[check]->state_size;
 
         checkers[check] =
             (struct checker){check, size ? sim_arena_alloc(arena, size) : NULL, &violations[check]};
-        for (uint64_t left = specs[check]->kinds; first_run && left; left &= left - 1)
-            checks_by_kind[__builtin_ctzll(left)] |= UINT64_C(1) << check;
-        kinds_wanted |= specs[check]->kinds;
     }
     events_listen((struct run_listener){kinds_wanted, on_event, checkers});
 }
@@ -51,6 +64,30 @@ struct violation *check_fire(const struct checker *checker, struct sim_thread *o
          .violation =
              &(struct violation_notice){check_names[checker->check], sim_text_string(&message)});
     return violation;
+}
+
+void check_fire_on_profile(const struct checker *checker, const struct recording *recording,
+                           const char *format, ...)
+{
+    SIM_AUTO struct sim_text rest = {0};
+
+    SIM_TEXT_PRINT_ARGUMENTS(&rest, format);
+
+    struct violation *first =
+        check_fire(checker, NULL, "the profile '%s' %s", recording->title, rest.items);
+
+    if (first)
+        first->place = recording->stop_place;
+}
+
+void check_describe_label(struct sim_text *out, const struct run *run, bool is_state, uint8_t label)
+{
+    sim_text_add(out, is_state ? " in the state " : " under the tag ");
+    if (label < (is_state ? SIM_COUNT(sim_state_names) : run->scenario->tag_count))
+        sim_text_printf(out, "'%s'",
+                        is_state ? sim_state_names[label] : run->scenario->tags[label]);
+    else
+        sim_text_printf(out, "%u", label);
 }
 
 void violation_set_tick(struct violation *violation, const struct tick *tick)

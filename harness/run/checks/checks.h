@@ -12,6 +12,11 @@
     X(CHECK_LOST_TICK, "lost-tick", lost_tick_check)                            \
     X(CHECK_IGNORED_SIGNAL, "ignored-signal", ignored_signal_check)             \
     X(CHECK_PROFILE_TOTAL, "profile-total", profile_total_check)                \
+    X(CHECK_WRONG_PROFILE, "wrong-profile", wrong_profile_check)                \
+    X(CHECK_WRONG_LIST, "wrong-list", wrong_list_check)                         \
+    X(CHECK_WRONG_LOG, "wrong-log", wrong_log_check)                            \
+    X(CHECK_TICK_RATE, "tick-rate", tick_rate_check)                            \
+    X(CHECK_NEVER_SAMPLED, "never-sampled", never_sampled_check)                \
     X(CHECK_HANDLER_LOCK, "handler-lock", handler_lock_check)                   \
     X(CHECK_HANDLER_ALLOCATION, "handler-allocation", handler_allocation_check) \
     X(CHECK_HANDLER_UNSAFE, "handler-unsafe", handler_unsafe_check)             \
@@ -56,8 +61,9 @@ void violation_free(struct violation *violation);
  */
 bool violation_merge(struct violation *sum, struct violation *more);
 
-/* Makes every check listen to the run that is about to begin. */
-void checks_listen(struct violation violations[CHECK_COUNT], struct sim_arena *arena);
+/* Makes each check that applies listen to the run that is about to begin. */
+void checks_listen(unsigned claims, struct violation violations[CHECK_COUNT],
+                   struct sim_arena *arena);
 
 /* ---- For a check ---- */
 
@@ -71,6 +77,7 @@ struct check_spec {
     uint64_t kinds; /* an EVENT_BIT for each that it wants */
     void (*on_event)(const struct checker *checker, const struct run_event *event);
     size_t state_size;
+    unsigned claims; /* it applies only to a profiler that makes all of these */
 };
 
 #define CHECK_DECLARATION(constant, name, spec) extern const struct check_spec spec;
@@ -80,6 +87,14 @@ RUN_CHECKS(CHECK_DECLARATION)
  * check's first, for the caller to add to, and otherwise NULL. */
 struct violation *check_fire(const struct checker *checker, struct sim_thread *os,
                              const char *format, ...) SIM_PRINTF(3, 4);
+
+/* The same, where the profile was stopped. The message goes on from "the profile 'TITLE' ". */
+void check_fire_on_profile(const struct checker *checker, const struct recording *recording,
+                           const char *format, ...) SIM_PRINTF(3, 4);
+
+/* Adds " in the state 'NAME'" or " under the tag 'NAME'" to a message. */
+void check_describe_label(struct sim_text *out, const struct run *run, bool is_state,
+                          uint8_t label);
 
 /* Moves a violation, which may be NULL, to the time and place of the tick that it is about. */
 void violation_set_tick(struct violation *violation, const struct tick *tick);

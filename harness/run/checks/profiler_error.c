@@ -3,16 +3,9 @@
 
 static void on_event(const struct checker *checker, const struct run_event *event)
 {
-    bool *resource_refused = checker->state;
-
-    if (event->kind == SIM_RESOURCE_REFUSED) {
-        *resource_refused = true;
-        return;
-    }
-
     const struct mistake *mistake = event->mistake;
 
-    if (mistake->kind == MISTAKE_CALLBACK_FAILED && !*resource_refused)
+    if (mistake->kind == MISTAKE_CALLBACK_FAILED && !event->run->resource_refused)
         check_fire(checker, event->os,
                    "the adapter's %s failed with %d, though nothing was refused to it",
                    mistake->name, mistake->number);
@@ -22,6 +15,8 @@ static void on_event(const struct checker *checker, const struct run_event *even
     else if (mistake->kind == MISTAKE_UNCLAIMED)
         check_fire(checker, event->os, "the adapter reported %s, but does not claim %s",
                    mistake->name, mistake->claim);
+    else if (mistake->kind == MISTAKE_BAD_PROFILE)
+        check_fire(checker, event->os, "the adapter handed over %s", mistake->name);
     else if (mistake->kind == MISTAKE_OTHER_SIGNAL)
         check_fire(checker, event->os,
                    "the profiler reported a tick, but only signal %d (SIG%s) has been handled; if "
@@ -30,5 +25,4 @@ static void on_event(const struct checker *checker, const struct run_event *even
                    sigabbrev_np(mistake->number) ? sigabbrev_np(mistake->number) : "RT");
 }
 
-const struct check_spec profiler_error_check = {
-    EVENT_BIT(SIM_RESOURCE_REFUSED) | EVENT_BIT(EVENT_MISTAKE), on_event, sizeof(bool)};
+const struct check_spec profiler_error_check = {EVENT_BIT(EVENT_MISTAKE), .on_event = on_event};

@@ -46,7 +46,7 @@ int main(int argc, char **argv)
 }
 END
     builds "$cxx" -std=c++14 -faligned-new -Wall -Wextra -pedantic -Werror adapter.cc -- profsim
-    scenario a.yaml
+    echo 'isolates: {app: [{work: 1ms}]}' >a.yaml
     gives 0 ./a.out run a.yaml
     gives 1 env LEAK=1 ./a.out run a.yaml
     has "$err" '112 bytes in 3 of'

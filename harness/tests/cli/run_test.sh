@@ -51,6 +51,22 @@ test_titles() {
     same "$(ls -A)" a.yaml
 }
 
+test_the_format_does_not_change_the_run() {
+    echo 'isolates: {app: [{memory: off}, {work: 3ms}]}' >s.yaml
+    exits 0 run s.yaml --format folded
+    has_line "$out" '(program) 3'
+    exits 0 run s.yaml --format cpuprofile
+    has "$out" '"hitCount":3'
+    has "$out" '"timeDeltas":[1000,1000,1000]'
+}
+
+test_a_profile_that_failed_to_start_ends_when_it_began() {
+    echo 'isolates: {app: [{memory: off}, {work: 1ms}, {start: b}]}' >s.yaml
+    exits 0 run s.yaml --format json
+    has "$out" '"start_ns": 1000000,'
+    has "$out" '"end_ns": 1000000,'
+}
+
 test_one_title_is_summed() {
     echo 'isolates: {a: [{start: t}, {work: 2ms}], b: [{start: t}, {work: 3ms}]}' >a.yaml
     exits 0 run a.yaml --format folded

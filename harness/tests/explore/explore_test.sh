@@ -115,21 +115,20 @@ test_static_state_gets_a_fork_for_each_run() {
     finds unchecked-malloc crash
 }
 
-# silence ASSERTION SCRIPT [OPTION...]: whether run and hunt warn that nothing samples.
-silence() {
+# never_samples STATUS SCRIPT [OPTION...]: how run and hunt end with a profiler that sends nothing.
+never_samples() {
     echo "isolates: {app: [$2]}" >a.yaml
-    exits 0 run a.yaml "${@:3}"
-    "$1" "$err" 'warning: the profiler raised no signal'
-    exits 0 hunt a.yaml --runs 20 "${@:3}"
-    "$1" "$err" 'warning: the profiler raised no signal'
+    exits "$1" hunt a.yaml --runs 20 "${@:3}"
+    exits "$1" run a.yaml "${@:3}"
 }
 
-test_a_profiler_that_never_samples_gets_a_warning() {
-    silence has '{work: 2ms}, {idle: 2ms}'
+test_a_profiler_that_never_samples_fails() {
+    never_samples 1 '{work: 2ms}, {idle: 2ms}'
+    has "$err" 'error: never-sampled'
     has "$err" 'linked dynamically'
-    silence lacks '{work: 2ms}, {idle: 2ms}' --profiler core
-    silence lacks '{work: 2ms}, {idle: 2ms}' --set sampler.clock=cpu
-    silence lacks '{start: p}, {work: 2ms}, {stop: p}, {work: 9ms}, {start: p}, {work: 2ms}'
+    never_samples 0 '{work: 2ms}, {idle: 2ms}' --profiler core
+    never_samples 0 '{work: 2ms}, {idle: 2ms}' --set sampler.clock=cpu
+    never_samples 0 '{start: p}, {work: 2ms}, {stop: p}, {work: 9ms}, {start: p}, {work: 2ms}'
 }
 
 # The first job, which refuses resources, is still busy when a later one has found the failure.

@@ -1,5 +1,4 @@
 /* Each check fires, and fires alone, on a profiler that is sound but for one bug. */
-#include "run/own_profiles.h"
 #include "trial.h"
 
 #include <errno.h>
@@ -12,7 +11,8 @@
 
 enum {
     SIGNAL_LINE = 3,
-    SIGNAL_NS = 2000000
+    SIGNAL_NS = 2000000,
+    END_NS = 3000000
 };
 
 static const char scenario[] = "functions: {main: [\n"
@@ -170,6 +170,36 @@ static void call_poll(void)
     poll(NULL, 0, 0);
 }
 
+static void log_unasked(struct profsim_thread *thread)
+{
+    profsim_report_raw(thread, &(struct profsim_raw_tick){.time_ns = SIGNAL_NS});
+    tell_truth(thread);
+}
+
+/* ---- Bugs in the profile that is handed over ---- */
+
+static void hand_over(struct profsim_isolate *isolate, const char *name, uint64_t listed_ns)
+{
+    profsim_report_profile(isolate, &(struct profsim_profile){.end_ns = END_NS});
+    profsim_report_node(isolate, &(struct profsim_node){.function.name = name, .hits = 1});
+    if (listed_ns)
+        profsim_report_listed(isolate, &(struct profsim_listed){listed_ns, .node = 1});
+}
+
+static int misplace_hit(struct profsim_isolate *isolate, const char *title)
+{
+    (void)title;
+    hand_over(isolate, "(program)", 0);
+    return 0;
+}
+
+static int mistime_hit(struct profsim_isolate *isolate, const char *title)
+{
+    (void)title;
+    hand_over(isolate, "main", SIGNAL_NS + 1);
+    return 0;
+}
+
 /* ---- The faulty profiler ---- */
 
 struct bug {
@@ -177,6 +207,8 @@ struct bug {
     void (*at_start)(void);
     void (*in_handler)(void);
     void (*report)(struct profsim_thread *thread);
+    int (*stop)(struct profsim_isolate *isolate, const char *title);
+    const char *scenario; /* if not the usual one */
     unsigned claims;
     int start_error;
 };
@@ -188,7 +220,16 @@ static const struct bug bugs[] = {
     {CHECK_LOST_TICK, .report = lose_uncounted},
     {CHECK_IGNORED_SIGNAL, .at_start = ignore_signal},
     /* It reports a sample, and then hands over no profile with it. */
-    {CHECK_PROFILE_TOTAL, .report = tell_truth, .claims = PROFSIM_OWN_PROFILES},
+    {CHECK_PROFILE_TOTAL, .report = tell_truth, .claims = PROFSIM_PROFILES},
+    {CHECK_WRONG_PROFILE, .report = tell_truth, .stop = misplace_hit, .claims = PROFSIM_PROFILES},
+    {CHECK_WRONG_LIST, .report = tell_truth, .stop = mistime_hit, .claims = PROFSIM_PROFILES},
+    {CHECK_WRONG_LOG, .report = log_unasked, .claims = PROFSIM_RAW_TICKS},
+    /* It has no timer. */
+    {CHECK_TICK_RATE, .claims = PROFSIM_STEADY_RATE},
+    {CHECK_NEVER_SAMPLED, .scenario = "isolates: {app: [{work: 4ms}]}"},
+    {CHECK_NEVER_SAMPLED, .scenario =
+                              "functions: {main: [{repeat: 3, do: [{work: 1ms}, {signal: now}]}]}\n"
+                              "isolates: {app: [{call: main}]}"},
     {CHECK_HANDLER_LOCK, .in_handler = lock},
     {CHECK_HANDLER_ALLOCATION, .in_handler = allocate},
     {CHECK_HANDLER_UNSAFE, .in_handler = read_environment},
@@ -234,11 +275,12 @@ static struct run_result run_with(const struct bug *bug)
     adapter.claims = bug->claims;
     adapter.counters = counters;
     adapter.start = start;
+    adapter.stop = bug->stop;
     if (bug->report)
         adapter.after_signal = bug->report;
     current = bug;
 
-    struct run_result result = trial_run(scenario, &adapter);
+    struct run_result result = trial_run(bug->scenario ? bug->scenario : scenario, &adapter);
     current = NULL;
     return result;
 }

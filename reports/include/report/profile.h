@@ -83,6 +83,10 @@ struct report_cursor {
 /* Moves a cursor, which starts as zeros, to the next sample. Returns false after the last. */
 bool report_profile_next(const struct report_profile *profile, struct report_cursor *cursor);
 
+/* Adds all that another profile holds, but its list only if asked, and widens the span of time. */
+void report_profile_merge(struct report_profile *profile, const struct report_profile *source,
+                          bool with_list);
+
 /* Adds all that a profile of the core holds, and widens the span of time to cover it. */
 void report_profile_add_core(struct report_profile *profile, const struct prof_profile *source);
 

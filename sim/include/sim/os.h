@@ -166,6 +166,10 @@ void sim_os_run(const struct sim_os_config *config, void (*main)(void *), void *
                 struct sim_os_result *result);
 
 uint64_t sim_now(void);
+/* Says whether a chooser has yet taken another option than the default. After that, a thread may be
+ * late by any time. */
+bool sim_os_deviated(void);
+
 /* Grows as long as a simulation gets anywhere, and is 0 while none runs. Signal-safe. */
 uint64_t sim_os_pulse(void);
 
@@ -188,6 +192,7 @@ uint32_t sim_thread_id(const struct sim_thread *thread); /* from 0, in order of 
 uint32_t sim_thread_index(const struct sim_thread *thread);
 struct sim_cpu *sim_thread_cpu(struct sim_thread *thread);
 void **sim_thread_data(struct sim_thread *thread); /* a word for the spawner; NULL at first */
+uint64_t sim_thread_cpu_ns(const struct sim_thread *thread);
 bool sim_thread_in_handler(const struct sim_thread *thread);
 /* During an event about a guest's call, its return address. A handler that ends in a tail call
  * leaves none, and then this is just past the handler's first byte. */

@@ -290,7 +290,8 @@ struct sim_scenario {
     uint32_t isolate_count;
     const char *const *tags; /* the first is "default" */
     uint32_t tag_count;
-    bool has_start; /* some action, run or not, is a start */
+    bool has_log;
+    bool has_start; /* some action, run or not, is a start; and likewise a log */
 
     const struct sim_expectation *expectations;
     uint32_t expectation_count;

@@ -16,6 +16,7 @@ enum {
 struct sim_stack {
     const struct sim_routine *routine; /* the innermost; NULL for the empty stack */
     uint32_t caller, depth;
+    int32_t call_line;    /* in the caller, or 0 */
     uint32_t last_callee; /* saves most look-ups */
     bool inlined;
 };
@@ -23,7 +24,7 @@ struct sim_stack {
 struct sim_stacks {
     struct sim_stack *items;
     size_t count, capacity;
-    struct sim_map by_callee;
+    struct sim_map by_callee, calls; /* the second numbers each routine with its call line */
 };
 
 enum sim_idleness {
@@ -35,6 +36,9 @@ enum sim_idleness {
 struct sim_truth {
     uint32_t stack;
     int32_t line; /* of the innermost function, or 0 */
+    /* While an exit frame is being built or taken down, the stack with the native if `stack` lacks
+     * it, or else without. Only sim_vm_truth sets it. */
+    uint32_t other_stack;
     enum sim_idleness idleness;
     bool collecting;
 };
@@ -67,6 +71,6 @@ void sim_stacks_init(struct sim_stacks *stacks);
 void sim_stacks_free(struct sim_stacks *stacks);
 /* Returns the stack that is `caller` with one more frame. */
 uint32_t sim_stacks_extend(struct sim_stacks *stacks, uint32_t caller,
-                           const struct sim_routine *routine, bool inlined);
+                           const struct sim_routine *routine, int32_t call_line, bool inlined);
 
 #endif

@@ -77,6 +77,9 @@ uint64_t sim_vm_steps(const struct sim_vm *vm);
 /* Reports to `spent` the time that the isolate's threads are in the middle of spending. */
 void sim_vm_settle(struct sim_vm_isolate *isolate);
 
+/* The thread's truth, with `other_stack` set. */
+struct sim_truth sim_vm_truth(const struct sim_vm_thread *thread);
+
 /* A physical frame, from the VM's own records: damage to stack memory does not show in it. */
 struct sim_vm_frame {
     struct sim_code code;

@@ -1,0 +1,174 @@
+#include "run/handover.h"
+
+#include "run/functions.h"
+
+/* Each isolate stops one profile at a time. */
+struct arriving {
+    struct report_profile *profile;
+    SIM_ARRAY(uint32_t) ids; /* of the adapter's nodes, in that profile */
+    uint64_t last_ns;
+};
+
+/* The adapter's reports have no context to be handed. */
+static struct handover {
+    const struct run *run;
+    struct arriving *isolates;
+    struct function_index functions;
+} handover;
+
+static void on_end(void *data, const struct run_event *event)
+{
+    (void)data;
+    for (uint32_t i = 0; i < event->run->scenario->isolate_count; i++) {
+        report_profile_free(handover.isolates[i].profile);
+        free(handover.isolates[i].ids.items);
+    }
+    function_index_free(&handover.functions);
+}
+
+void handover_begin(const struct run *run, struct sim_arena *arena)
+{
+    handover =
+        (struct handover){run, .isolates = sim_arena_alloc(arena, run->scenario->isolate_count *
+                                                                      sizeof(struct arriving))};
+    events_listen((struct run_listener){EVENT_BIT(EVENT_END), on_end, NULL});
+}
+
+void handover_end(const struct run_isolate *isolate)
+{
+    struct arriving *arriving = &handover.isolates[isolate->index];
+
+    if (!arriving->profile)
+        return;
+    if (arriving->profile->failed)
+        sim_out_of_memory();
+    isolate->stopping->profile = arriving->profile;
+    arriving->profile = NULL;
+    EMIT(EVENT_PROFILE, .isolate = isolate, .recording = isolate->stopping);
+}
+
+static bool refuse(const char *what)
+{
+    EMIT_MISTAKE(sim_thread_self(), MISTAKE_BAD_PROFILE, .name = what);
+    return false;
+}
+
+void profsim_report_profile(struct profsim_isolate *isolate, const struct profsim_profile *profile)
+{
+    bool was_guest = sim_host_enter();
+    const struct run_isolate *stopped = (struct run_isolate *)isolate;
+    struct arriving *arriving = &handover.isolates[stopped->index];
+
+    if (!(handover.run->adapter->claims & PROFSIM_PROFILES)) {
+        EMIT_MISTAKE(sim_thread_self(), MISTAKE_UNCLAIMED, "a profile",
+                     .claim = "PROFSIM_PROFILES");
+    } else if (!stopped->stopping) {
+        EMIT_MISTAKE(sim_thread_self(), .kind = MISTAKE_PROFILE_NOT_RUNNING);
+    } else if (arriving->profile) {
+        refuse("a second profile in one stop");
+    } else {
+        arriving->profile = report_profile_create(stopped->stopping->title, isolate->name);
+        if (!arriving->profile)
+            sim_out_of_memory();
+        arriving->profile->start_ns = profile->start_ns;
+        arriving->profile->end_ns = profile->end_ns;
+        arriving->profile->interval_ns = profile->interval_ns;
+        arriving->ids.count = arriving->last_ns = 0;
+        *SIM_PUSH(arriving->ids) = REPORT_ROOT;
+    }
+    sim_host_leave(was_guest);
+}
+
+/* Returns NULL unless a profile is arriving, and has the node. */
+static struct arriving *arriving_at(const struct profsim_isolate *isolate, uint32_t node)
+{
+    const struct run_isolate *stopped = (const struct run_isolate *)isolate;
+    struct arriving *arriving = &handover.isolates[stopped->index];
+
+    if (arriving->profile && node < arriving->ids.count)
+        return arriving;
+    if (arriving->profile)
+        refuse("a profile that refers to a node before it has reported it");
+    else if (stopped->stopping)
+        refuse("part of a profile before profsim_report_profile");
+    return NULL;
+}
+
+void profsim_report_node(struct profsim_isolate *isolate, const struct profsim_node *node)
+{
+    bool was_guest = sim_host_enter();
+    struct arriving *arriving = arriving_at(isolate, node->parent);
+
+    if (arriving && (node->function.name || refuse("a node with no name"))) {
+        struct prof_function function =
+            node->function.script
+                ? function_of_report(&node->function)
+                : function_named(&handover.functions, handover.run->scenario, node->function.name);
+        uint32_t id = report_profile_child(arriving->profile, arriving->ids.items[node->parent],
+                                           &function, node->call_line);
+
+        report_profile_add(arriving->profile, id,
+                           &(struct prof_node){.hits = node->hits, .inlined = node->inlined});
+        *SIM_PUSH(arriving->ids) = id;
+    }
+    sim_host_leave(was_guest);
+}
+
+/* Returns false if it makes no sense. */
+static bool add_count(struct report_profile *profile, uint32_t id,
+                      const struct profsim_count *count)
+{
+    struct prof_line_hits line = {count->line, .hits = count->count};
+    struct prof_tag_hits tag = {count->line, count->label, .hits = count->count};
+    struct prof_allocations allocations = {count->name, count->count, .bytes = count->bytes};
+    struct prof_deopt deopt = {count->name, (const struct prof_position *)count->frames,
+                               count->depth, .count = count->count};
+
+    if (count->kind == PROFSIM_COUNT_STATE && count->label < SIM_COUNT(profile->state_hits))
+        profile->state_hits[count->label] += count->count;
+    else if (count->kind == PROFSIM_COUNT_TAG)
+        profile->tag_hits[count->label] += count->count;
+    else if ((unsigned)count->kind > PROFSIM_COUNT_DEOPTS || (count->depth && !count->frames))
+        return false;
+    else
+        report_profile_add(profile, id,
+                           &(struct prof_node){
+                               .requests = count->kind == PROFSIM_COUNT_REQUESTS ? count->count : 0,
+                               .lines = &line,
+                               .line_count = count->kind == PROFSIM_COUNT_LINE,
+                               .tags = &tag,
+                               .tag_count = count->kind == PROFSIM_COUNT_TAGGED_LINE,
+                               .allocations = &allocations,
+                               .allocation_count = count->kind == PROFSIM_COUNT_ALLOCATIONS,
+                               .deopts = &deopt,
+                               .deopt_count = count->kind == PROFSIM_COUNT_DEOPTS});
+    return true;
+}
+
+void profsim_report_count(struct profsim_isolate *isolate, const struct profsim_count *count)
+{
+    bool was_guest = sim_host_enter();
+    struct arriving *arriving = arriving_at(isolate, count->node);
+
+    if (arriving && !add_count(arriving->profile, arriving->ids.items[count->node], count))
+        refuse("a count with an unknown kind or state, or with a depth and no frames");
+    sim_host_leave(was_guest);
+}
+
+void profsim_report_listed(struct profsim_isolate *isolate, const struct profsim_listed *listed)
+{
+    bool was_guest = sim_host_enter();
+    struct arriving *arriving = arriving_at(isolate, listed->node);
+
+    if (arriving) {
+        if (listed->time_ns < arriving->last_ns)
+            EMIT_MISTAKE(sim_thread_self(), MISTAKE_LIST_GOES_BACK, arriving->profile->title,
+                         .count = listed->time_ns);
+        arriving->last_ns = listed->time_ns;
+        report_profile_list(arriving->profile,
+                            &(struct report_sample){listed->time_ns,
+                                                    arriving->ids.items[listed->node],
+                                                    listed->state, listed->tag});
+    }
+    sim_host_leave(was_guest);
+}
