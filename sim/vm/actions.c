@@ -217,12 +217,14 @@ static uintptr_t *word_to_corrupt(struct vm_thread *thread, enum sim_corrupted_w
         [SIM_FP_REGISTER] = &thread->shown.cpu->fp,
         [SIM_SP_REGISTER] = &thread->shown.cpu->sp,
         [SIM_EXIT_FP] = &thread->shown.published.exit_fp,
+        [SIM_ENTRY_FP] = &thread->shown.published.entry_fp,
+        [SIM_SAVED_EXIT_FP] = vm_slot(thread->shown.published.entry_fp, SIM_SLOT_SAVED_EXIT_FP),
     };
 
     return words[word];
 }
 
-static uintptr_t damage_of(struct vm_thread *thread, enum sim_damage damage)
+static uintptr_t damage_of(struct vm_thread *thread, enum sim_damage damage, uintptr_t right)
 {
     /* A function or a native always has a stub and a script below it. */
     const struct vm_frame *frame = vm_top(thread);
@@ -232,6 +234,9 @@ static uintptr_t damage_of(struct vm_thread *thread, enum sim_damage damage)
         [SIM_WITH_LOOP] = vm_fp_of(frame),
         [SIM_WITH_STALE] = thread->shown.cpu->sp - 8 * sizeof(uintptr_t),
         [SIM_WITH_OUTER] = vm_fp_of(frame - 2),
+        [SIM_WITH_UNALIGNED] = right + sizeof(uintptr_t) / 2,
+        [SIM_WITH_LAST] = thread->shown.cpu->stack_high - sizeof(uintptr_t),
+        [SIM_WITH_BEYOND] = thread->shown.cpu->stack_high,
     };
 
     return values[damage];
@@ -239,8 +244,9 @@ static uintptr_t damage_of(struct vm_thread *thread, enum sim_damage damage)
 
 static void do_corrupt(struct vm_thread *thread, const struct sim_action *action)
 {
-    overwrite(thread, action, word_to_corrupt(thread, action->corrupt.word),
-              damage_of(thread, action->corrupt.damage));
+    uintptr_t *word = word_to_corrupt(thread, action->corrupt.word);
+
+    overwrite(thread, action, word, damage_of(thread, action->corrupt.damage, *word));
     thread->shown.corrupted = true;
 }
 

@@ -58,11 +58,13 @@ static const struct {
     {3, ANYWHERE, "free: F(||, announce: false)"},
     {1, ANYWHERE, "try: [{call: C}, (|{optimize: thrower, inline: [deeper]}, ){call: thrower}]"},
     {1, ANYWHERE, "tag: (red|green), do: B"},
-    {2, ANYWHERE, "(allocate: Point|sample: now|dump: (managed|native)(|, reenter: true))"},
+    {2, ANYWHERE, "(allocate: (Point|Line)|sample: now|dump: (managed|native)(|, reenter: true))"},
     {2, ANYWHERE, "signal: (now|prologue|epilogue|exit-frame|entry-frame|deopt|move|unwind)"},
     {1, IN_FUNCTION,
-     "corrupt: (return-address|saved-fp|fp|sp), with: (junk|zero|loop|stale|outer), do: [{work: "
-     "D}]"},
+     "corrupt: (return-address|saved-fp|fp|sp|entry-fp|saved-exit-fp), "
+     "with: (junk|zero|loop|stale|outer|unaligned|last|beyond), do: [{work: D}]"},
+    {1, IN_NATIVE,
+     "corrupt: exit-fp, with: (junk|zero|loop|stale|outer|unaligned), do: [{work: D}]"},
 };
 
 static unsigned draw(struct generator *generator, unsigned bound)
@@ -204,7 +206,7 @@ void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number)
         "vm: {helper: (false|false|true)(||||, prices: {step: 20us})(|, code: packed)"
         "(||, natives: unannounced)(|||, handler: true)(|||||, teardown: abrupt)}\n"
         "functions:\n"
-        "  leaf: [{work: D}]\n"
+        "  leaf: {(|||bailout: too big, )body: [{work: D}]}\n"
         "  stub: {kind: stub, body: [{work: D}]}\n"
         "  builtin: {kind: builtin, body: [{call: stub}]}\n"
         "  internal: {kind: internal, body: [{work: D}]}\n"

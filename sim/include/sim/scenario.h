@@ -49,15 +49,20 @@ enum sim_corrupted_word {
     SIM_SAVED_FP,       /* of the running frame */
     SIM_FP_REGISTER,
     SIM_SP_REGISTER,
-    SIM_EXIT_FP, /* the published field */
+    SIM_EXIT_FP, /* the published field, as is the next */
+    SIM_ENTRY_FP,
+    SIM_SAVED_EXIT_FP, /* of the newest entry frame */
 };
 
 enum sim_damage {
     SIM_WITH_JUNK, /* a value that points nowhere */
     SIM_WITH_ZERO,
-    SIM_WITH_LOOP,  /* the running frame's own address */
-    SIM_WITH_STALE, /* an address in the dead part of the stack */
-    SIM_WITH_OUTER, /* the address of a true frame, further out than the right one */
+    SIM_WITH_LOOP,      /* the running frame's own address */
+    SIM_WITH_STALE,     /* an address in the dead part of the stack */
+    SIM_WITH_OUTER,     /* the address of a true frame, further out than the right one */
+    SIM_WITH_UNALIGNED, /* half a word more than the right value */
+    SIM_WITH_LAST,      /* the address of the stack's last word */
+    SIM_WITH_BEYOND,    /* the first address past that */
 };
 
 enum sim_signal_time {
