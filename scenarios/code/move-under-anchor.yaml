@@ -12,5 +12,5 @@ isolates:
 expect:
   - {stack: "f;sqrt", self: 4}
   - {stack: g, self: 2}
-  - {stack: (program), self: 3} # at 1 ms, after the event, and after the worker is patched
+  - {stack: (program), self: 3} # at 1 ms, after the event, and before the worker is patched
   - {counter: code_freed, count: 1}

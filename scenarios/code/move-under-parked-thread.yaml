@@ -1,18 +1,17 @@
 about: >
-  At each tick, f moves under a thread that waits in a native, and g takes its old address. A handler
-  that has read the old return address must have its tick numbered before that address is freed.
+  At the instant of a tick, f's frame is patched under a thread that waits in a native, and g takes
+  the old address. A handler that has read that address must number its tick before it is freed.
+vm: {prices: {move: 0.25ms}} # a step after the event, and one before the patch
 functions:
-  f: [{native: wait, do: [{idle: 4.5ms}]}]
+  f: [{native: wait, do: [{idle: 1.5ms}]}]
   g: []
 isolates:
   app:
-    body:
-      - repeat: 4
-        do: [{work: 1ms}, {move: f, others: patched}, {call: g}, {free: g}]
+    body: [{work: 0.5ms}, {move: f, others: patched}, {compile: g}]
     threads:
       worker: [{call: f}]
 expect:
-  - {stack: "f;wait", nodes: 1, self: 4}
-  - {counter: code_moved, count: 4}
-  - {counter: code_freed, count: 8}
-hunt: {runs: 300, faults: false}
+  - {stack: "f;wait", nodes: 1, self: 1}
+  - {counter: code_moved, count: 1}
+  - {counter: code_freed, count: 1}
+hunt: {strategy: exhaustive, bound: 1, faults: false}

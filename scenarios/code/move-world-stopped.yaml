@@ -17,7 +17,7 @@ isolates:
 expect:
   - {stack: f, nodes: 1, self: 4}
   - {stack: g, self: 2}
-  - {stack: (garbage collector), self: 2} # after the event, and after the worker is patched
+  - {stack: (garbage collector), self: 2} # after the event, and before the worker is patched
   - {counter: code_moved, count: 1}
   - {counter: code_freed, count: 0}
   - {counter: code_evicted, count: 0}

@@ -107,16 +107,13 @@ static bool patch(struct vm_thread *thread, size_t index, struct vm_code *from, 
     return true;
 }
 
-/* In one step, since the thread may wake at any. */
+/* All between two steps, since the thread may wake at any. */
 static void patch_other(struct vm_thread *thread, struct vm_thread *other, struct vm_code *from,
                         struct vm_code *to)
 {
-    bool patched = false;
-
+    vm_step(thread, SIM_STEP_MOVE);
     for (size_t i = other->frames.count; other->parked && i-- > 0 && from->holders > 1;)
-        patched |= patch(other, i, from, to);
-    if (patched)
-        vm_step(thread, SIM_STEP_MOVE);
+        patch(other, i, from, to);
 }
 
 static void move_code(struct vm_thread *thread, struct vm_code **place, enum sim_others others)
