@@ -12,3 +12,6 @@ expect:
   - {stack: "sum;square", self: 2}
   # This profiler does not claim to see inlined functions, so no sample is wrong.
   - {verdict: exact, count: 6}
+  # A sweep or a hunt also meets its bugs in prologues and in stopping.
+  - {check: wrong-sample, count: 0..}
+  - {check: default-action, count: 0..}
