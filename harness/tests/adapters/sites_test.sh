@@ -30,6 +30,8 @@ static void on_tick(int signal)
         complain(signal);
     if (bug == 'a')
         free(kept = malloc(1)); /* allocate */
+    if (bug == 'o')
+        bug = (&bug)[signal / SIGPROF];
     if (bug == 'e')
         exit(0); /* exit */
 }
@@ -110,6 +112,15 @@ test_fortified_and_with_tail_calls() {
     gives 0 strip a.out
     gives 1 env BUG=print ./a.out run a.yaml
     has "$err" '  called from a.out+0x'
+}
+
+test_a_sanitizer_report_is_not_the_handlers_call() {
+    [[ $(pkg-config --cflags profsim) == *-fsanitize=address* ]] || return 0
+    write_profiler
+    builds "${cc[@]}" bugs.c -- profsim
+    BUG=overflow ./a.out run a.yaml --events >"$out" 2>"$err"
+    has "$err" 'a sanitizer stopped the run'
+    lacks "$out" handler-lock
 }
 
 run_tests

@@ -64,7 +64,7 @@ static int compare(const void *a, const void *b)
     X(LOCKED, backtrace, backtrace(&(void *){0}, 1), 0)                     \
     X(LOCKED, localtime, localtime(&(time_t){0}), 0)                        \
     X(LOCKED, setlocale, setlocale(LC_ALL, NULL), 0)                        \
-    X(LOCKED, strerror, sink = *strerror(1), 0)                             \
+    X(LOCKED, strerror, sink = !strerror(1), 0)                             \
     X(LOCKED, closelog, closelog(), 0)                                      \
     X(LOCKED, unsetenv, unsetenv("PROFSIM_NO_SUCH"), 0)                     \
     X(LOCKED, random, sink = random(), 0)                                   \
