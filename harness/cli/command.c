@@ -53,6 +53,15 @@ static bool count_operands(const struct command *command, const word_list *opera
     return error->count == 0;
 }
 
+static bool outputs_are_writable(const struct option_spec *options, const char *arguments)
+{
+    for (; options->name; options++)
+        if (options->written &&
+            !output_is_writable(*(const char *const *)(const void *)(arguments + options->offset)))
+            return false;
+    return true;
+}
+
 static enum status invoke(const struct command *command, int count, char *const *words)
 {
     void *arguments = sim_alloc(1, command->arguments_size);
@@ -64,7 +73,9 @@ static enum status invoke(const struct command *command, int count, char *const 
         print_help(command);
     } else if (options_parse(command->options, count, words, arguments, &operands, &error) &&
                count_operands(command, &operands, &error)) {
-        status = command->main(arguments, &operands, &error);
+        status = outputs_are_writable(command->options, arguments)
+                     ? command->main(arguments, &operands, &error)
+                     : STATUS_BAD;
         program_print_errors(&error);
     } else {
         status = program_error("%s", sim_text_string(&error));

@@ -27,7 +27,7 @@ static const struct option_spec options[] = {
            "fail if the distance is more than this, from 0 to 1"),
     OPTION("top", top, "N", "list this many stacks, not 10"),
     OPTION("format", format, "NAME", "how to print the comparison", .choices = format_summary_name),
-    OPTION("output", output, "FILE", "write the comparison there", .letter = 'o'),
+    OPTION("output", output, "FILE", "write the comparison there", .written = true, .letter = 'o'),
     OPTION("profile", title, "TITLE", "of a scenario, take only the time under this title"),
     SUBJECT_OVERRIDES,
     SUBJECT_LIMITS,

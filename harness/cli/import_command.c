@@ -17,7 +17,8 @@ struct arguments {
 static const struct option_spec options[] = {
     OPTION("format", format, "NAME", "what to write, if not what -o's extension says",
            .choices = format_profile_name),
-    OPTION("output", output, "FILE", "write there, not to standard output", .letter = 'o'),
+    OPTION("output", output, "FILE", "write there, not to standard output", .written = true,
+           .letter = 'o'),
     OPTION("no-inline", no_inline, NULL,
            "give inlined functions no frames, as node --prof-process does"),
     {0},

@@ -24,6 +24,7 @@ struct option_spec {
     name_list_fn *choices; /* the values that a text may have, or NULL for any */
     const char *noun;      /* for those, if not its name; there are then too many for the help */
     uint64_t min, max;     /* of a number; a max of 0 is none */
+    bool written;          /* it names a file to write, which is tried before the command begins */
 };
 
 /* A row for a field of the `struct arguments` that is in scope. Its kind follows from its type. */

@@ -123,6 +123,14 @@ static FILE *open_file(struct output *output)
     return access(output->path, W_OK) == 0 ? open_temporary(output, old.st_mode & 0777) : NULL;
 }
 
+static void forget(struct output *output)
+{
+    if (output->temporary.count > 0)
+        swap_interrupt_handlers(on_interrupt, SIG_DFL);
+    free(output->target);
+    sim_text_free(&output->temporary);
+}
+
 static bool finish(struct output *output, int error)
 {
     if (output->temporary.count > 0) {
@@ -130,12 +138,10 @@ static bool finish(struct output *output, int error)
             error = errno;
         if (error)
             unlink(output->temporary.items);
-        swap_interrupt_handlers(on_interrupt, SIG_DFL);
     }
     if (error)
         program_error("cannot write '%s': %s", output->path, strerror(error));
-    free(output->target);
-    sim_text_free(&output->temporary);
+    forget(output);
     return !error;
 }
 
@@ -148,6 +154,26 @@ bool output_open(struct output *output, const char *path)
     return output->file != NULL;
 }
 
+bool output_is_writable(const char *path)
+{
+    struct output output = {.path = path};
+    struct stat status;
+
+    if (output_is_stdout(path))
+        return true;
+    /* To open and close a pipe would end it for its reader. */
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+        return access(path, W_OK) == 0 || finish(&output, errno);
+    if (!output_open(&output, path))
+        return false;
+    if (output.temporary.count > 0) {
+        fclose(output.file);
+        unlink(output.temporary.items);
+    }
+    forget(&output);
+    return true;
+}
+
 /* Returns an errno, or 0. */
 static int flush(FILE *file)
 {
@@ -158,6 +184,8 @@ static int flush(FILE *file)
 
 bool output_close(struct output *output, int error)
 {
+    if (error)
+        errno = error; /* which is all that flush can tell of an earlier write */
     if (output->file == stdout)
         return output_flush_stdout() && finish(output, error);
     if (!error)

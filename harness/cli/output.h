@@ -19,6 +19,9 @@ bool output_is_stdout(const char *path);
 /* Returns false if writing to `path` would overwrite `input`. */
 bool output_is_not_input(const char *path, const char *input);
 
+/* Finds out, before any work is spent on it, whether `path` can be written. It changes nothing. */
+bool output_is_writable(const char *path);
+
 /* One file may be open at a time. Devices and pipes are written directly. */
 bool output_open(struct output *output, const char *path);
 /* Puts the file in place if every write worked. `error` is an errno for one that did not, or 0. */

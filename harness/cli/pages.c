@@ -40,7 +40,10 @@ bool result_pages_begin(struct result_pages *pages, const char *folder)
         return false;
     }
     *pages = (struct result_pages){.folder = folder, .results = json_array()};
-    return true;
+
+    SIM_AUTO struct sim_text index = {0};
+    sim_text_printf(&index, "%s/index.html", folder);
+    return output_is_writable(index.items);
 }
 
 static bool write_page(const struct result_pages *pages, const char *name, json_t *data)

@@ -18,7 +18,8 @@ struct arguments {
 static const struct option_spec options[] = {
     OPTION("format", format, "NAME", "what to write, if not what -o's extension says",
            .choices = format_name),
-    OPTION("output", output, "FILE", "write there, not to standard output", .letter = 'o'),
+    OPTION("output", output, "FILE", "write there, not to standard output", .written = true,
+           .letter = 'o'),
     OPTION("profile", title, "TITLE", "show only the profiles with this title"),
     OPTION("events", events, NULL, "list what happened, in place of the profile"),
     OPTION("explain", tick, "N", "tell the story of tick N, in place of the profile", .min = 1),
@@ -99,7 +100,9 @@ static enum status run_once(const struct arguments *arguments, const struct subj
         chooser_steer(&replay.chooser, &request);
         sim_text_printf(&command, " --replay %s", token);
     }
-    subject_run_with_progress(subject, request, command.items, &result);
+    /* A progress line would be drawn over the events, or over their pager. */
+    (show.live.file == stdout ? subject_run : subject_run_with_progress)(subject, request,
+                                                                         command.items, &result);
 
     bool sound = !token || replay_fitted(&replay);
     enum status status = show_end(&show, sound ? &result : NULL, errors);

@@ -18,6 +18,15 @@ const struct view *show_choose(const char *name, const char *output_path, struct
     return NULL;
 }
 
+/* A run cannot be unwound from within, and nothing would come of the rest of it. */
+static void give_up(struct showing *showing, int error)
+{
+    struct show *show = (struct show *)(void *)((char *)showing - offsetof(struct show, showing));
+
+    output_close(&show->live, error);
+    _exit(STATUS_BAD);
+}
+
 bool show_begin(struct show *show, struct run_request *request, struct sim_text *errors)
 {
     const struct view *view = show->view;
@@ -33,6 +42,7 @@ bool show_begin(struct show *show, struct run_request *request, struct sim_text 
         if (!output_open(&show->live, show->path))
             return false;
         showing->stream = show->live.file;
+        showing->give_up = give_up;
     }
     showing->state = sim_alloc(1, view->state_size + 1);
     request->list_samples = view->lists_samples && !view->on_event;
@@ -91,7 +101,7 @@ enum status show_end(struct show *show, const struct run_result *result, struct 
 
     /* Even without a result a live view is kept: it shows how far a replay got. */
     if (view->timing == VIEW_LIVE)
-        status = output_close(&show->live, show->showing.error) && result ? STATUS_OK : STATUS_BAD;
+        status = output_close(&show->live, 0) && result ? STATUS_OK : STATUS_BAD;
     else if (result)
         status = show_result(show, result, errors);
     if (view->timing == VIEW_SPOOLED)

@@ -33,7 +33,7 @@ static void describe_option(const struct option_spec *option)
     if (option->value_name)
         print_between(" \\fI", option->value_name, "\\fR");
     print_between("\n\\&", option->help, "");
-    for (size_t i = 0; option->choices && option->choices(i); i++)
+    for (size_t i = 0; option->choices && !option->noun && option->choices(i); i++)
         print_between(i == 0 ? ": \\fB" : ", \\fB", option->choices(i), "\\fR");
     putchar('\n');
 }

@@ -1,6 +1,7 @@
 /* `run --events`: a line for each event, as it happens. */
 #include "views/event_text.h"
 #include "views/view.h"
+#include "workers/guard.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -58,8 +59,10 @@ static void write_row(struct showing *showing, const char *time, const char *lin
                     (int)(width < list->thread_width ? list->thread_width - width : 0), "",
                     *detail ? KIND_WIDTH : 0, kind, *detail ? "  " : "");
     sim_text_add_printable(row, detail);
+    guard_set_waiting(true);
     if (fprintf(showing->stream, "%s\n", row->items) < 0 || fflush(showing->stream) != 0)
-        showing->error = errno;
+        showing->give_up(showing, errno);
+    guard_set_waiting(false);
 }
 
 static void on_event(void *data, const struct run_event *event)
@@ -73,7 +76,7 @@ static void on_event(void *data, const struct run_event *event)
     if (event->kind == EVENT_BEGIN) {
         list->thread_width = widest_thread(event->run);
         write_row(showing, "time (ms)", "line", "thread", "event", "detail");
-    } else if (!showing->error) {
+    } else {
         const char *kind = event_describe(event, &list->detail);
 
         snprintf(time, sizeof time, "%" PRIu64 ".%06" PRIu64, sim_now() / NS_PER_MS,

@@ -15,7 +15,8 @@ struct showing {
 
     void *state;  /* the view's own, and zeros at first */
     FILE *stream; /* for a view that writes as the run goes */
-    int error;    /* the errno of a write to it that failed, if the view notes that */
+    /* For a live view, when a write to it fails with that errno. It ends the process. */
+    void (*give_up)(struct showing *showing, int error);
 
     /* For `write`. */
     const struct run_result *result;  /* NULL for an import */

@@ -33,6 +33,7 @@ static struct {
     stack_t stack;
     timer_t timer;
     bool has_timer, skips_reports;
+    volatile sig_atomic_t waiting;
     uint64_t pulse;
     unsigned still_looks;
     uint64_t hang_timeout_ns;
@@ -128,7 +129,7 @@ static void on_sanitizer_death(void)
 
 static void on_watchdog(int signal, siginfo_t *info, void *context)
 {
-    uint64_t pulse = sim_os_pulse();
+    uint64_t pulse = guard.waiting ? 0 : sim_os_pulse();
 
     (void)signal, (void)info, (void)context;
     guard.still_looks = pulse != 0 && pulse == guard.pulse ? guard.still_looks + 1 : 0;
@@ -209,6 +210,11 @@ void guard_skip_reports(void)
 {
     guard.skips_reports = true;
     sanitizers_skip_reports();
+}
+
+void guard_set_waiting(bool waiting)
+{
+    guard.waiting = waiting;
 }
 
 void guard_set_hang_timeout(uint64_t ns)

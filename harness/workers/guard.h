@@ -11,6 +11,9 @@
 void guard_start(const char *scenario_path, const char *repeat_command);
 void guard_stop(void);
 
+/* While this is on, the run waits for whoever reads its output, which is no hang. */
+void guard_set_waiting(bool waiting);
+
 /* For a process whose output nobody reads: it ends without the cost of a report, where it can. */
 void guard_skip_reports(void);
 

@@ -53,4 +53,24 @@ test_bad_input() {
     exits 0 run a.yaml --profiler core
 }
 
+# The input is missing too, and that would be the error if the work came first.
+test_an_output_that_cannot_be_written_is_noticed_before_the_work() {
+    local command
+    mkdir -p folder pages/index.html
+    for command in 'run -o' 'sweep -o' 'hunt -o' 'hunt --save' 'hunt --html' 'import -o' \
+        'compare b.yaml -o' 'check --junit'; do
+        read -ra command <<<"$command"
+        exits 2 "${command[@]}" no/such a.yaml
+        same "$(cat "$out" "$err")" "profsim: error: cannot write 'no/such': No such file or directory"
+        exits 2 "${command[@]}" folder a.yaml
+        same "$(cat "$out" "$err")" "profsim: error: cannot write 'folder': Is a directory"
+        exits 2 "${command[@]}" /dev/null a.yaml
+        lacks "$err" 'cannot write'
+    done
+    exits 2 check --html pages a.yaml
+    same "$(cat "$out" "$err")" "profsim: error: cannot write 'pages/index.html': Is a directory"
+    exits 2 run -o unmade a.yaml
+    same "$(find . -type f)" ''
+}
+
 run_tests

@@ -128,7 +128,7 @@ test_a_failure_never_replaces_its_scenario() {
     cp a.yaml before
     exits 2 hunt a.yaml --profiler naive --save a.yaml
     gives 0 cmp a.yaml before
-    exits 2 hunt a.yaml --profiler naive --save missing/saved.yaml
+    exits 2 hunt a.yaml --profiler naive --save /dev/full
     follow 1 'to repeat'
 }
 

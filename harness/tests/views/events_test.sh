@@ -12,6 +12,26 @@ test_events_come_in_order_with_their_lines() {
     tail -n +2 "$out" | LC_ALL=C sort -scn || fail 'time runs backwards'
 }
 
+# Its events fill any pipe, and take minutes to list.
+endless() {
+    echo '{functions: {f: [{work: 1us}]}, isolates: {app: [{repeat: 50000000, do: [{call: f}]}]}}' >a.yaml
+}
+
+# A hang is ten seconds.
+test_a_reader_that_waits_is_no_hang() {
+    endless
+    "$profsim" run a.yaml --events 2>"$err" | (sleep 12 && head -n 5000) >"$out"
+    same "$(wc -l <"$out") $(<"$err")" '5000 profsim: error: cannot write to standard output: Broken pipe'
+}
+
+test_a_failed_write_ends_the_run_with_its_cause() {
+    endless
+    timeout 20 "$profsim" run a.yaml --events 2>"$err" | head -n 1 >"$out"
+    same "${PIPESTATUS[0]} $(<"$err")" '2 profsim: error: cannot write to standard output: Broken pipe'
+    gives 2 timeout 20 "$profsim" run a.yaml --events -o /dev/full
+    has "$err" "cannot write '/dev/full': No space left on device"
+}
+
 test_names_are_escaped_and_columns_stay_aligned() {
     printf '%s\n' 'functions: {"a\nb\e[2J": [{work: 1ms}]}' 'isolates: {"né\t": [{call: "a\nb\e[2J"}]}' >a.yaml
     exits 0 run a.yaml --events
