@@ -9,6 +9,7 @@ harness_sources += files(
   'options.c',
   'output.c',
   'pages.c',
+  'review.c',
   'run_command.c',
   'seeds.c',
   'show.c',

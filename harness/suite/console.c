@@ -32,13 +32,18 @@ static const char *style_of_line(const char *line)
     }
 }
 
-void console_add_result(struct sim_text *out, const char *path, const struct outcome *outcome,
-                        bool color)
+void console_add_label(struct sim_text *out, bool passed, bool color)
+{
+    add_styled(out, !color ? NULL : passed ? GREEN : BOLD RED, passed ? "ok  " : "FAIL", 4);
+    sim_text_add(out, " ");
+}
+
+void console_add_line(struct sim_text *out, const char *path, const struct outcome *outcome,
+                      bool color)
 {
     bool passed = outcome->status == STATUS_OK;
 
-    add_styled(out, !color ? NULL : passed ? GREEN : BOLD RED, passed ? "ok  " : "FAIL", 4);
-    sim_text_add(out, " ");
+    console_add_label(out, passed, color);
     sim_text_add_printable(out, path);
     if (!passed)
         sim_text_printf(out, " (%s)", sim_text_string(&outcome->reasons));
@@ -47,7 +52,10 @@ void console_add_result(struct sim_text *out, const char *path, const struct out
     if (outcome->remarks.count > 0)
         sim_text_printf(out, ": %s", outcome->remarks.items);
     sim_text_add(out, "\n");
+}
 
+void console_add_failures(struct sim_text *out, const struct outcome *outcome, bool color)
+{
     for (const char *line = sim_text_string(&outcome->failures); *line;) {
         size_t length = strcspn(line, "\n");
 
@@ -55,6 +63,13 @@ void console_add_result(struct sim_text *out, const char *path, const struct out
         line += length + (line[length] == '\n');
         sim_text_add(out, *line ? "\n" : "\n\n");
     }
+}
+
+void console_add_result(struct sim_text *out, const char *path, const struct outcome *outcome,
+                        bool color)
+{
+    console_add_line(out, path, outcome, color);
+    console_add_failures(out, outcome, color);
 }
 
 void console_add_counts(struct sim_text *out, const struct check_counts *counts, bool color)

@@ -160,16 +160,44 @@ static void run_twice(struct examination *exam)
     event_log_close(&exam->events);
 }
 
+/* Leaves out the diff's heading and its context, which differ between scenarios. */
+static void add_changed_lines(struct sim_text *out, const char *diff)
+{
+    for (const char *line = strstr(diff, "\n@@"); line; line = strchr(line + 1, '\n'))
+        if (line[1] == '-' || line[1] == '+')
+            sim_text_append(out, line, 1 + strcspn(line + 1, "\n"));
+}
+
+/* Changes to counters are alike if they are to the same counters, whose counts are bound to differ.
+ */
+static void describe_change(struct outcome *outcome, const char *path, const char *stored)
+{
+    SIM_AUTO struct sim_text change = {0}, diff = {0};
+    bool counters_only = golden_sum_up(&change, stored, outcome->golden.items);
+
+    diff_unified(&diff, path, stored, outcome->golden.items);
+    file_error(&outcome->failures, path, "the run differs from this golden");
+    sim_text_add(&outcome->failures, sim_text_string(&diff));
+    outcome_remark(outcome, "%s", change.items);
+    if (!counters_only)
+        add_changed_lines(&change, sim_text_string(&diff));
+    if (outcome->status == STATUS_OK)
+        sim_text_add(&outcome->change, change.items);
+}
+
 static void describe_mismatch(const struct examination *exam, const char *path, const char *stored)
 {
     struct outcome *outcome = exam->outcome;
+    bool proposed = exam->options->review && outcome->status == STATUS_OK;
 
-    if (stored) {
-        file_error(&outcome->failures, path, "the run differs from this golden");
-        diff_unified(&outcome->failures, path, stored, outcome->golden.items);
-    } else {
+    if (stored)
+        describe_change(outcome, path, stored);
+    else
         file_error(&outcome->failures, path, "this golden is missing");
-    }
+    if (proposed && !stored)
+        diff_unified(&outcome->failures, path, "", outcome->golden.items);
+    if (proposed)
+        sim_text_add(&outcome->accepted, path);
     sim_text_add(&outcome->failures, outcome->status == STATUS_OK
                                          ? "  to accept: "
                                          : "  to accept, once all else holds: ");

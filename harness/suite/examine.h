@@ -7,6 +7,7 @@
 struct check_options {
     const struct subject_options *subject;
     bool update;
+    bool review;        /* a golden that --update would write is proposed, and the scenario fails */
     bool as_is;         /* a profiler that is not a scenario's own answers to its golden alone */
     bool keeps_goldens; /* in the outcome, for a page */
 };

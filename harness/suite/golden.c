@@ -13,6 +13,7 @@
 
 #define HEADER "profsim golden "
 #define COUNTERS "\ncounters\n"
+#define VERDICTS "\nverdicts\n"
 #define ZEROS "  zero:"
 
 enum {
@@ -75,7 +76,7 @@ static void write_counters(FILE *out, const struct run_result *result)
 
 static void write_judgement(FILE *out, const struct run_result *result)
 {
-    fputs("\nverdicts\n", out);
+    fputs(VERDICTS, out);
     for (size_t i = 0; i < VERDICT_COUNT; i++)
         fprintf(out, "  %s %" PRIu64 "\n", verdict_names[i], result->verdicts.all[i]);
     if (run_failed(result))
@@ -204,32 +205,59 @@ static void spell_out_counters(const char *section, struct sim_text *out)
     free(copy);
 }
 
-static bool counters_match(const char *stored_section, const char *actual_section)
+/* Adds the name of each that does not. */
+static bool counters_match(const char *stored_section, const char *actual_section,
+                           struct sim_text *names)
 {
     SIM_AUTO struct sim_text stored = {0}, actual = {0};
-    bool match = true;
 
     spell_out_counters(stored_section, &stored);
     spell_out_counters(actual_section, &actual);
-    for (const char *line = stored.items; match && line[1]; line = strchr(line + 1, '\n'))
-        match = memmem(actual.items, actual.count, line, strcspn(line + 1, "\n") + 2) != NULL;
-    match &= stored.count > 1 || actual.count == 1; /* one that was cut short there does not */
+
+    bool match = stored.count > 1 || actual.count == 1; /* one that was cut short there does not */
+    for (const char *line = stored.items; line[1]; line = strchr(line + 1, '\n')) {
+        const char *name = line + 1 + strspn(line + 1, " ");
+
+        if (memmem(actual.items, actual.count, line, strcspn(line + 1, "\n") + 2))
+            continue;
+        sim_text_printf(names, " %.*s", (int)strcspn(name, " \n"), name);
+        match = false;
+    }
     return match;
 }
 
-/* The counters come last, so the last such heading is theirs whatever a function is named. */
-static size_t length_before_counters(const char *text)
+/* These sections come last, so the last such heading is theirs whatever a function is named. */
+static size_t length_through(const char *text, const char *heading)
 {
     size_t length = strlen(text);
 
-    for (const char *found = text; (found = strstr(found, COUNTERS)); found++)
-        length = (size_t)(found - text) + strlen(COUNTERS);
+    for (const char *found = text; (found = strstr(found, heading)); found++)
+        length = (size_t)(found - text) + strlen(heading);
     return length;
 }
 
 bool golden_matches(const char *stored, const char *actual)
 {
-    size_t length = length_before_counters(actual);
+    size_t length = length_through(actual, COUNTERS);
+    SIM_AUTO struct sim_text names = {0};
 
-    return strncmp(stored, actual, length) == 0 && counters_match(stored + length, actual + length);
+    return strncmp(stored, actual, length) == 0 &&
+           counters_match(stored + length, actual + length, &names);
+}
+
+bool golden_sum_up(struct sim_text *out, const char *stored, const char *actual)
+{
+    size_t length = length_through(actual, COUNTERS);
+    SIM_AUTO struct sim_text names = {0};
+
+    if (strncmp(stored, actual, length) != 0) {
+        bool same_profile = strncmp(stored, actual, length_through(actual, VERDICTS)) == 0;
+
+        sim_text_add(out, same_profile ? "the verdicts or checks changed" : "the profile changed");
+        return false;
+    }
+    counters_match(stored + length, actual + length, &names);
+    sim_text_add(out, names.count ? "counters only:" : "counters only");
+    sim_text_add_printable(out, sim_text_string(&names));
+    return true;
 }

@@ -24,5 +24,8 @@ enum golden_state golden_parse(const char *path, const char *bytes, size_t size,
 /* Counters that the stored golden does not mention are left out of the comparison, so that a
  * profiler can gain a counter without failing every golden. */
 bool golden_matches(const char *stored, const char *actual);
+/* For two that do not match: adds a few words on the first part that differs, such as "the profile
+ * changed". Says whether that is the counters alone, in which case it names them. */
+bool golden_sum_up(struct sim_text *out, const char *stored, const char *actual);
 
 #endif

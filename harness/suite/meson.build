@@ -1,4 +1,5 @@
 harness_sources += files(
+  'change_groups.c',
   'console.c',
   'diff.c',
   'discover.c',

@@ -5,7 +5,8 @@
 #include <inttypes.h>
 
 #define TEXTS(X) \
-    X(reasons) X(remarks) X(allowances) X(failures) X(errors) X(golden) X(stored) X(accepted)
+    X(reasons)   \
+    X(remarks) X(allowances) X(failures) X(errors) X(golden) X(stored) X(accepted) X(change)
 
 void outcome_fail(struct outcome *outcome, enum status status, const char *reason)
 {

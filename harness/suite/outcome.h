@@ -14,7 +14,10 @@ struct outcome {
     struct sim_text errors;     /* for standard error: bad input, and whatever the worker printed */
     struct sim_text golden;     /* of the run */
     struct sim_text stored;     /* the golden that it was held to, if pages are wanted */
-    struct sim_text accepted;   /* the path that --update writes it to, or empty */
+    struct sim_text accepted;   /* the path that --update or --review is to write it to, or empty */
+    /* If a changed golden is its only failure: a line that sums the change up, and then whatever
+     * else must be equal for two changes to be alike. */
+    struct sim_text change;
 };
 
 void outcome_fail(struct outcome *outcome, enum status status, const char *reason);

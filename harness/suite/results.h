@@ -8,6 +8,11 @@ struct check_counts {
     size_t passed, failed, bad, updated, not_run; /* the bad are among the failed */
 };
 
+void console_add_label(struct sim_text *out, bool passed, bool color);
+void console_add_line(struct sim_text *out, const char *path, const struct outcome *outcome,
+                      bool color);
+void console_add_failures(struct sim_text *out, const struct outcome *outcome, bool color);
+/* The line, and then the failures. */
 void console_add_result(struct sim_text *out, const char *path, const struct outcome *outcome,
                         bool color);
 void console_add_counts(struct sim_text *out, const struct check_counts *counts, bool color);

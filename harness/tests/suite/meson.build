@@ -9,6 +9,7 @@ doomed_exe = executable('doomed', 'doomed.c', c_args: host_args, dependencies: h
 foreach name, command : {
   'check': profsim_exe,
   'results': profsim_exe,
+  'review': profsim_exe,
   'update': doomed_exe,
 }
   test(name, bash, args: [files(name + '_test.sh'), command], suite: 'cli', timeout: 120)
