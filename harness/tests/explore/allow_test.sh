@@ -3,11 +3,10 @@
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
 
-# The naive profiler does not know that `inner` is inlined, so both ticks are wrong.
-inlined() {
-    printf '%s\n' 'functions: {outer: [{call: inner}], inner: [{work: 2ms}]}' \
-        'isolates: {app: [{optimize: outer, inline: [inner]}, {call: outer}]}' \
-        'profiler: {name: naive}' >s.yaml
+# The naive profiler gives f's two ticks to g, which takes its address.
+misnamed() {
+    printf '%s\n' 'functions: {f: [{work: 2ms}], g: [{work: 3ms}]}' \
+        'isolates: {app: [{call: f}, {free: f}, {call: g}]}' 'profiler: {name: naive}' >s.yaml
 }
 
 three_bugs() {
@@ -15,7 +14,7 @@ three_bugs() {
 }
 
 test_an_allowed_check_is_counted_and_fails_nothing() {
-    inlined
+    misnamed
     exits 1 run s.yaml --allow deadlock
     has "$err" 'to repeat: '"$profsim"' run s.yaml --allow deadlock'
     exits 0 run s.yaml --allow deadlock --allow wrong-sample --format json
@@ -33,7 +32,7 @@ test_an_allowed_check_is_counted_and_fails_nothing() {
 
 test_an_unknown_check_gets_a_suggestion() {
     local command
-    inlined
+    misnamed
     for command in run check sweep hunt; do
         exits 2 "$command" s.yaml --allow wrong_sample
         has "$err" "no check named 'wrong_sample'; did you mean 'wrong-sample'?"
@@ -63,7 +62,7 @@ test_a_hunt_goes_on_past_an_allowed_check_that_ends_a_run() {
 }
 
 test_a_saved_failure_allows_what_the_hunt_did() {
-    inlined
+    misnamed
     exits 1 hunt s.yaml --allow wrong-sample --save saved.yaml --no-faults
     has "$err" 'ends in default-action'
     matches "$err" 'to repeat: .* --allow wrong-sample --replay'
