@@ -61,7 +61,8 @@ struct profsim_thread {
 struct profsim_start {
     const char *title;    /* holds until the run ends */
     uint64_t interval_ns; /* this profile's own, or 0 */
-    uint64_t max_samples; /* how many to list with their times; UINT64_MAX is all */
+    uint64_t max_samples; /* how many to list with their times; under PROFSIM_PROFILES, UINT64_MAX
+                             is all */
     uintptr_t reserved[4];
 };
 
@@ -87,10 +88,12 @@ enum profsim_claim {
     PROFSIM_WALL_TIME = 1 << 10,
     PROFSIM_TICK_LOG = 1 << 11, /* it also samples while SIM_NOTICE_LOG is on */
 
-    PROFSIM_CALLER_LINES = 1 << 12, /* every other frame has the line of its call */
-    PROFSIM_RAW_TICKS = 1 << 13,    /* while that log is on, each tick goes to profsim_report_raw */
+    PROFSIM_CALLER_LINES =
+        1 << 12,                 /* other frames have the lines of their calls, or 0 if not asked */
+    PROFSIM_RAW_TICKS = 1 << 13, /* while that log is on, each tick goes to profsim_report_raw */
     /* Each thread gets a signal of its own at every interval: of wall time since its isolate began
-     * to be sampled, or of its own CPU time. One that is not sent is in a "lost_" counter. */
+     * to be sampled, or of its own CPU time. An interval that is left out is in a "lost_" counter.
+     */
     PROFSIM_STEADY_RATE = 1 << 14,
 
     /* It hands over each profile as it stops. The rest say what such a profile holds. */
@@ -204,6 +207,7 @@ struct profsim_raw_tick {
     uintptr_t reserved[3];
 };
 
+/* With a NULL `thread` it does nothing. */
 void profsim_report_raw(struct profsim_thread *thread, const struct profsim_raw_tick *tick);
 
 /* ---- Handing over a profile ----
@@ -214,7 +218,7 @@ void profsim_report_raw(struct profsim_thread *thread, const struct profsim_raw_
 
 struct profsim_profile {
     uint64_t start_ns, end_ns; /* on CLOCK_MONOTONIC */
-    uint64_t interval_ns;      /* or 0 if it does not say */
+    uint64_t interval_ns;      /* as asked, or rounded up to a multiple of the settings'; or 0 */
     uintptr_t reserved[4];
 };
 
@@ -224,8 +228,9 @@ void profsim_report_profile(struct profsim_isolate *isolate, const struct profsi
  * that is incomplete hangs under a node named "(truncated)". */
 struct profsim_node {
     uint32_t parent;
-    struct sim_function function; /* with a NULL script, the name alone counts */
-    int32_t call_line;            /* under PROFSIM_CALLER_LINES, if the settings ask for them */
+    /* With a NULL script the name alone counts, and with no column only the script and line too. */
+    struct sim_function function;
+    int32_t call_line; /* under PROFSIM_CALLER_LINES, if the settings ask for them */
     bool inlined;
     uint64_t hits; /* of its own, without its callees' */
     uintptr_t reserved[4];
@@ -258,8 +263,9 @@ struct profsim_count {
 
 void profsim_report_count(struct profsim_isolate *isolate, const struct profsim_count *count);
 
-/* One hit in the list of samples. Times never go backwards, nor before the start: an earlier one
- * may be raised to that. */
+/* One hit in the list of samples. Times never go backwards, nor before the start: the time of a
+ * tick that overlaps the start, or that comes after a later one of another thread, may be raised.
+ */
 struct profsim_listed {
     uint64_t time_ns;
     uint32_t node;

@@ -43,21 +43,21 @@ struct recording {
     size_t title_index; /* numbers the titles of all isolates, in order of first start */
     size_t slot;        /* small, and no other open recording has it: an index for private state */
     uint64_t start_called, start_returned, stop_called, stop_returned; /* moments */
-    uint64_t every;        /* it takes one tick in this many */
-    uint64_t max_samples;  /* to list */
-    uint64_t sample_count; /* that were taken while it ran, or overlap its start or its stop */
+    uint64_t interval_ns;    /* that was asked for, or 0 */
+    uint64_t every;          /* it takes one tick in this many */
+    uint64_t max_samples;    /* to list */
+    uint64_t sample_count;   /* that were taken while it ran, or overlap its start or its stop */
+    uint64_t declined_count; /* of ticks, likewise */
     struct sim_place stop_place;
     bool abandoned;                     /* its isolate was destroyed while it ran */
     struct sim_range start_ns, stop_ns; /* from each call to its return */
     struct report_profile *profile; /* that the adapter has handed over. Written by handover.c. */
 };
 
-/* A sample that overlaps the start or the stop may be in the profile or not, and which ticks a
- * slower profile takes is the profiler's affair. */
-static inline bool recording_must_have(const struct recording *recording, const struct tick *tick)
+/* A sample that overlaps the start or the stop may be in the profile or not. */
+static inline bool recording_encloses(const struct recording *recording, const struct tick *tick)
 {
-    return recording->every == 1 && tick->entered > recording->start_returned &&
-           tick->left < recording->stop_called;
+    return tick->entered > recording->start_returned && tick->left < recording->stop_called;
 }
 
 /* Written by driver.c. */
@@ -101,6 +101,13 @@ struct run {
     struct run_thread *threads;
     size_t thread_count;
 };
+
+/* Says whether the scenario itself keeps any profiler from an exact sample of this tick. */
+static inline bool tick_is_limited(const struct run *run, const struct tick *tick)
+{
+    return run->rules.stacks->items[tick->truth.stack].depth > run->settings.max_depth ||
+           tick->corrupted || run->settings.walker == PROFSIM_WALKER_PC_ONLY;
+}
 
 /* Returns NULL for a thread that runs no script, or has not begun to. */
 static inline struct run_thread *run_thread_of(struct sim_thread *os)

@@ -5,7 +5,7 @@
 #include "profsim.h"
 #include "sim/memory.h"
 
-/* Under PROFSIM_TOTALS and PROFSIM_STEADY_RATE, a counter whose name begins so accounts for ticks.
+/* A counter whose name begins so accounts for ticks that were not reported one by one.
  */
 #define LOSS_PREFIX "lost_"
 

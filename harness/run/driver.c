@@ -214,6 +214,11 @@ static void start(struct sim_vm_thread *vm, const struct sim_action *action)
     EMIT(EVENT_SAMPLING_MAY_CHANGE, .thread = vm->data);
 
     struct recording *recording = recordings_start(driver.recordings, isolate, &start);
+
+    /* The harness makes the list of a profiler that hands none over. */
+    if (start.max_samples == UINT64_MAX && !(driver.adapter->claims & PROFSIM_PROFILES))
+        start.max_samples = 0;
+
     bool wanted = recording || (driver.adapter->claims & PROFSIM_REFUSES_MISUSE);
     bool started = wanted && ASK(start, shown(vm), &start);
 

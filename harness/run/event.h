@@ -66,7 +66,6 @@ struct judgement {
     const char *reason;
     bool guessed;  /* the sample is a total that was left over, and may be of another tick */
     bool mistimed; /* the sample has a time that is not in the handler */
-    bool forced;   /* the scenario itself keeps this tick from being exact */
 };
 
 /* Something other than a tick that a profile may count: a deopt if it has a point, or else an

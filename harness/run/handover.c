@@ -7,6 +7,7 @@ struct arriving {
     struct report_profile *profile;
     SIM_ARRAY(uint32_t) ids; /* of the adapter's nodes, in that profile */
     uint64_t last_ns;
+    bool announced; /* a profile has been, even if it was refused */
 };
 
 /* The adapter's reports have no context to be handed. */
@@ -44,6 +45,7 @@ void handover_end(const struct run_isolate *isolate)
         sim_out_of_memory();
     isolate->stopping->profile = arriving->profile;
     arriving->profile = NULL;
+    arriving->announced = false;
     EMIT(EVENT_PROFILE, .isolate = isolate, .recording = isolate->stopping);
 }
 
@@ -59,6 +61,7 @@ void profsim_report_profile(struct profsim_isolate *isolate, const struct profsi
     const struct run_isolate *stopped = (struct run_isolate *)isolate;
     struct arriving *arriving = &handover.isolates[stopped->index];
 
+    arriving->announced = true;
     if (!(handover.run->adapter->claims & PROFSIM_PROFILES)) {
         EMIT_MISTAKE(sim_thread_self(), MISTAKE_UNCLAIMED, "a profile",
                      .claim = "PROFSIM_PROFILES");
@@ -89,7 +92,7 @@ static struct arriving *arriving_at(const struct profsim_isolate *isolate, uint3
         return arriving;
     if (arriving->profile)
         refuse("a profile that refers to a node before it has reported it");
-    else if (stopped->stopping)
+    else if (stopped->stopping || !arriving->announced)
         refuse("part of a profile before profsim_report_profile");
     return NULL;
 }

@@ -47,6 +47,7 @@ static bool has_wrong_call_line(const struct judge_rules *rules, const struct si
                                 const struct profsim_frame *caller)
 {
     return (rules->claims & PROFSIM_CALLER_LINES) && caller->line != callee->call_line &&
+           (caller->line || rules->caller_lines) &&
            (!callee->inlined || (rules->claims & PROFSIM_INLINING));
 }
 

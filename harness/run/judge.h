@@ -22,6 +22,7 @@ struct judge_rules {
     const struct sim_stacks *stacks;
     unsigned claims;
     enum profsim_walker walker;
+    bool caller_lines; /* are asked for */
 };
 
 enum verdict judge(const struct judge_rules *rules, const struct sim_truth *truth,

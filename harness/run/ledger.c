@@ -197,20 +197,17 @@ static void drop_reported(struct queue *queue)
     }
 }
 
-static bool is_forced(const struct run *run, const struct judgement *judgement)
+static bool is_forced_loss(const struct run *run, const char *reason)
 {
-    const struct tick *tick = judgement->tick;
-    const char *const *forced = run->adapter->forced_losses;
-
-    for (; judgement->reason && forced && *forced; forced++)
-        if (strcmp(judgement->reason, *forced) == 0)
+    for (const char *const *forced = run->adapter->forced_losses; reason && forced && *forced;
+         forced++)
+        if (strcmp(reason, *forced) == 0)
             return true;
-    return run->rules.stacks->items[tick->truth.stack].depth > run->settings.max_depth ||
-           tick->corrupted || run->settings.walker == PROFSIM_WALKER_PC_ONLY;
+    return false;
 }
 
 void ledger_record(struct ledger *ledger, const struct run_thread *thread,
-                   struct judgement *judgement)
+                   const struct judgement *judgement)
 {
     struct verdict_counts *counts = ledger->verdicts;
     const struct tick *tick = judgement->tick;
@@ -225,8 +222,8 @@ void ledger_record(struct ledger *ledger, const struct run_thread *thread,
         counts->excused++;
         counts->excused_by_step[tick->step]++;
     } else if (verdict != VERDICT_WRONG && verdict != VERDICT_EXACT &&
-               is_forced(ledger->run, judgement)) {
-        judgement->forced = true;
+               (tick_is_limited(ledger->run, tick) ||
+                is_forced_loss(ledger->run, judgement->reason))) {
         counts->limited++;
         counts->limited_by_step[tick->step]++;
     }
@@ -236,7 +233,7 @@ void ledger_record(struct ledger *ledger, const struct run_thread *thread,
 }
 
 void ledger_settle(struct ledger *ledger, const struct run_thread *thread, struct tick *tick,
-                   struct judgement *judgement)
+                   const struct judgement *judgement)
 {
     ledger_record(ledger, thread, judgement);
     tick->reported = true;

@@ -26,7 +26,7 @@ struct tick *ledger_match(struct ledger *ledger, const struct run_thread *thread
 
 /* Records the judgement on a tick that was matched, and forgets the tick. */
 void ledger_settle(struct ledger *ledger, const struct run_thread *thread, struct tick *tick,
-                   struct judgement *judgement);
+                   const struct judgement *judgement);
 
 /* Settles the delivery to the calling thread, which runs no script, as lost. */
 void ledger_lose_stray(struct ledger *ledger);
@@ -34,8 +34,8 @@ void ledger_lose_stray(struct ledger *ledger);
 /* Takes the thread's newest tick away, for a caller that will record it later. */
 struct tick ledger_take_newest(struct ledger *ledger, const struct run_thread *thread);
 
-/* Counts a verdict, sets `forced`, and tells the stream. */
+/* Counts a verdict, and tells the stream. */
 void ledger_record(struct ledger *ledger, const struct run_thread *thread,
-                   struct judgement *judgement);
+                   const struct judgement *judgement);
 
 #endif

@@ -80,6 +80,7 @@ struct recording *recordings_start(struct recordings *recordings, struct run_iso
         .start_returned = NOT_YET,
         .stop_called = NOT_YET,
         .stop_returned = NOT_YET,
+        .interval_ns = start->interval_ns,
         .every = start->interval_ns ? (start->interval_ns - 1) / interval_ns + 1 : 1,
         .max_samples = start->max_samples,
         .start_ns.min = sim_now(),
@@ -170,9 +171,12 @@ static void on_verdict(void *recordings, const struct run_event *event)
     const struct tick *tick = event->judgement->tick;
 
     SIM_EACH (each, isolate->recordings) {
-        if (event->judgement->verdict == VERDICT_DECLINED || tick->left < (*each)->start_called ||
-            tick->entered > (*each)->stop_returned)
+        if (tick->left < (*each)->start_called || tick->entered > (*each)->stop_returned)
             continue;
+        if (event->judgement->verdict == VERDICT_DECLINED) {
+            (*each)->declined_count++;
+            continue;
+        }
         (*each)->sample_count++;
         EMIT(EVENT_RECORDED, .thread = event->thread, .recording = *each,
              .judgement = event->judgement);

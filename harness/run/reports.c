@@ -152,7 +152,7 @@ void profsim_report_raw(struct profsim_thread *thread, const struct profsim_raw_
     if (!(reports.run->adapter->claims & PROFSIM_RAW_TICKS))
         EMIT_MISTAKE(sim_thread_self(), MISTAKE_UNCLAIMED, "a raw tick",
                      .claim = "PROFSIM_RAW_TICKS");
-    else if ((logged.tick = ledger_match(reports.ledger, sampled)))
+    else if (sampled && (logged.tick = ledger_match(reports.ledger, sampled)))
         EMIT(EVENT_LOGGED, .thread = sampled, .logged = &logged);
     sim_host_leave(was_guest);
 }

@@ -131,7 +131,8 @@ void run_scenario(const struct run_request *request, struct run_result *result)
         .unannounced_natives = run.settings.find_native,
         .hooks = driver_begin(&run, request, result, ledger, recordings, &arena),
     });
-    run.rules = (struct judge_rules){sim_vm_stacks(vm), adapter->claims, run.settings.walker};
+    run.rules = (struct judge_rules){sim_vm_stacks(vm), adapter->claims, run.settings.walker,
+                                     run.settings.caller_lines};
     simulate(&run, request, vm, result);
 
     sim_vm_free(vm);

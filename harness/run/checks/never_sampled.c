@@ -58,8 +58,9 @@ static void on_verdict(const struct checker *checker, const struct run_event *ev
     struct state *state = checker->state;
 
     state->sampled |= judgement->verdict != VERDICT_DECLINED;
-    state->declined += !judgement->forced && (judgement->tick->step == SIM_STEP_BODY ||
-                                              judgement->tick->step == SIM_STEP_NATIVE);
+    state->declined +=
+        !tick_is_limited(event->run, judgement->tick) &&
+        (judgement->tick->step == SIM_STEP_BODY || judgement->tick->step == SIM_STEP_NATIVE);
 }
 
 static void on_end(const struct checker *checker, const struct run_event *event)

@@ -5,37 +5,76 @@
 
 #include <inttypes.h>
 
-/* By slot: the samples that the profile must have. */
-typedef SIM_ARRAY(uint64_t) certain_counts;
+struct state {
+    SIM_ARRAY(uint64_t) certain; /* by slot: the samples that lie wholly within the profile */
+    uint64_t most_dropped;       /* by any one profile, after a resource was refused */
+};
 
-static void compare(const struct checker *checker, const struct run_event *event, uint64_t certain)
+/* A slower profile may count each thread's ticks apart, from any phase, and declined ones too. */
+static struct sim_range hits_allowed(const struct run_event *event, uint64_t certain)
 {
     const struct recording *recording = event->recording;
-    /* A tree that could not grow has counted what it left out. */
-    uint64_t least = event->run->resource_refused ? 0 : certain, hits = 0;
+    uint64_t threads = event->run->scenario->isolates[event->isolate->index].thread_count;
+    uint64_t taken = certain / recording->every, slack = threads + recording->declined_count;
+
+    if (recording->every == 1)
+        return (struct sim_range){certain, recording->sample_count};
+    return (struct sim_range){
+        taken > slack ? taken - slack : 0,
+        SIM_MIN(recording->sample_count, recording->sample_count / recording->every + slack)};
+}
+
+static void compare(const struct checker *checker, const struct run_event *event)
+{
+    const struct recording *recording = event->recording;
+    struct state *state = checker->state;
+    struct sim_range allowed = hits_allowed(event, state->certain.items[recording->slot]);
+    uint64_t hits = 0;
 
     if (recording->profile)
         report_profile_hits(recording->profile, &hits);
-    if (hits < least || hits > recording->sample_count)
+    if (hits >= allowed.min && hits <= allowed.max)
+        return;
+    if (hits < allowed.min && event->run->resource_refused)
+        state->most_dropped = SIM_MAX(state->most_dropped, allowed.min - hits);
+    else if (recording->every > 1)
+        check_fire_on_profile(checker, recording,
+                              "has %" PRIu64 " hits, but should have one in %" PRIu64 " of %" PRIu64
+                              " samples",
+                              hits, recording->every, recording->sample_count);
+    else
         check_fire_on_profile(checker, recording,
                               "has %" PRIu64 " hits, but %" PRIu64
                               " samples were taken while it ran",
-                              hits, hits < least ? least : recording->sample_count);
+                              hits, hits < allowed.min ? allowed.min : allowed.max);
+}
+
+static void on_end(const struct checker *checker, const struct run_event *event)
+{
+    struct state *state = checker->state;
+
+    if (event->os_result->finished &&
+        state->most_dropped > counters_unreported_losses(event->run->counters))
+        check_fire(checker, NULL,
+                   "a profile that was refused a resource lacks %" PRIu64
+                   " samples, and no " LOSS_PREFIX " counter accounts for them",
+                   state->most_dropped);
+    free(state->certain.items);
 }
 
 static void on_event(const struct checker *checker, const struct run_event *event)
 {
-    certain_counts *certain = checker->state;
+    struct state *state = checker->state;
 
     if (event->kind == EVENT_RECORDED)
-        certain->items[event->recording->slot] +=
-            recording_must_have(event->recording, event->judgement->tick);
+        state->certain.items[event->recording->slot] +=
+            recording_encloses(event->recording, event->judgement->tick);
     else if (event->kind == EVENT_STARTING)
-        *SIM_AT(*certain, event->recording->slot) = 0;
+        *SIM_AT(state->certain, event->recording->slot) = 0;
     else if (event->kind == EVENT_CLOSED)
-        compare(checker, event, certain->items[event->recording->slot]);
+        compare(checker, event);
     else if (event->kind == EVENT_END)
-        free(certain->items);
+        on_end(checker, event);
     else if (event->mistake->kind == MISTAKE_PROFILE_NOT_RUNNING)
         check_fire(checker, event->os, "the profiler stopped a profile that was not running");
 }
@@ -43,4 +82,4 @@ static void on_event(const struct checker *checker, const struct run_event *even
 const struct check_spec profile_total_check = {
     EVENT_BIT(EVENT_STARTING) | EVENT_BIT(EVENT_RECORDED) | EVENT_BIT(EVENT_CLOSED) |
         EVENT_BIT(EVENT_MISTAKE) | EVENT_BIT(EVENT_END),
-    on_event, sizeof(certain_counts), .claims = PROFSIM_PROFILES};
+    on_event, sizeof(struct state), .claims = PROFSIM_PROFILES};

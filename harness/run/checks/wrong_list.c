@@ -183,6 +183,9 @@ static bool match_listed(struct matching *matching, const struct report_profile 
 {
     SIM_AUTO uint64_t *listed = sim_alloc(profile->node_count, sizeof *listed);
     uint64_t last_ns = profile->start_ns;
+    /* One thread's ticks come in order, so only the start can raise their times. */
+    bool several =
+        matching->event->run->scenario->isolates[matching->event->isolate->index].thread_count > 1;
 
     for (struct report_cursor at = {0}; report_profile_next(profile, &at);
          last_ns = at.sample.time_ns) {
@@ -190,7 +193,8 @@ static bool match_listed(struct matching *matching, const struct report_profile 
 
         if (at.sample.time_ns < profile->start_ns || at.sample.time_ns > profile->end_ns)
             problem = ", which is outside its own span";
-        else if (!match(matching, &at.sample, at.sample.time_ns == last_ns))
+        else if (!match(matching, &at.sample,
+                        at.sample.time_ns == (several ? last_ns : profile->start_ns)))
             problem = ", but no such tick was sampled";
         else if (++listed[at.sample.node] > profile->nodes[at.sample.node].self)
             problem = ", which is one more than that node's hits";
@@ -215,7 +219,7 @@ static void on_closed(const struct checker *checker, const struct run_event *eve
     report_profile_hits(profile, &hits);
 
     uint64_t wanted = SIM_MIN(hits, recording->max_samples);
-    /* A list that could not grow has counted what it left out. */
+    /* A list may have had no memory to grow. */
     bool complete =
         event->run->adapter->claims & PROFSIM_SAMPLE_LIST && !event->run->resource_refused;
 

@@ -4,9 +4,14 @@
 
 #include <inttypes.h>
 
+struct entry {
+    uint64_t tick_number;
+    bool empty;
+};
+
 struct state {
     struct code_map codes;
-    SIM_ARRAY(uint64_t) latest_logged; /* the tick's number, by thread */
+    SIM_ARRAY(struct entry) latest_logged; /* by thread */
     SIM_ARRAY(uintptr_t) addresses;
 };
 
@@ -84,6 +89,8 @@ static const char *find_error(struct state *state, const struct run_event *event
     for (uint32_t i = 0; i < SIM_COUNT(raw->top); i++)
         if (raw->top[i] && (i >= tick->word_count || raw->top[i] != tick->words[i]))
             return "word from the top of the stack";
+    if (raw->count > 0 && !raw->addresses)
+        return "addresses";
     if (tick->corrupted || passes_junk_fp(event->run, tick) || names_the_truth(state, event, 0) ||
         names_the_truth(state, event, raw->top[0]) || names_the_truth(state, event, raw->top[1]))
         return NULL;
@@ -112,16 +119,31 @@ static void on_logged(const struct checker *checker, const struct run_event *eve
 {
     struct state *state = checker->state;
     const struct tick *tick = event->logged->tick;
-    uint64_t *latest = SIM_AT(state->latest_logged, event->thread->index);
+    struct entry *latest = SIM_AT(state->latest_logged, event->thread->index);
     const char *error = NULL;
 
     if (!event->run->scenario->has_log || (is_settled(event, tick) && !event->isolate->logging))
         fire(checker, event, tick, "was logged though the log was off", "");
-    else if (*latest == tick->number)
+    else if (latest->tick_number == tick->number)
         fire(checker, event, tick, "was logged twice", "");
     else if ((error = find_error(state, event)))
         fire(checker, event, tick, "was logged with the wrong ", error);
-    *latest = tick->number;
+    *latest = (struct entry){tick->number, event->logged->raw->count == 0};
+}
+
+static void on_verdict(const struct checker *checker, const struct run_event *event)
+{
+    const struct tick *tick = event->judgement->tick;
+    const struct profsim_sample *sample = event->judgement->sample;
+    const struct entry *latest =
+        SIM_AT(((struct state *)checker->state)->latest_logged, event->thread->index);
+
+    if (!sample || !event->isolate->logging || !is_settled(event, tick))
+        return;
+    if (latest->tick_number != tick->number)
+        fire(checker, event, tick, "was sampled but not logged", "");
+    else if (latest->empty && sample->depth > 0 && sample->frames[0].name[0] != '(')
+        fire(checker, event, tick, "was sampled, but logged with no address", "");
 }
 
 static void on_event(const struct checker *checker, const struct run_event *event)
@@ -133,11 +155,7 @@ static void on_event(const struct checker *checker, const struct run_event *even
     } else if (!event->run->scenario->has_log) {
         return;
     } else if (event->kind == EVENT_VERDICT) {
-        const struct tick *tick = event->judgement->tick;
-
-        if (event->judgement->sample && event->isolate->logging && is_settled(event, tick) &&
-            *SIM_AT(state->latest_logged, event->thread->index) != tick->number)
-            fire(checker, event, tick, "was sampled but not logged", "");
+        on_verdict(checker, event);
     } else if (event->kind != EVENT_END) {
         state->codes.remembers = true;
         code_map_apply(&state->codes, event);

@@ -131,7 +131,8 @@ static void on_recorded(struct state *state, struct expected *expected,
         add_latest(expected);
         *latest = (struct like_samples){stack, line, tick->state, .tag = tick->tag};
     }
-    latest->least += recording_must_have(event->recording, tick);
+    /* Which ticks a slower profile takes is the profiler's affair. */
+    latest->least += event->recording->every == 1 && recording_encloses(event->recording, tick);
     latest->most++;
 }
 
@@ -248,7 +249,7 @@ static void compare_facts(const struct checker *checker, const struct run_event 
     SIM_AUTO struct sim_text text = {0};
 
     SIM_EACH (fact, *facts) {
-        /* A profile that could not grow has counted what it left out. */
+        /* What a profile that could not grow leaves out is for profile-total to judge. */
         if (!(event->run->adapter->claims & claims[fact->kind]) || event->run->resource_refused)
             fact->least = 0;
         if ((fact->found < fact->least || fact->found > fact->most) &&
@@ -261,10 +262,13 @@ static void compare_facts(const struct checker *checker, const struct run_event 
     check_fire_on_profile(checker, event->recording, "has %s", text.items);
 }
 
-static bool is_same(struct prof_function a, const struct prof_function *b)
+/* A profiler that knows no column may know no more than a script and a line. */
+static bool is_same(struct prof_function known, const struct prof_function *given)
 {
-    return strcmp(a.name, b->name) == 0 && strcmp(a.script, b->script) == 0 && a.kind == b->kind &&
-           a.script_id == b->script_id && a.line == b->line && a.column == b->column;
+    return strcmp(known.name, given->name) == 0 && strcmp(known.script, given->script) == 0 &&
+           known.line == given->line &&
+           (!given->column || (known.kind == given->kind && known.script_id == given->script_id &&
+                               known.column == given->column));
 }
 
 static void compare_function(const struct checker *checker, const struct run_event *event,
@@ -314,7 +318,7 @@ static void on_closed(const struct checker *checker, struct expected *expected,
         compare_function(checker, event, &profile->functions[i]);
     compare_time(checker, recording, "start", profile->start_ns, recording->start_ns);
     compare_time(checker, recording, "end", profile->end_ns, recording->stop_ns);
-    if (profile->interval_ns)
+    if (profile->interval_ns && profile->interval_ns != recording->interval_ns)
         compare_time(checker, recording, "interval", profile->interval_ns,
                      (struct sim_range){interval_ns, interval_ns});
 }

@@ -221,6 +221,12 @@ static const struct bug bugs[] = {
     {CHECK_IGNORED_SIGNAL, .at_start = ignore_signal},
     /* It reports a sample, and then hands over no profile with it. */
     {CHECK_PROFILE_TOTAL, .report = tell_truth, .claims = PROFSIM_PROFILES},
+    {CHECK_PROFILE_TOTAL, .report = tell_truth, .claims = PROFSIM_PROFILES,
+     .scenario = "functions: {main: [{repeat: 8, do: [{signal: now}]}]}\n"
+                 "isolates: {app: [{start: p, interval: 2ms}, {call: main}]}"},
+    {CHECK_PROFILE_TOTAL, .report = tell_truth, .at_start = allocate, .claims = PROFSIM_PROFILES,
+     .scenario = "functions: {main: [{signal: now}]}\n"
+                 "isolates: {app: [{memory: off}, {start: p}, {call: main}]}"},
     {CHECK_WRONG_PROFILE, .report = tell_truth, .stop = misplace_hit, .claims = PROFSIM_PROFILES},
     {CHECK_WRONG_LIST, .report = tell_truth, .stop = mistime_hit, .claims = PROFSIM_PROFILES},
     {CHECK_WRONG_LOG, .report = log_unasked, .claims = PROFSIM_RAW_TICKS},

@@ -150,6 +150,11 @@ static void the_list_is_judged(void)
     SPOIL(list[1] = right.list[0], CHECK_WRONG_LIST, "no such tick");
     SPOIL(list[1].time_ns = 1, CHECK_WRONG_LIST, "after a later one");
     SPOIL(list[1].time_ns++, CHECK_WRONG_LIST, "outside its own span");
+    given = right;
+    given.list[0] = right.list[1];
+    given.list[1] = right.list[0];
+    given.list[1].time_ns = 2 * MS;
+    CU_ASSERT(fires(CHECK_WRONG_LIST, "at 2ms in 'main' in"));
     SPOIL(listed_count--, CHECK_WRONG_LIST, "lists 1 samples, but should list 2");
 }
 

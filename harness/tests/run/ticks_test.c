@@ -20,7 +20,7 @@ struct habits {
     uintptr_t pc_offset, top;
     uint64_t late_ns;
     uint8_t state;
-    bool idle;
+    bool idle, empty;
 };
 
 static const struct habits right = {MS, MS, .entries = 1, .state = SIM_STATE_MANAGED};
@@ -62,9 +62,10 @@ static void report(struct profsim_thread *thread)
     uintptr_t pc = main_start + habits.pc_offset;
 
     for (unsigned i = 0; i < habits.entries; i++)
-        profsim_report_raw(thread, &(struct profsim_raw_tick){
-                                       sim_now() + habits.late_ns, &pc, 1, .idle = habits.idle,
-                                       .state = habits.state, .top = {habits.top}});
+        profsim_report_raw(
+            thread, &(struct profsim_raw_tick){sim_now() + habits.late_ns, &pc, !habits.empty,
+                                               .incomplete = habits.empty, .idle = habits.idle,
+                                               .state = habits.state, .top = {habits.top}});
     profsim_report_sample(thread, &(struct profsim_sample){.frames = &frame, .depth = 1});
 }
 
@@ -123,6 +124,7 @@ static void each_part_of_a_raw_tick_is_judged(void)
     SPOIL(late_ns = 1, CHECK_WRONG_LOG, "the wrong time");
     SPOIL(state = SIM_STATE_GC, CHECK_WRONG_LOG, "the wrong state");
     SPOIL(idle = true, CHECK_WRONG_LOG, "the wrong flag for idleness");
+    SPOIL(empty = true, CHECK_WRONG_LOG, "logged with no address");
     SPOIL(top = 1, CHECK_WRONG_LOG, "the wrong word");
     SPOIL(pc_offset = 1 << 20, CHECK_WRONG_LOG, "the wrong addresses");
 }
