@@ -106,7 +106,7 @@ static void add_scenario(struct walk *walk, const char *path)
 {
     SIM_AUTO struct sim_text folder = {0};
 
-    sim_text_printf(&folder, "%.*s.", (int)(basename(path) - path), path);
+    sim_text_printf(&folder, "%.*s.", (int)(strlen(path) - strlen(basename(path))), path);
     if (!is_wanted(walk, path))
         walk->found->filtered_out++;
     else if (first_visit(walk, folder.items, basename(path)))
