@@ -3,11 +3,14 @@ BUILD ?= build
 TSAN_BUILD ?= $(BUILD)-tsan
 ASAN_BUILD ?= $(BUILD)-asan
 RELEASE_BUILD ?= $(BUILD)-release
+MUTANTS_BUILD ?= $(BUILD)-mutants
 RUNS ?= 2000
+SEED ?= 1
+COUNT ?= 200
 MESON_FLAGS ?=
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test lessons setup clean bench growth tsan asan faults plain-profsim tsan-profsim asan-profsim
+.PHONY: all run test lessons setup clean bench growth tsan asan faults mutants plain-profsim tsan-profsim asan-profsim
 .NOTPARALLEL:
 
 all: setup
@@ -34,6 +37,11 @@ asan: asan-profsim
 # Show that each mutant in the catalogue is caught, or only FAULT.
 faults: plain-profsim tsan-profsim asan-profsim
 	@bash harness/tests/faults/catalogue.sh "$(BUILD)" "$(TSAN_BUILD)" "$(ASAN_BUILD)" $(FAULT)
+
+# Try COUNT mechanical changes to the core, drawn from SEED, or only the named MUTANTS.
+mutants: setup
+	@$(build_profsim) "$(MUTANTS_BUILD)" -Ddebug=false -Dtests=enabled $(MESON_FLAGS) >&2
+	@bash harness/tests/faults/mutants.sh "$(MUTANTS_BUILD)" "$(SEED)" "$(COUNT)" $(MUTANTS)
 
 # Print a table of docs/performance.md, or only its ROWS.
 bench growth: setup
