@@ -17,6 +17,7 @@ enum option_kind {
 struct option_spec {
     const char *name; /* without its dashes; NULL ends a table */
     char letter;      /* or 0 */
+    bool written;     /* it names a file to write, which is tried before the command begins */
     enum option_kind kind;
     size_t offset;          /* of its field in the command's arguments */
     const char *value_name; /* as the help shows it; NULL for a flag */
@@ -24,7 +25,6 @@ struct option_spec {
     name_list_fn *choices; /* the values that a text may have, or NULL for any */
     const char *noun;      /* for those, if not its name; there are then too many for the help */
     uint64_t min, max;     /* of a number; a max of 0 is none */
-    bool written;          /* it names a file to write, which is tried before the command begins */
 };
 
 /* A row for a field of the `struct arguments` that is in scope. Its kind follows from its type. */

@@ -16,12 +16,15 @@ static const char *format_choice(size_t index)
 }
 
 static const struct option_spec options[] = {
-    {"update", 0, OPTION_FLAG, offsetof(struct arguments, update), .help = "write"},
-    {"format", 0, OPTION_TEXT, offsetof(struct arguments, format), "NAME", .help = "which",
+    {"update", 0, .kind = OPTION_FLAG, offsetof(struct arguments, update), .help = "write"},
+    {"format", 0, .kind = OPTION_TEXT, offsetof(struct arguments, format), "NAME", .help = "which",
      .choices = format_choice},
-    {"set", 0, OPTION_LIST, offsetof(struct arguments, settings), "K=V", .help = "override"},
-    {"jobs", 'j', OPTION_NUMBER, offsetof(struct arguments, jobs), "N", .help = "many", .min = 1},
-    {"timeout", 0, OPTION_DURATION, offsetof(struct arguments, timeout), "S", .help = "long"},
+    {"set", 0, .kind = OPTION_LIST, offsetof(struct arguments, settings), "K=V",
+     .help = "override"},
+    {"jobs", 'j', .kind = OPTION_NUMBER, offsetof(struct arguments, jobs), "N", .help = "many",
+     .min = 1},
+    {"timeout", 0, .kind = OPTION_DURATION, offsetof(struct arguments, timeout), "S",
+     .help = "long"},
     {0},
 };
 
