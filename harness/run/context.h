@@ -43,21 +43,24 @@ struct recording {
     size_t title_index; /* numbers the titles of all isolates, in order of first start */
     size_t slot;        /* small, and no other open recording has it: an index for private state */
     uint64_t start_called, start_returned, stop_called, stop_returned; /* moments */
-    uint64_t interval_ns;    /* that was asked for, or 0 */
-    uint64_t every;          /* it takes one tick in this many */
-    uint64_t max_samples;    /* to list */
-    uint64_t sample_count;   /* that were taken while it ran, or overlap its start or its stop */
-    uint64_t declined_count; /* of ticks, likewise */
+    uint64_t interval_ns;      /* that was asked for, or 0 */
+    uint64_t every;            /* it takes one tick in this many */
+    uint64_t max_samples;      /* to list */
+    uint64_t sample_count;     /* that were taken while it ran, or overlap its start or its stop */
+    uint64_t declined_count;   /* of ticks, likewise */
+    uint64_t handlers_at_stop; /* that were running when the stop was called */
     struct sim_place stop_place;
     bool abandoned;                     /* its isolate was destroyed while it ran */
     struct sim_range start_ns, stop_ns; /* from each call to its return */
     struct report_profile *profile; /* that the adapter has handed over. Written by handover.c. */
 };
 
-/* A sample that overlaps the start or the stop may be in the profile or not. */
+/* A sample that overlaps the start or the stop may be in the profile or not. One that is reported
+ * from its handler is taken not to, and `handlers_at_stop` allows for those that turn out to. */
 static inline bool recording_encloses(const struct recording *recording, const struct tick *tick)
 {
-    return tick->entered > recording->start_returned && tick->left < recording->stop_called;
+    return tick->entered > recording->start_returned &&
+           (tick->left < recording->stop_called || recording->stop_called == NOT_YET);
 }
 
 /* Written by driver.c. */

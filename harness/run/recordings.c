@@ -119,6 +119,9 @@ bool recordings_stop(struct recordings *recordings, struct run_isolate *isolate,
     isolate->stopping->stop_called = events_next_moment();
     isolate->stopping->stop_ns.min = sim_now();
     isolate->stopping->stop_place = place;
+    for (uint32_t i = 0; i < recordings->run->scenario->isolates[isolate->index].thread_count; i++)
+        isolate->stopping->handlers_at_stop +=
+            isolate->threads[i].attached && sim_thread_in_handler(isolate->threads[i].vm->os);
     return true;
 }
 

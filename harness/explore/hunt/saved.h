@@ -5,8 +5,9 @@
 #include "explore/hunt/hunt.h"
 #include "workers/subject.h"
 
-/* Adds the text of the smallest scenario that fails as the finding does. The finding's schedule, which
- * must have been shrunk, is changed to fit it. Its budget comes from hunting it afresh, before the same deadline. */
+/* Adds the text of the smallest scenario that fails as the finding does. The finding's schedule,
+ * which must have been shrunk, is changed to fit it. Its budget comes from hunting it afresh,
+ * before the same deadline. */
 void saved_shrink(struct sim_text *out, const struct subject *subject, const struct hunt *hunt,
                   struct finding *finding, uint64_t deadline_ns);
 

@@ -28,7 +28,9 @@ static void compare(const struct checker *checker, const struct run_event *event
 {
     const struct recording *recording = event->recording;
     struct state *state = checker->state;
-    struct sim_range allowed = hits_allowed(event, state->certain.items[recording->slot]);
+    uint64_t certain = state->certain.items[recording->slot];
+    struct sim_range allowed =
+        hits_allowed(event, certain - SIM_MIN(certain, recording->handlers_at_stop));
     uint64_t hits = 0;
 
     if (recording->profile)

@@ -252,6 +252,8 @@ static void compare_facts(const struct checker *checker, const struct run_event 
         /* What a profile that could not grow leaves out is for profile-total to judge. */
         if (!(event->run->adapter->claims & claims[fact->kind]) || event->run->resource_refused)
             fact->least = 0;
+        if (fact->kind < FACT_REQUESTS)
+            fact->least -= SIM_MIN(fact->least, event->recording->handlers_at_stop);
         if ((fact->found < fact->least || fact->found > fact->most) &&
             (!shown || fact->kind < shown->kind))
             shown = fact;

@@ -34,6 +34,13 @@ static void tell_truth(struct profsim_thread *thread)
     report_frame(thread, "main");
 }
 
+static struct profsim_thread *starter;
+
+static void tell_truth_in_handler(void)
+{
+    tell_truth(starter);
+}
+
 static void tell_lie(struct profsim_thread *thread)
 {
     report_frame(thread, "other");
@@ -227,6 +234,8 @@ static const struct bug bugs[] = {
     {CHECK_PROFILE_TOTAL, .report = tell_truth, .at_start = allocate, .claims = PROFSIM_PROFILES,
      .scenario = "functions: {main: [{signal: now}]}\n"
                  "isolates: {app: [{memory: off}, {start: p}, {call: main}]}"},
+    {CHECK_PROFILE_TOTAL, .in_handler = tell_truth_in_handler, .report = tell_nothing,
+     .claims = PROFSIM_PROFILES},
     {CHECK_WRONG_PROFILE, .report = tell_truth, .stop = misplace_hit, .claims = PROFSIM_PROFILES},
     {CHECK_WRONG_LIST, .report = tell_truth, .stop = mistime_hit, .claims = PROFSIM_PROFILES},
     {CHECK_WRONG_LOG, .report = log_unasked, .claims = PROFSIM_RAW_TICKS},
@@ -264,8 +273,8 @@ static void on_sigprof(int signal)
 
 static int start(struct profsim_thread *thread, const struct profsim_start *profile)
 {
-    (void)thread;
     (void)profile;
+    starter = thread;
     if (current->in_handler)
         handle_sigprof(on_sigprof);
     if (current->at_start)
