@@ -259,9 +259,11 @@ static int dump_stack(struct profsim_thread *thread, const struct sim_notice *no
     return error ? (int)error : dump.reentered;
 }
 
-static void log_tick(void *data, const struct prof_raw_tick *tick)
+/* A tick that comes with the wrong data has gone to another isolate's log. */
+static void log_tick(void *isolate, const struct prof_raw_tick *tick)
 {
-    (void)data;
+    if (isolate != ((struct profsim_thread *)tick->thread_data)->isolate)
+        return;
     profsim_report_raw(tick->thread_data,
                        &(struct profsim_raw_tick){.time_ns = tick->time_ns,
                                                   .addresses = tick->addresses,
@@ -288,7 +290,7 @@ static int notice(struct profsim_thread *thread, const struct sim_notice *notice
     struct prof_registers registers = registers_of(thread);
 
     if (notice->kind == SIM_NOTICE_LOG)
-        return unless_refusal(notice->on ? prof_log_start(core, log_tick, NULL)
+        return unless_refusal(notice->on ? prof_log_start(core, log_tick, thread->isolate)
                                          : prof_log_stop(core));
     if (notice->kind == SIM_NOTICE_DRAIN)
         prof_isolate_defer(core, !notice->on);

@@ -44,10 +44,9 @@ test_the_naive_profiler_loses_the_caller_of_a_leaf_with_no_frame() {
     repeats
 }
 
-test_the_naive_profiler_misses_inlined_functions() {
-    exits 1 sweep "$scenarios/naive/inlining.yaml" --set sampler.interval=1s
-    same "$(row inline)" '0 0 0 1'
-    has_line "$err" '  sampled stack: outer'
+test_the_naive_profiler_is_not_asked_for_inlined_functions() {
+    exits 1 sweep "$scenarios/naive/inlining.yaml" --set sampler.interval=1s # for its prologues
+    same "$(row inline)" '1 0 0 0'
     has "$err" '--set sampler.interval=1s'
     repeats
 }
