@@ -45,16 +45,15 @@ test_the_naive_profiler_loses_the_caller_of_a_leaf_with_no_frame() {
 }
 
 test_the_naive_profiler_is_not_asked_for_inlined_functions() {
-    exits 1 sweep "$scenarios/naive/inlining.yaml" --set sampler.interval=1s # for its prologues
+    exits 0 sweep "$scenarios/naive/inlining.yaml" --set sampler.interval=1s
     same "$(row inline)" '1 0 0 0'
-    has "$err" '--set sampler.interval=1s'
-    repeats
 }
 
 test_the_naive_profiler_misnames_a_reused_address() {
     exits 1 sweep "$scenarios/naive/address-reuse.yaml" --set sampler.interval=1s
     has_line "$err" '  true stack:    f (line 1)'
     has_line "$err" '  sampled stack: g'
+    has "$err" '--set sampler.interval=1s'
     repeats
 }
 
