@@ -84,7 +84,6 @@ static int stop(struct profsim_isolate *isolate, const char *title)
     return 0;
 }
 
-/* With "" for the message, says whether no check fires at all. */
 static bool fires(enum check check, const char *message)
 {
     struct profsim_adapter adapter = sound_adapter;
@@ -94,12 +93,7 @@ static bool fires(enum check check, const char *message)
     adapter.after_signal = report;
     adapter.stop = stop;
 
-    struct run_result result = trial_run(scenario, &adapter);
-    bool says = trial_says(&result.violations[check].message, message) &&
-                run_failed(&result) == (*message != '\0');
-
-    run_result_free(&result);
-    return says;
+    return trial_fires(scenario, &adapter, check, message);
 }
 
 #define SPOIL(change, check, message) \

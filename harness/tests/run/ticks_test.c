@@ -69,7 +69,6 @@ static void report(struct profsim_thread *thread)
     profsim_report_sample(thread, &(struct profsim_sample){.frames = &frame, .depth = 1});
 }
 
-/* With "" for the message, says whether no check fires at all. */
 static bool fires(enum check check, const char *message)
 {
     struct profsim_adapter adapter = sound_adapter;
@@ -82,12 +81,7 @@ static bool fires(enum check check, const char *message)
     adapter.stop = stop;
     adapter.after_signal = report;
 
-    struct run_result result = trial_run(scenario, &adapter);
-    bool says = trial_says(&result.violations[check].message, message) &&
-                run_failed(&result) == (*message != '\0');
-
-    run_result_free(&result);
-    return says;
+    return trial_fires(scenario, &adapter, check, message);
 }
 
 #define SPOIL(change, check, message) \

@@ -79,3 +79,14 @@ bool trial_says(const struct sim_text *text, const char *part)
         fprintf(stderr, "\nexpected:\n%s\nactual:\n%s\n", part, sim_text_string(text));
     return says;
 }
+
+bool trial_fires(const char *text, const struct profsim_adapter *adapter, enum check check,
+                 const char *message)
+{
+    struct run_result result = trial_run(text, adapter);
+    bool fires = trial_says(&result.violations[check].message, message) &&
+                 run_failed(&result) == (*message != '\0');
+
+    run_result_free(&result);
+    return fires;
+}

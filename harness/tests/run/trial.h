@@ -33,4 +33,8 @@ struct subject trial_subject(const struct profsim_adapter *adapter, const char *
 /* Says whether the text has that part, or for "" whether it is empty. If not, it prints both. */
 bool trial_says(const struct sim_text *text, const char *part);
 
+/* Says whether a run fires the check with that in its message, or for "" whether it fires none. */
+bool trial_fires(const char *text, const struct profsim_adapter *adapter, enum check check,
+                 const char *message);
+
 #endif
