@@ -122,9 +122,10 @@ static int isolate_created(struct profsim_isolate *shown)
     if (!isolate)
         return PROF_NO_MEMORY;
 
+    /* The return address is where the core looks for it by default. */
     struct prof_options options = {
         .layout = {.caller_fp = SIM_SLOT_CALLER_FP,
-                   .return_address = SIM_SLOT_RETURN_ADDRESS,
+
                    .exit_callee = SIM_SLOT_EXIT_CALLEE,
                    .saved_exit_fp = SIM_SLOT_SAVED_EXIT_FP,
                    .saved_entry_fp = SIM_SLOT_SAVED_ENTRY_FP},

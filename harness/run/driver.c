@@ -122,7 +122,7 @@ static void deoptimize(struct sim_vm_thread *vm, const struct sim_code_event *ev
     occasion.code = event->code;
     for (occasion.point = event->code->deopt_points; occasion.point->id != event->deopt_id;)
         occasion.point++;
-    (void)ASK(code_event, shown(vm), event);
+    occasion.accepted = ASK(code_event, shown(vm), event);
     end_occasion(vm, &occasion);
 }
 
@@ -183,7 +183,7 @@ static void notice(struct sim_vm_thread *vm, const struct sim_notice *notice)
             begin_occasion(vm, notice->kind == SIM_NOTICE_SAMPLE ? NULL : notice->name);
 
         occasion.bytes = notice->bytes;
-        (void)ASK(notice, shown(vm), notice);
+        occasion.accepted = ASK(notice, shown(vm), notice);
         end_occasion(vm, &occasion);
     } else {
         (void)ASK(notice, shown(vm), notice);

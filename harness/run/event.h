@@ -76,6 +76,7 @@ struct occasion {
     uint64_t bytes;
     const struct sim_code *code;
     const struct sim_deopt_point *point;
+    bool accepted; /* the callback did not fail */
 };
 
 /* Something that the adapter did or left undone, against the rules in profsim.h. */

@@ -142,7 +142,8 @@ void recordings_stopped(struct recordings *recordings, struct run_isolate *isola
 void recordings_abandon(struct recordings *recordings, struct run_isolate *isolate,
                         const char *title)
 {
-    recordings_stop(recordings, isolate, title, (struct sim_place){0});
+    if (!recordings_stop(recordings, isolate, title, (struct sim_place){0}))
+        return;
     isolate->stopping->abandoned = true;
     recordings_stopped(recordings, isolate);
 }

@@ -44,9 +44,8 @@ static bool is_open(const struct trace_thread *thread, const struct sim_stack *s
 }
 
 static void on_truth(struct trace *trace, struct trace_thread *thread,
-                     const struct run_event *event)
+                     const struct run_event *event, const struct sim_truth *truth)
 {
-    const struct sim_truth *truth = &event->thread->vm->truth;
     const struct sim_stack *stacks = event->run->rules.stacks->items;
     enum sim_pseudo_frame pseudo = sim_pseudo_frame_of(truth);
     uint32_t innermost = truth->stack, kept = innermost;
@@ -110,11 +109,11 @@ static void on_verdict(struct trace *trace, struct trace_track track, const stru
 
 static void on_thread_event(struct trace *trace, const char *title, const struct run_event *event)
 {
-    size_t index = event->thread ? event->thread->index : event->isolate->threads->index;
-    struct trace_thread *thread = &trace->threads.items[index];
+    const struct run_thread *about = event->thread ? event->thread : event->isolate->threads;
+    struct trace_thread *thread = &trace->threads.items[about->index];
 
     if (event->kind == EVENT_TRUTH) {
-        on_truth(trace, thread, event);
+        on_truth(trace, thread, event, &about->vm->truth);
     } else if (event->kind == EVENT_CODE) {
         on_code(&trace->events, thread->track, event->code);
     } else if (event->kind == EVENT_VERDICT) {

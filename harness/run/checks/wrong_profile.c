@@ -17,6 +17,7 @@
     X(FACT_TAGGED_LINE, "hits", PROFSIM_LABELS)                     \
     X(FACT_STATE, "hits", PROFSIM_LABELS)                           \
     X(FACT_TAG, "hits", PROFSIM_LABELS)                             \
+    /* The kinds above are of hits. */                              \
     X(FACT_REQUESTS, "requests", PROFSIM_REQUESTS)                  \
     X(FACT_ALLOCATIONS, "allocations", PROFSIM_ALLOCATIONS)         \
     X(FACT_ALLOCATED_BYTES, "allocated bytes", PROFSIM_ALLOCATIONS) \
@@ -165,7 +166,8 @@ static void on_occasion(struct state *state, const struct run_event *event)
     }
     SIM_EACH (each, event->isolate->recordings) {
         struct facts *facts = &state->by_slot.items[(*each)->slot].facts;
-        bool certain = (*each)->start_returned < occasion->began && (*each)->stop_called == NOT_YET;
+        bool certain = occasion->accepted && event->thread->attached &&
+                       (*each)->start_returned < occasion->began && (*each)->stop_called == NOT_YET;
 
         if (!fact.stack || (*each)->stop_returned < occasion->began)
             continue;
@@ -249,8 +251,9 @@ static void compare_facts(const struct checker *checker, const struct run_event 
     SIM_AUTO struct sim_text text = {0};
 
     SIM_EACH (fact, *facts) {
-        /* What a profile that could not grow leaves out is for profile-total to judge. */
-        if (!(event->run->adapter->claims & claims[fact->kind]) || event->run->resource_refused)
+        /* The hits that a profile leaves out when it cannot grow are for profile-total to judge. */
+        if (!(event->run->adapter->claims & claims[fact->kind]) ||
+            (event->run->resource_refused && fact->kind < FACT_REQUESTS))
             fact->least = 0;
         if (fact->kind < FACT_REQUESTS)
             fact->least -= SIM_MIN(fact->least, event->recording->handlers_at_stop);
