@@ -98,6 +98,7 @@ struct run {
     int signal; /* the one that samples */
     struct judge_rules rules;
     const run_counter_list *counters;
+    bool drain_was_paused; /* Written by driver.c. */
     bool resource_refused; /* so far, to the profiler. Written by run.c. */
 
     struct run_isolate *isolates;

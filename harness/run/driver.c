@@ -176,6 +176,7 @@ static void notice(struct sim_vm_thread *vm, const struct sim_notice *notice)
 {
     if (!driven(vm)->accepted)
         return;
+    driver.run->drain_was_paused |= notice->kind == SIM_NOTICE_DRAIN && !notice->on;
     if (notice->kind == SIM_NOTICE_LOG && (driver.adapter->claims & PROFSIM_TICK_LOG)) {
         switch_log(vm, notice);
     } else if (notice->kind == SIM_NOTICE_SAMPLE || notice->kind == SIM_NOTICE_ALLOCATION) {

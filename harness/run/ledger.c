@@ -199,6 +199,9 @@ static void drop_reported(struct queue *queue)
 
 static bool is_forced_loss(const struct run *run, const char *reason)
 {
+    if (!run->drain_was_paused && !run->resource_refused &&
+        run->settings.ring_ticks >= SIM_USUAL_RING)
+        return false;
     for (const char *const *forced = run->adapter->forced_losses; reason && forced && *forced;
          forced++)
         if (strcmp(reason, *forced) == 0)

@@ -152,18 +152,17 @@ static void on_event(const struct checker *checker, const struct run_event *even
 
     if (event->kind == EVENT_LOGGED) {
         on_logged(checker, event);
+    } else if (event->kind == EVENT_END) {
+        code_map_free(&state->codes);
+        free(state->latest_logged.items);
+        free(state->addresses.items);
     } else if (!event->run->scenario->has_log) {
         return;
     } else if (event->kind == EVENT_VERDICT) {
         on_verdict(checker, event);
-    } else if (event->kind != EVENT_END) {
+    } else {
         state->codes.remembers = true;
         code_map_apply(&state->codes, event);
-    }
-    if (event->kind == EVENT_END) {
-        code_map_free(&state->codes);
-        free(state->latest_logged.items);
-        free(state->addresses.items);
     }
 }
 

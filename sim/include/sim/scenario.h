@@ -254,6 +254,10 @@ enum {
     SIM_MAX_BOUND = 100
 };
 
+enum {
+    SIM_USUAL_RING = 64 /* profiler.ring, if the scenario does not set it */
+};
+
 struct sim_scenario {
     struct sim_source source;
     const char *about; /* "" if none was given */

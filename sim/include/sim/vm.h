@@ -78,7 +78,7 @@ uint64_t sim_vm_steps(const struct sim_vm *vm);
 void sim_vm_settle(struct sim_vm_isolate *isolate);
 
 /* The thread's truth, with `other_stack` set. */
-struct sim_truth sim_vm_truth(const struct sim_vm_thread *thread);
+struct sim_truth sim_vm_truth(const struct sim_vm_thread *shown);
 
 /* A physical frame, from the VM's own records: damage to stack memory does not show in it. */
 struct sim_vm_frame {
