@@ -120,7 +120,7 @@ static void on_thread_event(struct trace *trace, const char *title, const struct
         on_verdict(trace, thread->track, event);
     } else if (event->kind == EVENT_TICK && recordings_cover(event->isolate, title)) {
         *sim_map_at(&trace->waiting_times, event->tick->number) = event->tick->time_ns;
-        *sim_map_at(&trace->waiting_threads, event->tick->number) = index;
+        *sim_map_at(&trace->waiting_threads, event->tick->number) = about->index;
     } else if (event->recording && (!title || strcmp(title, event->recording->title) == 0)) {
         trace_event(&trace->events, thread->track, sim_now(), TRACE_INSTANT, "profile",
                     event->kind == EVENT_STARTING ? "start" : "stop");
