@@ -73,7 +73,7 @@ test_an_interrupt_gives_a_summary() {
     kill -INT -- "-$pid"
     wait "$pid"
     same $? 0
-    matches "$out" '^random: [0-9]+ runs, .* no failure \(interrupted\)$'
+    matches "$out" '^random: [0-9]+ runs?, .* no failure \(interrupted\)$'
 }
 
 test_the_progress_line_is_for_a_terminal() {
@@ -81,7 +81,7 @@ test_the_progress_line_is_for_a_terminal() {
     exits 0 hunt a.yaml --time 0.7
     lacks "$err" $'\r'
     gives 0 env SHELL="$BASH" script -qec "${profsim@Q} hunt a.yaml --time 0.7" /dev/null </dev/null
-    matches "$out" $'\r[0-9]+s: [0-9]+ runs, [0-9]+ distinct schedules'
+    matches "$out" $'\r[0-9]+s: [0-9]+ runs?, [0-9]+ distinct schedules'
 }
 
 test_the_summary() {
