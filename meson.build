@@ -42,7 +42,7 @@ if zlib_dep.found()
   subdir('reports')
 endif
 if not meson.is_subproject()
-  subdir('profiler/example')
+  subdir('profiler/examples/jit')
 endif
 
 if with_simulator

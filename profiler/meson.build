@@ -45,6 +45,11 @@ profcore_dep = declare_dependency(link_with: profcore, include_directories: prof
   dependencies: threads_dep)
 meson.override_dependency('profcore', profcore_dep)
 
+# The first release built the JIT host as profiler/example/jit_host, and this link keeps that path.
+# An older build folder has a folder of that name, which must go first.
+released_example_path = custom_target(output: 'example',
+  command: ['sh', '-c', 'rm -rf "$0" && ln -s examples/jit "$0"', '@OUTPUT@'])
+
 if cunit_dep.found()
   subdir('tests')
 endif

@@ -158,7 +158,7 @@ row_rate() {
 }
 
 round_jit() {
-    local host=("$build/profiler/example/jit_host" --work $((10000 / shrink)))
+    local host=("$build/profiler/examples/jit/jit_host" --work $((10000 / shrink)))
     measure "${host[@]}" --rate 0
     local unprofiled_s=$cpu_s
     measure "${host[@]}" --rate 1000

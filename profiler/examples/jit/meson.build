@@ -4,6 +4,7 @@ jit_vm = static_library('jit_vm', 'assembler.c', 'compiler.c', 'symbols.c', 'vm.
 
 # export_dynamic lets dladdr name the program's own C functions.
 jit_host = executable('jit_host', 'files.c', 'main.c', 'output.c', 'program.c',
+  released_example_path,
   c_args: ['-fno-omit-frame-pointer', profreport_dep.found() ? '-DHAVE_PROFREPORT' : []],
   link_with: jit_vm, dependencies: [jit_deps, profreport_dep], export_dynamic: true)
 
