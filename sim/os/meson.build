@@ -126,6 +126,16 @@ configure_file(output: 'unmodelled_calls.h',
 configure_file(output: 'unsafe_calls.h',
   configuration: {'SIM_UNSAFE_CALLS(X)': ' '.join(unsafe_rows)})
 
+system_calls = []
+foreach line : run_command(cc.cmd_array(), '-E', '-dM', '-include', 'asm/unistd.h', '-x', 'c',
+    '/dev/null', check: true).stdout().split('\n')
+  if line.startswith('#define __NR_')
+    system_calls += 'X(@0@)'.format(line.split()[1].substring(5))
+  endif
+endforeach
+configure_file(output: 'system_calls.h',
+  configuration: {'SIM_SYSTEM_CALLS(X)': ' '.join(system_calls)})
+
 sim_os_lib = static_library('simos',
   'alarm.c', 'choice.c', 'clock.c', 'cpu_x86_64.c', 'event.c', 'fiber.c', 'heap.c', 'mode.c',
   'pages.c', 'pending.c', 'point.c', 'roster.c', 'run.c', 'scheduler.c', 'signals.c', 'thread.c',
@@ -135,6 +145,7 @@ sim_os_lib = static_library('simos',
   'posix/threads.c', 'posix/timers.c', 'posix/unmodelled.c',
   'posix/futex.c', 'posix/operators.c', 'posix/other_allocators.c', 'posix/syscall.c',
   'posix/unsafe.c',
+  'posix/entropy.c',
   # The string instruction that gcc puts in place of memset would be a third of a tick's cost.
   c_args: host_args + '-fno-builtin-memset',
   include_directories: sim_include, gnu_symbol_visibility: 'hidden')

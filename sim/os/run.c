@@ -4,6 +4,7 @@
 #include "kernel.h"
 #include "mode.h"
 #include "pages.h"
+#include "posix/entropy.h"
 #include "posix/futex.h"
 #include "posix/keys.h"
 #include "posix/once.h"
@@ -57,6 +58,7 @@ static void finish(struct sim_os_result *result)
     sim_threads_finish(result);
     sim_heap_finish(result);
     sim_clocks_reset();
+    sim_entropy_reset();
     sim_futex_reset();
     sim_keys_reset();
     sim_once_reset();

@@ -11,7 +11,8 @@ enum sim_purpose {
     SIM_FOR_TARGETS,
     SIM_FOR_JUNK,
     SIM_FOR_SCHEDULES,
-    SIM_FOR_SCENARIOS
+    SIM_FOR_SCENARIOS,
+    SIM_FOR_ENTROPY
 };
 
 struct sim_random {

@@ -63,13 +63,15 @@ bool sim_futex_may_wait(int operation)
     return command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET;
 }
 
-long sim_futex(const uint32_t *word, int operation, uint32_t value, const struct timespec *time,
-               uint32_t bitset)
+SIM_RAW_FORM(SIM_PLAIN, futex,
+             (const uint32_t *word, int operation, uint32_t value, const struct timespec *time,
+              const uint32_t *other_word, uint32_t bitset))
 {
     int command = operation & FUTEX_CMD_MASK;
     bool realtime = operation & FUTEX_CLOCK_REALTIME;
     uint64_t deadline_ns;
 
+    (void)other_word;
     if (command == FUTEX_WAIT || command == FUTEX_WAKE)
         bitset = FUTEX_BITSET_MATCH_ANY;
     else if (command != FUTEX_WAIT_BITSET && command != FUTEX_WAKE_BITSET)

@@ -30,9 +30,27 @@ void sim_call_note(const char *name, const void *site, enum sim_call_kind kind);
     type __wrap_##name parameters;          \
     SIM_UNSANITIZED type __wrap_##name parameters
 
+/* How the table in syscall.c reaches a function that takes up to six integers or pointers. */
+struct sim_body {
+    void (*run)(void);
+    enum sim_call_kind kind;
+    bool returns_long; /* or else an int */
+};
+
+#define SIM_BODY(symbol, kind, type, function, parameters) \
+    static type function parameters;                       \
+    extern const struct sim_body symbol;                   \
+    const struct sim_body symbol = {(void (*)(void))function, kind, sizeof(type) == sizeof(long)}
+
+/* Heads the function for a system call whose arguments or result differ from its stand-in's. It
+ * runs as host code, after a point, and returns as syscall(2) does. */
+#define SIM_RAW_FORM(kind, name, parameters)                      \
+    SIM_BODY(sim_raw_##name, kind, long, raw_##name, parameters); \
+    static long raw_##name parameters
+
 /* Heads the function that stands in for a call. It runs as host code, after a point. */
 #define SIM_STAND_IN(kind, type, name, parameters, arguments)                             \
-    static type simulated_##name parameters;                                              \
+    SIM_BODY(sim_body_##name, kind, type, simulated_##name, parameters);                  \
     SIM_WRAPPER(type, name, parameters)                                                   \
     {                                                                                     \
         if (sim_mode != SIM_GUEST)                                                        \

@@ -1,29 +1,137 @@
 /* syscall(2), through which profilers reach what libc has long had no function for. */
+#include "syscall.h"
+
 #include "futex.h"
-#include "signalling.h"
 #include "stand_in.h"
+#include "system_calls.h"
 
 #include <sys/syscall.h>
 
 long __real_syscall(long number, long a, long b, long c, long d, long e, long f);
 
-/* These touch no thread, signal or clock, and their libc functions are the real ones too. */
-static const long harmless[] = {
-    SYS_read,    SYS_write,  SYS_open,    SYS_openat,       SYS_close,   SYS_lseek,
-    SYS_fstat,   SYS_mmap,   SYS_munmap,  SYS_mprotect,     SYS_madvise, SYS_msync,
-    SYS_mincore, SYS_getuid, SYS_geteuid, SYS_memfd_create,
-};
+static const struct sim_body passed_on = {.kind = SIM_PLAIN};
 
-static long pass_on(long number, long a, long b, long c, long d, long e, long f)
-{
-    for (size_t i = 0; i < SIM_COUNT(harmless); i++) {
-        if (harmless[i] == number) {
-            long returned = __real_syscall(number, a, b, c, d, e, f);
-
-            return returned == -1 ? sim_errno_result(errno) : returned;
-        }
+#define ROW(number, body)                  \
+    case number: {                         \
+        extern const struct sim_body body; \
+        return &body;                      \
     }
+/* Its SIM_STAND_IN has the kernel's arguments, and fails with -1 and errno. */
+#define SAME(name) ROW(SYS_##name, sim_body_##name)
+/* It has a SIM_RAW_FORM. */
+#define RAW(name) ROW(SYS_##name, sim_raw_##name)
+/* It touches no thread, signal or clock, so the real kernel may have it. */
+#define HARMLESS(name) \
+    case SYS_##name:   \
+        return &passed_on;
+
+/* The table. A call without a row is refused. */
+static const struct sim_body *body_of(long number)
+{
+    switch (number) {
+        /* Threads */
+        SAME(sched_yield)
+        RAW(futex)
+
+        /* Signals and timers */
+        SAME(tgkill)
+
+        /* Files */
+        HARMLESS(read)
+        HARMLESS(write)
+        HARMLESS(open)
+        HARMLESS(openat)
+        HARMLESS(close)
+        HARMLESS(lseek)
+        HARMLESS(fstat)
+        HARMLESS(memfd_create)
+
+        /* Memory */
+        HARMLESS(mmap)
+        HARMLESS(munmap)
+        HARMLESS(mprotect)
+        HARMLESS(madvise)
+        HARMLESS(msync)
+        HARMLESS(mincore)
+
+        /* The process */
+        HARMLESS(getuid)
+        HARMLESS(geteuid)
+
+        /* Time */
+        SAME(clock_gettime)
+        SAME(nanosleep)
+    default:
+        return NULL;
+    }
+}
+
+static const char *name_of(long number)
+{
+#define NAME(name) [__NR_##name] = #name,
+    static const char *const names[] = {SIM_SYSTEM_CALLS(NAME)};
+
+    return (unsigned long)number < SIM_COUNT(names) ? names[number] : NULL;
+}
+
+/* A token depends on the names of the points, and v1 tokens know these calls as "syscall". */
+static const char *point_name_of(long number)
+{
+    static const long unnamed[] = {
+        SYS_read,    SYS_write,  SYS_open,    SYS_openat,       SYS_close,   SYS_lseek,
+        SYS_fstat,   SYS_mmap,   SYS_munmap,  SYS_mprotect,     SYS_madvise, SYS_msync,
+        SYS_mincore, SYS_getuid, SYS_geteuid, SYS_memfd_create, SYS_tgkill,  SYS_sched_yield,
+    };
+
+    for (size_t i = 0; i < SIM_COUNT(unnamed); i++)
+        if (unnamed[i] == number)
+            return "syscall";
+    return name_of(number);
+}
+
+static _Noreturn void refuse(long number)
+{
+    sim_to_host();
+    sim_kernel.current->call.name = "the system call";
+    if (name_of(number))
+        sim_stop_call(SIM_UNMODELLED, "%s", name_of(number));
     sim_stop_call(SIM_UNMODELLED, "with the number %ld", number);
+}
+
+static long run(const struct sim_body *body, long number, const long a[6])
+{
+    if (body == &passed_on) {
+        long returned = __real_syscall(number, a[0], a[1], a[2], a[3], a[4], a[5]);
+
+        return returned == -1 ? sim_errno_result(errno) : returned;
+    }
+
+    /* Each argument has a register to itself, whatever its type, and a spare one does no harm. */
+    long returned = ((long (*)(long, long, long, long, long, long))body->run)(a[0], a[1], a[2],
+                                                                              a[3], a[4], a[5]);
+    return body->returns_long ? returned : (int)returned;
+}
+
+SIM_UNSANITIZED long sim_syscall(const void *site, long number, const long arguments[6])
+{
+    /* These only say who is asking, so they are not points. */
+    if (number == SYS_gettid)
+        return sim_kernel.current->tid;
+    if (number == SYS_getpid)
+        return SIM_PID;
+
+    const struct sim_body *body = body_of(number);
+    if (!body)
+        refuse(number);
+
+    bool waits = number == SYS_futex && sim_futex_may_wait((int)arguments[1]);
+    struct sim_call outer =
+        sim_call_begin(point_name_of(number), site, waits ? SIM_LOCKS : body->kind);
+
+    sim_kernel.current->call.name = name_of(number);
+    long returned = run(body, number, arguments);
+    sim_call_end(outer);
+    return returned;
 }
 
 /* libc's own reads six arguments too, however many were given. */
@@ -31,26 +139,5 @@ SIM_WRAPPER(long, syscall, (long number, long a, long b, long c, long d, long e,
 {
     if (sim_mode != SIM_GUEST)
         return __real_syscall(number, a, b, c, d, e, f);
-    if (number == SYS_gettid)
-        return sim_kernel.current->tid;
-    if (number == SYS_getpid)
-        return SIM_PID;
-
-    enum sim_call_kind kind = number == SYS_sched_yield ? SIM_YIELDS : SIM_PLAIN;
-    if (number == SYS_futex && sim_futex_may_wait((int)b))
-        kind = SIM_LOCKS;
-
-    struct sim_call outer = sim_call_begin(number == SYS_futex ? "futex" : "syscall",
-                                           __builtin_return_address(0), kind);
-    long returned = 0;
-
-    if (number == SYS_futex)
-        returned = sim_futex((const uint32_t *)a, (int)b, (uint32_t)c, (const struct timespec *)d,
-                             (uint32_t)f);
-    else if (number == SYS_tgkill)
-        returned = sim_tgkill((pid_t)a, (pid_t)b, (int)c);
-    else if (number != SYS_sched_yield)
-        returned = pass_on(number, a, b, c, d, e, f);
-    sim_call_end(outer);
-    return returned;
+    return sim_syscall(__builtin_return_address(0), number, (const long[]){a, b, c, d, e, f});
 }

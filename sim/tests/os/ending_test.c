@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -155,6 +156,16 @@ static void read_an_odd_clock(void)
     clock_gettime(CLOCK_TAI, &(struct timespec){0});
 }
 
+static void open_a_counter(void)
+{
+    syscall(SYS_perf_event_open, NULL, 0, -1, -1, 0);
+}
+
+static void make_an_unknown_system_call(void)
+{
+    syscall(-2);
+}
+
 static void ask_for_a_timer_thread(void)
 {
     timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_THREAD}, &(timer_t){0});
@@ -177,6 +188,8 @@ static void what_is_not_modelled_is_named(void)
 {
     lock_for_reading(); /* outside a run it is the real call */
     ASSERT_UNMODELLED(lock_for_reading, "pthread_rwlock_rdlock");
+    ASSERT_UNMODELLED(open_a_counter, "the system call perf_event_open");
+    ASSERT_UNMODELLED(make_an_unknown_system_call, "the system call with the number -2");
     ASSERT_UNMODELLED(read_an_odd_clock, "clock_gettime on clock 11");
     ASSERT_UNMODELLED(ask_for_a_timer_thread, "timer_create with SIGEV_THREAD");
     ASSERT_UNMODELLED(share_a_semaphore, "sem_init for a process-shared semaphore");

@@ -45,6 +45,18 @@ CONFORMANCE(a_harmless_call_passes_through_with_its_errno)
     ASSERT_FAILS(syscall(SYS_close, -1), EBADF);
 }
 
+CONFORMANCE(raw_clocks_and_sleeps_agree_with_libc)
+{
+    int64_t began_ns = read_ns(CLOCK_MONOTONIC);
+    struct timespec now;
+
+    CU_ASSERT_EQUAL(syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = 1000}, NULL), 0);
+    CU_ASSERT_EQUAL(syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &now), 0);
+    CU_ASSERT(now.tv_sec * 1000000000 + now.tv_nsec >= began_ns + 1000);
+    CU_ASSERT(now.tv_sec * 1000000000 + now.tv_nsec <= read_ns(CLOCK_MONOTONIC));
+    ASSERT_FAILS(syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = -1}, NULL), EINVAL);
+}
+
 CONFORMANCE(a_futex_checks_its_arguments)
 {
     atomic_store(&word, 1);
@@ -103,5 +115,6 @@ CONFORMANCE(a_wake_needs_the_same_word_and_a_common_bit)
 }
 
 SUITE(TEST(ids_agree_with_libc), TEST(tgkill_reaches_its_thread),
-      TEST(a_harmless_call_passes_through_with_its_errno), TEST(a_futex_checks_its_arguments),
+      TEST(a_harmless_call_passes_through_with_its_errno),
+      TEST(raw_clocks_and_sleeps_agree_with_libc), TEST(a_futex_checks_its_arguments),
       TEST(a_futex_times_out), TEST(a_wake_needs_the_same_word_and_a_common_bit))
