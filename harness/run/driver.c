@@ -42,8 +42,10 @@ static struct driver {
 static bool answered(const char *callback, int error)
 {
     sim_guest_leave();
-    if (error)
-        EMIT_MISTAKE(sim_thread_self(), MISTAKE_CALLBACK_FAILED, callback, .number = error);
+    if (error && !driver.run->resource_refused)
+        check_fire(checker_of(CHECK_PROFILER_ERROR), sim_thread_self(),
+                   "the adapter's %s failed with %d, though nothing was refused to it", callback,
+                   error);
     return !error;
 }
 

@@ -46,7 +46,6 @@ enum run_event_kind {
     EVENT_LOGGED,       /* logged */
     EVENT_OWN_STACK,    /* judgement: of a stack that a thread took of itself */
 
-    EVENT_MISTAKE,   /* mistake */
     EVENT_VIOLATION, /* violation; not told after the end */
     EVENT_KIND_COUNT
 };
@@ -79,28 +78,6 @@ struct occasion {
     bool accepted; /* the callback did not fail */
 };
 
-/* Something that the adapter did or left undone, against the rules in profsim.h. */
-struct mistake {
-    enum mistake_kind {
-        MISTAKE_CALLBACK_FAILED,  /* name, and its result as `number` */
-        MISTAKE_UNLISTED_COUNTER, /* name */
-        MISTAKE_UNCLAIMED,        /* it reported `name` without the claim `claim` */
-        MISTAKE_OTHER_SIGNAL,     /* it reported a tick, but only the signal `number` was handled */
-        MISTAKE_EXTRA_REPORT,
-        MISTAKE_EXTRA_LOSS,          /* on a thread that runs no script */
-        MISTAKE_UNREPORTED,          /* tick, or NULL on a thread that runs no script */
-        MISTAKE_MISSING_FROM_TOTALS, /* tick */
-        MISTAKE_SURPLUS_IN_TOTALS,   /* `count` samples, whose innermost frame is `name` */
-        MISTAKE_PROFILE_NOT_RUNNING,
-        MISTAKE_BAD_PROFILE,    /* it handed over `name` */
-        MISTAKE_LIST_GOES_BACK, /* in the profile `name`, to the time `count` */
-    } kind;
-    const char *name, *claim;
-    int number;
-    uint64_t count;
-    const struct tick *tick;
-};
-
 struct run_event {
     unsigned kind; /* an enum sim_os_event_kind or an enum run_event_kind */
     const struct run *run;
@@ -121,7 +98,6 @@ struct run_event {
         } * logged;
         const struct tick *tick;
         const struct judgement *judgement;
-        const struct mistake *mistake;
         const struct violation_notice {
             const char *check, *message;
         } * violation;
@@ -164,9 +140,6 @@ static inline void events_emit(struct run_event *event)
     (events_listeners[event_kind]                                              \
          ? events_emit(&(struct run_event){.kind = (event_kind), __VA_ARGS__}) \
          : (void)0)
-
-#define EMIT_MISTAKE(on_os, ...) \
-    EMIT(EVENT_MISTAKE, .os = (on_os), .mistake = &(struct mistake){__VA_ARGS__})
 
 uint64_t events_next_moment(void);
 

@@ -1,6 +1,9 @@
 #include "run/handover.h"
 
+#include "run/checks/checks.h"
 #include "run/functions.h"
+
+#include <inttypes.h>
 
 /* Each isolate stops one profile at a time. */
 struct arriving {
@@ -51,7 +54,8 @@ void handover_end(const struct run_isolate *isolate)
 
 static bool refuse(const char *what)
 {
-    EMIT_MISTAKE(sim_thread_self(), MISTAKE_BAD_PROFILE, .name = what);
+    check_fire(checker_of(CHECK_PROFILER_ERROR), sim_thread_self(), "the adapter handed over %s",
+               what);
     return false;
 }
 
@@ -63,10 +67,10 @@ void profsim_report_profile(struct profsim_isolate *isolate, const struct profsi
 
     arriving->announced = true;
     if (!(handover.run->adapter->claims & PROFSIM_PROFILES)) {
-        EMIT_MISTAKE(sim_thread_self(), MISTAKE_UNCLAIMED, "a profile",
-                     .claim = "PROFSIM_PROFILES");
+        check_fire_unclaimed("a profile", "PROFSIM_PROFILES");
     } else if (!stopped->stopping) {
-        EMIT_MISTAKE(sim_thread_self(), .kind = MISTAKE_PROFILE_NOT_RUNNING);
+        check_fire(checker_of(CHECK_PROFILE_TOTAL), sim_thread_self(),
+                   "the profiler stopped a profile that was not running");
     } else if (arriving->profile) {
         refuse("a second profile in one stop");
     } else {
@@ -165,8 +169,9 @@ void profsim_report_listed(struct profsim_isolate *isolate, const struct profsim
 
     if (arriving) {
         if (listed->time_ns < arriving->last_ns)
-            EMIT_MISTAKE(sim_thread_self(), MISTAKE_LIST_GOES_BACK, arriving->profile->title,
-                         .count = listed->time_ns);
+            check_fire(checker_of(CHECK_WRONG_LIST), sim_thread_self(),
+                       "the profile '%s' lists a sample at %" PRIu64 "ns after a later one",
+                       arriving->profile->title, listed->time_ns);
         arriving->last_ns = listed->time_ns;
         report_profile_list(arriving->profile,
                             &(struct report_sample){listed->time_ns,

@@ -1,5 +1,7 @@
 #include "run/ledger.h"
 
+#include <inttypes.h>
+
 /* One thread's ticks that wait for their report, from `oldest` on. */
 struct queue {
     struct tick *items;
@@ -31,7 +33,7 @@ static struct delivery *delivery_on(struct ledger *ledger, const struct sim_thre
 
 /* ---- Deliveries ---- */
 
-static void take_truth(struct tick *tick, const struct sim_vm_thread *vm)
+void ledger_take_truth(struct tick *tick, const struct sim_vm_thread *vm)
 {
     const struct sim_cpu *cpu = vm->cpu;
     bool on_stack = cpu->sp >= cpu->stack_low && cpu->sp < cpu->stack_high;
@@ -52,14 +54,6 @@ static void take_truth(struct tick *tick, const struct sim_vm_thread *vm)
         memcpy(tick->words, (const void *)cpu->sp, tick->word_count * sizeof(uintptr_t));
 }
 
-struct tick ledger_present_tick(const struct run_thread *thread)
-{
-    struct tick tick = {.left = NOT_YET};
-
-    take_truth(&tick, thread->vm);
-    return tick;
-}
-
 static void handler_entered(struct ledger *ledger, const struct run_event *event)
 {
     uint64_t number = ++ledger->counters[OS_DELIVERED].count;
@@ -75,7 +69,7 @@ static void handler_entered(struct ledger *ledger, const struct run_event *event
     tick->entered = events_next_moment();
     tick->left = NOT_YET;
     tick->reported = false;
-    take_truth(tick, event->thread->vm);
+    ledger_take_truth(tick, event->thread->vm);
     event->thread->isolate->ticks_waiting++;
     EMIT(EVENT_TICK, .thread = event->thread, .tick = tick);
 }
@@ -107,6 +101,16 @@ static void on_signal(void *data, const struct run_event *event)
     }
 }
 
+static void fire_unreported(const struct run_thread *thread, const struct tick *tick)
+{
+    struct violation *first = check_fire(
+        checker_of(CHECK_LOST_TICK), NULL,
+        "tick %" PRIu64 " reached '%s', and the profiler gave neither a sample nor a reason for it",
+        tick->number, thread->shown.name);
+
+    violation_set_tick(first, tick);
+}
+
 static void on_end(void *data, const struct run_event *event)
 {
     struct ledger *ledger = data;
@@ -114,8 +118,7 @@ static void on_end(void *data, const struct run_event *event)
     for (size_t i = 0; i < ledger->run->thread_count; i++) {
         SIM_EACH (tick, ledger->queues[i])
             if (!tick->reported && event->os_result->finished)
-                EMIT(EVENT_MISTAKE, .thread = &ledger->run->threads[i],
-                     .mistake = &(struct mistake){MISTAKE_UNREPORTED, .tick = tick});
+                fire_unreported(&ledger->run->threads[i], tick);
         free(ledger->queues[i].items);
     }
     free(ledger->deliveries.items);
@@ -155,13 +158,22 @@ bool ledger_in_delivery(struct ledger *ledger)
 /* ---- Reports ---- */
 
 /* If no tick ever came, a report of one is likelier due to the wrong `signal` in the adapter. */
-static void reject_report(const struct ledger *ledger, struct sim_thread *os,
-                          enum mistake_kind kind)
+static void reject_report(const struct ledger *ledger, const struct run_thread *thread)
 {
-    if (ledger->other_signal && ledger->counters[OS_DELIVERED].count == 0)
-        EMIT_MISTAKE(sim_thread_self(), MISTAKE_OTHER_SIGNAL, .number = ledger->other_signal);
+    int other = ledger->other_signal;
+
+    if (other && ledger->counters[OS_DELIVERED].count == 0)
+        check_fire(checker_of(CHECK_PROFILER_ERROR), sim_thread_self(),
+                   "the profiler reported a tick, but only signal %d (SIG%s) has been handled; if "
+                   "it samples with that, set the adapter's .signal to it",
+                   other, sigabbrev_np(other) ? sigabbrev_np(other) : "RT");
+    else if (thread)
+        check_fire(checker_of(CHECK_LOST_TICK), thread->vm->os,
+                   "the profiler reported more ticks for '%s' than were delivered to it",
+                   thread->shown.name);
     else
-        EMIT_MISTAKE(os, .kind = kind);
+        check_fire(checker_of(CHECK_LOST_TICK), sim_thread_self(),
+                   "the profiler reported the loss of a tick that was not delivered");
 }
 
 struct tick *ledger_match(struct ledger *ledger, const struct run_thread *thread)
@@ -175,7 +187,7 @@ struct tick *ledger_match(struct ledger *ledger, const struct run_thread *thread
         if (!tick->reported)
             return tick;
     }
-    reject_report(ledger, thread->vm->os, MISTAKE_EXTRA_REPORT);
+    reject_report(ledger, thread);
     return NULL;
 }
 
@@ -251,7 +263,7 @@ void ledger_lose_stray(struct ledger *ledger)
     struct delivery *delivery = delivery_on(ledger, sim_thread_self());
 
     if (!delivery->active || delivery->reported) {
-        reject_report(ledger, sim_thread_self(), MISTAKE_EXTRA_LOSS);
+        reject_report(ledger, NULL);
         return;
     }
     delivery->reported = true;

@@ -14,8 +14,8 @@ struct ledger *ledger_create(const struct run *run, const struct run_request *re
 /* Marks the ticks that are delivered from now on; 0 is none. */
 void ledger_set_sweep_step(struct ledger *ledger, uint64_t step);
 
-/* Returns the record of a thread as it stands now, with no number. */
-struct tick ledger_present_tick(const struct run_thread *thread);
+/* Fills in the time, the truth and the evidence from the thread as it stands now. */
+void ledger_take_truth(struct tick *tick, const struct sim_vm_thread *vm);
 
 /* A delivery lasts from the entry of the handler until this, which says whether it was reported. */
 bool ledger_end_delivery(struct ledger *ledger, const struct sim_thread *os);

@@ -29,7 +29,9 @@ static void after_handler(void *data, const struct run_event *event)
     if (reports.totals)
         totals_await(reports.totals, thread);
     else if (!thread)
-        EMIT_MISTAKE(event->os, .kind = MISTAKE_UNREPORTED);
+        check_fire(checker_of(CHECK_LOST_TICK), event->os,
+                   "a signal reached '%s', which runs no script, and was not reported as lost",
+                   sim_thread_name(event->os));
 }
 
 static void on_code(void *codes, const struct run_event *event)
@@ -78,7 +80,7 @@ static struct profsim_sample named(const struct profsim_sample *sample, uint64_t
         return *sample;
     if (reports.run->adapter->claims & PROFSIM_ADDRESSES)
         return code_map_name(reports.codes, sample, moment, reports.run->adapter->claims);
-    EMIT_MISTAKE(sim_thread_self(), MISTAKE_UNCLAIMED, "addresses", .claim = "PROFSIM_ADDRESSES");
+    check_fire_unclaimed("addresses", "PROFSIM_ADDRESSES");
     return (struct profsim_sample){.incomplete = true}; /* Nothing can be said of its frames. */
 }
 
@@ -134,9 +136,11 @@ void profsim_report_stack(struct profsim_thread *thread, const struct profsim_sa
     bool was_guest = sim_host_enter();
     const struct run_thread *sampled = (struct run_thread *)thread;
     struct profsim_sample frames = named(sample, events_next_moment());
-    struct tick tick = ledger_present_tick(sampled);
-    struct judgement judgement = judged(&tick, &frames);
+    struct tick tick = {.left = NOT_YET};
 
+    ledger_take_truth(&tick, sampled->vm);
+
+    struct judgement judgement = judged(&tick, &frames);
     if (judgement.verdict == VERDICT_WRONG)
         EMIT(EVENT_WRONG_SAMPLE, .thread = sampled, .judgement = &judgement);
     EMIT(EVENT_OWN_STACK, .thread = sampled, .judgement = &judgement);
@@ -150,8 +154,7 @@ void profsim_report_raw(struct profsim_thread *thread, const struct profsim_raw_
     struct logged logged = {tick, NULL};
 
     if (!(reports.run->adapter->claims & PROFSIM_RAW_TICKS))
-        EMIT_MISTAKE(sim_thread_self(), MISTAKE_UNCLAIMED, "a raw tick",
-                     .claim = "PROFSIM_RAW_TICKS");
+        check_fire_unclaimed("a raw tick", "PROFSIM_RAW_TICKS");
     else if (sampled && (logged.tick = ledger_match(reports.ledger, sampled)))
         EMIT(EVENT_LOGGED, .thread = sampled, .logged = &logged);
     sim_host_leave(was_guest);
@@ -162,7 +165,7 @@ void profsim_report_total(const struct profsim_sample *sample, uint64_t count)
     bool was_guest = sim_host_enter();
 
     if (!reports.totals)
-        EMIT_MISTAKE(sim_thread_self(), MISTAKE_UNCLAIMED, "a total", .claim = "PROFSIM_TOTALS");
+        check_fire_unclaimed("a total", "PROFSIM_TOTALS");
     else if (count > 0)
         totals_add(reports.totals, named(sample, CODE_LATEST), count);
     sim_host_leave(was_guest);
@@ -176,6 +179,7 @@ void profsim_report_counter(const char *name, uint64_t count)
     if (counter)
         counter->count += count;
     else
-        EMIT_MISTAKE(sim_thread_self(), MISTAKE_UNLISTED_COUNTER, .name = name);
+        check_fire(checker_of(CHECK_PROFILER_ERROR), sim_thread_self(),
+                   "the adapter reported the counter '%s', which it does not list", name);
     sim_host_leave(was_guest);
 }

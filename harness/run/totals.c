@@ -2,6 +2,8 @@
 
 #include "run/pairing.h"
 
+#include <inttypes.h>
+
 struct totals {
     const struct run *run;
     const struct run_totals *unswept;
@@ -154,7 +156,12 @@ static void record(struct totals *totals, const struct awaited *each, uint64_t *
         judgement.reason = each->optional ? "no profile was running" : "counted as lost";
         ledger_record(totals->ledger, each->thread, &judgement);
     } else {
-        EMIT_MISTAKE(each->thread->vm->os, MISTAKE_MISSING_FROM_TOTALS, .tick = &each->tick);
+        violation_set_tick(
+            check_fire(checker_of(CHECK_LOST_TICK), NULL,
+                       "the totals lack a tick that reached '%s', and no loss or " LOSS_PREFIX
+                       " counter accounts for it",
+                       each->thread->shown.name),
+            &each->tick);
     }
 }
 
@@ -177,8 +184,9 @@ void totals_judge(struct totals *totals)
     SIM_EACH (total, totals->stacks) {
         totals->result->verdicts.all[VERDICT_WRONG] += total->count;
         if (total->count > 0)
-            EMIT_MISTAKE(NULL, MISTAKE_SURPLUS_IN_TOTALS,
-                         total->sample.depth ? total->sample.frames[0].name : "(program)",
-                         .count = total->count);
+            check_fire(
+                checker_of(CHECK_WRONG_SAMPLE), NULL,
+                "the totals hold more samples than there were ticks: %" PRIu64 " too many in '%s'",
+                total->count, total->sample.depth ? total->sample.frames[0].name : "(program)");
     }
 }

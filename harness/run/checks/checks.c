@@ -10,6 +10,8 @@ _Static_assert(CHECK_COUNT <= 64, "a set of checks is one word");
 /* Worked out once for each profiler, since a hunt makes millions of short runs. */
 static uint64_t kinds_wanted, checks_by_kind[EVENT_KIND_COUNT];
 
+static struct checker checkers[CHECK_COUNT];
+
 static void choose_checks(unsigned claims)
 {
     kinds_wanted = 0;
@@ -25,8 +27,7 @@ static void choose_checks(unsigned claims)
 
 static void on_event(void *data, const struct run_event *event)
 {
-    const struct checker *checkers = data;
-
+    (void)data;
     for (uint64_t left = checks_by_kind[event->kind]; left; left &= left - 1)
         specs[__builtin_ctzll(left)]->on_event(&checkers[__builtin_ctzll(left)], event);
 }
@@ -34,7 +35,6 @@ static void on_event(void *data, const struct run_event *event)
 void checks_listen(unsigned claims, struct violation violations[CHECK_COUNT],
                    struct sim_arena *arena)
 {
-    static struct checker checkers[CHECK_COUNT];
     static unsigned chosen_for;
 
     if (!kinds_wanted || claims != chosen_for)
@@ -45,7 +45,12 @@ void checks_listen(unsigned claims, struct violation violations[CHECK_COUNT],
         checkers[check] =
             (struct checker){check, size ? sim_arena_alloc(arena, size) : NULL, &violations[check]};
     }
-    events_listen((struct run_listener){kinds_wanted, on_event, checkers});
+    events_listen((struct run_listener){kinds_wanted, on_event, NULL});
+}
+
+const struct checker *checker_of(enum check check)
+{
+    return &checkers[check];
 }
 
 struct violation *check_fire(const struct checker *checker, struct sim_thread *os,

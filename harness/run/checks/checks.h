@@ -83,6 +83,11 @@ struct check_spec {
 #define CHECK_DECLARATION(constant, name, spec) extern const struct check_spec spec;
 RUN_CHECKS(CHECK_DECLARATION)
 
+/* For the parts that take the adapter's reports. They refuse one that breaks a rule of profsim.h,
+ * so it never becomes an event, and they fire the check themselves. */
+const struct checker *checker_of(enum check check);
+void check_fire_unclaimed(const char *reported, const char *claim);
+
 /* Counts a violation, now and where `os` stands; `os` may be NULL. Returns its record if it is the
  * check's first, for the caller to add to, and otherwise NULL. */
 struct violation *check_fire(const struct checker *checker, struct sim_thread *os,

@@ -75,13 +75,11 @@ static void on_event(const struct checker *checker, const struct run_event *even
         *SIM_AT(state->certain, event->recording->slot) = 0;
     else if (event->kind == EVENT_CLOSED)
         compare(checker, event);
-    else if (event->kind == EVENT_END)
+    else
         on_end(checker, event);
-    else if (event->mistake->kind == MISTAKE_PROFILE_NOT_RUNNING)
-        check_fire(checker, event->os, "the profiler stopped a profile that was not running");
 }
 
 const struct check_spec profile_total_check = {
     EVENT_BIT(EVENT_STARTING) | EVENT_BIT(EVENT_RECORDED) | EVENT_BIT(EVENT_CLOSED) |
-        EVENT_BIT(EVENT_MISTAKE) | EVENT_BIT(EVENT_END),
+        EVENT_BIT(EVENT_END),
     on_event, sizeof(struct state), .claims = PROFSIM_PROFILES};

@@ -243,10 +243,6 @@ static void on_event(const struct checker *checker, const struct run_event *even
         samples->count = samples->last_ns = 0;
     } else if (event->kind == EVENT_CLOSED && event->recording->profile) {
         on_closed(checker, event);
-    } else if (event->kind == EVENT_MISTAKE && event->mistake->kind == MISTAKE_LIST_GOES_BACK) {
-        check_fire(checker, event->os,
-                   "the profile '%s' lists a sample at %" PRIu64 "ns after a later one",
-                   event->mistake->name, event->mistake->count);
     } else if (event->kind == EVENT_END) {
         SIM_EACH (samples, state->by_slot)
             free(samples->items);
@@ -257,7 +253,7 @@ static void on_event(const struct checker *checker, const struct run_event *even
     }
 }
 
-const struct check_spec wrong_list_check = {
-    EVENT_BIT(EVENT_STARTING) | EVENT_BIT(EVENT_RECORDED) | EVENT_BIT(EVENT_CLOSED) |
-        EVENT_BIT(EVENT_MISTAKE) | EVENT_BIT(EVENT_END),
-    on_event, sizeof(struct state), .claims = PROFSIM_PROFILES};
+const struct check_spec wrong_list_check = {EVENT_BIT(EVENT_STARTING) | EVENT_BIT(EVENT_RECORDED) |
+                                                EVENT_BIT(EVENT_CLOSED) | EVENT_BIT(EVENT_END),
+                                            on_event, sizeof(struct state),
+                                            .claims = PROFSIM_PROFILES};

@@ -96,16 +96,4 @@ static void on_sample(const struct checker *checker, const struct run_event *eve
                                      "left over. A sweep tells.\n");
 }
 
-static void on_event(const struct checker *checker, const struct run_event *event)
-{
-    if (event->kind == EVENT_WRONG_SAMPLE)
-        on_sample(checker, event);
-    else if (event->mistake->kind == MISTAKE_SURPLUS_IN_TOTALS)
-        check_fire(checker, NULL,
-                   "the totals hold more samples than there were ticks: %" PRIu64
-                   " too many in '%s'",
-                   event->mistake->count, event->mistake->name);
-}
-
-const struct check_spec wrong_sample_check = {
-    EVENT_BIT(EVENT_WRONG_SAMPLE) | EVENT_BIT(EVENT_MISTAKE), .on_event = on_event};
+const struct check_spec wrong_sample_check = {EVENT_BIT(EVENT_WRONG_SAMPLE), .on_event = on_sample};
