@@ -21,23 +21,6 @@ static bool (*const writers[])(FILE *out, const struct report_set *set) = {
     [PROFREPORT_PPROF] = report_write_pprof,
 };
 
-/* Returns NULL, or one that has failed, if there is no memory. */
-static struct report_profile *convert(const struct profreport_input *input,
-                                      const struct profreport_options *options)
-{
-    struct report_profile *profile =
-        report_profile_create(prof_profile_info(input->profile)->title, input->isolate);
-
-    if (!profile)
-        return NULL;
-    profile->tag_names = options->tag_names;
-    profile->tag_name_count = options->tag_name_count;
-    profile->state_names = options->state_names;
-    profile->state_name_count = options->state_name_count;
-    report_profile_add_core(profile, input->profile);
-    return profile;
-}
-
 static int convert_and_write(FILE *out, const struct profreport_input *inputs, size_t count,
                              const struct profreport_options *options,
                              struct report_profile **profiles)
@@ -47,11 +30,17 @@ static int convert_and_write(FILE *out, const struct profreport_input *inputs, s
                              .cpu_time = count > 0};
 
     for (size_t i = 0; i < count; i++) {
-        profiles[i] = convert(&inputs[i], options);
+        const struct prof_profile_info *info = prof_profile_info(inputs[i].profile);
+
+        profiles[i] = report_profile_of_core(info->title, inputs[i].isolate, inputs[i].profile);
         if (!profiles[i] || profiles[i]->failed)
             return ENOMEM;
-        set.cpu_time &= prof_profile_info(inputs[i].profile)->cpu_time;
-        set.under_titles |= strcmp(profiles[i]->title, profiles[0]->title) != 0;
+        profiles[i]->tag_names = options->tag_names;
+        profiles[i]->tag_name_count = options->tag_name_count;
+        profiles[i]->state_names = options->state_names;
+        profiles[i]->state_name_count = options->state_name_count;
+        set.cpu_time &= info->cpu_time;
+        set.under_titles |= strcmp(info->title, profiles[0]->title) != 0;
     }
     errno = 0;
     if (writers[options->format](out, &set))

@@ -1,26 +1,37 @@
 /* The only file that calls the core, so that a program with another profiler need not link it. */
-#include "model/storage.h"
+#include "report/profile.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-void report_profile_add_core(struct report_profile *profile, const struct prof_profile *source)
+struct report_profile *report_profile_of_core(const char *title, const char *isolate,
+                                              const struct prof_profile *source)
 {
     const struct prof_profile_info *info = prof_profile_info(source);
     uint32_t *ids = calloc(info->node_count, sizeof *ids);
+    struct report_profile *profile = ids ? report_profile_create(title, isolate) : NULL;
 
-    if (!ids) {
-        profile->failed = true;
-        return;
+    if (!profile) {
+        free(ids);
+        return NULL;
     }
-    report_merge_info(profile, info);
+    profile->interval_ns = info->interval_ns;
+    profile->start_ns = info->start_ns;
+    profile->end_ns = info->end_ns;
+    memcpy(profile->state_hits, info->state_hits, sizeof profile->state_hits);
+    memcpy(profile->tag_hits, info->tag_hits, sizeof profile->tag_hits);
     for (uint32_t id = 0; id < info->node_count; id++) {
         struct prof_node node = {0};
 
         prof_profile_node(source, id, &node);
-        report_merge_node(profile, ids, id, &node);
+        if (id != REPORT_ROOT)
+            ids[id] =
+                report_profile_child(profile, ids[node.parent], node.function, node.call_line);
+        report_profile_add(profile, ids[id], &node);
     }
     for (struct prof_cursor at = {0}; prof_profile_next_sample(source, &at);)
         report_profile_list(profile,
                             &(struct report_sample){at.time_ns, ids[at.node], at.state, at.tag});
     free(ids);
+    return profile;
 }

@@ -20,14 +20,6 @@ struct report_profile_storage {
 /* Makes room for `needed` bytes. Returns false, having changed nothing, if there is no memory. */
 bool report_reserve(uint8_t **bytes, size_t *capacity, size_t needed);
 
-/* The two steps of adding a profile, the core's or a report's, to another. The first adds the hits
- * by state and by tag, takes the interval and widens the span of time. */
-void report_merge_info(struct report_profile *profile, const struct prof_profile_info *info);
-/* Adds the source's node `id`, and sets `ids[id]` to what it is called here. Nodes come in order,
- * and the caller has set `ids[REPORT_ROOT]`. */
-void report_merge_node(struct report_profile *profile, uint32_t *ids, uint32_t id,
-                       const struct prof_node *node);
-
 /* These mark the profile as failed, and return NULL or false, if there is no memory. */
 
 /* Makes room for one more in an array that has only ever grown this way, and so needs no stored

@@ -10,48 +10,24 @@ struct part {
     struct report_cursor cursor;
 };
 
-void report_merge_info(struct report_profile *profile, const struct prof_profile_info *info)
-{
-    struct report_profile_storage *storage = profile->storage;
-
-    if (info->interval_ns) {
-        storage->mixed_intervals |=
-            profile->interval_ns && profile->interval_ns != info->interval_ns;
-        profile->interval_ns = storage->mixed_intervals ? 0 : info->interval_ns;
-    }
-    if (!(storage->has_span || profile->end_ns) || info->start_ns < profile->start_ns)
-        profile->start_ns = info->start_ns;
-    if (info->end_ns > profile->end_ns)
-        profile->end_ns = info->end_ns;
-    storage->has_span = true;
-
-    for (size_t i = 0; i < sizeof profile->state_hits / sizeof(uint64_t); i++)
-        profile->state_hits[i] += info->state_hits[i];
-    for (size_t i = 0; i < sizeof profile->tag_hits / sizeof(uint64_t); i++)
-        profile->tag_hits[i] += info->tag_hits[i];
-}
-
-void report_merge_node(struct report_profile *profile, uint32_t *ids, uint32_t id,
-                       const struct prof_node *node)
-{
-    if (id != REPORT_ROOT)
-        ids[id] = report_profile_child(profile, ids[node->parent], node->function, node->call_line);
-    report_profile_add(profile, ids[id], node);
-}
-
 static void add_info(struct report_profile *sum, const struct report_profile *source)
 {
-    struct prof_profile_info info = {.interval_ns = source->interval_ns,
-                                     .start_ns = source->start_ns,
-                                     .end_ns = source->end_ns,
-                                     .tag_hits = source->tag_hits};
+    struct report_profile_storage *storage = sum->storage;
+    uint64_t interval_ns = source->interval_ns ? source->interval_ns : sum->interval_ns;
 
-    memcpy(info.state_hits, source->state_hits, sizeof info.state_hits);
-    report_merge_info(sum, &info);
-    if (source->storage->mixed_intervals) {
-        sum->storage->mixed_intervals = true;
-        sum->interval_ns = 0;
-    }
+    storage->mixed_intervals |=
+        source->storage->mixed_intervals || (sum->interval_ns && sum->interval_ns != interval_ns);
+    sum->interval_ns = storage->mixed_intervals ? 0 : interval_ns;
+    if (!(storage->has_span || sum->end_ns) || source->start_ns < sum->start_ns)
+        sum->start_ns = source->start_ns;
+    if (source->end_ns > sum->end_ns)
+        sum->end_ns = source->end_ns;
+    storage->has_span = true;
+
+    for (size_t i = 0; i < sizeof sum->state_hits / sizeof(uint64_t); i++)
+        sum->state_hits[i] += source->state_hits[i];
+    for (size_t i = 0; i < sizeof sum->tag_hits / sizeof(uint64_t); i++)
+        sum->tag_hits[i] += source->tag_hits[i];
     if (source->state_name_count > sum->state_name_count) {
         sum->state_names = source->state_names;
         sum->state_name_count = source->state_name_count;
@@ -75,7 +51,10 @@ static bool add_tree(struct report_profile *sum, struct part *part, bool under_t
     for (uint32_t id = 0; id < source->node_count; id++) {
         struct prof_node node = report_profile_node(source, id);
 
-        report_merge_node(sum, part->ids, id, &node);
+        if (id != REPORT_ROOT)
+            part->ids[id] =
+                report_profile_child(sum, part->ids[node.parent], node.function, node.call_line);
+        report_profile_add(sum, part->ids[id], &node);
     }
     return true;
 }

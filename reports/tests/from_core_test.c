@@ -45,11 +45,13 @@ static void a_core_profile_joins_what_is_there(void)
                                                .nodes = nodes,
                                                .samples = &sample};
     struct report_profile *profile = new_profile("p");
+    struct report_profile *copy = must(report_profile_of_core("p", "", &source));
     struct report_cursor cursor = {0};
 
     add(profile, REPORT_ROOT, "g", 1);
-    report_profile_add_core(profile, &source);
-    report_profile_add_core(profile, &source);
+    report_profile_merge(profile, copy, true);
+    report_profile_merge(profile, copy, true);
+    report_profile_free(copy);
     expect_string(written(report_write_lines, profile), "\"(root)\" self 0 total 7\n"
                                                         "  \"f\" self 6 total 6\n"
                                                         "    - line 4 hits 4\n"

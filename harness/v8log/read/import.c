@@ -239,14 +239,14 @@ static void add_counters(const struct stream *stream, struct import_result *resu
 static struct report_profile *take_profile(const struct importer *importer, const char *title)
 {
     static const char *const state_names[] = {V8_STATES(NAME_OF)};
-    struct report_profile *profile = report_profile_create(title, "");
     struct prof_profile *source;
 
-    if (!profile || !core_accepts(prof_profile_stop(importer->isolate, "", &source)))
+    if (!core_accepts(prof_profile_stop(importer->isolate, "", &source)))
         sim_out_of_memory();
-    report_profile_add_core(profile, source);
+
+    struct report_profile *profile = report_profile_of_core(title, "", source);
     prof_profile_free(source);
-    if (profile->failed)
+    if (!profile || profile->failed)
         sim_out_of_memory();
     profile->interval_ns = importer->interval_ns;
     profile->state_names = state_names;

@@ -87,8 +87,9 @@ bool report_profile_next(const struct report_profile *profile, struct report_cur
 void report_profile_merge(struct report_profile *profile, const struct report_profile *source,
                           bool with_list);
 
-/* Adds all that a profile of the core holds, and widens the span of time to cover it. */
-void report_profile_add_core(struct report_profile *profile, const struct prof_profile *source);
+/* Returns a copy of a profile of the core. Without memory it is NULL, or has failed. */
+struct report_profile *report_profile_of_core(const char *title, const char *isolate,
+                                              const struct prof_profile *source);
 
 /* Returns the sum of some profiles, with their samples in order of time, or NULL if there is no
  * memory. With `under_titles`, each one's stacks hang under a synthetic frame with its title. */
