@@ -82,29 +82,31 @@ static json_t *allocations_json(const struct report_node *node)
     return array;
 }
 
-static json_t *node_json(const struct report_stack *stack, uint32_t id)
+static json_t *node_json(const struct report_profile *profile, const struct report_stack *stack,
+                         uint32_t id, bool is_truth)
 {
     /* clang-format off */
-    return json_pack("{sI so so so si si si}",
+    json_t *node = json_pack("{sI so so so si si si sI sI}",
         "id", number(id),
         "parent", id == REPORT_ROOT ? json_null() : json_integer(stack->parent),
         "name", report_json_string(stack->name),
         "script", report_json_string(stack->function->script),
         "line", stack->function->line,
         "column", stack->function->column,
-        "call_line", stack->sums->call_line);
+        "call_line", stack->sums->call_line,
+        is_truth ? "self_ns" : "self", number(stack->self),
+        is_truth ? "total_ns" : "total", number(stack->total));
     /* clang-format on */
-}
 
-static void add_counts(json_t *node, const struct report_profile *profile,
-                       const struct report_stack *stack)
-{
+    if (is_truth)
+        return node;
     json_object_set_new(node, "inlined", json_boolean(stack->sums->inlined));
     json_object_set_new(node, "bailout", string_or_null(stack->bailout));
     json_object_set_new(node, "requests", json_integer(number(stack->sums->requests)));
     json_object_set_new(node, "lines", lines_json(stack->sums));
     json_object_set_new(node, "deopts", deopts_json(profile, stack->sums));
     json_object_set_new(node, "allocations", allocations_json(stack->sums));
+    return node;
 }
 
 static json_t *nodes_json(const struct report_profile *profile, const struct report_stacks *stacks,
@@ -112,17 +114,8 @@ static json_t *nodes_json(const struct report_profile *profile, const struct rep
 {
     json_t *array = json_array();
 
-    for (uint32_t id = 0; id < stacks->count; id++) {
-        const struct report_stack *stack = &stacks->items[id];
-        json_t *node = node_json(stack, id);
-
-        json_object_set_new(node, is_truth ? "self_ns" : "self", json_integer(number(stack->self)));
-        json_object_set_new(node, is_truth ? "total_ns" : "total",
-                            json_integer(number(stack->total)));
-        if (!is_truth)
-            add_counts(node, profile, stack);
-        json_array_append_new(array, node);
-    }
+    for (uint32_t id = 0; id < stacks->count; id++)
+        json_array_append_new(array, node_json(profile, &stacks->items[id], id, is_truth));
     return array;
 }
 
