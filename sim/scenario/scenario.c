@@ -70,35 +70,22 @@ static struct sim_scenario *refuse_file(const char *path, int error, struct sim_
     return NULL;
 }
 
-/* Returns a scenario that has only its source, or NULL. */
-static struct sim_scenario *begin(const char *path, const char *bytes, size_t size,
-                                  struct sim_text *errors)
+struct sim_scenario *sim_scenario_parse(const char *path, const char *bytes, size_t size,
+                                        const struct sim_load_options *options,
+                                        struct sim_text *errors)
 {
+    static const struct sim_load_options defaults;
+
     if (size > MAX_FILE_BYTES)
         return refuse_file(path, EFBIG, errors);
 
     struct sim_scenario *scenario = sim_alloc(1, sizeof *scenario);
     scenario->source.path = sim_arena_string(&scenario->arena, path);
     sim_decode(&scenario->source, &scenario->arena, bytes, size);
-    return scenario;
-}
-
-static struct sim_scenario *finish(struct sim_scenario *scenario,
-                                   const struct sim_load_options *options, struct sim_text *errors)
-{
-    static const struct sim_load_options defaults;
-
-    if (scenario && build(scenario, options ? options : &defaults, errors))
+    if (build(scenario, options ? options : &defaults, errors))
         return scenario;
     sim_scenario_free(scenario);
     return NULL;
-}
-
-struct sim_scenario *sim_scenario_parse(const char *path, const char *bytes, size_t size,
-                                        const struct sim_load_options *options,
-                                        struct sim_text *errors)
-{
-    return finish(begin(path, bytes, size, errors), options, errors);
 }
 
 struct sim_scenario *sim_scenario_load(const char *path, const struct sim_load_options *options,
@@ -106,11 +93,9 @@ struct sim_scenario *sim_scenario_load(const char *path, const struct sim_load_o
 {
     SIM_AUTO struct sim_text bytes = {0};
     int error = sim_read_file(path, MAX_FILE_BYTES, &bytes);
-    struct sim_scenario *scenario = error
-                                        ? refuse_file(path, error, errors)
-                                        : begin(path, sim_text_string(&bytes), bytes.count, errors);
 
-    return finish(scenario, options, errors);
+    return error ? refuse_file(path, error, errors)
+                 : sim_scenario_parse(path, sim_text_string(&bytes), bytes.count, options, errors);
 }
 
 void sim_scenario_free(struct sim_scenario *scenario)
