@@ -35,20 +35,14 @@ bool sim_node_is_blank(const struct sim_node *node)
     return node->kind == SIM_NODE_SCALAR && !*node->text;
 }
 
-static bool entry_equal(const struct sim_entry *a, const struct sim_entry *b)
-{
-    return sim_node_equal(&a->key, &b->key) && sim_node_equal(&a->value, &b->value);
-}
-
 bool sim_node_equal(const struct sim_node *a, const struct sim_node *b)
 {
     if (a->kind != b->kind || a->count != b->count)
         return false;
     if (a->kind == SIM_NODE_SCALAR)
         return strcmp(a->text, b->text) == 0;
-    for (uint32_t i = 0; i < a->count; i++)
-        if (a->kind == SIM_NODE_LIST ? !sim_node_equal(&a->items[i], &b->items[i])
-                                     : !entry_equal(&a->entries[i], &b->entries[i]))
+    for (size_t i = 0; i < sim_node_children(a); i++)
+        if (!sim_node_equal(&a->items[i], &b->items[i]))
             return false;
     return true;
 }

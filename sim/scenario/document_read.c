@@ -7,7 +7,6 @@
 #include "sim/memory.h"
 #include "surrogates.h"
 
-#include <assert.h>
 #include <string.h>
 #include <yaml.h>
 
@@ -17,9 +16,6 @@ enum {
 
 /* Only a plain `<<` merges, so it is told from a quoted one by this address. */
 static const char merge_key[] = "<<";
-
-static_assert(sizeof(struct sim_entry) == 2 * sizeof(struct sim_node),
-              "a mapping is read as a run of nodes");
 
 struct anchor {
     struct sim_node node;
@@ -235,7 +231,7 @@ static bool unshare_node(struct reader *reader, struct sim_node *node, int depth
     if (!count_node(reader, depth, 0))
         return false;
 
-    size_t count = node->kind == SIM_NODE_MAPPING ? 2 * (size_t)node->count : node->count;
+    size_t count = sim_node_children(node);
     if (reader->node_count + count > SIM_MAX_NODES) {
         reader->node_count += count;
         return count_node(reader, depth, 0);
@@ -257,8 +253,7 @@ static bool read_alias(struct reader *reader, struct sim_node *node, int depth)
         SIM_AUTO struct sim_text message = {0};
 
         sim_text_add_unknown(&message, "anchor", name, names->items, names->count);
-        sim_source_error(reader->errors, reader->source, node->place, "%s", message.items);
-        return false;
+        return FAIL(reader, node->place, "%s", message.items);
     }
     if (!reader->anchors.items[index].complete)
         return FAIL(reader, node->place, "the alias '%s' stands inside its own anchor", name);

@@ -52,17 +52,11 @@ static void copy_to_place(struct sim_arena *arena, struct sim_node *node, struct
     node->place = place;
     if (node->kind == SIM_NODE_SCALAR) {
         node->text = sim_arena_string(arena, node->text);
-    } else if (node->kind == SIM_NODE_LIST) {
-        node->items = sim_arena_copy(arena, node->items, node->count * sizeof *node->items);
-        for (uint32_t i = 0; i < node->count; i++)
-            copy_to_place(arena, &node->items[i], place);
-    } else {
-        node->entries = sim_arena_copy(arena, node->entries, node->count * sizeof *node->entries);
-        for (uint32_t i = 0; i < node->count; i++) {
-            copy_to_place(arena, &node->entries[i].key, place);
-            copy_to_place(arena, &node->entries[i].value, place);
-        }
+        return;
     }
+    node->items = sim_arena_copy(arena, node->items, sim_node_children(node) * sizeof *node);
+    for (size_t i = 0; i < sim_node_children(node); i++)
+        copy_to_place(arena, &node->items[i], place);
 }
 
 /* A value that opens with a bracket is YAML in flow style. Any other is text as it stands. */

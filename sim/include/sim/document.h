@@ -30,6 +30,14 @@ struct sim_entry {
     struct sim_node value;
 };
 
+_Static_assert(sizeof(struct sim_entry) == 2 * sizeof(struct sim_node), "see sim_node_children");
+
+/* How many nodes `items` leads to, for any kind. A mapping's are its keys and values in turn. */
+static inline size_t sim_node_children(const struct sim_node *node)
+{
+    return node->kind == SIM_NODE_MAPPING ? 2 * (size_t)node->count : node->count;
+}
+
 struct sim_document {
     struct sim_node root;
     struct sim_arena arena;
