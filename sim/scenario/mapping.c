@@ -58,35 +58,27 @@ static bool split_by_comma(const struct sim_entry *before, const struct sim_entr
            entry->key.place.column == number->place.column + number->place.width + 1;
 }
 
-static bool take_own_entries(struct key_set *set, uint32_t count, const struct sim_source *source,
-                             struct sim_text *errors)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        const struct sim_entry *entry = &set->entries[i];
-
-        if (entry->key.kind != SIM_NODE_SCALAR)
-            return SIM_REFUSE(errors, source, entry->key.place,
-                              "a key must be text, not a list or a mapping");
-        if (i > 0 && split_by_comma(entry - 1, entry))
-            return SIM_REFUSE(errors, source, entry[-1].value.place,
-                              "the comma splits '%s,%s' in two; %s", entry[-1].value.text,
-                              entry->key.text, sim_comma_advice(entry->key.text));
-
-        const struct sim_entry *first = take_entry(set, entry);
-        if (first)
-            return SIM_REFUSE(errors, source, entry->key.place,
-                              "the key '%s' is repeated; it first stands on line %" PRIu32,
-                              entry->key.text, first->key.place.line);
-    }
-    return true;
-}
-
 bool sim_mapping_validate(const struct sim_node *mapping, const struct sim_source *source,
                           struct sim_text *errors)
 {
     struct key_set set = {.entries = mapping->entries};
-    bool valid = take_own_entries(&set, mapping->count, source, errors);
+    bool valid = true;
 
+    for (uint32_t i = 0; valid && i < mapping->count; i++) {
+        const struct sim_entry *entry = &mapping->entries[i], *first;
+
+        if (entry->key.kind != SIM_NODE_SCALAR)
+            valid = SIM_REFUSE(errors, source, entry->key.place,
+                               "a key must be text, not a list or a mapping");
+        else if (i > 0 && split_by_comma(entry - 1, entry))
+            valid = SIM_REFUSE(errors, source, entry[-1].value.place,
+                               "the comma splits '%s,%s' in two; %s", entry[-1].value.text,
+                               entry->key.text, sim_comma_advice(entry->key.text));
+        else if ((first = take_entry(&set, entry)))
+            valid = SIM_REFUSE(errors, source, entry->key.place,
+                               "the key '%s' is repeated; it first stands on line %" PRIu32,
+                               entry->key.text, first->key.place.line);
+    }
     sim_names_free(&set.names);
     return valid;
 }
