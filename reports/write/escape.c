@@ -2,7 +2,6 @@
 
 #include "sim/unicode.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static void put_at_end(void *end, const char *bytes, size_t length)

@@ -20,10 +20,7 @@ static void add_chunk(struct sim_arena *arena, size_t needed)
 {
     size_t size = arena->newest ? arena->newest->size * 2 : FIRST_CHUNK_BYTES;
 
-    if (size > LARGEST_CHUNK_BYTES)
-        size = LARGEST_CHUNK_BYTES;
-    if (size < needed)
-        size = needed;
+    size = SIM_MAX(SIM_MIN(size, LARGEST_CHUNK_BYTES), needed);
 
     struct sim_arena_chunk *chunk = sim_resize(NULL, 1, sizeof *chunk + size);
     *chunk = (struct sim_arena_chunk){.older = arena->newest, .size = size};

@@ -1,6 +1,7 @@
 /* Suggestions for a misspelt name. */
 #include "sim/source.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum {
@@ -8,11 +9,6 @@ enum {
     MAX_EDITS = 3,
     MAX_LISTED = 10,
 };
-
-static int fold(char c)
-{
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
 
 /* Counts the letters to add, drop, change or swap to make one name the other, whatever their case.
  * Any result above `limit` only means "too many". */
@@ -37,8 +33,9 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 
         row[last + 1] = limit + 1;
         for (size_t j = first; j <= last; j++) {
-            row[j] = SIM_MIN(SIM_MIN(above[j], row[j - 1]) + 1,
-                             above[j - 1] + (fold(a[i - 1]) != fold(b[j - 1])));
+            row[j] =
+                SIM_MIN(SIM_MIN(above[j], row[j - 1]) + 1,
+                        above[j - 1] + (tolower((uint8_t)a[i - 1]) != tolower((uint8_t)b[j - 1])));
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
                 row[j] = SIM_MIN(row[j], two_above[j - 2] + 1);
             best = SIM_MIN(best, row[j]);
