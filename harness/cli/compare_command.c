@@ -185,15 +185,12 @@ static char *path_of(const struct report_comparison *comparison,
 
 static void add_side(struct sim_text *out, const char *label, const struct side *side)
 {
-    sim_text_add(out, label);
-    sim_text_add_printable(out, side->path);
-    if (side->is_scenario) {
-        sim_text_add(out, ", ");
-        sim_text_add_duration(out, side->total);
-        sim_text_add(out, " of true time\n");
-    } else {
-        sim_text_printf(out, ", %" PRIu64 " sample%s\n", side->total, side->total == 1 ? "" : "s");
-    }
+    if (side->is_scenario)
+        sim_text_add_line(out, "%s%s, %s of true time", label, side->path,
+                          sim_duration(side->total).text);
+    else
+        sim_text_add_line(out, "%s%s, %" PRIu64 " sample%s", label, side->path, side->total,
+                          side->total == 1 ? "" : "s");
 }
 
 static void add_text(struct sim_text *out, const struct side *sides,

@@ -172,13 +172,7 @@ static json_t *default_of(const struct sim_key *key)
         return json_boolean(key->fallback);
     if (key->type == SIM_TYPE_NUMBER)
         return key->fallback >= key->min ? json_integer((json_int_t)key->fallback) : NULL;
-    if (key->fallback == 0)
-        return NULL;
-
-    SIM_AUTO struct sim_text duration = {0};
-    sim_text_add_duration(&duration, key->fallback);
-
-    return json_string(duration.items);
+    return key->fallback ? json_string(sim_duration(key->fallback).text) : NULL;
 }
 
 static json_t *describe(const struct sim_key *key, bool with_default)

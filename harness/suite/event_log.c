@@ -48,7 +48,7 @@ static void describe(struct event_log *log, const struct run_event *event)
 
     log->place = run_place_of(event->os);
     sim_text_clear(&log->line);
-    sim_text_add_duration(&log->line, sim_now());
+    sim_text_add(&log->line, sim_duration(sim_now()).text);
     for (size_t i = 0; i < SIM_COUNT(words); i++) {
         sim_text_add(&log->line, *words[i] ? " " : "");
         sim_text_add(&log->line, words[i]);

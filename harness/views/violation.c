@@ -26,9 +26,8 @@ void violation_describe(struct sim_text *out, const struct subject *subject, enu
 
     if (violation->count == 0)
         return;
-    sim_text_printf(&heading, "%s at ", check_names[check]);
-    sim_text_add_duration(&heading, violation->time_ns);
-    sim_text_printf(&heading, ": %s", sim_text_string(&violation->message));
+    sim_text_printf(&heading, "%s at %s: %s", check_names[check],
+                    sim_duration(violation->time_ns).text, sim_text_string(&violation->message));
     subject_add_error(out, subject, violation->place, sim_text_string(&heading));
 
     violation_add_detail(&detail, violation);
@@ -76,9 +75,8 @@ void violations_note_allowed(struct sim_text *out, const struct subject *subject
         if (!(allowed & CHECK_BIT(check)))
             continue;
         violation_note_allowed(out, subject, check, violation->count, "time");
-        sim_text_add(out, "  first at ");
-        sim_text_add_duration(out, violation->time_ns);
-        sim_text_printf(out, ": %s\n", sim_text_string(&violation->message));
+        sim_text_printf(out, "  first at %s: %s\n", sim_duration(violation->time_ns).text,
+                        sim_text_string(&violation->message));
     }
     if (fired && fired == allowed && run_was_cut_short(result))
         sim_text_add_line(out,

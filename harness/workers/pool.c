@@ -322,8 +322,8 @@ void pool_describe_end(struct sim_text *out, const struct pool *pool,
         sim_text_printf(out, "was killed by signal %d (%s)", result->code, strsignal(result->code));
         break;
     case POOL_TIMED_OUT:
-        sim_text_add(out, "took longer than the --timeout of ");
-        sim_text_add_duration(out, pool->timeout_ns);
+        sim_text_printf(out, "took longer than the --timeout of %s",
+                        sim_duration(pool->timeout_ns).text);
         break;
     case POOL_NOT_RUN:
         sim_text_printf(out, "could not be started: %s", strerror(result->code));

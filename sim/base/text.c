@@ -97,7 +97,7 @@ void sim_text_add_shell_word(struct sim_text *text, const char *string)
     sim_text_add(text, "'");
 }
 
-void sim_text_add_duration(struct sim_text *text, uint64_t ns)
+struct sim_duration sim_duration(uint64_t ns)
 {
     static const char *const units[] = {"ns", "us", "ms", "s"};
     uint64_t unit_ns = 1;
@@ -105,17 +105,17 @@ void sim_text_add_duration(struct sim_text *text, uint64_t ns)
 
     for (; unit < 3 && ns >= unit_ns * 1000; unit++)
         unit_ns *= 1000;
-    sim_text_printf(text, "%" PRIu64, ns / unit_ns);
 
     uint64_t fraction = ns % unit_ns;
-    if (fraction) {
-        int digits = unit * 3;
+    int digits = unit * 3;
+    struct sim_duration spelt;
 
-        for (; fraction % 10 == 0; digits--)
-            fraction /= 10;
-        sim_text_printf(text, ".%0*" PRIu64, digits, fraction);
-    }
-    sim_text_add(text, units[unit]);
+    for (; digits > 0 && fraction % 10 == 0; digits--)
+        fraction /= 10;
+    /* With no digits asked for, a fraction of 0 prints as nothing. */
+    snprintf(spelt.text, sizeof spelt.text, "%" PRIu64 "%s%.*" PRIu64 "%s", ns / unit_ns,
+             digits ? "." : "", digits, fraction, units[unit]);
+    return spelt;
 }
 
 const char *sim_text_string(const struct sim_text *text)

@@ -47,10 +47,8 @@ static void durations_print_exactly(void)
     struct sim_text text = {0};
     const uint64_t durations[] = {0, 999, 1500, 1000001, 3000000000};
 
-    for (size_t i = 0; i < 5; i++) {
-        sim_text_add_duration(&text, durations[i]);
-        sim_text_add(&text, " ");
-    }
+    for (size_t i = 0; i < 5; i++)
+        sim_text_printf(&text, "%s ", sim_duration(durations[i]).text);
     CU_ASSERT_STRING_EQUAL(sim_text_string(&text), "0ns 999ns 1.5us 1.000001ms 3s ");
     sim_text_free(&text);
 }

@@ -22,12 +22,8 @@ void story_describe(struct sim_text *out, const struct story *story)
         source_width = strlen(line->source) > source_width ? strlen(line->source) : source_width;
     }
     SIM_EACH (line, story->lines) {
-        SIM_AUTO struct sim_text time = {0};
-
-        if (line->mark != STORY_GAP)
-            sim_text_add_duration(&time, line->time_ns);
         sim_text_printf(out, "%c %9s  ", line->mark == STORY_DEVIATION ? '>' : ' ',
-                        sim_text_string(&time));
+                        line->mark == STORY_GAP ? "" : sim_duration(line->time_ns).text);
         add_column(out, line->thread, thread_width);
         add_column(out, line->source, source_width);
         sim_text_add_line(out, "%s", line->text);

@@ -103,11 +103,8 @@ static void on_change(struct state *state, const struct run_event *event)
 static void fire(const struct checker *checker, const struct run_event *event, uint64_t ns,
                  const char *how)
 {
-    SIM_AUTO struct sim_text text = {0};
-
-    sim_text_add_duration(&text, ns);
     check_fire(checker, event->os, "a signal was sent to '%s' %s %s", event->thread->shown.name,
-               text.items, how);
+               sim_duration(ns).text, how);
 }
 
 static void on_raised(const struct checker *checker, const struct run_event *event)

@@ -166,16 +166,15 @@ static void fire(const struct matching *matching, const char *before, struct rep
     const struct run *run = matching->event->run;
     SIM_AUTO struct sim_text text = {0};
 
-    sim_text_add_duration(&text, sample.time_ns);
-    sim_text_add(&text, " in '");
+    sim_text_add(&text, "'");
     stack_table_describe(&text, &((struct state *)matching->checker->state)->stacks, stack);
     sim_text_add(&text, "'");
     if (run->adapter->claims & PROFSIM_LABELS) {
         check_describe_label(&text, run, true, sample.state);
         check_describe_label(&text, run, false, sample.tag);
     }
-    check_fire_on_profile(matching->checker, matching->event->recording, "%s at %s%s", before,
-                          text.items, after);
+    check_fire_on_profile(matching->checker, matching->event->recording, "%s at %s in %s%s", before,
+                          sim_duration(sample.time_ns).text, text.items, after);
 }
 
 /* Returns false, having fired, at the first that is no tick of its own. */

@@ -299,14 +299,10 @@ static void compare_function(const struct checker *checker, const struct run_eve
 static void compare_time(const struct checker *checker, const struct recording *recording,
                          const char *what, uint64_t given_ns, struct sim_range ns)
 {
-    SIM_AUTO struct sim_text text = {0};
-
-    if (given_ns >= ns.min && given_ns <= ns.max)
-        return;
-    sim_text_add_duration(&text, given_ns);
-    sim_text_add(&text, ", but should have ");
-    sim_text_add_duration(&text, given_ns < ns.min ? ns.min : ns.max);
-    check_fire_on_profile(checker, recording, "has as its %s %s", what, text.items);
+    if (given_ns < ns.min || given_ns > ns.max)
+        check_fire_on_profile(checker, recording, "has as its %s %s, but should have %s", what,
+                              sim_duration(given_ns).text,
+                              sim_duration(given_ns < ns.min ? ns.min : ns.max).text);
 }
 
 static void on_closed(const struct checker *checker, struct expected *expected,

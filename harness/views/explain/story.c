@@ -2,12 +2,6 @@
 
 #include <inttypes.h>
 
-static void add_time(struct sim_text *out, const char *before, uint64_t ns)
-{
-    sim_text_add(out, before);
-    sim_text_add_duration(out, ns);
-}
-
 static void add_rest(struct sim_text *out, size_t shown, size_t total)
 {
     if (total > shown)
@@ -18,16 +12,15 @@ static void add_delivery(struct sim_text *out, const struct watched_tick *watche
 {
     const struct raising *raised = &watched->raised;
 
-    sim_text_printf(out, "Tick %" PRIu64 " of %" PRIu64, watched->number, watched->tick_count);
-    add_time(out, " was raised at ", raised->first_ns);
-    add_quoted(out, " and delivered to thread ", watched->thread);
-    if (watched->delivered_ns == raised->first_ns) {
-        sim_text_add(out, " at once.\n");
-    } else {
-        add_time(out, " at ", watched->delivered_ns);
-        add_time(out, ", ", watched->delivered_ns - raised->first_ns);
-        sim_text_add(out, " later.\n");
-    }
+    sim_text_printf(out,
+                    "Tick %" PRIu64 " of %" PRIu64 " was raised at %s and delivered to thread ",
+                    watched->number, watched->tick_count, sim_duration(raised->first_ns).text);
+    if (watched->delivered_ns == raised->first_ns)
+        sim_text_add_line(out, "'%s' at once.", watched->thread);
+    else
+        sim_text_add_line(out, "'%s' at %s, %s later.", watched->thread,
+                          sim_duration(watched->delivered_ns).text,
+                          sim_duration(watched->delivered_ns - raised->first_ns).text);
     if (raised->count > 1)
         sim_text_printf(out, "It stands for %" PRIu64 " signals, which merged into one.\n",
                         raised->count);
@@ -38,10 +31,9 @@ static void add_position(struct sim_text *out, const struct tick_detail *detail,
 {
     const struct tick *tick = &detail->tick;
 
-    add_quoted(out, "The thread was in ", detail->truth.items[0].name);
-    add_quoted(out, ", at a step of kind ", sim_step_names[tick->step]);
-    add_quoted(out, ", in the VM state ", sim_state_names[tick->state]);
-    sim_text_add(out, ".\n");
+    sim_text_add_line(out, "The thread was in '%s', at a step of kind '%s', in the VM state '%s'.",
+                      detail->truth.items[0].name, sim_step_names[tick->step],
+                      sim_state_names[tick->state]);
     if (tick->place.line)
         sim_text_add_line(out, "Its action is at %s:%" PRIu32 ":%" PRIu32 ".",
                           scenario->source.path, tick->place.line, tick->place.column);
@@ -69,28 +61,27 @@ static void add_words(struct sim_text *out, const struct tick_detail *detail)
 
     sim_text_add(out, detail->words.count ? "\nThe stack held these words:\n"
                                           : "\nsp pointed at no word of any frame.\n");
-    SIM_EACH (word, detail->words) {
-        sim_text_printf(out, "  %2s %2s  %#" PRIxPTR ": %#18" PRIxPTR "  %s",
-                        word->address == registers->sp ? "sp" : "",
-                        word->address == registers->fp ? "fp" : "", word->address, word->value,
-                        word_role_phrases[word->role]);
-        add_quoted(out, " ", word->name);
-        sim_text_add(out, "\n");
-    }
+    SIM_EACH (word, detail->words)
+        sim_text_add_line(out, "  %2s %2s  %#" PRIxPTR ": %#18" PRIxPTR "  %s '%s'",
+                          word->address == registers->sp ? "sp" : "",
+                          word->address == registers->fp ? "fp" : "", word->address, word->value,
+                          word_role_phrases[word->role], word->name);
     add_rest(out, detail->words.count, detail->word_total);
 }
 
 static void add_frame(struct sim_text *out, const struct detail_frame *frame)
 {
-    sim_text_printf(out, "  %#" PRIxPTR " is in ", frame->address);
+    SIM_AUTO struct sim_text calls = {0};
+
     SIM_EACH (call, frame->calls) {
-        add_quoted(out, "", call->name);
+        sim_text_printf(&calls, "'%s'", call->name);
         if (call->line)
-            sim_text_printf(out, " at script line %" PRId32, call->line);
-        sim_text_add(out, call->inlined ? ", inlined into " : "");
+            sim_text_printf(&calls, " at script line %" PRId32, call->line);
+        sim_text_add(&calls, call->inlined ? ", inlined into " : "");
     }
-    sim_text_add(out, frame->code.optimized ? " (optimised)" : "");
-    sim_text_add(out, frame->hidden ? ", which profiles do not show\n" : "\n");
+    sim_text_add_line(out, "  %#" PRIxPTR " is in %s%s%s", frame->address, calls.items,
+                      frame->code.optimized ? " (optimised)" : "",
+                      frame->hidden ? ", which profiles do not show" : "");
     if (frame->rule != SIM_FRAME_BUILT)
         sim_text_printf(out, "    Here %s.\n", frame_rule_phrase(frame->rule));
 }
@@ -127,13 +118,16 @@ static void add_result(struct sim_text *out, const struct watched_tick *watched,
 {
     const struct tick_detail *detail = watched->detail;
 
-    add_quoted(out, "\nThe profiler ", profiler);
+    sim_text_add(out, "\n");
     if (detail->settled) {
-        add_time(out, " reported on it at ", watched->reported_ns);
-        sim_text_add(out, detail->incomplete ? ":\n  sampled: (truncated) > " : ":\n  sampled: ");
+        sim_text_add_line(out, "The profiler '%s' reported on it at %s:", profiler,
+                          sim_duration(watched->reported_ns).text);
+        sim_text_add(out, detail->incomplete ? "  sampled: (truncated) > " : "  sampled: ");
         add_stack(out, &detail->sample, detail->sample_total);
     } else {
-        sim_text_add(out, " made no report on this one tick, so it has no verdict.\n");
+        sim_text_add_line(
+            out, "The profiler '%s' made no report on this one tick, so it has no verdict.",
+            profiler);
     }
     sim_text_add(out, "  true:    ");
     add_stack(out, &detail->truth, detail->truth_total);

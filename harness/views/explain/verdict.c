@@ -3,13 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-void add_quoted(struct sim_text *out, const char *before, const char *name)
-{
-    sim_text_printf(out, "%s'", before);
-    sim_text_add_printable(out, name);
-    sim_text_add(out, "'");
-}
-
 /* How the sample's frames line up with the true ones, from the innermost outwards. */
 struct alignment {
     const struct detail_call *missing; /* the first true frame that it owes and lacks */
@@ -46,7 +39,7 @@ static void add_why_exact(struct sim_text *out, const struct watched_tick *watch
     const char *state = sim_pseudo_frame_names[sim_pseudo_frame_of(&detail->tick.truth)];
 
     if (state && detail->sample_total == 1 && strcmp(detail->sample.items[0].name, state) == 0)
-        add_quoted(out, "the thread's state was indeed ", state);
+        sim_text_printf(out, "the thread's state was indeed '%s'", state);
     else if (detail->sample_total == 0)
         sim_text_add(out, "nothing that this profiler claims to see was running");
     else if (align(watched).spared)
@@ -61,39 +54,37 @@ static void add_why_wrong(struct sim_text *out, const struct watched_tick *watch
     int32_t line = detail->sample.count ? detail->sample.items[0].line : 0;
     struct alignment found = align(watched);
 
-    if (found.extra) {
-        add_quoted(out, "it has ", found.extra->name);
-        sim_text_add(out, " where the true stack does not");
-    } else if (found.missing) {
-        add_quoted(out, "it leaves out ", found.missing->name);
-        sim_text_add(out, found.missing->inlined ? ", which was inlined" : "");
-        sim_text_add(out, ", and does not say so");
-    } else if (line && line != detail->tick.truth.line) {
+    if (found.extra)
+        sim_text_printf(out, "it has '%s' where the true stack does not", found.extra->name);
+    else if (found.missing)
+        sim_text_printf(out, "it leaves out '%s'%s, and does not say so", found.missing->name,
+                        found.missing->inlined ? ", which was inlined" : "");
+    else if (line && line != detail->tick.truth.line)
         sim_text_printf(out, "it gives script line %" PRId32 " for line %" PRId32, line,
                         detail->tick.truth.line);
-    } else {
-        sim_text_add(out, detail->truth_total > detail->truth.count
-                              ? "it differs from the truth beyond the frames shown"
-                              : "it lacks the line of its innermost frame");
-    }
-    if (detail->tick.corrupted)
-        sim_text_add(out, ".\nThe scenario had damaged the stack on purpose, so no check fails");
+    else if (detail->truth_total > detail->truth.count)
+        sim_text_add(out, "it differs from the truth beyond the frames shown");
+    else
+        sim_text_add(out, "it lacks the line of its innermost frame");
 }
 
 void verdict_add_reason(struct sim_text *out, const struct watched_tick *watched)
 {
     const struct tick_detail *detail = watched->detail;
+    SIM_AUTO struct sim_text why = {0};
 
-    sim_text_printf(out, "The sample is %s: ", verdict_names[detail->verdict]);
     if (detail->verdict == VERDICT_EXACT)
-        add_why_exact(out, watched);
+        add_why_exact(&why, watched);
     else if (detail->verdict == VERDICT_WRONG)
-        add_why_wrong(out, watched);
+        add_why_wrong(&why, watched);
     else if (detail->verdict == VERDICT_PARTIAL)
-        sim_text_add(out, "its frames are the true innermost ones, and it says that it is cut");
+        sim_text_add(&why, "its frames are the true innermost ones, and it says that it is cut");
     else if (detail->reason)
-        add_quoted(out, "the profiler gave no stack, and counted it under ", detail->reason);
+        sim_text_printf(&why, "the profiler gave no stack, and counted it under '%s'",
+                        detail->reason);
     else
-        sim_text_add(out, "the profiler gave no stack, and said that it had none");
-    sim_text_add(out, ".\n");
+        sim_text_add(&why, "the profiler gave no stack, and said that it had none");
+    sim_text_add_line(out, "The sample is %s: %s.", verdict_names[detail->verdict], why.items);
+    if (detail->verdict == VERDICT_WRONG && detail->tick.corrupted)
+        sim_text_add(out, "The scenario had damaged the stack on purpose, so no check fails.\n");
 }

@@ -27,7 +27,4 @@ void tick_story_add(struct sim_text *out, const struct watched_tick *watched,
 /* verdict.c: adds why it got its verdict, in a sentence or two. Its detail must be settled. */
 void verdict_add_reason(struct sim_text *out, const struct watched_tick *watched);
 
-/* Adds `before`, and then a user's name in quotes. */
-void add_quoted(struct sim_text *out, const char *before, const char *name);
-
 #endif

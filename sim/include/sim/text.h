@@ -39,8 +39,11 @@ void sim_text_add_printable(struct sim_text *text, const char *string);
 void sim_text_add_line(struct sim_text *text, const char *format, ...) SIM_PRINTF(2, 3);
 /* Adds a string as one word of a shell command. */
 void sim_text_add_shell_word(struct sim_text *text, const char *string);
-/* Adds a duration exactly, as a scenario would give it: 1.5ms. */
-void sim_text_add_duration(struct sim_text *text, uint64_t ns);
+
+/* Spells a duration exactly, as a scenario would give it: 1.5ms. Pass its `text` to a "%s". */
+struct sim_duration {
+    char text[48];
+} sim_duration(uint64_t ns);
 
 const char *sim_text_string(const struct sim_text *text) __attribute__((returns_nonnull));
 void sim_text_clear(struct sim_text *text);
