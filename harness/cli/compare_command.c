@@ -173,16 +173,6 @@ static bool read_side(struct side *side, const struct arguments *arguments, stru
 
 /* ---- Printing ---- */
 
-static char *path_of(const struct report_comparison *comparison,
-                     const struct report_difference *difference)
-{
-    char *path = report_stacks_path(comparison->stacks, difference->stack);
-
-    if (!path)
-        sim_out_of_memory();
-    return path;
-}
-
 static void add_side(struct sim_text *out, const char *label, const struct side *side)
 {
     if (side->is_scenario)
@@ -202,7 +192,7 @@ static void add_text(struct sim_text *out, const struct side *sides,
         sim_text_add(out, "\n      A        B     B - A  stack\n");
     for (size_t i = 0; i < shown; i++) {
         const struct report_difference *row = &comparison->differences[i];
-        SIM_AUTO char *path = path_of(comparison, row);
+        SIM_AUTO char *path = sim_allocated(report_stacks_path(comparison->stacks, row->stack));
 
         sim_text_add_line(out, "%6.2f%%  %6.2f%%  %+7.2f%%  %s", 100 * row->a, 100 * row->b,
                           100 * row->change, path);
@@ -224,7 +214,7 @@ static void add_json(struct sim_text *out, const struct side *sides,
 
     for (size_t i = 0; i < shown; i++) {
         const struct report_difference *row = &comparison->differences[i];
-        SIM_AUTO char *path = path_of(comparison, row);
+        SIM_AUTO char *path = sim_allocated(report_stacks_path(comparison->stacks, row->stack));
 
         json_array_append_new(rows, json_pack("{so sf sf sf}", "stack", report_json_string(path),
                                               "a", row->a, "b", row->b, "difference", row->change));
@@ -243,14 +233,12 @@ static void add_json(struct sim_text *out, const struct side *sides,
 static enum status compare(const struct arguments *arguments, const struct side *sides,
                            double limit, struct sim_text *errors)
 {
-    struct report_comparison *comparison = report_compare(sides[0].profile, sides[1].profile);
+    struct report_comparison *comparison =
+        sim_allocated(report_compare(sides[0].profile, sides[1].profile));
     uint64_t top = arguments->top.given ? arguments->top.value : DEFAULT_TOP;
+    size_t shown = SIM_MIN(top, comparison->difference_count);
     SIM_AUTO struct sim_text out = {0};
 
-    if (!comparison)
-        sim_out_of_memory();
-
-    size_t shown = top < comparison->difference_count ? top : comparison->difference_count;
     if (format_summary_is_json(arguments->format, arguments->output))
         add_json(&out, sides, comparison, shown);
     else

@@ -54,10 +54,8 @@ static void put_shares(struct sim_text *reply, const run_profile_list *profiles,
                        bool under_titles)
 {
     struct run_profile sum = titles_sum(profiles, title, under_titles);
-    struct report_stacks *stacks = report_stacks_create(sum.sampled, sum.truth);
+    struct report_stacks *stacks = sim_allocated(report_stacks_create(sum.sampled, sum.truth));
 
-    if (!stacks)
-        sim_out_of_memory();
     wire_put(reply, &stacks->items[REPORT_ROOT].total, sizeof(uint64_t));
     for (uint32_t id = REPORT_ROOT + 1; id < stacks->count; id++) {
         const struct report_stack *stack = &stacks->items[id], *whole = stack;
@@ -65,10 +63,8 @@ static void put_shares(struct sim_text *reply, const run_profile_list *profiles,
         if (!stack->self && !stack->true_self_ns)
             continue;
 
-        SIM_AUTO char *path = report_stacks_path(stacks, stack);
+        SIM_AUTO char *path = sim_allocated(report_stacks_path(stacks, stack));
 
-        if (!path)
-            sim_out_of_memory();
         while (whole->depth > (under_titles ? 1 : 0))
             whole = &stacks->items[whole->parent];
         wire_put(reply,

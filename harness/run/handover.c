@@ -74,9 +74,8 @@ void profsim_report_profile(struct profsim_isolate *isolate, const struct profsi
     } else if (arriving->profile) {
         refuse("a second profile in one stop");
     } else {
-        arriving->profile = report_profile_create(stopped->stopping->title, isolate->name);
-        if (!arriving->profile)
-            sim_out_of_memory();
+        arriving->profile =
+            sim_allocated(report_profile_create(stopped->stopping->title, isolate->name));
         arriving->profile->start_ns = profile->start_ns;
         arriving->profile->end_ns = profile->end_ns;
         arriving->profile->interval_ns = profile->interval_ns;

@@ -13,10 +13,8 @@ struct builder {
 static struct report_profile *create_profile(const struct run_event *event)
 {
     struct report_profile *profile =
-        report_profile_create(event->recording->title, event->isolate->shown.name);
+        sim_allocated(report_profile_create(event->recording->title, event->isolate->shown.name));
 
-    if (!profile)
-        sim_out_of_memory();
     profile->state_names = sim_state_names;
     profile->state_name_count = SIM_COUNT(sim_state_names);
     profile->tag_names = event->run->scenario->tags;

@@ -48,8 +48,7 @@ static void run_once(struct examination *exam, void (*on_event)(void *, const st
     };
 
     subject_run(&exam->subject, request, exam->repeat_command.items, result);
-    if (!golden_add_run(golden, exam->subject.adapter->name, result))
-        sim_out_of_memory();
+    golden_add_run(golden, exam->subject.adapter->name, result);
 }
 
 /* Says whether this process may run the profiler again. */

@@ -86,25 +86,21 @@ static void write_judgement(FILE *out, const struct run_result *result)
             fprintf(out, "  %s %" PRIu64 "\n", check_names[i], result->violations[i].count);
 }
 
-bool golden_add_run(struct sim_text *out, const char *profiler, const struct run_result *result)
+void golden_add_run(struct sim_text *out, const char *profiler, const struct run_result *result)
 {
     SIM_AUTO char *bytes = NULL;
     size_t size = 0;
-    FILE *file = open_memstream(&bytes, &size);
+    FILE *file = sim_allocated(open_memstream(&bytes, &size));
     bool whole = true;
 
-    if (!file)
-        return false;
     fprintf(file, HEADER "%d\nprofiler %s\n", VERSION, profiler);
     SIM_EACH (profile, result->profiles)
         whole &= write_profile(file, profile->sampled);
     write_judgement(file, result);
     write_counters(file, result);
-    whole &= !ferror(file);
-    whole &= fclose(file) == 0;
-    if (whole)
-        sim_text_append(out, bytes, size);
-    return whole;
+    if (!whole || ferror(file) || fclose(file) != 0)
+        sim_out_of_memory();
+    sim_text_append(out, bytes, size);
 }
 
 /* ---- Reading ---- */

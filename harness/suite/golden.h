@@ -12,8 +12,7 @@ enum golden_state {
 };
 
 void golden_add_path(struct sim_text *out, const struct subject *subject);
-/* Returns false if memory ran out. */
-bool golden_add_run(struct sim_text *out, const char *profiler, const struct run_result *result);
+void golden_add_run(struct sim_text *out, const char *profiler, const struct run_result *result);
 
 /* Gives the file's text as UTF-8 with no byte-order mark, and with only a plain newline after every
  * line. What is wrong with a damaged or unreadable one is added to `errors`. */

@@ -25,11 +25,8 @@ static void release(void *state)
 static json_t *profile_json(const run_profile_list *profiles, const char *title)
 {
     struct run_profile sum = titles_sum(profiles, title, false);
-    struct report_stacks *stacks = report_stacks_create(sum.sampled, sum.truth);
+    struct report_stacks *stacks = sim_allocated(report_stacks_create(sum.sampled, sum.truth));
     json_t *rows = json_array();
-
-    if (!stacks)
-        sim_out_of_memory();
 
     for (uint32_t i = REPORT_ROOT + 1; i < stacks->count; i++) {
         const struct report_stack *stack = &stacks->items[i];

@@ -72,8 +72,7 @@ static json_t *profiles(const struct showing *showing)
     for (size_t i = 0; i < showing->titles.count; i++) {
         struct run_profile sum = titles_sum(showing->profiles, showing->titles.items[i], false);
 
-        if (json_array_append_new(array, report_json(sum.sampled, sum.truth)) != 0)
-            sim_out_of_memory();
+        json_array_append_new(array, sim_allocated(report_json(sum.sampled, sum.truth)));
         titles_free_sum(&sum);
     }
     return array;

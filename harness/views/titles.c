@@ -45,15 +45,13 @@ struct run_profile titles_sum(const run_profile_list *profiles, const char *titl
             *SIM_PUSH(truths) = profile->truth;
     }
 
-    bool has_truth = truths.count == sampled.count;
     const char *name = title ? title : "";
-    struct run_profile sum = {
-        .sampled = report_profile_sum(name, sampled.items, sampled.count, under_titles),
-        .truth =
-            has_truth ? report_profile_sum(name, truths.items, truths.count, under_titles) : NULL,
-    };
-    if (!sum.sampled || (has_truth && !sum.truth))
-        sim_out_of_memory();
+    struct run_profile sum = {.sampled = sim_allocated(report_profile_sum(
+                                  name, sampled.items, sampled.count, under_titles))};
+
+    if (truths.count == sampled.count)
+        sum.truth =
+            sim_allocated(report_profile_sum(name, truths.items, truths.count, under_titles));
     return sum;
 }
 

@@ -93,7 +93,7 @@ static void a_run_is_written_in_full(void)
     };
     struct sim_text text = {0};
 
-    CU_ASSERT(golden_add_run(&text, "core", &result));
+    golden_add_run(&text, "core", &result);
     CU_ASSERT_STRING_EQUAL(sim_text_string(&text),
                            PLAIN "\nverdicts\n  exact 5\n  partial 0\n  declined 0\n  wrong 2\n"
                                  "\nchecks\n  wrong-sample 2\n"

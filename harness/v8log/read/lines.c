@@ -21,9 +21,7 @@ void lines_open(struct line_reader *reader, int fd)
     reader->buffer = sim_resize(NULL, reader->capacity = BLOCK_BYTES, 1);
     if (own < 0)
         return;
-    reader->file = gzdopen(own, "rb");
-    if (!reader->file)
-        sim_out_of_memory();
+    reader->file = sim_allocated(gzdopen(own, "rb"));
     gzbuffer(reader->file, ZLIB_BUFFER_BYTES);
 }
 

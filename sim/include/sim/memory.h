@@ -30,6 +30,14 @@ void *sim_alloc(size_t count, size_t size) __attribute__((returns_nonnull)); /* 
 void *sim_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 char *sim_copy_string(const char *text) __attribute__((returns_nonnull));
 
+/* The same for what a library has allocated: returns the block, unless that is NULL. */
+static inline void *sim_allocated(void *block)
+{
+    if (!block)
+        sim_out_of_memory();
+    return block;
+}
+
 /* A growing array. All zeros is an empty one; free(items) releases it. */
 #define SIM_ARRAY(type)         \
     struct {                    \
