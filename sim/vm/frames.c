@@ -56,11 +56,11 @@ void vm_change_instance(struct vm_thread *thread, struct vm_frame *frame,
 uintptr_t vm_return_address(const struct vm_frame *frame)
 {
     const struct vm_layout *layout = frame->code->layout;
+    uint32_t next = frame->deopt ? vm_instruction_of(frame)->target : frame->index + 1;
 
-    if (frame->deopt)
-        return frame->code->start +
-               layout->instructions.items[vm_instruction_of(frame)->target].offset;
-    return frame->code->start + vm_offset_after(layout, frame->index);
+    if (next == layout->instructions.count) /* Its last instruction is a call that never returns. */
+        return frame->code->start + layout->info.size;
+    return frame->code->start + layout->instructions.items[next].offset;
 }
 
 void vm_enter(struct vm_thread *thread, struct vm_code *code, const struct sim_action *call)

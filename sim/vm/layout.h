@@ -101,11 +101,4 @@ static inline uint32_t vm_site_of(const struct vm_layout *layout, uint32_t insta
     return body->sites[action - body->routine->actions];
 }
 
-/* Returns where an instruction ends, which for a call is its return address. */
-static inline uint32_t vm_offset_after(const struct vm_layout *layout, uint32_t index)
-{
-    return index + 1 < layout->instructions.count ? layout->instructions.items[index + 1].offset
-                                                  : (uint32_t)layout->info.size;
-}
-
 #endif
