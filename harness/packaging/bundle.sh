@@ -9,7 +9,7 @@ shift 4
 scratch=$(mktemp -d "$output.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 
-kept=('profsim_*' '__wrap_*' '__sanitizer_*' '__asan_*' '__tsan_*')
+kept=('profsim_*' '__wrap_*' '__sanitizer_*' '__asan_*' '__tsan_*' __gmon_start__)
 "$ld" -r --force-group-allocation -o "$scratch/profsim.o" --whole-archive "$@"
 "$objcopy" --wildcard "${kept[@]/#/--keep-global-symbol=}" "$scratch/profsim.o"
 "$ar" rcsD "$scratch/bundle.a" "$scratch/profsim.o"

@@ -4,12 +4,19 @@
 
 #include "sim/os.h"
 
+#include <elf.h>
 #include <signal.h>
 #include <ucontext.h>
 
 /* Lays out a stack so that a switch to the returned pointer calls entry, which must not return. */
 void *sim_cpu_prepare(void *stack_top, void (*entry)(void));
 void sim_cpu_switch(void **save_sp, void *load_sp);
+char *sim_cpu_thread_pointer(void);
+void sim_cpu_set_thread_pointer(char *pointer);
+/* Makes a thread control block that differs from another only in knowing its own address. */
+void sim_cpu_copy_control_block(char *to, const char *from, size_t bytes);
+/* Says whether the loader answers this relocation with the plain address of its symbol. */
+bool sim_cpu_relocates_pointer(const Elf64_Rela *relocation);
 void sim_cpu_fill_context(ucontext_t *context, const struct sim_cpu *cpu);
 
 /* As in Linux, a handler gets all three arguments with or without SA_SIGINFO. */
@@ -28,6 +35,28 @@ extern const char sim_cpu_handler_return[]; /* its return address */
             "    leaq " #hook "(%rip), %r11\n"         \
             "    call sim_cpu_call_hook\n"             \
             "    jmp *" #target "@GOTPCREL(%rip)\n"    \
+            "    .cfi_endproc\n"                       \
+            ".size " #name ", . - " #name "\n"         \
+            ".popsection\n");
+
+/* The same for a function of up to three words. It returns what `void *hook(first, second,
+ * return_address)` does, unless that is NULL, and anyone's call goes by way of the hook. */
+#define SIM_CPU_SHORTCUT(name, hook, target)           \
+    __asm__(".pushsection .text\n"                     \
+            ".weak " #name "\n"                        \
+            ".hidden " #name "\n"                      \
+            ".type " #name ", @function\n" #name ":\n" \
+            "    .cfi_startproc\n"                     \
+            "    pushq %rdi; pushq %rsi; pushq %rdx\n" \
+            "    .cfi_adjust_cfa_offset 24\n"          \
+            "    movq 24(%rsp), %rdx\n"                \
+            "    call " #hook "\n"                     \
+            "    popq %rdx; popq %rsi; popq %rdi\n"    \
+            "    .cfi_adjust_cfa_offset -24\n"         \
+            "    testq %rax, %rax\n"                   \
+            "    jnz 1f\n"                             \
+            "    jmp *" #target "@GOTPCREL(%rip)\n"    \
+            "1:  ret\n"                                \
             "    .cfi_endproc\n"                       \
             ".size " #name ", . - " #name "\n"         \
             ".popsection\n");

@@ -2,7 +2,11 @@
 
 #include "mode.h"
 
+#include <asm/hwcap2.h>
+#include <asm/prctl.h>
 #include <string.h>
+#include <sys/auxv.h>
+#include <sys/syscall.h>
 
 #ifndef __x86_64__
 #error "the simulator runs on x86-64 only"
@@ -116,6 +120,52 @@ void *sim_cpu_prepare(void *stack_top, void (*entry)(void))
     *frame = (struct switch_frame){.rbx = (uintptr_t)entry,
                                    .return_address = (uintptr_t)sim_cpu_first_frame + 1};
     return frame;
+}
+
+char *sim_cpu_thread_pointer(void)
+{
+    char *pointer;
+
+    __asm__ volatile("movq %%fs:0, %0" : "=r"(pointer));
+    return pointer;
+}
+
+SIM_UNSANITIZED void sim_cpu_set_thread_pointer(char *pointer)
+{
+    static enum {
+        UNKNOWN,
+        BY_INSTRUCTION,
+        BY_KERNEL
+    } way;
+    long number = SYS_arch_prctl;
+
+    if (way == UNKNOWN)
+        way = getauxval(AT_HWCAP2) & HWCAP2_FSGSBASE ? BY_INSTRUCTION : BY_KERNEL;
+    if (way == BY_INSTRUCTION)
+        __asm__ volatile("wrfsbase %0" : : "r"(pointer) : "memory");
+    else
+        __asm__ volatile("syscall"
+                         : "+a"(number)
+                         : "D"(ARCH_SET_FS), "S"(pointer)
+                         : "rcx", "r11", "memory");
+}
+
+void sim_cpu_copy_control_block(char *to, const char *from, size_t bytes)
+{
+    struct header {
+        void *block, *modules, *self;
+    };
+
+    memcpy(to, from, bytes);
+    *(struct header *)to = (struct header){.block = to, .self = to};
+}
+
+bool sim_cpu_relocates_pointer(const Elf64_Rela *relocation)
+{
+    uint64_t type = ELF64_R_TYPE(relocation->r_info);
+
+    return type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT ||
+           (type == R_X86_64_64 && relocation->r_addend == 0);
 }
 
 void sim_cpu_fill_context(ucontext_t *context, const struct sim_cpu *cpu)

@@ -4,6 +4,7 @@
 #include "pages.h"
 #include "sanitizers.h"
 #include "sim/memory.h"
+#include "tls.h"
 
 #include <sys/mman.h>
 
@@ -14,6 +15,8 @@ enum {
 
 struct sim_fiber {
     void *sp;
+    char *thread_pointer; /* that of `tls`, or the real thread's */
+    struct sim_tls tls;
     char *stack;
     size_t stack_bytes;
     void (*entry)(void);
@@ -26,15 +29,31 @@ static struct sim_fiber caller;
 static struct sim_fiber *running, *exited, *pool;
 static uint64_t run_number;
 
+#ifdef SIM_TSAN
+/* ThreadSanitizer keeps the running fiber in a thread-local variable. That of a fiber's own storage
+ * never changes, so it is told of a switch under the real thread's. */
+static void tell_tsan(const struct sim_fiber *to)
+{
+    sim_cpu_set_thread_pointer(caller.thread_pointer);
+    __tsan_switch_to_fiber(to->tsan_fiber, __tsan_switch_to_fiber_no_sync);
+}
+
+static void stop_posing(void)
+{
+    tell_tsan(running);
+    sim_cpu_set_thread_pointer(running->thread_pointer);
+}
+#endif
+
 /* ThreadSanitizer can only be told about the running fiber, so this poses as the other one. */
 static void retire_from_tsan(struct sim_fiber *fiber)
 {
     (void)fiber;
 #ifdef SIM_TSAN
-    __tsan_switch_to_fiber(fiber->tsan_fiber, __tsan_switch_to_fiber_no_sync);
+    tell_tsan(fiber);
     sim_tsan_watch();
     __tsan_release(&caller);
-    __tsan_switch_to_fiber(running->tsan_fiber, __tsan_switch_to_fiber_no_sync);
+    stop_posing();
     __tsan_destroy_fiber(fiber->tsan_fiber);
 #endif
 }
@@ -84,6 +103,8 @@ static void arrive(void)
 static void start(void)
 {
     arrive();
+    if (running->thread_pointer == running->tls.pointer)
+        sim_tls_begin(&running->tls);
     running->entry();
 }
 
@@ -93,7 +114,8 @@ void sim_fiber_switch(struct sim_fiber *to)
 
     running = to;
     SIM_IF_ASAN(__sanitizer_start_switch_fiber(&from->asan_fake_stack, to->stack, to->stack_bytes);)
-    SIM_IF_TSAN(__tsan_switch_to_fiber(to->tsan_fiber, __tsan_switch_to_fiber_no_sync);)
+    SIM_IF_TSAN(tell_tsan(to);)
+    sim_cpu_set_thread_pointer(to->thread_pointer);
     sim_cpu_switch(&from->sp, to->sp);
     arrive();
 }
@@ -133,9 +155,11 @@ static void introduce_to_tsan(struct sim_fiber *fiber)
     if (fiber->last_run == run_number)
         map_stack(fiber->stack);
     fiber->tsan_fiber = __tsan_create_fiber(0);
-    __tsan_switch_to_fiber(fiber->tsan_fiber, __tsan_switch_to_fiber_no_sync);
+    tell_tsan(fiber);
     sim_tsan_ignore();
-    __tsan_switch_to_fiber(running->tsan_fiber, __tsan_switch_to_fiber_no_sync);
+    if (fiber->thread_pointer == fiber->tls.pointer)
+        sim_tls_copy_variable(&fiber->tls, fiber->tsan_fiber);
+    stop_posing();
 #endif
 }
 
@@ -144,6 +168,9 @@ struct sim_fiber *sim_fiber_create(void (*entry)(void))
     struct sim_fiber *fiber = pool ? pool : allocate();
 
     pool = fiber->next_free;
+    if (running != &caller)
+        sim_tls_renew(&fiber->tls);
+    fiber->thread_pointer = running != &caller ? fiber->tls.pointer : caller.thread_pointer;
     introduce_to_tsan(fiber);
     fiber->last_run = run_number;
     fiber->entry = entry;
@@ -161,7 +188,8 @@ void sim_fiber_set_name(struct sim_fiber *fiber, const char *name)
 struct sim_fiber *sim_fibers_begin(void)
 {
     run_number++;
-    caller = (struct sim_fiber){SIM_IF_TSAN(.tsan_fiber = __tsan_get_current_fiber(), ).sp = NULL};
+    caller = (struct sim_fiber){.thread_pointer = sim_tls_real_pointer()};
+    SIM_IF_TSAN(caller.tsan_fiber = __tsan_get_current_fiber();)
     sim_tsan_ignore();
     return running = &caller;
 }

@@ -8,7 +8,8 @@ struct sim_fiber;
 struct sim_fiber *sim_fibers_begin(void);
 void sim_fibers_end(void);
 
-/* The entry function must not return. */
+/* The entry function must not return. A run's first fiber goes on with the caller's thread-local
+ * variables, and each of the others starts with its own. */
 struct sim_fiber *sim_fiber_create(void (*entry)(void));
 void sim_fiber_set_name(struct sim_fiber *fiber, const char *name);
 void sim_fiber_switch(struct sim_fiber *to);

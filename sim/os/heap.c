@@ -44,6 +44,9 @@ static void add_region(const void *address)
 
 void sim_heap_track(void *address, size_t bytes, const void *site)
 {
+    /* What a static object is born with lasts as long as the process, and is no leak. */
+    if (sim_kernel.current->statics_begun)
+        return;
     SIM_RESERVE(blocks, blocks.count + 1);
     if (!position_of(address))
         add_region(address);

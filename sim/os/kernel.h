@@ -15,8 +15,9 @@ struct sim_kernel {
     struct sim_link *living;  /* of sim_thread.in_living, oldest first */
     struct sim_fiber *caller; /* where sim_os_run waits */
     bool main_ended, deviated;
-    bool stopped;     /* by an event */
-    bool in_callback; /* there are no points inside on_event and choose */
+    bool traps_system_calls; /* the real kernel reads this byte */
+    bool stopped;            /* by an event */
+    bool in_callback;        /* there are no points inside on_event and choose */
     uint64_t resources;
     bool resources_withheld;
 

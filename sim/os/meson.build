@@ -25,11 +25,11 @@ unsafe_calls = {
     scanf fscanf vscanf vfscanf __isoc99_scanf __isoc99_fscanf __isoc99_vscanf __isoc99_vfscanf
     fgets getchar getc fgetc ungetc fread getw fgetws getwc fgetwc __fgets_chk __fread_chk
     fopen fopen64 freopen freopen64 fdopen fmemopen open_memstream fopencookie tmpfile tmpfile64
-    popen pclose fclose fcloseall fflush setbuf setbuffer setlinebuf setvbuf flockfile ftrylockfile
+    popen pclose fclose fcloseall fflush setbuf setbuffer setlinebuf setvbuf
     fseek fseeko fseeko64 ftell ftello ftello64 rewind fgetpos fgetpos64 fsetpos fsetpos64
     feof ferror clearerr
 
-    dlopen dlmopen dlclose dlsym dlvsym dladdr dladdr1 dlinfo dl_iterate_phdr
+    dlmopen dladdr dladdr1 dlinfo dl_iterate_phdr
     backtrace backtrace_symbols_fd _Unwind_Backtrace _Unwind_Find_FDE _Unwind_FindEnclosingFunction
 
     localtime localtime_r gmtime gmtime_r ctime ctime_r mktime timelocal timegm tzset
@@ -90,6 +90,9 @@ wrapped_calls = unmodelled_calls + '''
   memalign valloc pvalloc wcsdup asprintf vasprintf __asprintf_chk __vasprintf_chk
   getline getdelim __getdelim realpath canonicalize_file_name getcwd get_current_dir_name
   backtrace_symbols __cxa_demangle
+  __cxa_guard_acquire __cxa_guard_release __cxa_guard_abort
+  __cxa_thread_atexit __cxa_thread_atexit_impl
+  dlopen dlclose dlsym dlvsym flockfile ftrylockfile funlockfile
 '''.split()
 
 foreach array : ['nw', 'na']
@@ -112,7 +115,8 @@ foreach kind, names : unsafe_calls
   endforeach
 endforeach
 
-wrap_args = ['-Wl,--wrap=' + ',--wrap='.join(wrapped_calls)]
+# A library that is opened later finds the points by name.
+wrap_args = ['-Wl,--wrap=' + ',--wrap='.join(wrapped_calls), '-rdynamic']
 
 # DWARF 4, since addr2line misses inlined functions in clang's DWARF 5.
 point_args = ['-gdwarf-4', '-fno-optimize-sibling-calls']
@@ -123,6 +127,8 @@ guest_args = ['-include', meson.project_source_root() / 'sim/include/profsim_poi
 
 configure_file(output: 'unmodelled_calls.h',
   configuration: {'SIM_UNMODELLED_CALLS(X)': 'X(' + ') X('.join(unmodelled_calls) + ')'})
+configure_file(output: 'wrapped_calls.h',
+  configuration: {'SIM_WRAPPED_CALLS(X)': 'X(' + ') X('.join(wrapped_calls) + ')'})
 configure_file(output: 'unsafe_calls.h',
   configuration: {'SIM_UNSAFE_CALLS(X)': ' '.join(unsafe_rows)})
 
@@ -140,6 +146,7 @@ sim_os_lib = static_library('simos',
   'alarm.c', 'choice.c', 'clock.c', 'cpu_x86_64.c', 'event.c', 'fiber.c', 'heap.c', 'mode.c',
   'pages.c', 'pending.c', 'point.c', 'roster.c', 'run.c', 'scheduler.c', 'signals.c', 'thread.c',
   'timer.c', 'wait.c',
+  'libraries.c', 'tls.c',
   'posix/allocation.c', 'posix/clocks.c', 'posix/condition.c', 'posix/keys.c', 'posix/mutex.c',
   'posix/once.c', 'posix/semaphores.c', 'posix/signalling.c', 'posix/sleep.c', 'posix/stand_in.c',
   'posix/threads.c', 'posix/timers.c', 'posix/unmodelled.c',

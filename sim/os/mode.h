@@ -3,6 +3,7 @@
 #define SIM_OS_MODE_H
 
 #include "sanitizers.h"
+#include "thread.h"
 
 enum sim_mode {
     SIM_OUTSIDE,
@@ -13,8 +14,11 @@ enum sim_mode {
 /* Thread-local, so that the process's other real threads are always outside. */
 extern _Thread_local enum sim_mode sim_mode __attribute__((tls_model("initial-exec")));
 
+/* The guest's errno is the real one, and is put aside while the host runs. */
 static inline void sim_to_guest(void)
 {
+    *sim_kernel.current->errno_at = sim_kernel.current->guest_errno;
+    sim_kernel.traps_system_calls = true;
     sim_tsan_watch();
     sim_mode = SIM_GUEST;
 }
@@ -23,6 +27,8 @@ static inline void sim_to_host(void)
 {
     sim_mode = SIM_HOST;
     sim_tsan_ignore();
+    sim_kernel.traps_system_calls = false;
+    sim_kernel.current->guest_errno = *sim_kernel.current->errno_at;
 }
 
 #endif

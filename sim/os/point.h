@@ -22,8 +22,10 @@ static inline void sim_spin_reset(struct sim_thread *thread)
     thread->spin_limit = sim_kernel.config.choose ? SIM_TURN_POINTS : SIM_ROUND_POINTS;
 }
 
-/* What instrumented guests call. */
+/* What instrumented guests call, also from a shared library. */
+#pragma GCC visibility push(default)
 void profsim_atomic_point(const char *operation);
 void __sanitizer_cov_trace_pc(void);
+#pragma GCC visibility pop
 
 #endif

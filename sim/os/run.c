@@ -2,6 +2,7 @@
 #include "fiber.h"
 #include "heap.h"
 #include "kernel.h"
+#include "libraries.h"
 #include "mode.h"
 #include "pages.h"
 #include "posix/entropy.h"
@@ -69,6 +70,7 @@ void sim_os_run(const struct sim_os_config *config, void (*main)(void *), void *
                 struct sim_os_result *result)
 {
     assert(sim_mode == SIM_OUTSIDE);
+    sim_libraries_redirect();
     sim_kernel = (struct sim_kernel){.config = *config, .caller = sim_fibers_begin()};
     sim_mode = SIM_HOST;
     sim_signals_begin();

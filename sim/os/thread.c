@@ -11,6 +11,7 @@
 #include "sim/map.h"
 #include "wait.h"
 
+#include <errno.h>
 #include <string.h>
 
 enum {
@@ -24,6 +25,8 @@ static void run_thread(void)
 {
     struct sim_thread *self = sim_kernel.current;
 
+    sim_mode = SIM_HOST;
+    self->errno_at = &errno;
     SIM_ACQUIRE(&self->argument);
     sim_emit_text(SIM_THREAD_STARTED, NULL);
     if (self->run_host) {
@@ -47,7 +50,7 @@ static struct sim_thread *allocate(void)
     memset((char *)thread + sizeof thread->member, 0,
            offsetof(struct sim_thread, pending.signals) - sizeof thread->member);
     sim_text_clear(&thread->first_name);
-    thread->keys.count = 0;
+    thread->keys.count = thread->destructors.count = 0;
     thread->id = (uint32_t)thread->member.id;
     thread->tid = SIM_PID + (pid_t)thread->id;
     return thread;

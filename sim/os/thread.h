@@ -56,7 +56,8 @@ struct sim_thread {
     struct sim_cpu cpu;
     struct sim_clock clock;
     size_t busy_index;
-    int guest_errno;
+    int guest_errno, *errno_at;
+    unsigned statics_begun; /* a function's or a library's, which it is initialising */
 
     /* Sets of signals. */
     uint64_t blocked;       /* by its mask */
@@ -75,6 +76,11 @@ struct sim_thread {
         void *value;
     })
     keys;
+    SIM_ARRAY(struct sim_destructor {
+        void (*destroy)(void *);
+        void *object;
+    })
+    destructors; /* of its thread_local objects */
 };
 
 struct sim_thread *sim_thread_create_guest(void *(*run)(void *), void *argument);

@@ -53,7 +53,7 @@ test_the_guide_gives_a_working_command() {
 test_only_public_symbols_are_exported() {
     nm -g --defined-only "$libdir/libprofsim.a" | awk 'NF == 3 { print $3 }' >symbols
     has_line symbols profsim_main
-    same "$(grep -vE '^(profsim_|__wrap_|__sanitizer_|__[at]san_)' symbols)" ''
+    same "$(grep -vE '^(profsim_|__wrap_|__sanitizer_|__[at]san_|__gmon_start__)' symbols)" ''
     local symbol
     while read -r symbol; do
         gives 0 grep -rqw "$symbol" "$(pkg-config --variable=includedir profsim)"

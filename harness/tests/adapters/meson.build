@@ -9,6 +9,9 @@ foreach name, peer : {'guide': cc.cmd_array(), 'sites': cc.cmd_array(), 'cxx': c
     args: [files(name + '_test.sh'), profsim_exe, meson.project_source_root(), peer],
     depends: installed_targets, suite: 'adapters', timeout: 120)
 endforeach
+test('libraries', bash,
+  args: [files('libraries_test.sh'), profsim_exe, meson.project_source_root(), cxx_name],
+  depends: installed_targets, suite: 'adapters', timeout: 120)
 test('gperftools', bash,
   args: [files('gperftools_test.sh'), profsim_exe, meson.project_source_root(), gperftools_exe],
   suite: 'adapters', timeout: 120)

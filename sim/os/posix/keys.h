@@ -1,4 +1,4 @@
-/* Thread-specific data. */
+/* Thread-specific data, and the destructors of thread_local objects. */
 #ifndef SIM_OS_KEYS_H
 #define SIM_OS_KEYS_H
 

@@ -1,4 +1,4 @@
-/* pthread_once. */
+/* pthread_once, and C++'s guards of function-local statics. */
 #ifndef SIM_OS_ONCE_H
 #define SIM_OS_ONCE_H
 

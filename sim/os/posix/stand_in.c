@@ -1,5 +1,6 @@
 #include "stand_in.h"
 
+#include "libraries.h"
 #include "point.h"
 #include "signals.h"
 
@@ -19,33 +20,19 @@ static void report_if_in_handler(enum sim_call_kind kind)
     }
 }
 
-/* clang links a sanitizer's runtime into the program, ahead of the program's own code, and so its
- * calls are wrapped too. Those that it makes to write a report are not the handler's. */
-static bool in_sanitizer(uintptr_t site)
-{
-    extern const char _start[], etext[];
-    /* Each runtime has this, after the code that unwinds and names addresses. */
-    extern void __ubsan_get_current_report_data(void) __attribute__((weak));
-    uintptr_t end = (uintptr_t)__ubsan_get_current_report_data;
-
-    return (uintptr_t)_start < site && site < end && end < (uintptr_t)etext;
-}
-
 SIM_UNSANITIZED void sim_call_note(const char *name, const void *site, enum sim_call_kind kind)
 {
     if (sim_mode != SIM_GUEST || !sim_kernel.current->handler_depth ||
-        in_sanitizer((uintptr_t)site))
+        sim_is_linked_sanitizer(site))
         return;
     sim_to_host();
 
     struct sim_thread *self = sim_kernel.current;
     struct sim_call outer = self->call;
-    int real_errno = errno; /* perror is about to read it */
 
     self->call = (struct sim_call){name, site};
     report_if_in_handler(kind);
     self->call = outer;
-    errno = real_errno;
     sim_to_guest();
 }
 

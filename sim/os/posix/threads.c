@@ -8,7 +8,7 @@
 
 SIM_WRAPPER(int *, __errno_location, (void))
 {
-    return sim_mode == SIM_GUEST ? &sim_kernel.current->guest_errno : __real___errno_location();
+    return __real___errno_location(); /* It is wrapped only for the sake of old link commands. */
 }
 
 SIM_WRAPPER(pthread_t, pthread_self, (void))

@@ -9,6 +9,7 @@ endforeach
 
 # These are guests throughout, so ThreadSanitizer watches them.
 conformance = ['posix_threads', 'posix_signals', 'posix_syscall', 'posix_time']
+conformance += 'posix_storage'
 foreach name : conformance + ['points', 'sanitizer']
   test('os-' + name, executable(name + '_test', name + '_test.c', c_args: guest_args,
       link_with: os_rig, dependencies: [suite_dep, sim_os_dep]),

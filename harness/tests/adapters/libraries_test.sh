@@ -1,0 +1,78 @@
+#!/usr/bin/env bash
+# A profiler in a shared library. Takes the command, the source and the C++ compiler.
+cxx=$3
+if ! "$cxx" -x c++ -fsyntax-only - <<<'#include <new>' 2>/dev/null; then
+    echo "$cxx is missing"
+    exit 77
+fi
+library_source=$(realpath "$(dirname "$0")/library.cc")
+# shellcheck source=installed.sh
+source "$(dirname "$0")/installed.sh"
+
+read -ra cflags < <(pkg-config --cflags profsim)
+"$cxx" -shared -fPIC "${cflags[@]}" "$library_source" -o "$scratch/libwhole.so" || exit 1
+echo 'isolates: {app: [{work: 1ms}]}' >"$scratch/a.yaml"
+simulated='pid 5000000, by dlsym 5000000, in the constructor'
+
+# adapter CALLBACK STATEMENTS [FLAG...]: builds one that runs those in that callback.
+adapter() {
+    cat >adapter.c <<END
+#include <dlfcn.h>
+#include <profsim.h>
+#include <signal.h>
+#include <unistd.h>
+int exercise(void);
+static void on_signal(int signal) { profsim_report_loss(NULL, write(-1, "", 1) ? "lost" : ""); }
+static int callback() { $2; }
+int main(int argc, char **argv)
+{
+    return profsim_main(argc, argv, &(struct profsim_adapter){.name = "a", .$1 = callback});
+}
+END
+    builds "$cxx" -x c adapter.c -x none "${@:3}" -- profsim
+}
+
+test_the_library_passes_on_the_real_system() {
+    echo 'extern "C" int exercise(); int main() { return exercise(); }' >main.cc
+    gives 0 "$cxx" main.cc "$library_source" -pthread
+    gives 0 ./a.out
+    lacks "$out" "$simulated"
+}
+
+test_a_linked_library_is_simulated() {
+    adapter setup 'return exercise()' "$scratch/libwhole.so"
+    gives 0 ./a.out run ../a.yaml
+    has "$out" "$simulated"
+    has "$out" 'at 1704067200'
+    gives 0 ./a.out hunt ../a.yaml --runs 100 --no-faults
+}
+
+# The thread that opens it had its storage before the library came.
+test_an_opened_library_is_simulated_from_its_constructors_on() {
+    adapter thread_started "
+        void *library = dlopen(\"$scratch/libwhole.so\", RTLD_NOW);
+        return ((int (*)(void))dlsym(library, \"exercise\"))()" -Wl,--as-needed
+    gives 0 ./a.out run ../a.yaml
+    has_line "$out" "$simulated 5000000, at 1704067200"
+}
+
+test_a_library_is_simulated_again_after_it_was_closed() {
+    echo 'int getpid(void); int pid(void) { return getpid(); }' >pid.c
+    gives 0 "$cxx" -x c -shared -fPIC -nostartfiles pid.c -o pid.so
+    adapter setup "
+        for (int i = 0; i < 2; i++) {
+            void *library = dlopen(\"./pid.so\", RTLD_LAZY);
+            if (((int (*)(void))dlsym(library, \"pid\"))() != 5000000 || dlclose(library))
+                return 1;
+        }
+        return 0"
+    gives 0 ./a.out run ../a.yaml
+}
+
+test_a_real_call_that_fails_in_a_handler_changes_errno() {
+    adapter thread_started 'return signal(SIGPROF, on_signal) || raise(SIGPROF) || !signal(SIGPROF, SIG_IGN)'
+    gives 1 ./a.out run ../a.yaml
+    has "$err" 'error: handler-errno'
+}
+
+run_tests

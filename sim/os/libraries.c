@@ -1,0 +1,249 @@
+#include "libraries.h"
+
+#include "cpu.h"
+#include "pages.h"
+#include "posix/stand_in.h"
+#include "tls.h"
+#include "wrapped_calls.h"
+
+#include <dlfcn.h>
+#include <fnmatch.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum {
+    PAGE_BYTES = 4096
+};
+
+#define DECLARATION(name) extern char wrap_##name[] __asm__("__wrap_" #name);
+#define ROW(name) {#name, wrap_##name},
+SIM_WRAPPED_CALLS(DECLARATION)
+static const struct wrapper {
+    const char *name;
+    void *address;
+} wrappers[] = {SIM_WRAPPED_CALLS(ROW)};
+
+static struct sim_map by_name;  /* of indexes in `wrappers`, by the hash of the name */
+static struct sim_map loaded;   /* the objects that have been seen, by their headers' address */
+static unsigned long long adds; /* of objects, as the loader last counted them */
+
+static const char tools[] = "@(lib[atl]san.*|libubsan.*|libclang_rt.*|vgpreload_*)";
+static const char system_files[] =
+    "@(libc.so*|libm.so*|ld-linux*|linux-vdso*|libgcc_s.*|libnss_*|libresolv.*)";
+static bool has_tool;
+
+extern const char _start[], etext[]; /* the program's own code */
+
+static bool is_named(const char *path, const char *pattern)
+{
+    return fnmatch(pattern, basename(path), FNM_EXTMATCH) == 0;
+}
+
+static bool is_system_file(const char *path)
+{
+    return is_named(path, system_files) || is_named(path, tools) || strstr(path, "/gconv/");
+}
+
+SIM_UNSANITIZED bool sim_is_linked_sanitizer(const void *address)
+{
+    /* Each runtime has this, after the code that unwinds and names addresses. The runtime stands
+     * ahead of the program's own code. */
+    extern void __ubsan_get_current_report_data(void) __attribute__((weak));
+    uintptr_t site = (uintptr_t)address, end = (uintptr_t)__ubsan_get_current_report_data;
+
+    return (uintptr_t)_start < site && site < end && end < (uintptr_t)etext;
+}
+
+bool sim_is_system_code(const void *address)
+{
+    Dl_info info;
+
+    return sim_is_linked_sanitizer(address) ||
+           (dladdr(address, &info) && is_system_file(info.dli_fname));
+}
+
+bool sim_has_tool(void)
+{
+    extern void __sanitizer_set_death_callback(void (*callback)(void)) __attribute__((weak));
+
+    return has_tool || __sanitizer_set_death_callback;
+}
+
+static void *wrapper_of(const char *name)
+{
+    const uint64_t *index = sim_map_find(&by_name, sim_hash_string(name) | 1);
+
+    return index && strcmp(wrappers[*index].name, name) == 0 ? wrappers[*index].address : NULL;
+}
+
+/* ---- Relocations ---- */
+
+static const Elf64_Phdr *find_segment(const struct dl_phdr_info *object, uint32_t type)
+{
+    for (size_t i = 0; i < object->dlpi_phnum; i++)
+        if (object->dlpi_phdr[i].p_type == type)
+            return &object->dlpi_phdr[i];
+    return NULL;
+}
+
+/* The loader has made the addresses among these values absolute. */
+static uintptr_t dynamic_value(const struct dl_phdr_info *object, Elf64_Sxword tag)
+{
+    const Elf64_Dyn *entry =
+        (const Elf64_Dyn *)(object->dlpi_addr + find_segment(object, PT_DYNAMIC)->p_vaddr);
+
+    while (entry->d_tag != DT_NULL && entry->d_tag != tag)
+        entry++;
+    return entry->d_tag == tag ? entry->d_un.d_val : 0;
+}
+
+SIM_UNSANITIZED static void redirect_table(const struct dl_phdr_info *object, Elf64_Sxword table,
+                                           Elf64_Sxword size)
+{
+    const Elf64_Rela *entries = (const Elf64_Rela *)dynamic_value(object, table);
+    const Elf64_Sym *symbols = (const Elf64_Sym *)dynamic_value(object, DT_SYMTAB);
+    const char *names = (const char *)dynamic_value(object, DT_STRTAB);
+    size_t count = dynamic_value(object, size) / sizeof *entries;
+
+    for (size_t i = 0; i < count; i++) {
+        const Elf64_Sym *symbol = &symbols[ELF64_R_SYM(entries[i].r_info)];
+
+        if (!sim_cpu_relocates_pointer(&entries[i]) || ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT)
+            continue;
+
+        void **slot = (void **)(object->dlpi_addr + entries[i].r_offset);
+        void *wrapper = wrapper_of(names + symbol->st_name);
+        if (wrapper && *slot)
+            *slot = wrapper;
+    }
+}
+
+/* The loader makes the whole pages of this segment read-only once it has relocated them. */
+static void protect_relocated(const struct dl_phdr_info *object, int protection)
+{
+    const Elf64_Phdr *segment = find_segment(object, PT_GNU_RELRO);
+
+    if (!segment)
+        return;
+
+    uintptr_t start = object->dlpi_addr + segment->p_vaddr, end = start + segment->p_memsz;
+    start -= start % PAGE_BYTES;
+    if (mprotect((void *)start, end - end % PAGE_BYTES - start, protection) != 0)
+        sim_pages_exhausted();
+}
+
+/* Says whether the object is new. */
+static bool remember(const struct dl_phdr_info *object)
+{
+    return (*sim_map_at(&loaded, (uintptr_t)object->dlpi_phdr))++ == 0;
+}
+
+static int redirect_if_new(struct dl_phdr_info *object, size_t size, void *data)
+{
+    const Elf64_Phdr *storage = find_segment(object, PT_TLS);
+
+    (void)size, (void)data;
+    if (!*object->dlpi_name) { /* The program comes first. */
+        bool unchanged = object->dlpi_adds == adds;
+
+        adds = object->dlpi_adds;
+        return unchanged;
+    }
+    if (!remember(object))
+        return 0;
+    has_tool |= is_named(object->dlpi_name, tools);
+    if (is_system_file(object->dlpi_name) || dynamic_value(object, DT_FLAGS) & DF_TEXTREL)
+        return 0;
+    protect_relocated(object, PROT_READ | PROT_WRITE);
+    redirect_table(object, DT_RELA, DT_RELASZ);
+    redirect_table(object, DT_JMPREL, DT_PLTRELSZ);
+    protect_relocated(object, PROT_READ);
+    if (storage && !object->dlpi_tls_data)
+        sim_tls_add_library(object, storage);
+    return 0;
+}
+
+void sim_libraries_redirect(void)
+{
+    bool was_guest = sim_host_enter();
+
+    for (size_t i = by_name.count; i < SIM_COUNT(wrappers); i++)
+        *sim_map_at(&by_name, sim_hash_string(wrappers[i].name) | 1) = i;
+    dl_iterate_phdr(redirect_if_new, NULL);
+    sim_host_leave(was_guest);
+}
+
+/* A library calls this hook of gprof's when it has been relocated, ahead of its constructors. */
+__attribute__((weak, visibility("default"))) void __gmon_start__(void);
+void __gmon_start__(void)
+{
+    sim_libraries_redirect();
+}
+
+/* ---- The loader's calls ---- */
+
+static int remember_each(struct dl_phdr_info *object, size_t size, void *data)
+{
+    (void)size, (void)data;
+    remember(object);
+    return 0;
+}
+
+/* The next library may come to the same address. */
+SIM_WRAPPER(int, dlclose, (void *library))
+{
+    sim_call_note("dlclose", __builtin_return_address(0), SIM_LOCKS);
+    sim_libraries_redirect();
+
+    int error = __real_dlclose(library);
+    bool was_guest = sim_host_enter();
+
+    sim_map_free(&loaded);
+    dl_iterate_phdr(remember_each, NULL);
+    sim_host_leave(was_guest);
+    return error;
+}
+
+void *__real_dlopen(const char *path, int flags);
+
+/* What a library's constructors allocate is no leak. dlopen searches by where it is called from, so
+ * unless that is all one, this returns NULL and the real call is made from the caller's place. */
+SIM_UNSANITIZED __attribute__((used)) static void *open_library(const char *path, int flags,
+                                                                const char *site)
+{
+    sim_call_note("dlopen", site, SIM_LOCKS);
+    if (sim_mode != SIM_GUEST || !path || !(*path == '/' || (_start < site && site < etext)))
+        return NULL;
+    sim_kernel.current->statics_begun++;
+
+    void *library = __real_dlopen(path, flags);
+
+    sim_kernel.current->statics_begun--;
+    return library;
+}
+
+void *__real_dlsym(void *library, const char *name);
+
+/* Returns the stand-in for a function of the system's, and NULL for the real call to be made. */
+SIM_UNSANITIZED __attribute__((used)) static void *look_up(void *library, const char *name,
+                                                           const void *site)
+{
+    if (by_name.count == 0 || sim_mode == SIM_HOST || sim_is_linked_sanitizer(site))
+        return NULL;
+    sim_call_note("dlsym", site, SIM_LOCKS);
+    sim_libraries_redirect();
+
+    bool was_guest = sim_host_enter();
+    void *wrapper = wrapper_of(name);
+
+    /* If the profiler has a function of that name, the stand-in would only lead back to it. */
+    if (wrapper && !(sim_is_system_code(__real_dlsym(RTLD_DEFAULT, name)) &&
+                     (library == RTLD_NEXT || sim_is_system_code(__real_dlsym(library, name)))))
+        wrapper = NULL;
+    sim_host_leave(was_guest);
+    return wrapper;
+}
+
+SIM_CPU_SHORTCUT(__wrap_dlopen, open_library, __real_dlopen)
+SIM_CPU_SHORTCUT(__wrap_dlsym, look_up, __real_dlsym)
+SIM_CPU_SHORTCUT(__wrap_dlvsym, look_up, __real_dlvsym)
