@@ -5,6 +5,7 @@
 #include "sim/os.h"
 
 #include <elf.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <ucontext.h>
 
@@ -23,9 +24,23 @@ void sim_cpu_fill_context(ucontext_t *context, const struct sim_cpu *cpu);
 void sim_cpu_call_handler(int signal, siginfo_t *info, ucontext_t *context, void (*handler)(int));
 extern const char sim_cpu_handler_return[]; /* its return address */
 
-/* Defines a function `name` that calls `void hook(const void *return_address)` and then jumps to
- * `target`, which finds its arguments and its return address as the caller left them. It is weak,
- * so that a program may have its own. Only a guest's call goes by way of the hook. */
+static inline uintptr_t sim_cpu_sp(void)
+{
+    uintptr_t sp;
+
+    __asm__("movq %%rsp, %0" : "=r"(sp));
+    return sp;
+}
+
+/* Calls `run` on another stack. Everything below *left_sp on this one is free meanwhile. */
+void sim_cpu_call_on_stack(void *argument, void (*run)(void *), void *stack_top, void **left_sp);
+/* The stack pointer that a jump to this buffer restores. */
+uintptr_t sim_cpu_jump_sp(const struct __jmp_buf_tag *buffer);
+
+/* Defines a function `name` that calls `void hook(const void *return_address, first, second)`, with
+ * its own first two arguments, and then jumps to `target`, which finds its arguments and its return
+ * address as the caller left them. It is weak, so that a program may have its own. Only a guest's
+ * call goes by way of the hook. */
 #define SIM_CPU_DETOUR(name, hook, target)             \
     __asm__(".pushsection .text\n"                     \
             ".weak " #name "\n"                        \

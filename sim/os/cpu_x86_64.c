@@ -74,6 +74,38 @@ __asm__(".pushsection .text\n"
         ".size sim_cpu_call_handler, . - sim_cpu_call_handler\n"
         ".popsection\n");
 
+__asm__(".pushsection .text\n"
+        ".globl sim_cpu_call_on_stack\n"
+        ".hidden sim_cpu_call_on_stack\n"
+        ".type sim_cpu_call_on_stack, @function\n"
+        "sim_cpu_call_on_stack:\n"
+        "    .cfi_startproc\n"
+        "    pushq %rbp\n"
+        "    .cfi_adjust_cfa_offset 8\n"
+        "    .cfi_rel_offset %rbp, 0\n"
+        "    movq %rsp, %rbp\n"
+        "    .cfi_def_cfa_register %rbp\n"
+        "    movq %rsp, (%rcx)\n"
+        "    andq $-16, %rdx\n"
+        "    movq %rdx, %rsp\n"
+        "    call *%rsi\n"
+        "    leave\n"
+        "    .cfi_def_cfa %rsp, 8\n"
+        "    .cfi_restore %rbp\n"
+        "    ret\n"
+        "    .cfi_endproc\n"
+        ".size sim_cpu_call_on_stack, . - sim_cpu_call_on_stack\n"
+        ".popsection\n");
+
+/* glibc rotates each pointer in the buffer, after mixing in a secret of the thread's. */
+uintptr_t sim_cpu_jump_sp(const struct __jmp_buf_tag *buffer)
+{
+    uintptr_t sp = (uintptr_t)buffer->__jmpbuf[6];
+
+    __asm__("rorq $17, %0; xorq %%fs:0x30, %0" : "+r"(sp));
+    return sp;
+}
+
 _Static_assert(SIM_GUEST == 2 && sizeof sim_mode == 4, "sim_cpu_call_hook compares them");
 
 /* Calls the hook in r11, and keeps each register that may hold an argument. In a variadic call, rax
@@ -96,6 +128,8 @@ __asm__(".pushsection .text\n"
         "    .irp n, 0, 1, 2, 3, 4, 5, 6, 7\n"
         "    movups %xmm\\n, 16 * \\n(%rsp)\n"
         "    .endr\n"
+        "    movq %rsi, %rdx\n"
+        "    movq %rdi, %rsi\n"
         "    movq 136 + 7 * 8 + 8(%rsp), %rdi\n"
         "    call *%r11\n"
         "    .irp n, 0, 1, 2, 3, 4, 5, 6, 7\n"

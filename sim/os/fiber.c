@@ -20,6 +20,8 @@ struct sim_fiber {
     char *stack;
     size_t stack_bytes;
     void (*entry)(void);
+    char *other_stack; /* under AddressSanitizer, one that it is on in place of its own */
+    size_t other_bytes;
     struct sim_fiber *next_free;
     uint64_t last_run;
     void *tsan_fiber, *asan_fake_stack;
@@ -69,6 +71,12 @@ SIM_UNSANITIZED static void retire_from_asan(struct sim_fiber *fiber)
     __sanitizer_finish_switch_fiber(fiber->asan_fake_stack, NULL, NULL);
     __sanitizer_start_switch_fiber(NULL, running->stack, running->stack_bytes);
     __sanitizer_finish_switch_fiber(own_fake_stack, NULL, NULL);
+    if (fiber->other_stack) {
+        __asan_unpoison_memory_region(
+            fiber->sp, (size_t)(fiber->other_stack + fiber->other_bytes - (char *)fiber->sp));
+        fiber->sp = fiber->stack;
+        fiber->other_stack = NULL;
+    }
     __asan_unpoison_memory_region(fiber->sp,
                                   (size_t)(fiber->stack + STACK_BYTES - (char *)fiber->sp));
 #endif
@@ -98,6 +106,7 @@ static void arrive(void)
         sim_fiber_discard(exited);
         exited = NULL;
     }
+    SIM_IF_ASAN(sim_fiber_declare_stack(running->other_stack, running->other_bytes);)
 }
 
 static void start(void)
@@ -118,6 +127,20 @@ void sim_fiber_switch(struct sim_fiber *to)
     sim_cpu_set_thread_pointer(to->thread_pointer);
     sim_cpu_switch(&from->sp, to->sp);
     arrive();
+}
+
+SIM_UNSANITIZED void sim_fiber_declare_stack(char *low, size_t bytes)
+{
+    (void)low, (void)bytes;
+#ifdef SIM_ASAN
+    void *fake_stack;
+
+    running->other_stack = low;
+    running->other_bytes = bytes;
+    __sanitizer_start_switch_fiber(&fake_stack, low ? low : running->stack,
+                                   low ? bytes : running->stack_bytes);
+    __sanitizer_finish_switch_fiber(fake_stack, NULL, NULL);
+#endif
 }
 
 void sim_fiber_exit(struct sim_fiber *to)

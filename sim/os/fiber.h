@@ -2,6 +2,8 @@
 #ifndef SIM_OS_FIBER_H
 #define SIM_OS_FIBER_H
 
+#include <stddef.h>
+
 struct sim_fiber;
 
 /* Bracket a run. In between, the calling context is the fiber that begin returns. */
@@ -13,6 +15,8 @@ void sim_fibers_end(void);
 struct sim_fiber *sim_fiber_create(void (*entry)(void));
 void sim_fiber_set_name(struct sim_fiber *fiber, const char *name);
 void sim_fiber_switch(struct sim_fiber *to);
+/* Tells AddressSanitizer that the running fiber is on another stack, or with NULL on its own. */
+void sim_fiber_declare_stack(char *low, size_t bytes);
 /* The last switch of the running fiber, which goes back to the pool. */
 void sim_fiber_exit(struct sim_fiber *to);
 /* Takes back a fiber that is not running, wherever it had got to. */

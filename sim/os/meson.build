@@ -8,7 +8,7 @@ unmodelled_calls = '''
   pthread_rwlock_timedwrlock pthread_rwlock_clockwrlock
   pthread_barrier_wait pthread_spin_lock pthread_spin_trylock sem_open
   thrd_create thrd_sleep thrd_yield mtx_lock mtx_timedlock cnd_wait cnd_timedwait
-  sigwait sigwaitinfo sigtimedwait sigsuspend pause siglongjmp signalfd
+  sigwait sigwaitinfo sigtimedwait sigsuspend pause signalfd
   sigqueue pthread_sigqueue killpg alarm ualarm timerfd_create
   clock clock_getcpuclockid timespec_get select pselect poll ppoll epoll_wait epoll_pwait fork
 '''.split()
@@ -84,6 +84,7 @@ wrapped_calls = unmodelled_calls + '''
   clock_gettime clock_getres pthread_getcpuclockid gettimeofday time
   nanosleep clock_nanosleep usleep sleep
   sigaction signal __sysv_signal sigprocmask pthread_sigmask sigpending pthread_kill raise kill
+  sigaltstack __sigsetjmp setjmp siglongjmp longjmp _longjmp __longjmp_chk
   setitimer getitimer timer_create timer_settime timer_gettime timer_getoverrun timer_delete
   malloc calloc realloc reallocarray free aligned_alloc posix_memalign strdup strndup
   syscall tgkill _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm
@@ -147,6 +148,7 @@ sim_os_lib = static_library('simos',
   'pages.c', 'pending.c', 'point.c', 'roster.c', 'run.c', 'scheduler.c', 'signals.c', 'thread.c',
   'timer.c', 'wait.c',
   'libraries.c', 'tls.c',
+  'handler.c', 'posix/jumps.c',
   'posix/allocation.c', 'posix/clocks.c', 'posix/condition.c', 'posix/keys.c', 'posix/mutex.c',
   'posix/once.c', 'posix/semaphores.c', 'posix/signalling.c', 'posix/sleep.c', 'posix/stand_in.c',
   'posix/threads.c', 'posix/timers.c', 'posix/unmodelled.c',

@@ -7,8 +7,10 @@ _Thread_local enum sim_mode sim_mode;
 
 void sim_guest_enter(void)
 {
-    if (sim_mode == SIM_HOST)
-        sim_to_guest();
+    if (sim_mode != SIM_HOST)
+        return;
+    sim_kernel.current->guest_depth++;
+    sim_to_guest();
 }
 
 void sim_guest_leave(void)
@@ -22,6 +24,7 @@ bool sim_host_enter(void)
     if (sim_mode != SIM_GUEST)
         return false;
     sim_to_host();
+    sim_kernel.current->guest_depth--;
     return true;
 }
 

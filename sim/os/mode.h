@@ -2,6 +2,7 @@
 #ifndef SIM_OS_MODE_H
 #define SIM_OS_MODE_H
 
+#include "cpu.h"
 #include "sanitizers.h"
 #include "thread.h"
 
@@ -29,6 +30,8 @@ static inline void sim_to_host(void)
     sim_tsan_ignore();
     sim_kernel.traps_system_calls = false;
     sim_kernel.current->guest_errno = *sim_kernel.current->errno_at;
+    if (sim_cpu_sp() - sim_kernel.current->altstack_low < SIM_HOST_STACK_BYTES)
+        sim_altstack_exhausted();
 }
 
 #endif

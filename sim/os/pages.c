@@ -82,7 +82,7 @@ struct sim_cpu sim_pages_new_stack(size_t bytes)
                           .stack_high = high};
 
     space.stack_bytes += reuses ? 0 : bytes;
-    memset((void *)cpu.sp, 0, FIRST_FRAME_BYTES);
+    memset((void *)(cpu.sp - SIM_RED_ZONE_BYTES), 0, SIM_RED_ZONE_BYTES + FIRST_FRAME_BYTES);
     return cpu;
 }
 

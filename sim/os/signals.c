@@ -1,18 +1,12 @@
 #include "signals.h"
 
-#include "cpu.h"
 #include "event.h"
+#include "handler.h"
 #include "mode.h"
 #include "timer.h"
 
 #include <limits.h>
 #include <string.h>
-
-enum {
-    /* A handler starts with this in errno, so that it cannot set the old value by luck. */
-    ERRNO_CANARY = 0x5ca1ab1e,
-    DEAD_STACK_BYTES = 64 << 10
-};
 
 /* The real process's actions are read once each, when they are first needed. */
 static struct sigaction originals[SIM_SIGNAL_LIMIT], actions[SIM_SIGNAL_LIMIT];
@@ -85,84 +79,46 @@ static void fill_info(siginfo_t *info, int signal, const struct sim_origin *orig
     }
 }
 
-/* The part of the simulated stack, just below sp, that a handler has no right to read. */
-static size_t dead_stack_bytes(const struct sim_cpu *cpu)
+/* Returns the action for a handler that is about to run. */
+static inline struct sigaction use_action(int signal)
 {
-    if (cpu->sp < cpu->stack_low || cpu->sp > cpu->stack_high)
-        return 0;
-    return cpu->sp - cpu->stack_low < DEAD_STACK_BYTES ? cpu->sp - cpu->stack_low
-                                                       : DEAD_STACK_BYTES;
+    struct sigaction action = *sim_signal_action(signal);
+
+    SIM_ACQUIRE(&actions[signal]);
+    if ((unsigned)action.sa_flags & SA_RESETHAND) {
+        store_action(signal, &action);
+        actions[signal].sa_handler = SIG_DFL;
+    }
+    return action;
 }
 
-static void call_handler(struct sim_thread *self, const struct sigaction *action, siginfo_t *info,
-                         ucontext_t *context)
+void sim_signal_run_handler(siginfo_t *info, ucontext_t *context)
 {
-    size_t dead_bytes = dead_stack_bytes(&self->cpu);
-    uintptr_t dead = self->cpu.sp - dead_bytes;
-    void (*outer)(int) = self->handler;
+    struct sigaction action = use_action(info->si_signo);
 
-    SIM_ACQUIRE(&actions[info->si_signo]);
-    sim_memory_poison(dead, dead_bytes);
-    self->handler = action->sa_handler;
-    sim_to_guest();
-    sim_cpu_call_handler(info->si_signo, info, context, action->sa_handler);
-    sim_to_host();
-    self->handler = outer;
-    sim_memory_unpoison(dead, dead_bytes);
-}
-
-const void *sim_thread_call_site(const struct sim_thread *thread)
-{
-    return thread->call.site == sim_cpu_handler_return ? (const char *)thread->handler + 1
-                                                       : thread->call.site;
-}
-
-static void handle(struct sim_thread *self, int signal, const struct sigaction *action,
-                   const struct sim_origin *origin)
-{
-    uint64_t deferred = (unsigned)action->sa_flags & SA_NODEFER ? 0 : sim_signal_bit(signal);
-    int errno_before = self->guest_errno;
-    siginfo_t info;
-    ucontext_t context;
-
-    fill_info(&info, signal, origin);
-    sim_cpu_fill_context(&context, &self->cpu);
-    context.uc_sigmask.__val[0] = self->blocked;
-    sim_pending_set_mask(self, self->blocked | deferred | sim_sigset_word(&action->sa_mask));
-    self->handler_depth++;
-    sim_emit(&(struct sim_os_event){SIM_HANDLER_ENTERED, self, signal, 1, NULL});
-
-    self->guest_errno = ERRNO_CANARY;
-    call_handler(self, action, &info, &context);
-    int errno_after = self->guest_errno;
-
-    sim_emit(
-        &(struct sim_os_event){SIM_HANDLER_LEFT, self, signal, errno_after != ERRNO_CANARY, NULL});
-    self->guest_errno = errno_after == ERRNO_CANARY ? errno_before : errno_after;
-    self->handler_depth--;
-    sim_pending_set_mask(self, sim_sigset_word(&context.uc_sigmask));
+    sim_handler_run_for_trap(&action, info, context);
 }
 
 static unsigned deliver(struct sim_thread *self, int signal)
 {
     struct sim_origin origin = sim_pending_take(self, signal);
-    struct sigaction action = *sim_signal_action(signal);
+    void (*handler)(int) = sim_signal_action(signal)->sa_handler;
+    siginfo_t info;
 
-    if (ignores(action.sa_handler, signal) || action.sa_handler == program_handler) {
+    if (ignores(handler, signal) || handler == program_handler) {
         sim_emit(&(struct sim_os_event){SIM_SIGNAL_DISCARDED, self, signal, 1, NULL});
         return 0;
     }
-    if (action.sa_handler == SIG_DFL)
+    if (handler == SIG_DFL)
         sim_stop(
             SIM_DEFAULT_ACTION, signal,
             "SIG%s reached '%s' with no handler installed, and its default action %s the process",
             sigabbrev_np(signal), self->name,
             signal >= SIGSTOP && signal <= SIGTTOU ? "stops" : "kills");
-    if ((unsigned)action.sa_flags & SA_RESETHAND) {
-        store_action(signal, &action);
-        actions[signal].sa_handler = SIG_DFL;
-    }
-    handle(self, signal, &action, &origin);
+
+    struct sigaction action = use_action(signal);
+    fill_info(&info, signal, &origin);
+    sim_handler_run(&action, &info);
     return action.sa_flags & SA_RESTART ? SIM_RESTARTING_HANDLER : SIM_INTERRUPTING_HANDLER;
 }
 

@@ -30,6 +30,11 @@ static inline uint64_t sim_signals_due(const struct sim_thread *thread)
 
 /* The current thread takes every signal that is due. Returns the kinds of handler that ran. */
 unsigned sim_signals_take(void);
+/* Runs the guest's handler, which it must have, for a trap such as a real SIGSEGV in its code. Call
+ * it as the host. The handler may change the registers in the context, or leave by a jump, after
+ * which the real mask is as the real handler had it. It is a signal handler for the handler-*
+ * checks only if it is nested in one, no event tells of it, and errno passes through. */
+void sim_signal_run_handler(siginfo_t *info, ucontext_t *context);
 void sim_signals_begin(void);
 void sim_signals_finish(struct sim_os_result *result);
 

@@ -90,6 +90,7 @@ struct sim_thread *sim_thread_create_guest(void *(*run)(void *), void *argument)
 
     sim_text_printf(&thread->first_name, "%s/thread-%u", creator->name, ++creator->children);
     thread->run_guest = run;
+    thread->guest_depth = 1;
     return launch(thread, GUEST_STACK_BYTES, argument);
 }
 

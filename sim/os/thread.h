@@ -8,12 +8,15 @@
 #include "sim/text.h"
 
 #include <pthread.h>
+#include <signal.h>
 
 enum {
     /* Above any real pid, so that an id which escapes the simulator names no real process. The
      * tids count up from here. */
     SIM_PID = 5000000,
-    SIM_SHORT_NAME_BYTES = 16
+    SIM_SHORT_NAME_BYTES = 16,
+    /* What the host may use of a guest's alternate stack. */
+    SIM_HOST_STACK_BYTES = 32 << 10
 };
 
 enum sim_thread_state {
@@ -60,13 +63,16 @@ struct sim_thread {
     unsigned statics_begun; /* a function's or a library's, which it is initialising */
 
     /* Sets of signals. */
-    uint64_t blocked;       /* by its mask */
-    uint64_t held;          /* by sim_signals_hold */
-    uint64_t points_passed; /* counted only for a chooser */
-    uint64_t delayed;       /* by a chooser */
-    uint64_t offered;       /* by the process */
-    unsigned handler_depth;
-    void (*handler)(int); /* the innermost that is running */
+    uint64_t blocked;            /* by its mask */
+    uint64_t held;               /* by sim_signals_hold */
+    uint64_t points_passed;      /* counted only for a chooser */
+    uint64_t delayed;            /* by a chooser */
+    uint64_t offered;            /* by the process */
+    unsigned handler_depth;      /* not counting those for traps */
+    struct sim_handler *handler; /* the innermost that is running */
+    int guest_depth;             /* calls into the guest, less its calls back; stand-ins are none */
+    stack_t altstack;            /* its size is 0 while it is disabled */
+    uintptr_t altstack_low;      /* while it really runs on one, or else 0 */
 
     /* From here on it is not zeroed for a new thread: these are large, or own storage. */
     struct sim_pending pending;
@@ -96,6 +102,9 @@ struct sim_thread *sim_thread_by_tid(pid_t tid);
 struct sim_thread *sim_thread_by_handle(pthread_t handle); /* the latest to have taken it */
 /* Walks the threads that have not ended, oldest first, from NULL to NULL. */
 struct sim_thread *sim_living_after(const struct sim_thread *thread);
+
+/* Ends the run, since the host has too little left of the current thread's alternate stack. */
+void sim_altstack_exhausted(void);
 
 void sim_threads_finish(struct sim_os_result *result);
 

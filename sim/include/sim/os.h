@@ -21,6 +21,10 @@ struct sim_cpu {
     uintptr_t stack_low, stack_high;
 };
 
+enum {
+    SIM_RED_ZONE_BYTES = 128 /* below sp, which a signal leaves alone and a handler may read */
+};
+
 /* ---- Events ---- */
 
 #define SIM_OS_EVENTS(X)                                                                        \

@@ -1,5 +1,7 @@
 #include "signalling.h"
 
+#include "handler.h"
+#include "libraries.h"
 #include "signals.h"
 #include "stand_in.h"
 
@@ -53,24 +55,34 @@ SIM_STAND_IN(SIM_PLAIN, sighandler_t, __sysv_signal, (int signal, sighandler_t h
     return exchange_handler(signal, handler, SA_RESETHAND | SA_NODEFER);
 }
 
-static int change_mask(int how, const sigset_t *set, sigset_t *old)
+int sim_change_mask(int how, const uint64_t *set, uint64_t *old)
 {
     struct sim_thread *self = sim_kernel.current;
     uint64_t before = self->blocked;
 
     if (set && how == SIG_BLOCK)
-        sim_pending_set_mask(self, before | sim_sigset_word(set));
+        sim_pending_set_mask(self, before | *set);
     else if (set && how == SIG_UNBLOCK)
-        sim_pending_set_mask(self, before & ~sim_sigset_word(set));
+        sim_pending_set_mask(self, before & ~*set);
     else if (set && how == SIG_SETMASK)
-        sim_pending_set_mask(self, sim_sigset_word(set));
+        sim_pending_set_mask(self, *set);
     else if (set)
         return EINVAL;
     /* A pending signal that this unblocks must be taken before it returns. */
     self->delayed &= ~before;
     if (old)
-        *old = sim_sigset_of(before);
+        *old = before;
     return 0;
+}
+
+static int change_mask(int how, const sigset_t *set, sigset_t *old)
+{
+    uint64_t before;
+    int error = sim_change_mask(how, set ? &(uint64_t){sim_sigset_word(set)} : NULL, &before);
+
+    if (old && !error)
+        *old = sim_sigset_of(before);
+    return error;
 }
 
 SIM_STAND_IN(SIM_PLAIN, int, pthread_sigmask, (int how, const sigset_t *set, sigset_t *old),
@@ -89,6 +101,18 @@ SIM_STAND_IN(SIM_PLAIN, int, sigpending, (sigset_t * set), (set))
 {
     *set = sim_sigset_of(sim_pending_set(sim_kernel.current) & sim_kernel.current->blocked);
     return 0;
+}
+
+/* It is no point, since it concerns the caller alone. A sanitizer asks about the real one. */
+SIM_WRAPPER(int, sigaltstack, (const stack_t *stack, stack_t *old))
+{
+    if (sim_mode != SIM_GUEST || sim_is_linked_sanitizer(__builtin_return_address(0)))
+        return __real_sigaltstack(stack, old);
+    sim_to_host();
+
+    int returned = sim_errno_result(sim_altstack_exchange(stack, old));
+    sim_to_guest();
+    return returned;
 }
 
 /* POSIX has a signal that can go to the sender alone taken before the call returns. */
