@@ -10,5 +10,4 @@ harness_sources += files(
   'read/ticks.c',
   'write/code.c',
   'write/field.c',
-  'write/v8log.c',
 )

@@ -1,112 +1,285 @@
-#include "report/stacks.h"
+/* A run as a page. Its timeline is gathered as the run goes, in bounded memory. */
 #include "views/formats.h"
+#include "views/page/kept_ticks.h"
+#include "views/page/run_page.h"
+#include "views/page/tick_json.h"
 #include "views/page/timeline.h"
-#include "views/page/watch.h"
-#include "views/titles.h"
+#include "views/pending.h"
 
-#include <inttypes.h>
-#include <string.h>
+enum {
+    MARK_START = SIM_CODE_BAILED_OUT + 1, /* the kinds before these are changes of code */
+    MARK_STOP,
+    MARK_SIGNAL, /* one that was not delivered at once */
+    MARK_KINDS,
+    MARKS_MAX = 1000, /* of each kind */
+    THREAD_SPANS_MIN = 64
+};
 
-static void on_event(void *data, const struct run_event *event)
+static const char *const mark_names[MARK_KINDS] = {[SIM_CODE_CREATED] = "compile",
+                                                   [SIM_CODE_MOVED] = "move",
+                                                   [SIM_CODE_FREED] = "free",
+                                                   [SIM_CODE_DEOPTIMIZED] = "deopt",
+                                                   [SIM_CODE_BAILED_OUT] = "bailout",
+                                                   [MARK_START] = "start",
+                                                   [MARK_STOP] = "stop",
+                                                   [MARK_SIGNAL] = "signal"};
+
+struct mark {
+    uint64_t ordinal, time_ns;
+    size_t lane;
+    const char *name, *note; /* the note may be NULL */
+    uint64_t length_ns;
+};
+
+struct marks {
+    SIM_ARRAY(struct mark) kept;
+    uint64_t count;
+    unsigned level;
+};
+
+struct lane {
+    const char *name;
+    struct spans spans;
+    uint32_t stack; /* since the last span ended */
+    bool ended;
+};
+
+struct page_watch {
+    const struct sim_scenario *scenario;
+    SIM_ARRAY(struct lane) lanes;
+    timeline_stack_list stacks;
+    SIM_ARRAY(uint32_t) stack_of; /* by the truth's number for it */
+    uint32_t pseudo_stacks[SIM_PSEUDO_FRAME_COUNT];
+    struct marks marks[MARK_KINDS];
+    struct code_map codes;
+    struct kept_ticks ticks;
+    pending_list pending;
+};
+
+/* Draws the lane up to the present. */
+static struct lane *lane_now(struct page_watch *watch, size_t index)
 {
-    struct page_watch **watch = ((struct showing *)data)->state;
+    struct lane *lane = &watch->lanes.items[index];
 
-    if (event->kind == EVENT_BEGIN)
-        *watch = page_watch_create(event->run);
-    else
-        page_watch_on_event(*watch, event);
+    if (!lane->ended)
+        spans_add(&lane->spans, lane->stack, sim_now());
+    return lane;
 }
 
-static void release(void *state)
+static void keep_mark(struct marks *marks, struct mark mark)
 {
-    page_watch_free(*(struct page_watch **)state);
-}
+    mark.ordinal = marks->count++;
+    if (marks->kept.count >= MARKS_MAX) {
+        size_t count = marks->kept.count;
 
-static json_t *profile_json(const run_profile_list *profiles, const char *title)
-{
-    struct run_profile sum = titles_sum(profiles, title, false);
-    struct report_stacks *stacks = sim_allocated(report_stacks_create(sum.sampled, sum.truth));
-    json_t *rows = json_array();
-
-    for (uint32_t i = REPORT_ROOT + 1; i < stacks->count; i++) {
-        const struct report_stack *stack = &stacks->items[i];
-
-        json_array_append_new(
-            rows, json_pack("[IoII]", page_number(stack->parent), report_json_string(stack->name),
-                            page_number(stack->true_self_ns), page_number(stack->self)));
+        marks->level++;
+        marks->kept.count = 0;
+        for (size_t i = 0; i < count; i++)
+            if (thinning_keeps(marks->kept.items[i].ordinal, marks->level))
+                marks->kept.items[marks->kept.count++] = marks->kept.items[i];
     }
-    report_stacks_free(stacks);
-    titles_free_sum(&sum);
-    return json_pack("{so so}", "title", report_json_string(title), "stacks", rows);
+    if (thinning_keeps(mark.ordinal, marks->level))
+        *SIM_PUSH(marks->kept) = mark;
 }
 
-static json_t *counters_json(const run_counter_list *counters)
+static void add_mark(struct page_watch *watch, size_t lane, unsigned kind, const char *name,
+                     const char *note)
+{
+    lane_now(watch, lane);
+    keep_mark(&watch->marks[kind],
+              (struct mark){.time_ns = sim_now(), .lane = lane, .name = name, .note = note});
+}
+
+/* A signal that belongs to no thread of the scenario goes in the first lane. */
+static void mark_signal(struct page_watch *watch, struct raising raised, const char *fate)
+{
+    keep_mark(&watch->marks[MARK_SIGNAL], (struct mark){.time_ns = raised.first_ns,
+                                                        .lane = raised.thread,
+                                                        .name = "raised",
+                                                        .note = fate,
+                                                        .length_ns = sim_now() - raised.first_ns});
+}
+
+static void on_signal(struct page_watch *watch, const struct run_event *event)
+{
+    struct raising raised = pending_apply(&watch->pending, event);
+
+    if (raised.count == 0)
+        return;
+    if (event->thread)
+        raised.thread = event->thread->index;
+    if (event->kind == SIM_SIGNAL_DISCARDED)
+        mark_signal(watch, raised, "discarded");
+    else if (raised.first_ns < sim_now())
+        mark_signal(watch, raised, "delivered");
+}
+
+static void on_code(struct page_watch *watch, const struct run_event *event)
+{
+    const struct sim_code *code = event->code->code;
+    const char *tier = code->optimized ? "optimised" : NULL;
+
+    code_map_apply(&watch->codes, event);
+    if (code->function.kind != SIM_CODE_HIDDEN)
+        add_mark(watch, event->thread->index, event->code->change, code->function.name,
+                 event->code->reason ? event->code->reason : tier);
+}
+
+static void on_truth(struct page_watch *watch, const struct run_event *event)
+{
+    const struct sim_stacks *stacks = event->run->rules.stacks;
+    const struct sim_truth *truth = &event->thread->vm->truth;
+    enum sim_pseudo_frame pseudo = sim_pseudo_frame_of(truth);
+
+    while (watch->stack_of.count < stacks->count) {
+        const struct sim_stack *stack = &stacks->items[watch->stack_of.count];
+        uint32_t id = timeline_push(&watch->stacks, watch->stack_of.items[stack->caller],
+                                    stack->routine->name, stack->inlined);
+
+        *SIM_PUSH(watch->stack_of) = id;
+    }
+    lane_now(watch, event->thread->index)->stack =
+        pseudo ? watch->pseudo_stacks[pseudo] : watch->stack_of.items[truth->stack];
+}
+
+/* Takes the threads and the signals that are left up to the end of the run. */
+static void on_end(struct page_watch *watch)
+{
+    for (size_t i = 0; i < watch->lanes.count; i++)
+        lane_now(watch, i);
+    SIM_EACH (raised, watch->pending)
+        if (raised->count > 0)
+            mark_signal(watch, *raised, "not handled when the run ended");
+}
+
+static void on_begin(struct page_watch *watch, const struct run *run)
+{
+    watch->scenario = run->scenario;
+    watch->stacks = timeline_stacks_create();
+    for (size_t pseudo = 1; pseudo < SIM_PSEUDO_FRAME_COUNT; pseudo++)
+        watch->pseudo_stacks[pseudo] =
+            timeline_push(&watch->stacks, 0, sim_pseudo_frame_names[pseudo], false);
+    *SIM_PUSH(watch->stack_of) = 0;
+    for (const struct run_thread *thread = run->threads; watch->lanes.count < run->thread_count;
+         thread++)
+        *SIM_PUSH(watch->lanes) = (struct lane){
+            .name = thread->shown.name,
+            .spans.start_ns =
+                run->scenario->isolates[thread->isolate->index].after_ns + thread->script->after_ns,
+            .spans.most = THREAD_SPANS_MIN + TIMELINE_SPANS_MAX / run->thread_count,
+            .stack = watch->pseudo_stacks[SIM_PSEUDO_PROGRAM]};
+}
+
+static void on_event(void *showing, const struct run_event *event)
+{
+    struct page_watch *watch = ((struct showing *)showing)->state;
+
+    if (EVENT_BIT(event->kind) & EVENTS_OF_SIGNALS) {
+        on_signal(watch, event);
+    } else if (event->kind == SIM_THREAD_ENDED && event->thread) {
+        lane_now(watch, event->thread->index)->ended = true;
+    } else if (event->kind == EVENT_CODE) {
+        on_code(watch, event);
+    } else if (event->kind == EVENT_TRUTH) {
+        on_truth(watch, event);
+    } else if (event->recording) {
+        add_mark(watch, event->isolate->threads->index,
+                 event->kind == EVENT_STARTING ? MARK_START : MARK_STOP, event->recording->title,
+                 NULL);
+    } else if (event->kind == EVENT_TICK) {
+        lane_now(watch, event->thread->index);
+        kept_ticks_capture(&watch->ticks, &watch->codes, event);
+    } else if (event->kind == EVENT_VERDICT) {
+        kept_ticks_settle(&watch->ticks, event);
+    } else if (event->kind == EVENT_BEGIN) {
+        on_begin(watch, event->run);
+    } else if (event->kind == EVENT_END) {
+        on_end(watch);
+    }
+}
+
+static json_t *marks_json(const struct page_watch *watch, size_t lane)
 {
     json_t *rows = json_array();
 
-    SIM_EACH (counter, *counters)
-        if (counter->count)
-            json_array_append_new(rows, json_pack("[oI]", report_json_string(counter->name),
-                                                  page_number(counter->count)));
+    for (size_t kind = 0; kind < MARK_KINDS; kind++)
+        SIM_EACH (mark, watch->marks[kind].kept)
+            if (mark->lane == lane)
+                json_array_append_new(rows,
+                                      json_pack("[IsooI]", page_number(mark->time_ns),
+                                                mark_names[kind], report_json_string(mark->name),
+                                                report_json_string(mark->note ? mark->note : ""),
+                                                page_number(mark->length_ns)));
     return rows;
 }
 
-static json_t *run_json(const struct subject *subject, const struct run_result *result)
+static json_t *ticks_json(const struct page_watch *watch, struct page_parts *parts)
 {
-    const struct sim_scenario *scenario = subject->scenario;
-    json_t *verdicts = json_array(), *violations = json_array(), *settings = json_array();
+    SIM_AUTO tick_detail_list details = kept_ticks_list(&watch->ticks);
+    json_t *rows = json_array();
 
-    for (size_t i = 0; i < VERDICT_COUNT; i++)
-        json_array_append_new(
-            verdicts, json_pack("[sI]", verdict_names[i], page_number(result->verdicts.all[i])));
-    for (size_t i = 0; i < CHECK_COUNT; i++)
-        if (result->violations[i].count)
-            json_array_append_new(violations,
-                                  json_pack("[soI]", check_names[i],
-                                            page_text(&result->violations[i].message),
-                                            page_number(result->violations[i].time_ns)));
-    SIM_EACH (setting, subject->options->settings)
-        json_array_append_new(settings, report_json_string(*setting));
+    SIM_EACH (each, details) {
+        const struct tick_detail *detail = *each;
+        json_t *result = tick_json_result(parts, detail);
 
-    /* clang-format off */
-    return json_pack("{so so so so sI so so so}",
-        "about", report_json_string(scenario->about),
-        "source", report_json_string(scenario->source.text),
-        "profiler", report_json_string(subject->adapter->name),
-        "seed", json_sprintf("%" PRIu64, subject->seed),
-        "intervalNs", page_number(scenario->sampler.interval_ns),
-        "settings", settings,
-        "verdicts", verdicts,
-        "violations", violations);
-    /* clang-format on */
+        json_array_append_new(rows, json_pack("[IIIoo]", page_number(detail->tick.number),
+                                              page_number(detail->tick.time_ns),
+                                              page_number(detail->thread), result,
+                                              tick_json_machine(parts, detail, watch->scenario)));
+    }
+    return rows;
+}
+
+static json_t *timeline_of_run(const struct page_watch *watch)
+{
+    struct page_parts parts = {.values = json_array()};
+    json_t *threads = json_array(), *ticks = ticks_json(watch, &parts);
+    uint64_t mark_count = 0;
+
+    for (size_t i = 0; i < watch->lanes.count; i++) {
+        const struct lane *lane = &watch->lanes.items[i];
+
+        json_array_append_new(threads, timeline_thread_json(&parts, lane->name, &lane->spans,
+                                                            &watch->stacks, marks_json(watch, i)));
+    }
+    for (size_t kind = 0; kind < MARK_KINDS; kind++)
+        mark_count += watch->marks[kind].count;
+    return timeline_json(&parts, threads, ticks, watch->ticks.level, mark_count);
 }
 
 static bool write_html(FILE *out, const struct showing *showing)
 {
-    const struct subject *subject = showing->subject;
-    const struct report_profile *imported = subject ? NULL : showing->profiles->items[0].sampled;
-    struct page_watch *const *watch = showing->state;
-    json_t *profiles = json_array();
+    json_t *timeline = showing->subject ? timeline_of_run(showing->state)
+                                        : timeline_of_samples(showing->profiles->items[0].sampled);
 
-    for (size_t i = 0; i < showing->titles.count; i++)
-        json_array_append_new(profiles, profile_json(showing->profiles, showing->titles.items[i]));
-
-    /* clang-format off */
-    return page_write(out, json_pack("{ss so so so so so}",
-        "kind", "run",
-        "title", report_json_string(subject ? basename(subject->path) : imported->title),
-        "run", subject ? run_json(subject, showing->result) : json_null(),
-        "counters", counters_json(showing->counters),
-        "profiles", profiles,
-        "timeline", subject ? page_watch_timeline(*watch) : timeline_of_samples(imported)));
-    /* clang-format on */
+    return page_write(out, run_page_json(showing, timeline));
 }
 
-const struct view html_view = {"html",
-                               {".html", ".htm"},
-                               .lists_samples = true,
-                               .write = write_html,
-                               .kinds = EVENT_BIT(EVENT_BEGIN) | PAGE_EVENTS,
-                               .on_event = on_event,
-                               .state_size = sizeof(struct page_watch *),
-                               .release = release};
+static void release(void *state)
+{
+    struct page_watch *watch = state;
+
+    SIM_EACH (lane, watch->lanes)
+        free(lane->spans.items);
+    for (size_t kind = 0; kind < MARK_KINDS; kind++)
+        free(watch->marks[kind].kept.items);
+    free(watch->pending.items);
+    free(watch->lanes.items);
+    free(watch->stacks.items);
+    free(watch->stack_of.items);
+    code_map_free(&watch->codes);
+    kept_ticks_free(&watch->ticks);
+}
+
+const struct view html_view = {
+    "html",
+    {".html", ".htm"},
+    .lists_samples = true,
+    .write = write_html,
+    .kinds = EVENT_BIT(EVENT_BEGIN) | EVENT_BIT(EVENT_END) | EVENTS_OF_SIGNALS |
+             EVENT_BIT(SIM_THREAD_ENDED) | EVENT_BIT(EVENT_CODE) | EVENT_BIT(EVENT_TRUTH) |
+             EVENT_BIT(EVENT_STARTING) | EVENT_BIT(EVENT_START_FAILED) | EVENT_BIT(EVENT_STOPPED) |
+             EVENT_BIT(EVENT_TICK) | EVENT_BIT(EVENT_VERDICT),
+    .on_event = on_event,
+    .state_size = sizeof(struct page_watch),
+    .release = release};

@@ -1,6 +1,5 @@
 /* `run --explain N`. */
 #include "views/explain/watched_tick.h"
-#include "views/view.h"
 
 static void on_signal(struct watched_tick *watched, const struct run_event *event)
 {
@@ -45,15 +44,6 @@ static void on_event(void *data, const struct run_event *event)
     }
 }
 
-static bool write_story(FILE *out, const struct showing *showing)
-{
-    SIM_AUTO struct sim_text story = {0};
-
-    tick_story_add(&story, showing->state, showing->subject->scenario, showing->subject->adapter);
-    fputs(story.items, out);
-    return true;
-}
-
 static void release(void *state)
 {
     struct watched_tick *watched = state;
@@ -64,7 +54,7 @@ static void release(void *state)
     free(watched->thread);
 }
 
-const struct view explain_view = {.write = write_story,
+const struct view explain_view = {.write = tick_story_write,
                                   .kinds = EVENTS_OF_SIGNALS | EVENT_BIT(EVENT_CODE) |
                                            EVENT_BIT(EVENT_TICK) | EVENT_BIT(EVENT_VERDICT),
                                   .on_event = on_event,

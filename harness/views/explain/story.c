@@ -135,17 +135,21 @@ static void add_result(struct sim_text *out, const struct watched_tick *watched,
         verdict_add_reason(out, watched);
 }
 
-void tick_story_add(struct sim_text *out, const struct watched_tick *watched,
-                    const struct sim_scenario *scenario, const struct profsim_adapter *adapter)
+bool tick_story_write(FILE *out, const struct showing *showing)
 {
-    add_delivery(out, watched);
-    if (!watched->detail) {
-        sim_text_add(out, "That thread runs no script, so it has no stack to sample.\n");
-        return;
+    const struct watched_tick *watched = showing->state;
+    SIM_AUTO struct sim_text story = {0};
+
+    add_delivery(&story, watched);
+    if (watched->detail) {
+        add_position(&story, watched->detail, showing->subject->scenario);
+        add_registers(&story, watched->detail);
+        add_words(&story, watched->detail);
+        add_frames(&story, watched->detail);
+        add_result(&story, watched, showing->subject->adapter->name);
+    } else {
+        sim_text_add(&story, "That thread runs no script, so it has no stack to sample.\n");
     }
-    add_position(out, watched->detail, scenario);
-    add_registers(out, watched->detail);
-    add_words(out, watched->detail);
-    add_frames(out, watched->detail);
-    add_result(out, watched, adapter->name);
+    fputs(story.items, out);
+    return true;
 }

@@ -4,6 +4,7 @@
 
 #include "views/pending.h"
 #include "views/tick_detail.h"
+#include "views/view.h"
 
 struct watched_tick {
     uint64_t number;
@@ -20,9 +21,8 @@ struct watched_tick {
     pending_list pending;
 };
 
-/* story.c: adds the story of a tick that has been delivered, in plain sentences. */
-void tick_story_add(struct sim_text *out, const struct watched_tick *watched,
-                    const struct sim_scenario *scenario, const struct profsim_adapter *adapter);
+/* story.c: writes the story of a tick that has been delivered, in plain sentences. */
+bool tick_story_write(FILE *out, const struct showing *showing);
 
 /* verdict.c: adds why it got its verdict, in a sentence or two. Its detail must be settled. */
 void verdict_add_reason(struct sim_text *out, const struct watched_tick *watched);
