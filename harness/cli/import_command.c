@@ -68,13 +68,12 @@ static enum status import_log(const struct arguments *arguments, const struct vi
     import_v8_log(&request, &result);
     progress_end(&progress);
     if (result.profile) {
-        run_profile_list profiles = {&(struct run_profile){.sampled = result.profile}, 1, 1};
+        struct run_result shown = {
+            .profiles = {&(struct run_profile){.sampled = result.profile}, 1, 1},
+            .counters = result.counters};
 
         add_warnings(messages, name, &result);
-        status = show_write(
-            &(struct show){format, arguments->output,
-                           .showing = {.profiles = &profiles, .counters = &result.counters}},
-            messages);
+        status = show_write(&(struct show){format, .path = arguments->output}, &shown, messages);
     } else {
         file_error(messages, name, "%s", sim_text_string(&result.error));
     }

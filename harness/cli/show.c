@@ -61,17 +61,32 @@ static bool copy_spool(FILE *spool, FILE *out)
     return !ferror(spool) && !ferror(out);
 }
 
-enum status show_write(struct show *show, struct sim_text *errors)
+static bool write_view(FILE *out, const struct view *view, const struct showing *showing)
+{
+    SIM_AUTO SIM_ARRAY(const struct report_profile *) shown = {0};
+
+    if (view->write)
+        return view->write(out, showing);
+    SIM_EACH (profile, showing->result->profiles)
+        if (sim_names_find(&showing->titles, profile->sampled->title) != SIM_NO_NAME)
+            *SIM_PUSH(shown) = profile->sampled;
+    return view->write_set(out,
+                           &(struct report_set){shown.items, shown.count, showing->titles.count > 1,
+                                                showing->result->cpu_time});
+}
+
+enum status show_write(struct show *show, const struct run_result *result, struct sim_text *errors)
 {
     struct showing *showing = &show->showing;
     enum status status = STATUS_BAD;
     struct output output;
 
-    if (titles_select(showing->profiles, showing->title, &showing->titles, errors) &&
+    showing->result = result;
+    if (titles_select(&result->profiles, showing->title, &showing->titles, errors) &&
         output_open(&output, show->path)) {
         errno = ENOMEM; /* the cause, unless a write gives another */
         bool written = showing->stream ? copy_spool(showing->stream, output.file)
-                                       : show->view->write(output.file, showing);
+                                       : write_view(output.file, show->view, showing);
 
         status = output_close(&output, written ? 0 : errno) ? STATUS_OK : STATUS_BAD;
     }
@@ -79,31 +94,22 @@ enum status show_write(struct show *show, struct sim_text *errors)
     return status;
 }
 
-static enum status show_result(struct show *show, const struct run_result *result,
-                               struct sim_text *errors)
-{
-    struct showing *showing = &show->showing;
-    uint64_t ticks = result->counters.items[OS_DELIVERED].count;
-
-    if (showing->tick > ticks)
-        return command_error(errors, "there is no tick %" PRIu64 ": the run has %" PRIu64 " tick%s",
-                             showing->tick, ticks, ticks == 1 ? "" : "s");
-    showing->result = result;
-    showing->profiles = &result->profiles;
-    showing->counters = &result->counters;
-    return show_write(show, errors);
-}
-
 enum status show_end(struct show *show, const struct run_result *result, struct sim_text *errors)
 {
     const struct view *view = show->view;
+    uint64_t tick = show->showing.tick,
+             ticks = result ? result->counters.items[OS_DELIVERED].count : 0;
     enum status status = STATUS_BAD;
 
     /* Even without a result a live view is kept: it shows how far a replay got. */
     if (view->timing == VIEW_LIVE)
         status = output_close(&show->live, 0) && result ? STATUS_OK : STATUS_BAD;
+    else if (result && tick > ticks)
+        status =
+            command_error(errors, "there is no tick %" PRIu64 ": the run has %" PRIu64 " tick%s",
+                          tick, ticks, ticks == 1 ? "" : "s");
     else if (result)
-        status = show_result(show, result, errors);
+        status = show_write(show, result, errors);
     if (view->timing == VIEW_SPOOLED)
         fclose(show->showing.stream);
     if (view->release)

@@ -21,7 +21,7 @@ bool show_begin(struct show *show, struct run_request *request, struct sim_text 
 /* `result` is NULL if there is none worth showing. */
 enum status show_end(struct show *show, const struct run_result *result, struct sim_text *errors);
 
-/* For a showing that has its profiles and counters, from a run or not. */
-enum status show_write(struct show *show, struct sim_text *errors);
+/* For a view that is written at the end, of a result that came from no run. */
+enum status show_write(struct show *show, const struct run_result *result, struct sim_text *errors);
 
 #endif

@@ -249,8 +249,9 @@ static json_t *timeline_of_run(const struct page_watch *watch)
 
 static bool write_html(FILE *out, const struct showing *showing)
 {
-    json_t *timeline = showing->subject ? timeline_of_run(showing->state)
-                                        : timeline_of_samples(showing->profiles->items[0].sampled);
+    json_t *timeline = showing->subject
+                           ? timeline_of_run(showing->state)
+                           : timeline_of_samples(showing->result->profiles.items[0].sampled);
 
     return page_write(out, run_page_json(showing, timeline));
 }

@@ -70,7 +70,8 @@ static json_t *profiles(const struct showing *showing)
     json_t *array = json_array();
 
     for (size_t i = 0; i < showing->titles.count; i++) {
-        struct run_profile sum = titles_sum(showing->profiles, showing->titles.items[i], false);
+        struct run_profile sum =
+            titles_sum(&showing->result->profiles, showing->titles.items[i], false);
 
         json_array_append_new(array, sim_allocated(report_json(sum.sampled, sum.truth)));
         titles_free_sum(&sum);
@@ -113,11 +114,11 @@ void format_json_add(struct sim_text *out, json_t *value)
 
 static bool write_json(FILE *out, const struct showing *showing)
 {
-    json_t *root = showing->result ? format_json_summary(showing->subject, showing->result)
-                                   : format_json_versioned();
+    json_t *root = showing->subject ? format_json_summary(showing->subject, showing->result)
+                                    : format_json_versioned();
 
-    if (!showing->result)
-        json_object_set_new(root, "counters", counters(showing->counters));
+    if (!showing->subject)
+        json_object_set_new(root, "counters", counters(&showing->result->counters));
     json_object_set_new(root, "profiles", profiles(showing));
 
     bool written = json_dumpf(root, out, JSON_INDENT(2)) == 0 && fputc('\n', out) != EOF;

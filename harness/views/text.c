@@ -34,15 +34,16 @@ static bool write_text(FILE *out, const struct showing *showing)
     if (showing->titles.count == 0)
         fputs("No profile was started.\n\n", out);
     for (size_t i = 0; written && i < showing->titles.count; i++) {
-        struct run_profile sum = titles_sum(showing->profiles, showing->titles.items[i], false);
+        struct run_profile sum =
+            titles_sum(&showing->result->profiles, showing->titles.items[i], false);
 
         written = report_write_text(out, sum.sampled, sum.truth);
         fputs("\n", out);
         titles_free_sum(&sum);
     }
-    if (showing->result)
+    if (showing->subject)
         write_verdicts(out, showing->result);
-    write_counters(out, showing->counters);
+    write_counters(out, &showing->result->counters);
     return written;
 }
 

@@ -3,9 +3,8 @@
 #ifndef HARNESS_VIEW_H
 #define HARNESS_VIEW_H
 
+#include "report/write.h"
 #include "workers/subject.h"
-
-#include <stdio.h>
 
 /* What is being shown. */
 struct showing {
@@ -19,10 +18,8 @@ struct showing {
     void (*give_up)(struct showing *showing, int error);
 
     /* For `write`. */
-    const struct run_result *result;  /* NULL for an import */
-    const run_profile_list *profiles; /* their truths are NULL for an import */
-    const run_counter_list *counters;
-    struct sim_names titles; /* those to show */
+    const struct run_result *result; /* that of an import has only counters, and sampled profiles */
+    struct sim_names titles;         /* those to show */
 };
 
 enum view_timing {
@@ -37,7 +34,9 @@ struct view {
     bool binary;               /* so it is kept from a terminal */
     bool lists_samples;        /* it needs them, unless it listens to the run */
     enum view_timing timing;
-    bool (*write)(FILE *out, const struct showing *showing); /* false if it could not */
+    /* It has one of these two, unless it writes as the run goes. Each gives false on failure. */
+    bool (*write)(FILE *out, const struct showing *showing);
+    bool (*write_set)(FILE *out, const struct report_set *set);
 
     /* For a view that needs more of a run than its result. The listener's data is the showing. */
     uint64_t kinds;

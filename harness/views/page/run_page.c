@@ -71,14 +71,15 @@ json_t *run_page_json(const struct showing *showing, json_t *timeline)
     json_t *profiles = json_array();
 
     for (size_t i = 0; i < showing->titles.count; i++)
-        json_array_append_new(profiles, profile_json(showing->profiles, showing->titles.items[i]));
+        json_array_append_new(profiles,
+                              profile_json(&showing->result->profiles, showing->titles.items[i]));
 
     /* clang-format off */
     return json_pack("{ss so so so so so}",
         "kind", "run",
         "title", report_json_string(subject ? basename(subject->path) : showing->titles.items[0]),
         "run", subject ? run_json(subject, showing->result) : json_null(),
-        "counters", counters_json(showing->counters),
+        "counters", counters_json(&showing->result->counters),
         "profiles", profiles,
         "timeline", timeline);
     /* clang-format on */
