@@ -86,18 +86,18 @@ static json_t *node_json(const struct report_profile *profile, const struct repo
                          uint32_t id, bool is_truth)
 {
     /* clang-format off */
-    json_t *node = json_pack("{sI so so so si si si sI sI}",
+    json_t *node = json_pack("{sI so so so si si si}",
         "id", number(id),
         "parent", id == REPORT_ROOT ? json_null() : json_integer(stack->parent),
         "name", report_json_string(stack->name),
         "script", report_json_string(stack->function->script),
         "line", stack->function->line,
         "column", stack->function->column,
-        "call_line", stack->sums->call_line,
-        is_truth ? "self_ns" : "self", number(stack->self),
-        is_truth ? "total_ns" : "total", number(stack->total));
+        "call_line", stack->sums->call_line);
     /* clang-format on */
 
+    json_object_set_new(node, is_truth ? "self_ns" : "self", json_integer(number(stack->self)));
+    json_object_set_new(node, is_truth ? "total_ns" : "total", json_integer(number(stack->total)));
     if (is_truth)
         return node;
     json_object_set_new(node, "inlined", json_boolean(stack->sums->inlined));
