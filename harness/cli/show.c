@@ -97,8 +97,7 @@ enum status show_write(struct show *show, const struct run_result *result, struc
 enum status show_end(struct show *show, const struct run_result *result, struct sim_text *errors)
 {
     const struct view *view = show->view;
-    uint64_t tick = show->showing.tick,
-             ticks = result ? result->counters.items[OS_DELIVERED].count : 0;
+    uint64_t tick = show->showing.tick, ticks = result ? result->ticks : 0;
     enum status status = STATUS_BAD;
 
     /* Even without a result a live view is kept: it shows how far a replay got. */

@@ -152,15 +152,28 @@ struct profsim_adapter {
      * sweep leaves such ticks out of its share. */
     const char *const *forced_losses;
 
-    uintptr_t reserved[10];
+    /* A sweep or a scenario wants a sample of the calling thread. With this callback the harness
+     * never raises the signal itself. Before it returns, the profiler must have raised that or
+     * called profsim_report_tick, and it may wait for another thread to. It comes only while the
+     * isolate is sampled, and overlaps no start or stop there. */
+    void (*request_sample)(struct profsim_thread *thread);
+    /* The thread has built a function's frame, or goes round a loop, so `registers` and `published`
+     * describe a whole stack. This is where a VM polls the flag of a profiler that walks later. */
+    void (*safepoint)(struct profsim_thread *thread);
+
+    uintptr_t reserved[8];
 };
 
 /* ---- What the adapter reports ----
  *
- * Each delivery of the signal to a thread needs one report: a sample or a loss. A report made in
- * the handler or in after_signal is about that delivery. Any other is about the thread's oldest
- * delivery that has none yet. These may be called from any simulated thread, also in a handler and
- * after the thread has ended. They copy what they need. */
+ * Each delivery of the signal to a thread is a tick, and needs one report: a sample or a loss. A
+ * report made in the handler or in after_signal is about that delivery. Any other is about the
+ * thread's oldest tick that has none yet. These may be called from any simulated thread, also in a
+ * handler and after the thread has ended. They copy what they need. */
+
+/* The profiler has chosen to sample this thread now, without a signal to it. That is a tick too,
+ * unless thread_ending has returned. Not for PROFSIM_TOTALS. */
+void profsim_report_tick(struct profsim_thread *thread);
 
 struct profsim_frame {
     const char *name;
@@ -178,7 +191,10 @@ struct profsim_sample {
      * does a last one of 0. One in no code gives "(unknown)", which is wrong. */
     const uintptr_t *addresses;
     uint64_t time_ns; /* on CLOCK_MONOTONIC, at some time in the handler; or 0 for none */
-    uintptr_t reserved[2];
+    /* The tick only set a flag, and the stack was walked just now. The sample is judged against the
+     * present stack, goes to the profiles that run now, and its delay is shown. */
+    bool deferred;
+    uintptr_t reserved[1];
 };
 
 void profsim_report_sample(struct profsim_thread *thread, const struct profsim_sample *sample);

@@ -14,10 +14,12 @@ enum {
     EVIDENCE_WORDS = 12
 };
 
-/* One delivery of the signal to a thread of the VM, and what was true then. */
+/* One delivery of the signal to a thread of the VM, or one call of profsim_report_tick, and what
+ * was true then. A deferred sample moves it to the time of the walk. */
 struct tick {
     uint64_t number; /* from 1, over all threads; 0 for a stack that a thread took of itself */
     uint64_t time_ns, left_ns, sweep_step;
+    uint64_t delay_ns;      /* by which it was moved */
     uint64_t entered, left; /* moments */
     struct sim_truth truth;
     enum sim_step_kind step;
@@ -71,6 +73,9 @@ struct run_thread {
     struct run_isolate *isolate;
     struct sim_vm_thread *vm; /* NULL until it begins */
     bool attached;            /* the adapter has accepted it */
+    bool ended;               /* and has been told that it ends */
+    uint64_t sweep_step;      /* that it stands at, or 0 */
+    uint64_t last_safepoint;  /* the moment at which the adapter was last told of one */
 };
 
 struct run_isolate {
@@ -98,6 +103,7 @@ struct run {
     int signal; /* the one that samples */
     struct judge_rules rules;
     const run_counter_list *counters;
+    uint64_t tick_count;   /* so far. Written by ledger.c. */
     bool drain_was_paused; /* Written by driver.c. */
     bool resource_refused; /* so far, to the profiler. Written by run.c. */
 

@@ -18,7 +18,6 @@ static struct driver {
     const struct profsim_adapter *adapter;
     const struct run_request *request;
     struct run_result *result;
-    struct ledger *ledger;
     struct recordings *recordings;
     struct driven_isolate *isolates;
     bool set_up, sampling_began;
@@ -102,6 +101,7 @@ static void thread_ends(struct sim_vm_thread *vm)
         TELL(thread_ending, shown(vm));
     }
     thread->attached = false;
+    thread->ended = true;
 }
 
 /* These two go around a callback. A profile that stops meanwhile stays open until the second. */
@@ -267,17 +267,57 @@ static void scripts_end(struct sim_vm_thread *last)
             stop(last, title);
 }
 
-/* Before any profiler has begun to sample, the signal could only kill the process. */
+/* Grows whenever the profiler sets about a sample. */
+static uint64_t samples_begun(void)
+{
+    return driver.run->tick_count + driver.run->counters->items[OS_RAISED].count;
+}
+
+static void request_sample(struct sim_vm_thread *vm)
+{
+    struct run_thread *thread = vm->data;
+
+    take_control(vm, pthread_mutex_lock);
+    if (thread->attached && (thread->isolate->running_count > 0 || thread->isolate->logging)) {
+        uint64_t before = samples_begun();
+
+        EMIT(EVENT_SCRIPTED_SIGNAL, .thread = thread);
+        TELL(request_sample, shown(vm));
+        if (samples_begun() == before && !driver.run->resource_refused)
+            check_fire(checker_of(CHECK_LOST_TICK), vm->os,
+                       "request_sample returned for '%s', and the profiler had neither raised its "
+                       "signal nor reported a tick",
+                       thread->shown.name);
+    }
+    take_control(vm, pthread_mutex_unlock);
+}
+
+/* Before any profiler has begun to sample, the signal could only kill the process. A profiler that
+ * has to be asked cannot be asked about a thread that runs no script. */
 static void send_signal(struct sim_vm_thread *vm, struct sim_thread *target)
 {
-    if (!driver.sampling_began)
+    if (driver.adapter->request_sample) {
+        if (target == vm->os)
+            request_sample(vm);
+    } else if (driver.sampling_began) {
+        EMIT(EVENT_SCRIPTED_SIGNAL, .thread = vm->data);
+        sim_signal_send(target, driver.run->signal);
+    }
+}
+
+static void safepoint(struct sim_vm_thread *vm)
+{
+    struct run_thread *thread = vm->data;
+
+    if (!thread->attached)
         return;
-    EMIT(EVENT_SCRIPTED_SIGNAL, .thread = vm->data);
-    sim_signal_send(target, driver.run->signal);
+    thread->last_safepoint = events_next_moment();
+    TELL(safepoint, shown(vm));
 }
 
 static void sweep_step(struct sim_vm_thread *vm)
 {
+    struct run_thread *thread = vm->data;
     uint64_t only = driver.request->sweep_step;
 
     if (isolate_of(vm)->running_count == 0 && !isolate_of(vm)->logging)
@@ -287,23 +327,21 @@ static void sweep_step(struct sim_vm_thread *vm)
 
     if (only ? only != step : !sweep_takes(driver.request->sweep_dense, step))
         return;
-    ledger_set_sweep_step(driver.ledger, step);
-    EMIT(EVENT_SCRIPTED_SIGNAL, .thread = vm->data);
-    sim_signal_send(vm->os, driver.run->signal);
-    ledger_set_sweep_step(driver.ledger, 0);
+    thread->sweep_step = step;
+    send_signal(vm, vm->os);
+    thread->sweep_step = 0;
     TELL(drain, shown(vm));
 }
 
 struct sim_vm_hooks driver_begin(struct run *run, const struct run_request *request,
-                                 struct run_result *result, struct ledger *ledger,
-                                 struct recordings *recordings, struct sim_arena *arena)
+                                 struct run_result *result, struct recordings *recordings,
+                                 struct sim_arena *arena)
 {
     driver = (struct driver){
         run,
         run->adapter,
         request,
         result,
-        ledger,
         recordings,
         .isolates = sim_arena_alloc(arena, run->scenario->isolate_count * sizeof *driver.isolates)};
     return (struct sim_vm_hooks){
@@ -320,6 +358,7 @@ struct sim_vm_hooks driver_begin(struct run *run, const struct run_request *requ
         .signal = send_signal,
         .spent = spent,
         .step = request->sweep ? sweep_step : NULL,
+        .safepoint = run->adapter->safepoint ? safepoint : NULL,
         .truth_changed = events_listeners[EVENT_TRUTH] ? truth_changed : NULL,
     };
 }

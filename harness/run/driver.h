@@ -2,13 +2,14 @@
 #ifndef HARNESS_DRIVER_H
 #define HARNESS_DRIVER_H
 
-#include "run/ledger.h"
 #include "run/recordings.h"
+#include "run/request.h"
+#include "run/result.h"
 
 /* Returns the hooks for the run's VM. Call it when all have begun to listen. */
 struct sim_vm_hooks driver_begin(struct run *run, const struct run_request *request,
-                                 struct run_result *result, struct ledger *ledger,
-                                 struct recordings *recordings, struct sim_arena *arena);
+                                 struct run_result *result, struct recordings *recordings,
+                                 struct sim_arena *arena);
 
 /* The simulation's main thread. */
 void driver_main(void *vm);

@@ -41,6 +41,8 @@ enum run_event_kind {
 
     /* A tick */
     EVENT_TICK,         /* tick. The machine is as the handler is about to find it. */
+    EVENT_FLAGGED,      /* just before that, if no signal brings it */
+    EVENT_WALKED,       /* tick, moved to the present by a deferred sample whose verdict follows */
     EVENT_WRONG_SAMPLE, /* judgement: also of a stack that a thread took of itself */
     EVENT_VERDICT,      /* judgement: of a tick, which the profiler may report long after it */
     EVENT_LOGGED,       /* logged */

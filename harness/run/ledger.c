@@ -10,15 +10,16 @@ struct queue {
 
 /* A handler that is running on some thread, of the VM or not. */
 struct delivery {
+    uint64_t number;
     bool active, reported;
 };
 
 struct ledger {
-    const struct run *run;
+    struct run *run;
     struct run_counter *counters;
     struct verdict_counts *verdicts;
-    bool swept_only; /* other ticks are matched, but not counted */
-    uint64_t sweep_step;
+    struct delays *delays;
+    bool swept_only;  /* other ticks are matched, but not counted */
     int other_signal; /* the latest that was handled though it is not the run's, or 0 */
     SIM_ARRAY(struct delivery) deliveries; /* by sim_thread_index */
     struct queue queues[];                 /* by thread */
@@ -54,32 +55,71 @@ void ledger_take_truth(struct tick *tick, const struct sim_vm_thread *vm)
         memcpy(tick->words, (const void *)cpu->sp, tick->word_count * sizeof(uintptr_t));
 }
 
-static void handler_entered(struct ledger *ledger, const struct run_event *event)
+static struct tick *add_tick(struct ledger *ledger, const struct run_thread *thread)
 {
-    uint64_t number = ++ledger->counters[OS_DELIVERED].count;
+    struct tick *tick = SIM_PUSH(ledger->queues[thread->index]);
 
-    *delivery_on(ledger, event->os) = (struct delivery){.active = true};
-    if (!event->thread)
-        return;
-
-    struct tick *tick = SIM_PUSH(ledger->queues[event->thread->index]);
-
-    tick->number = number;
-    tick->sweep_step = ledger->sweep_step;
+    tick->number = ledger->run->tick_count;
+    tick->sweep_step = thread->sweep_step;
+    tick->delay_ns = 0;
     tick->entered = events_next_moment();
     tick->left = NOT_YET;
     tick->reported = false;
-    ledger_take_truth(tick, event->thread->vm);
-    event->thread->isolate->ticks_waiting++;
-    EMIT(EVENT_TICK, .thread = event->thread, .tick = tick);
+    ledger_take_truth(tick, thread->vm);
+    thread->isolate->ticks_waiting++;
+    EMIT(EVENT_TICK, .thread = thread, .tick = tick);
+    return tick;
 }
 
-static void handler_left(struct queue *queue)
+static void leave(struct tick *tick)
 {
-    if (queue->count > 0 && SIM_LAST(*queue)->left == NOT_YET) {
-        SIM_LAST(*queue)->left = events_next_moment();
-        SIM_LAST(*queue)->left_ns = sim_now();
-    }
+    tick->left = events_next_moment();
+    tick->left_ns = sim_now();
+}
+
+static void handler_entered(struct ledger *ledger, const struct run_event *event)
+{
+    ledger->counters[OS_DELIVERED].count++;
+    *delivery_on(ledger, event->os) = (struct delivery){++ledger->run->tick_count, .active = true};
+    if (event->thread)
+        add_tick(ledger, event->thread);
+}
+
+/* Returns the thread's newest tick, or NULL. It passes over any that another thread has flagged
+ * since the latest delivery. */
+static struct tick *delivered_tick(struct ledger *ledger, const struct run_thread *thread)
+{
+    const struct queue *queue = &ledger->queues[thread->index];
+    uint64_t number = delivery_on(ledger, thread->vm->os)->number;
+    size_t end = queue->count;
+
+    while (end > queue->oldest && queue->items[end - 1].number > number)
+        end--;
+    return end > queue->oldest ? &queue->items[end - 1] : NULL;
+}
+
+void ledger_flag(struct ledger *ledger, const struct run_thread *thread)
+{
+    ledger->run->tick_count++;
+    EMIT(EVENT_FLAGGED, .thread = thread);
+    leave(add_tick(ledger, thread));
+}
+
+void ledger_move_to_now(struct ledger *ledger, const struct run_thread *thread, struct tick *tick)
+{
+    struct delays *delays = ledger->delays;
+    struct sim_truth then = tick->truth;
+
+    tick->delay_ns = sim_now() - tick->time_ns;
+    tick->entered = events_next_moment();
+    ledger_take_truth(tick, thread->vm);
+    leave(tick);
+    delays->samples++;
+    delays->total_ns += tick->delay_ns;
+    delays->max_ns = SIM_MAX(delays->max_ns, tick->delay_ns);
+    delays->displaced += then.stack != tick->truth.stack ||
+                         sim_pseudo_frame_of(&then) != sim_pseudo_frame_of(&tick->truth);
+    EMIT(EVENT_WALKED, .thread = thread, .tick = tick);
 }
 
 static void on_signal(void *data, const struct run_event *event)
@@ -97,7 +137,10 @@ static void on_signal(void *data, const struct run_event *event)
     } else if (event->kind != SIM_HANDLER_LEFT) {
         ledger->counters[counter_of[event->kind]].count += event->os_event->count;
     } else if (event->thread) {
-        handler_left(&ledger->queues[event->thread->index]);
+        struct tick *tick = delivered_tick(ledger, event->thread);
+
+        if (tick && tick->left == NOT_YET)
+            leave(tick);
     }
 }
 
@@ -124,22 +167,17 @@ static void on_end(void *data, const struct run_event *event)
     free(ledger->deliveries.items);
 }
 
-struct ledger *ledger_create(const struct run *run, const struct run_request *request,
+struct ledger *ledger_create(struct run *run, const struct run_request *request,
                              struct run_result *result, struct sim_arena *arena)
 {
     struct ledger *ledger =
         sim_arena_alloc(arena, sizeof *ledger + run->thread_count * sizeof *ledger->queues);
 
-    *ledger = (struct ledger){run, result->counters.items, &result->verdicts,
+    *ledger = (struct ledger){run, result->counters.items, &result->verdicts, &result->delays,
                               .swept_only = request->unswept_totals != NULL};
     events_listen((struct run_listener){EVENTS_OF_SIGNALS, on_signal, ledger});
     events_listen((struct run_listener){EVENT_BIT(EVENT_END), on_end, ledger});
     return ledger;
-}
-
-void ledger_set_sweep_step(struct ledger *ledger, uint64_t step)
-{
-    ledger->sweep_step = step;
 }
 
 bool ledger_end_delivery(struct ledger *ledger, const struct sim_thread *os)
@@ -162,7 +200,7 @@ static void reject_report(const struct ledger *ledger, const struct run_thread *
 {
     int other = ledger->other_signal;
 
-    if (other && ledger->counters[OS_DELIVERED].count == 0)
+    if (other && ledger->run->tick_count == 0)
         check_fire(checker_of(CHECK_PROFILER_ERROR), sim_thread_self(),
                    "the profiler reported a tick, but only signal %d (SIG%s) has been handled; if "
                    "it samples with that, set the adapter's .signal to it",
@@ -182,9 +220,10 @@ struct tick *ledger_match(struct ledger *ledger, const struct run_thread *thread
 
     if (queue->oldest < queue->count) {
         bool in_handler = thread->vm->os == sim_thread_self() && ledger_in_delivery(ledger);
-        struct tick *tick = in_handler ? SIM_LAST(*queue) : &queue->items[queue->oldest];
+        struct tick *tick =
+            in_handler ? delivered_tick(ledger, thread) : &queue->items[queue->oldest];
 
-        if (!tick->reported)
+        if (tick && !tick->reported)
             return tick;
     }
     reject_report(ledger, thread);

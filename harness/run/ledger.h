@@ -8,11 +8,14 @@
 
 struct ledger;
 
-struct ledger *ledger_create(const struct run *run, const struct run_request *request,
+struct ledger *ledger_create(struct run *run, const struct run_request *request,
                              struct run_result *result, struct sim_arena *arena);
 
-/* Marks the ticks that are delivered from now on; 0 is none. */
-void ledger_set_sweep_step(struct ledger *ledger, uint64_t step);
+/* Adds a tick that no signal brings. */
+void ledger_flag(struct ledger *ledger, const struct run_thread *thread);
+
+/* Gives a tick that was matched the present time and truth, and counts the delay. */
+void ledger_move_to_now(struct ledger *ledger, const struct run_thread *thread, struct tick *tick);
 
 /* Fills in the time, the truth and the evidence from the thread as it stands now. */
 void ledger_take_truth(struct tick *tick, const struct sim_vm_thread *vm);

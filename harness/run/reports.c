@@ -88,12 +88,26 @@ static struct judgement judged(const struct tick *tick, const struct profsim_sam
 {
     /* A stack that a thread took of itself has no handler, and may be from earlier in the callback.
      */
-    bool mistimed = sample->time_ns && ((tick->number && sample->time_ns < tick->time_ns) ||
-                                        sample->time_ns > tick_latest_ns(tick));
+    bool mistimed =
+        sample->time_ns && ((tick->number && sample->time_ns < tick->time_ns - tick->delay_ns) ||
+                            sample->time_ns > tick_latest_ns(tick));
 
     return (struct judgement){
         tick, mistimed ? VERDICT_WRONG : judge(&reports.run->rules, &tick->truth, sample),
         .sample = sample, .mistimed = mistimed};
+}
+
+void profsim_report_tick(struct profsim_thread *thread)
+{
+    bool was_guest = sim_host_enter();
+    const struct run_thread *sampled = (struct run_thread *)thread;
+
+    if (reports.totals)
+        check_fire(checker_of(CHECK_PROFILER_ERROR), sim_thread_self(),
+                   "the adapter reported a tick, though it claims PROFSIM_TOTALS");
+    else if (!sampled->ended)
+        ledger_flag(reports.ledger, sampled);
+    sim_host_leave(was_guest);
 }
 
 void profsim_report_sample(struct profsim_thread *thread, const struct profsim_sample *sample)
@@ -102,7 +116,14 @@ void profsim_report_sample(struct profsim_thread *thread, const struct profsim_s
     const struct run_thread *sampled = (struct run_thread *)thread;
     struct tick *tick = ledger_match(reports.ledger, sampled);
 
-    if (tick) {
+    if (tick && sample->deferred && sampled->ended) {
+        check_fire(checker_of(CHECK_PROFILER_ERROR), sim_thread_self(),
+                   "the profiler reported a deferred sample of '%s', which has ended",
+                   thread->name);
+    } else if (tick) {
+        if (sample->deferred)
+            ledger_move_to_now(reports.ledger, sampled, tick);
+
         struct profsim_sample frames = named(sample, tick->entered);
         struct judgement judgement = judged(tick, &frames);
 

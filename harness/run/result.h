@@ -21,6 +21,12 @@ struct verdict_counts {
     uint64_t excused_by_step[SIM_STEP_KIND_COUNT], limited_by_step[SIM_STEP_KIND_COUNT];
 };
 
+/* Of the samples that were walked later than their ticks. */
+struct delays {
+    uint64_t samples, total_ns, max_ns;
+    uint64_t displaced; /* the thread had left the stack of the tick */
+};
+
 /* What a profiler that gives only totals has reported in one run. */
 struct run_totals {
     struct sim_map by_stack; /* counts, by a hash of the frames */
@@ -31,10 +37,11 @@ struct run_totals {
 struct run_result {
     bool finished; /* if not, this process must not run that profiler again */
     bool cpu_time; /* the profiler measured that, and not wall time */
-    uint64_t end_ns, steps, sweep_steps, resources;
+    uint64_t end_ns, ticks, steps, sweep_steps, resources;
 
     run_profile_list profiles; /* in order of first start */
     struct verdict_counts verdicts;
+    struct delays delays;
     run_counter_list counters;
     struct violation violations[CHECK_COUNT];
     struct run_totals totals;

@@ -87,6 +87,7 @@ static void simulate(const struct run *run, const struct run_request *request, s
     sim_os_run(&config, driver_main, vm, &os);
     result->finished = os.finished && os.threads_left == 0;
     result->end_ns = os.end_ns;
+    result->ticks = run->tick_count;
     result->resources = os.resources;
     result->steps = sim_vm_steps(vm);
 
@@ -129,7 +130,7 @@ void run_scenario(const struct run_request *request, struct run_result *result)
         .seed = request->seed,
         .safepoints = scenario->sampler.safepoints && !request->sweep,
         .unannounced_natives = run.settings.find_native,
-        .hooks = driver_begin(&run, request, result, ledger, recordings, &arena),
+        .hooks = driver_begin(&run, request, result, recordings, &arena),
     });
     run.rules = (struct judge_rules){sim_vm_stacks(vm), adapter->claims, run.settings.walker,
                                      run.settings.caller_lines};

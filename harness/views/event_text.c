@@ -62,6 +62,13 @@ const char *event_describe(const struct run_event *event, struct sim_text *detai
     case EVENT_STOP_ASKED:
         sim_text_add(detail, event->title);
         return event->kind == EVENT_START_ASKED ? "start" : "stop";
+    case EVENT_FLAGGED:
+        sim_text_printf(detail, "tick %" PRIu64, event->run->tick_count);
+        return "flagged";
+    case EVENT_WALKED:
+        sim_text_printf(detail, "tick %" PRIu64 ", after %s", event->tick->number,
+                        sim_duration(event->tick->delay_ns).text);
+        return "walked";
     case EVENT_VERDICT:
         return describe_verdict(event->judgement, detail);
     case EVENT_VIOLATION:

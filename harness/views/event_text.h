@@ -8,7 +8,7 @@
 #define EVENTS_IN_WORDS                                                                      \
     (EVENTS_OF_OS | EVENT_BIT(EVENT_CODE) | EVENT_BIT(EVENT_TRUTH) |                         \
      EVENT_BIT(EVENT_START_ASKED) | EVENT_BIT(EVENT_STOP_ASKED) | EVENT_BIT(EVENT_VERDICT) | \
-     EVENT_BIT(EVENT_VIOLATION))
+     EVENT_BIT(EVENT_FLAGGED) | EVENT_BIT(EVENT_WALKED) | EVENT_BIT(EVENT_VIOLATION))
 
 /* Returns the name of its kind, such as "signal-raised", and sets `detail`, which may be empty and
  * is not escaped. */

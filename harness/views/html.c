@@ -189,6 +189,8 @@ static void on_event(void *showing, const struct run_event *event)
     } else if (event->kind == EVENT_TICK) {
         lane_now(watch, event->thread->index);
         kept_ticks_capture(&watch->ticks, &watch->codes, event);
+    } else if (event->kind == EVENT_WALKED) {
+        kept_ticks_recapture(&watch->ticks, &watch->codes, event);
     } else if (event->kind == EVENT_VERDICT) {
         kept_ticks_settle(&watch->ticks, event);
     } else if (event->kind == EVENT_BEGIN) {
@@ -280,7 +282,7 @@ const struct view html_view = {
     .kinds = EVENT_BIT(EVENT_BEGIN) | EVENT_BIT(EVENT_END) | EVENTS_OF_SIGNALS |
              EVENT_BIT(SIM_THREAD_ENDED) | EVENT_BIT(EVENT_CODE) | EVENT_BIT(EVENT_TRUTH) |
              EVENT_BIT(EVENT_STARTING) | EVENT_BIT(EVENT_START_FAILED) | EVENT_BIT(EVENT_STOPPED) |
-             EVENT_BIT(EVENT_TICK) | EVENT_BIT(EVENT_VERDICT),
+             EVENT_BIT(EVENT_TICK) | EVENT_BIT(EVENT_WALKED) | EVENT_BIT(EVENT_VERDICT),
     .on_event = on_event,
     .state_size = sizeof(struct page_watch),
     .release = release};

@@ -65,6 +65,17 @@ static json_t *violations(const struct subject *subject, const struct run_result
     return array;
 }
 
+static json_t *bias(const struct delays *delays)
+{
+    /* clang-format off */
+    return json_pack("{so so so so}",
+        "deferred", format_json_number(delays->samples),
+        "displaced", format_json_number(delays->displaced),
+        "mean_delay_ns", format_json_number(delays->total_ns / delays->samples),
+        "max_delay_ns", format_json_number(delays->max_ns));
+    /* clang-format on */
+}
+
 static json_t *profiles(const struct showing *showing)
 {
     json_t *array = json_array();
@@ -119,6 +130,8 @@ static bool write_json(FILE *out, const struct showing *showing)
 
     if (!showing->subject)
         json_object_set_new(root, "counters", counters(&showing->result->counters));
+    if (showing->result->delays.samples > 0)
+        json_object_set_new(root, "bias", bias(&showing->result->delays));
     json_object_set_new(root, "profiles", profiles(showing));
 
     bool written = json_dumpf(root, out, JSON_INDENT(2)) == 0 && fputc('\n', out) != EOF;

@@ -13,6 +13,18 @@ static void write_verdicts(FILE *out, const struct run_result *result)
     fputs("\n", out);
 }
 
+static void write_delays(FILE *out, const struct delays *delays)
+{
+    if (delays->samples > 0)
+        fprintf(out,
+                "bias: %" PRIu64 " of %" PRIu64
+                " deferred samples have left the stack of their tick; "
+                "delay %s on average, %s at most\n",
+                delays->displaced, delays->samples,
+                sim_duration(delays->total_ns / delays->samples).text,
+                sim_duration(delays->max_ns).text);
+}
+
 static void write_counters(FILE *out, const run_counter_list *counters)
 {
     int width = 0;
@@ -41,6 +53,7 @@ static bool write_text(FILE *out, const struct showing *showing)
         fputs("\n", out);
         titles_free_sum(&sum);
     }
+    write_delays(out, &showing->result->delays);
     if (showing->subject)
         write_verdicts(out, showing->result);
     write_counters(out, &showing->result->counters);

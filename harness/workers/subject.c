@@ -97,7 +97,7 @@ static void show_progress(void *data, const struct run_event *event)
 
     if (++progress->events % 4096 == 0)
         progress_show(&progress->line, "%" PRIu64 " ms simulated, %" PRIu64 " ticks",
-                      sim_now() / 1000000, event->run->counters->items[OS_DELIVERED].count);
+                      sim_now() / 1000000, event->run->tick_count);
 }
 
 void subject_run_with_progress(const struct subject *subject, struct run_request request,

@@ -112,6 +112,16 @@ static void (*const transfers[OP_COUNT])(struct vm_thread *, const struct vm_ins
     [OP_RETURN] = vm_return,
 };
 
+static void pass_safepoint(struct vm_thread *thread, const struct sim_vm_config *config)
+{
+    if (config->safepoints) {
+        sim_signals_hold(false);
+        sim_signals_hold(true);
+    }
+    if (config->hooks.safepoint)
+        config->hooks.safepoint(&thread->shown);
+}
+
 void vm_interpret(struct vm_thread *thread)
 {
     const struct sim_vm_config *config = &thread->vm->config;
@@ -126,10 +136,8 @@ void vm_interpret(struct vm_thread *thread)
         const struct vm_instruction *instruction = vm_instruction_of(frame);
 
         vm_step(thread, instruction->step);
-        if (instruction->safepoint && config->safepoints) {
-            sim_signals_hold(false);
-            sim_signals_hold(true);
-        }
+        if (instruction->safepoint)
+            pass_safepoint(thread, config);
         if (transfers[instruction->op]) {
             transfers[instruction->op](thread, instruction);
         } else {

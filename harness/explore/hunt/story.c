@@ -166,7 +166,7 @@ static void describe_landing(struct shared_notes *shared, struct note *note,
 
     note->site = point->site;
     if (event->os_event->signal == event->run->signal) {
-        note->tick = event->run->counters->items[OS_DELIVERED].count + 1;
+        note->tick = event->run->tick_count + 1;
         set_text(note, "%s lands %s: tick %" PRIu64, signal_name, where, note->tick);
     } else {
         set_text(note, "%s lands %s", signal_name, where);
@@ -192,6 +192,8 @@ static void on_event(void *data, const struct run_event *event)
         describe_landing(shared, &note, event, detail.items);
     else
         set_text(&note, "%s%s%s", kind, detail.count ? ": " : "", sim_text_string(&detail));
+    if (event->kind == EVENT_FLAGGED)
+        note.tick = event->run->tick_count;
     shared->just_raised |= event->kind == SIM_SIGNAL_RAISED;
     note.salient = is_violation || event->kind == SIM_RESOURCE_REFUSED;
     note.ends_run = event->kind >= SIM_DEFAULT_ACTION && event->kind < SIM_OS_EVENT_COUNT;

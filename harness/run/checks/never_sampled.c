@@ -58,6 +58,9 @@ static void on_verdict(const struct checker *checker, const struct run_event *ev
     struct state *state = checker->state;
 
     state->sampled |= judgement->verdict != VERDICT_DECLINED;
+    /* A profiler that walks at safepoints can do nothing for a tick that meets none. */
+    if (event->run->adapter->safepoint && event->thread->last_safepoint < judgement->tick->entered)
+        return;
     state->declined +=
         !tick_is_limited(event->run, judgement->tick) &&
         (judgement->tick->step == SIM_STEP_BODY || judgement->tick->step == SIM_STEP_NATIVE);
@@ -77,14 +80,15 @@ static void on_end(const struct checker *checker, const struct run_event *event)
                    "the profiler declined every tick, %" PRIu64 " of them in plain code",
                    state->declined);
     else if (state->due && !sim_os_deviated() &&
-             counters[OS_DELIVERED].count + counters[OS_DISCARDED].count == 0)
+             event->run->tick_count + counters[OS_DISCARDED].count == 0)
         first = check_fire(checker, NULL,
                            "no signal was handled, though a profile ran for several intervals");
     if (first)
-        sim_text_add(&first->detail,
-                     "Usually the profiler is linked dynamically, so that its calls miss the "
-                     "simulator; or the adapter's start\ndoes not start it; or it samples with "
-                     "another signal than the adapter's .signal.\n");
+        sim_text_add(
+            &first->detail,
+            "Usually the adapter's start does not start the profiler; or that samples with "
+            "another signal than\nthe adapter's .signal; or with none, and "
+            "profsim_report_tick is not called.\n");
 }
 
 static void on_event(const struct checker *checker, const struct run_event *event)

@@ -1,6 +1,8 @@
-test('reports', executable('reports_test', 'reports_test.c', trial,
-    c_args: host_args, dependencies: [suite_dep, harness_dep]),
-  suite: 'harness')
+foreach name : ['reports', 'ways']
+  test(name, executable(name + '_test', name + '_test.c', trial,
+      c_args: host_args, dependencies: [suite_dep, harness_dep]),
+    suite: 'harness')
+endforeach
 
 # Each of these is skipped where its peer is missing.
 cxx_name = cc.get_id() == 'clang' ? 'clang++' : 'g++'

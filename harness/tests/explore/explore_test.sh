@@ -125,7 +125,7 @@ never_samples() {
 test_a_profiler_that_never_samples_fails() {
     never_samples 1 '{work: 2ms}, {idle: 2ms}'
     has "$err" 'error: never-sampled'
-    has "$err" 'linked dynamically'
+    has "$err" 'does not start the profiler'
     never_samples 0 '{work: 2ms}, {idle: 2ms}' --profiler core
     never_samples 0 '{work: 2ms}, {idle: 2ms}' --set sampler.clock=cpu
     never_samples 0 '{start: p}, {work: 2ms}, {stop: p}, {work: 9ms}, {start: p}, {work: 2ms}'

@@ -12,9 +12,14 @@ static void add_delivery(struct sim_text *out, const struct watched_tick *watche
 {
     const struct raising *raised = &watched->raised;
 
-    sim_text_printf(out,
-                    "Tick %" PRIu64 " of %" PRIu64 " was raised at %s and delivered to thread ",
-                    watched->number, watched->tick_count, sim_duration(raised->first_ns).text);
+    sim_text_printf(out, "Tick %" PRIu64 " of %" PRIu64, watched->number, watched->tick_count);
+    if (raised->count == 0) {
+        sim_text_add_line(out, " was flagged for thread '%s' at %s, with no signal.",
+                          watched->thread, sim_duration(watched->delivered_ns).text);
+        return;
+    }
+    sim_text_printf(out, " was raised at %s and delivered to thread ",
+                    sim_duration(raised->first_ns).text);
     if (watched->delivered_ns == raised->first_ns)
         sim_text_add_line(out, "'%s' at once.", watched->thread);
     else
@@ -39,11 +44,12 @@ static void add_position(struct sim_text *out, const struct tick_detail *detail,
                           scenario->source.path, tick->place.line, tick->place.column);
 }
 
-static void add_registers(struct sim_text *out, const struct tick_detail *detail)
+static void add_registers(struct sim_text *out, const struct tick_detail *detail, bool by_handler)
 {
     const struct sim_registers *registers = &detail->tick.registers;
 
-    sim_text_add(out, "\nThe signal handler was given three registers:\n");
+    sim_text_printf(out, "\n%s three registers:\n",
+                    by_handler ? "The signal handler was given" : "The thread had");
     sim_text_printf(out, "  pc  %#14" PRIxPTR "  the next instruction\n", registers->pc);
     sim_text_printf(out, "  sp  %#14" PRIxPTR "  the top of the stack\n", registers->sp);
     sim_text_printf(out, "  fp  %#14" PRIxPTR "  the frame pointer\n", registers->fp);
@@ -141,9 +147,13 @@ bool tick_story_write(FILE *out, const struct showing *showing)
     SIM_AUTO struct sim_text story = {0};
 
     add_delivery(&story, watched);
+    if (watched->deferred)
+        sim_text_add_line(
+            &story, "The profiler walked the stack %s later. What follows is about that moment.",
+            sim_duration(watched->detail->tick.delay_ns).text);
     if (watched->detail) {
         add_position(&story, watched->detail, showing->subject->scenario);
-        add_registers(&story, watched->detail);
+        add_registers(&story, watched->detail, watched->raised.count > 0 && !watched->deferred);
         add_words(&story, watched->detail);
         add_frames(&story, watched->detail);
         add_result(&story, watched, showing->subject->adapter->name);

@@ -8,12 +8,13 @@
 
 struct watched_tick {
     uint64_t number;
-    uint64_t tick_count; /* deliveries so far */
+    uint64_t tick_count; /* so far */
 
     /* Set once that tick has been delivered. */
-    struct raising raised;
+    struct raising raised; /* zeros if no signal brought it */
     uint64_t delivered_ns, reported_ns;
     char *thread;
+    bool deferred;                    /* so the detail is that of the walk */
     struct tick_detail *detail;       /* NULL if the thread runs no script */
     bool unclaimed[DETAIL_CALLS_MAX]; /* which of its true frames the profiler need not report */
 

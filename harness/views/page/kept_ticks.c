@@ -56,6 +56,22 @@ void kept_ticks_capture(struct kept_ticks *kept, const struct code_map *codes,
         *SIM_PUSH(kept->share) = detail;
 }
 
+void kept_ticks_recapture(struct kept_ticks *kept, const struct code_map *codes,
+                          const struct run_event *event)
+{
+    const uint64_t *waiting = sim_map_find(&kept->waiting, event->tick->number);
+
+    if (!waiting)
+        return;
+
+    /* The share may point to the old one, so the two change contents. */
+    struct tick_detail *spare = tick_detail_capture(codes, event), present = *spare;
+
+    *spare = *detail_in(*waiting);
+    *detail_in(*waiting) = present;
+    tick_detail_free(spare);
+}
+
 void kept_ticks_settle(struct kept_ticks *kept, const struct run_event *event)
 {
     const struct tick *tick = event->judgement->tick;

@@ -20,9 +20,11 @@ struct kept_ticks {
     unsigned level; /* of thinning */
 };
 
-/* These take an EVENT_TICK and an EVENT_VERDICT. */
+/* These take an EVENT_TICK, an EVENT_WALKED and an EVENT_VERDICT. */
 void kept_ticks_capture(struct kept_ticks *kept, const struct code_map *codes,
                         const struct run_event *event);
+void kept_ticks_recapture(struct kept_ticks *kept, const struct code_map *codes,
+                          const struct run_event *event);
 void kept_ticks_settle(struct kept_ticks *kept, const struct run_event *event);
 
 /* Returns them in order, as a list whose `items` are to be freed. Those in the share that the

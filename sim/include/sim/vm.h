@@ -50,6 +50,7 @@ struct sim_vm_hooks {
     /* Optional: C code of which no profiler is told stands here, for good. */
     void (*c_code)(const struct sim_code *code);
     void (*step)(struct sim_vm_thread *thread);          /* optional */
+    void (*safepoint)(struct sim_vm_thread *thread);     /* optional */
     void (*truth_changed)(struct sim_vm_thread *thread); /* optional; not for a change of line */
 };
 
