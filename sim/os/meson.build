@@ -1,16 +1,10 @@
 # Calls that would block for real, or escape the simulation. Each ends the run and says so.
 unmodelled_calls = '''
-  pthread_cancel __pthread_register_cancel pthread_tryjoin_np pthread_timedjoin_np
-  pthread_clockjoin_np pthread_setschedparam pthread_getschedparam pthread_setschedprio
-  pthread_setaffinity_np pthread_getaffinity_np
-  pthread_rwlock_rdlock pthread_rwlock_tryrdlock pthread_rwlock_timedrdlock
-  pthread_rwlock_clockrdlock pthread_rwlock_wrlock pthread_rwlock_trywrlock
-  pthread_rwlock_timedwrlock pthread_rwlock_clockwrlock
-  pthread_barrier_wait pthread_spin_lock pthread_spin_trylock sem_open
-  thrd_create thrd_sleep thrd_yield mtx_lock mtx_timedlock cnd_wait cnd_timedwait
+  pthread_cancel __pthread_register_cancel
+  sem_open
   sigwait sigwaitinfo sigtimedwait sigsuspend pause signalfd
   sigqueue pthread_sigqueue killpg alarm ualarm timerfd_create
-  clock clock_getcpuclockid timespec_get select pselect poll ppoll epoll_wait epoll_pwait fork
+  select pselect poll ppoll epoll_wait epoll_pwait fork
 '''.split()
 
 # Calls that are the real ones, but that a signal handler must not make, by enum sim_call_kind. With
@@ -80,6 +74,22 @@ wrapped_calls = unmodelled_calls + '''
   pthread_mutex_timedlock pthread_mutex_clocklock pthread_mutex_unlock
   pthread_cond_init pthread_cond_destroy pthread_cond_wait pthread_cond_timedwait
   pthread_cond_clockwait pthread_cond_signal pthread_cond_broadcast
+  pthread_tryjoin_np pthread_timedjoin_np pthread_clockjoin_np
+  pthread_rwlock_init pthread_rwlock_destroy pthread_rwlock_unlock
+  pthread_rwlock_rdlock pthread_rwlock_tryrdlock pthread_rwlock_timedrdlock
+  pthread_rwlock_clockrdlock pthread_rwlock_wrlock pthread_rwlock_trywrlock
+  pthread_rwlock_timedwrlock pthread_rwlock_clockwrlock
+  pthread_spin_init pthread_spin_destroy pthread_spin_lock pthread_spin_trylock pthread_spin_unlock
+  pthread_barrier_init pthread_barrier_destroy pthread_barrier_wait
+  thrd_create thrd_join thrd_detach thrd_exit thrd_current thrd_sleep thrd_yield call_once
+  mtx_init mtx_destroy mtx_lock mtx_trylock mtx_timedlock mtx_unlock tss_create tss_delete tss_get
+  tss_set cnd_init cnd_destroy cnd_wait cnd_timedwait cnd_signal cnd_broadcast
+  pthread_setschedparam pthread_getschedparam pthread_setschedprio pthread_setaffinity_np
+  pthread_getaffinity_np sched_setscheduler sched_getscheduler sched_setparam sched_getparam
+  sched_setaffinity sched_getaffinity sched_getcpu getcpu setpriority getpriority nice
+  sysconf get_nprocs get_nprocs_conf get_phys_pages get_avphys_pages
+  getppid getpgrp getpgid getsid prctl process_vm_readv getrusage times clock clock_getcpuclockid
+  timespec_get getrandom getentropy arc4random arc4random_buf arc4random_uniform
   sem_init sem_destroy sem_post sem_wait sem_trywait sem_timedwait sem_clockwait sem_getvalue
   clock_gettime clock_getres pthread_getcpuclockid gettimeofday time
   nanosleep clock_nanosleep usleep sleep
@@ -154,7 +164,8 @@ sim_os_lib = static_library('simos',
   'posix/threads.c', 'posix/timers.c', 'posix/unmodelled.c',
   'posix/futex.c', 'posix/operators.c', 'posix/other_allocators.c', 'posix/syscall.c',
   'posix/unsafe.c',
-  'posix/entropy.c',
+  'posix/barrier.c', 'posix/c11.c', 'posix/entropy.c', 'posix/process.c', 'posix/rwlock.c',
+  'posix/scheduling.c', 'posix/spin.c',
   # The string instruction that gcc puts in place of memset would be a third of a tick's cost.
   c_args: host_args + '-fno-builtin-memset',
   include_directories: sim_include, gnu_symbol_visibility: 'hidden')

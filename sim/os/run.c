@@ -8,6 +8,7 @@
 #include "posix/entropy.h"
 #include "posix/futex.h"
 #include "posix/keys.h"
+#include "posix/locks.h"
 #include "posix/once.h"
 #include "scheduler.h"
 #include "signals.h"
@@ -61,6 +62,8 @@ static void finish(struct sim_os_result *result)
     sim_clocks_reset();
     sim_entropy_reset();
     sim_futex_reset();
+    sim_rwlocks_reset();
+    sim_spin_locks_reset();
     sim_keys_reset();
     sim_once_reset();
     sim_pages_reset();

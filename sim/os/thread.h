@@ -61,6 +61,10 @@ struct sim_thread {
     size_t busy_index;
     int guest_errno, *errno_at;
     unsigned statics_begun; /* a function's or a library's, which it is initialising */
+    struct sim_scheduling {
+        uint64_t barred_cpus, timer_slack_ns; /* a slack of 0 is the default one */
+        int policy, nice;
+    } scheduling; /* what it has asked for, which changes nothing in the order of events */
 
     /* Sets of signals. */
     uint64_t blocked;            /* by its mask */

@@ -3,13 +3,37 @@
 #include "stand_in.h"
 
 #include <assert.h>
-#include <sys/time.h>
 
-/* Linux makes the id of a thread's CPU clock from its tid, and some profilers do the same. */
+/* Linux makes the id of a CPU clock from a pid or a tid and a tag, and some profilers do the same.
+ * The measures below SCHEDULED count ticks of user and system time, which here is the same time. */
 enum {
-    THREAD_CLOCK_TAG = 6,
-    CLOCK_TAG_BITS = 3
+    TAG_BITS = 3,
+    TAG_MASK = (1 << TAG_BITS) - 1,
+    OF_A_THREAD = 4,
+    SCHEDULED = 2,
+    OF_A_DEVICE = 3
 };
+
+static clockid_t cpu_clock_id(pid_t owner, unsigned tag)
+{
+    return (clockid_t)(~(unsigned)owner << TAG_BITS | tag);
+}
+
+static struct sim_clock *cpu_clock_of(clockid_t id)
+{
+    pid_t owner = ~id >> TAG_BITS;
+    int tag = id & TAG_MASK;
+
+    if (tag == OF_A_DEVICE)
+        sim_stop_call(SIM_UNMODELLED, "on the clock of a device");
+    if (tag == (OF_A_THREAD | OF_A_DEVICE))
+        return NULL;
+    if (!(tag & OF_A_THREAD))
+        return !owner || sim_task_of(owner) == sim_thread_by_id(0) ? &sim_process_clock : NULL;
+
+    struct sim_thread *thread = owner ? sim_thread_by_tid(owner) : sim_kernel.current;
+    return thread && thread->state != SIM_ENDED ? &thread->clock : NULL;
+}
 
 struct sim_clock *sim_clock_of(clockid_t id)
 {
@@ -22,19 +46,25 @@ struct sim_clock *sim_clock_of(clockid_t id)
         return &sim_monotonic_clock;
     case CLOCK_REALTIME:
     case CLOCK_REALTIME_COARSE:
+    case CLOCK_TAI: /* as on a machine that has not been told of leap seconds */
         return &sim_realtime_clock;
     case CLOCK_PROCESS_CPUTIME_ID:
         return &sim_process_clock;
     case CLOCK_THREAD_CPUTIME_ID:
         return &sim_kernel.current->clock;
+    case CLOCK_REALTIME_ALARM:
+    case CLOCK_BOOTTIME_ALARM:
+        sim_stop_call(SIM_UNMODELLED, "on clock %d", id);
     default:
-        if (id >= 0 || (id & ((1 << CLOCK_TAG_BITS) - 1)) != THREAD_CLOCK_TAG)
-            sim_stop_call(SIM_UNMODELLED, "on clock %d", id);
+        return id < 0 ? cpu_clock_of(id) : NULL;
     }
+}
 
-    pid_t tid = ~id >> CLOCK_TAG_BITS;
-    struct sim_thread *thread = tid ? sim_thread_by_tid(tid) : sim_kernel.current;
-    return thread && thread->state != SIM_ENDED ? &thread->clock : NULL;
+bool sim_clock_has_ended(const struct sim_clock *clock)
+{
+    return clock != &sim_monotonic_clock && clock != &sim_realtime_clock &&
+           clock != &sim_process_clock &&
+           SIM_OWNER(clock, struct sim_thread, clock)->state == SIM_ENDED;
 }
 
 static bool has_valid_fraction(const struct timespec *time)
@@ -61,6 +91,11 @@ struct timespec sim_timespec_of(uint64_t ns)
     return (struct timespec){(time_t)(ns / SIM_NS_PER_S), (long)(ns % SIM_NS_PER_S)};
 }
 
+struct timeval sim_timeval_of(uint64_t ns)
+{
+    return (struct timeval){(time_t)(ns / SIM_NS_PER_S), (long)(ns % SIM_NS_PER_S / SIM_NS_PER_US)};
+}
+
 int sim_deadline(clockid_t id, const struct timespec *time, uint64_t *deadline_ns)
 {
     if ((id != CLOCK_MONOTONIC && id != CLOCK_REALTIME) || (time && !has_valid_fraction(time)))
@@ -73,12 +108,25 @@ int sim_deadline(clockid_t id, const struct timespec *time, uint64_t *deadline_n
 
 SIM_STAND_IN(SIM_PLAIN, int, clock_gettime, (clockid_t id, struct timespec *time), (id, time))
 {
-    const struct sim_clock *clock = sim_clock_of(id);
+    /* For reading alone, Linux lets the caller's tid stand for its process. */
+    bool own = id < 0 && ~id >> TAG_BITS == sim_kernel.current->tid && (id & TAG_MASK) <= SCHEDULED;
+    const struct sim_clock *clock = own ? &sim_process_clock : sim_clock_of(id);
 
     if (!clock)
         return sim_errno_result(EINVAL);
     *time = sim_timespec_of(sim_clock_read(clock));
     return 0;
+}
+
+/* libc's function crashes on a null pointer, since it does not enter the kernel. */
+SIM_RAW_FORM(SIM_PLAIN, clock_gettime, (clockid_t id, struct timespec *time))
+{
+    return time ? simulated_clock_gettime(id, time) : sim_errno_result(EFAULT);
+}
+
+SIM_STAND_IN(SIM_PLAIN, int, timespec_get, (struct timespec * time, int base), (time, base))
+{
+    return base == TIME_UTC && simulated_clock_gettime(CLOCK_REALTIME, time) == 0 ? base : 0;
 }
 
 SIM_STAND_IN(SIM_PLAIN, int, clock_getres, (clockid_t id, struct timespec *resolution),
@@ -97,16 +145,22 @@ SIM_STAND_IN(SIM_PLAIN, int, pthread_getcpuclockid, (pthread_t handle, clockid_t
 
     if (thread->state == SIM_ENDED)
         return ESRCH;
-    *id = (clockid_t)(~(unsigned)thread->tid << CLOCK_TAG_BITS | THREAD_CLOCK_TAG);
+    *id = cpu_clock_id(thread->tid, OF_A_THREAD | SCHEDULED);
+    return 0;
+}
+
+SIM_STAND_IN(SIM_PLAIN, int, clock_getcpuclockid, (pid_t pid, clockid_t *id), (pid, id))
+{
+    if (!sim_clock_of(cpu_clock_id(pid, SCHEDULED)))
+        return ESRCH;
+    *id = cpu_clock_id(pid, SCHEDULED);
     return 0;
 }
 
 SIM_STAND_IN(SIM_PLAIN, int, gettimeofday, (struct timeval * time, void *zone), (time, zone))
 {
-    struct timespec now = sim_timespec_of(sim_clock_read(&sim_realtime_clock));
-
     if (time)
-        *time = (struct timeval){now.tv_sec, now.tv_nsec / SIM_NS_PER_US};
+        *time = sim_timeval_of(sim_clock_read(&sim_realtime_clock));
     if (zone)
         *(struct timezone *)zone = (struct timezone){0};
     return 0;

@@ -4,6 +4,7 @@
 
 #include "clock.h"
 
+#include <sys/time.h>
 #include <time.h>
 
 enum {
@@ -11,12 +12,15 @@ enum {
     SIM_NS_PER_S = 1000000000
 };
 
-/* Returns NULL for the clock of a thread that has ended. One that is not modelled ends the run. */
+/* Returns NULL if there is no such clock, as for a thread that has ended. One that is not modelled
+ * ends the run. */
 struct sim_clock *sim_clock_of(clockid_t id);
+bool sim_clock_has_ended(const struct sim_clock *clock); /* with its thread */
 
 bool sim_timespec_is_valid(const struct timespec *time); /* as a duration */
 uint64_t sim_timespec_ns(const struct timespec *time);   /* saturates at both ends */
 struct timespec sim_timespec_of(uint64_t ns);
+struct timeval sim_timeval_of(uint64_t ns);
 
 /* Turns a time on CLOCK_MONOTONIC or CLOCK_REALTIME, or NULL for never, into the simulator's.
  * Returns 0 or EINVAL. */

@@ -11,14 +11,15 @@
 struct waiter {
     struct sim_wait wait;
     const uint32_t *word;
+    bool is_private; /* Linux keeps the two kinds of wait on one word apart */
     uint32_t bitset;
 };
 
 /* A word has no room for a queue, so all share one. */
 static struct sim_link *waiters;
 
-static int wait_on(const uint32_t *word, uint32_t value, uint32_t bitset, uint64_t deadline_ns,
-                   bool timed)
+static int wait_on(const uint32_t *word, bool is_private, uint32_t value, uint32_t bitset,
+                   uint64_t deadline_ns, bool timed)
 {
     struct waiter waiter = {
         .wait = {.call = sim_kernel.current->call,
@@ -26,6 +27,7 @@ static int wait_on(const uint32_t *word, uint32_t value, uint32_t bitset, uint64
                  .interrupted_by = timed ? SIM_ANY_HANDLER : SIM_INTERRUPTING_HANDLER,
                  .may_wake_spuriously = true},
         .word = word,
+        .is_private = is_private,
         .bitset = bitset,
     };
 
@@ -39,7 +41,7 @@ static int wait_on(const uint32_t *word, uint32_t value, uint32_t bitset, uint64
 }
 
 /* Linux wakes one even when it is asked for fewer. */
-static long wake(const uint32_t *word, int most, uint32_t bitset)
+static long wake(const uint32_t *word, bool is_private, int most, uint32_t bitset)
 {
     long woken = 0;
 
@@ -47,7 +49,7 @@ static long wake(const uint32_t *word, int most, uint32_t bitset)
         struct waiter *waiter = SIM_OWNER(link, struct waiter, wait.in_queue);
 
         next = sim_list_next(waiters, link);
-        if (waiter->word != word || !(waiter->bitset & bitset))
+        if (waiter->word != word || waiter->is_private != is_private || !(waiter->bitset & bitset))
             continue;
         sim_wake(&waiter->wait, SIM_WOKEN);
         if (++woken >= most)
@@ -68,7 +70,7 @@ SIM_RAW_FORM(SIM_PLAIN, futex,
               const uint32_t *other_word, uint32_t bitset))
 {
     int command = operation & FUTEX_CMD_MASK;
-    bool realtime = operation & FUTEX_CLOCK_REALTIME;
+    bool realtime = operation & FUTEX_CLOCK_REALTIME, is_private = operation & FUTEX_PRIVATE_FLAG;
     uint64_t deadline_ns;
 
     (void)other_word;
@@ -80,8 +82,10 @@ SIM_RAW_FORM(SIM_PLAIN, futex,
         return sim_errno_result(ENOSYS);
     if (!bitset || (uintptr_t)word % sizeof *word != 0)
         return sim_errno_result(EINVAL);
+    if (!word && (sim_futex_may_wait(operation) || !is_private))
+        return sim_errno_result(EFAULT);
     if (!sim_futex_may_wait(operation))
-        return wake(word, (int)value, bitset);
+        return wake(word, is_private, (int)value, bitset);
 
     if (time && !sim_timespec_is_valid(time))
         return sim_errno_result(EINVAL);
@@ -89,7 +93,7 @@ SIM_RAW_FORM(SIM_PLAIN, futex,
         deadline_ns = sim_add_ns(sim_now(), sim_timespec_ns(time));
     else
         sim_deadline(realtime ? CLOCK_REALTIME : CLOCK_MONOTONIC, time, &deadline_ns);
-    return sim_errno_result(wait_on(word, value, bitset, deadline_ns, time != NULL));
+    return sim_errno_result(wait_on(word, is_private, value, bitset, deadline_ns, time != NULL));
 }
 
 void sim_futex_reset(void)

@@ -139,7 +139,8 @@ SIM_STAND_IN(SIM_LOCKS, int, pthread_mutex_clocklock,
              (pthread_mutex_t * object, clockid_t clock, const struct timespec *time),
              (object, clock, time))
 {
-    return lock(object, clock, time);
+    /* The clock is checked even if the mutex is free, and the time is not. */
+    return sim_deadline(clock, NULL, &(uint64_t){0}) ? EINVAL : lock(object, clock, time);
 }
 
 SIM_STAND_IN(SIM_PLAIN, int, pthread_mutex_unlock, (pthread_mutex_t * object), (object))

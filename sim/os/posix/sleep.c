@@ -13,9 +13,6 @@ static int sleep_until(uint64_t deadline_ns)
 
 static int sleep_for(const struct timespec *duration, struct timespec *left)
 {
-    if (!sim_timespec_is_valid(duration))
-        return EINVAL;
-
     uint64_t deadline_ns = sim_add_ns(sim_now(), sim_timespec_ns(duration));
     int error = sleep_until(deadline_ns);
 
@@ -24,23 +21,44 @@ static int sleep_for(const struct timespec *duration, struct timespec *left)
     return error;
 }
 
+static int sleep_on(clockid_t id, int flags, const struct timespec *time, struct timespec *left)
+{
+    const struct sim_clock *clock = sim_clock_of(id);
+    uint64_t deadline_ns;
+
+    if (id == CLOCK_THREAD_CPUTIME_ID || id == CLOCK_MONOTONIC_RAW ||
+        id == CLOCK_MONOTONIC_COARSE || id == CLOCK_REALTIME_COARSE)
+        return ENOTSUP;
+    if (!time)
+        return EFAULT;
+    if (!clock || clock == &sim_kernel.current->clock || !sim_timespec_is_valid(time))
+        return EINVAL;
+    if (clock != &sim_monotonic_clock && clock != &sim_realtime_clock)
+        sim_stop_call(SIM_UNMODELLED, "on a CPU clock");
+    if (!(flags & TIMER_ABSTIME))
+        return sleep_for(time, left);
+    sim_deadline(clock == &sim_realtime_clock ? CLOCK_REALTIME : CLOCK_MONOTONIC, time,
+                 &deadline_ns);
+    return sleep_until(deadline_ns);
+}
+
 SIM_STAND_IN(SIM_LOCKS, int, clock_nanosleep,
              (clockid_t id, int flags, const struct timespec *time, struct timespec *left),
              (id, flags, time, left))
 {
-    uint64_t deadline_ns;
+    return id == CLOCK_THREAD_CPUTIME_ID ? EINVAL : sleep_on(id, flags, time, left);
+}
 
-    if (id == CLOCK_THREAD_CPUTIME_ID || !sim_timespec_is_valid(time))
-        return EINVAL;
-    if (sim_deadline(id == CLOCK_BOOTTIME ? CLOCK_MONOTONIC : id, time, &deadline_ns))
-        sim_stop_call(SIM_UNMODELLED, "on clock %d", id);
-    return flags & TIMER_ABSTIME ? sleep_until(deadline_ns) : sleep_for(time, left);
+SIM_RAW_FORM(SIM_LOCKS, clock_nanosleep,
+             (clockid_t id, int flags, const struct timespec *time, struct timespec *left))
+{
+    return sim_errno_result(sleep_on(id, flags, time, left));
 }
 
 SIM_STAND_IN(SIM_LOCKS, int, nanosleep, (const struct timespec *duration, struct timespec *left),
              (duration, left))
 {
-    return sim_errno_result(sleep_for(duration, left));
+    return sim_errno_result(sleep_on(CLOCK_MONOTONIC, 0, duration, left));
 }
 
 SIM_STAND_IN(SIM_LOCKS, int, usleep, (useconds_t duration_us), (duration_us))

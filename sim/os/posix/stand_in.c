@@ -4,6 +4,8 @@
 #include "point.h"
 #include "signals.h"
 
+#include <unistd.h>
+
 static void report_if_in_handler(enum sim_call_kind kind)
 {
     static const enum sim_os_event_kind events[] = {[SIM_LOCKS] = SIM_HANDLER_LOCKED,
@@ -43,6 +45,8 @@ struct sim_call sim_call_begin(const char *name, const void *site, enum sim_call
 
     sim_to_host();
     self->call = (struct sim_call){name, site};
+    if (kind == SIM_NO_POINT)
+        return outer;
     if (kind == SIM_YIELDS) {
         sim_point_yield(&(struct sim_place){SIM_AT_WAIT, name, site});
         return outer;
@@ -71,4 +75,23 @@ struct sim_thread *sim_thread_of(pthread_t handle)
     if (!thread || sim_handle_of(thread) != handle)
         sim_stop_call(SIM_MISUSE, "on a pthread_t that names no thread of this run");
     return thread;
+}
+
+struct sim_thread *sim_task_of(pid_t tid)
+{
+    enum {
+        LINUX_PID_LIMIT = 1 << 22
+    };
+
+    if (tid == 0)
+        return sim_kernel.current;
+    if (tid > 0 && tid < LINUX_PID_LIMIT) {
+        /* The guest may have asked for its pid before the run. */
+        if (tid != getpid())
+            sim_stop_call(SIM_UNMODELLED, "on another process");
+        tid = SIM_PID;
+    }
+
+    struct sim_thread *thread = sim_thread_by_tid(tid);
+    return thread && (thread->state != SIM_ENDED || tid == SIM_PID) ? thread : NULL;
 }

@@ -15,7 +15,8 @@ enum sim_call_kind {
     SIM_ALLOCATES, /* or frees: likewise */
     SIM_UNSAFE,    /* for another reason: likewise */
     SIM_EXITS,     /* likewise, and then the run ends, so that the process does not */
-    SIM_YIELDS
+    SIM_YIELDS,
+    SIM_NO_POINT /* v1 tokens were made when it was the real call, and do not count it */
 };
 
 /* Goes over to host code and passes a point. Returns the call that a handler has interrupted. */
@@ -62,6 +63,13 @@ struct sim_body {
     }                                                                                     \
     static type simulated_##name parameters
 
+/* The function under another call's SIM_STAND_IN. */
+#define SIM_SIMULATED(name)                           \
+    ({                                                \
+        extern const struct sim_body sim_body_##name; \
+        (__typeof__(name) *)sim_body_##name.run;      \
+    })
+
 /* For the calls that report through errno: turns 0 or an error number into 0 or -1. */
 static inline int sim_errno_result(int error)
 {
@@ -81,5 +89,8 @@ static inline pthread_t sim_handle_of(const struct sim_thread *thread)
 
 /* Ends the run if the handle is not from this run. */
 struct sim_thread *sim_thread_of(pthread_t handle);
+/* The thread that a call means by a pid or a tid, where 0 is the caller. Returns NULL if it has
+ * ended or cannot exist, and ends the run if it may be another process. */
+struct sim_thread *sim_task_of(pid_t tid);
 
 #endif

@@ -32,6 +32,17 @@ static const struct sim_body *body_of(long number)
         /* Threads */
         SAME(sched_yield)
         RAW(futex)
+        SAME(getcpu)
+        SAME(sched_setaffinity)
+        RAW(sched_getaffinity)
+        SAME(sched_setscheduler)
+        SAME(sched_getscheduler)
+        SAME(sched_setparam)
+        SAME(sched_getparam)
+        HARMLESS(sched_get_priority_min)
+        HARMLESS(sched_get_priority_max)
+        SAME(setpriority)
+        RAW(getpriority)
 
         /* Signals and timers */
         SAME(tgkill)
@@ -49,17 +60,33 @@ static const struct sim_body *body_of(long number)
         /* Memory */
         HARMLESS(mmap)
         HARMLESS(munmap)
+        HARMLESS(mremap)
         HARMLESS(mprotect)
         HARMLESS(madvise)
         HARMLESS(msync)
         HARMLESS(mincore)
+        SAME(process_vm_readv)
 
         /* The process */
         HARMLESS(getuid)
         HARMLESS(geteuid)
+        HARMLESS(getgid)
+        HARMLESS(getegid)
+        SAME(getppid)
+        SAME(getpgrp)
+        SAME(getpgid)
+        SAME(getsid)
+        SAME(getrandom)
+        SAME(getrusage)
+        SAME(prctl)
 
         /* Time */
-        SAME(clock_gettime)
+        RAW(clock_gettime)
+        SAME(clock_getres)
+        SAME(gettimeofday)
+        SAME(time)
+        SAME(times)
+        RAW(clock_nanosleep)
         SAME(nanosleep)
     default:
         return NULL;

@@ -1,5 +1,8 @@
+#include "clocks.h"
+#include "scheduling.h"
 #include "signals.h"
 #include "stand_in.h"
+#include "wait.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -51,6 +54,7 @@ SIM_STAND_IN(SIM_ALLOCATES, int, pthread_create,
         return EAGAIN;
 
     struct sim_thread *thread = sim_thread_create_guest(run, argument);
+    sim_scheduling_inherit(thread, attributes);
     if (attributes)
         apply_attributes(thread, attributes);
     *handle = sim_handle_of(thread);
@@ -73,18 +77,63 @@ static struct sim_thread *joinable(pthread_t handle)
     return thread->detached || thread->joiners ? NULL : thread;
 }
 
-SIM_STAND_IN(SIM_LOCKS, int, pthread_join, (pthread_t handle, void **result), (handle, result))
+static bool is_joining(const struct sim_thread *thread, const struct sim_thread *target)
 {
-    if (sim_thread_of(handle) == sim_kernel.current)
-        return EDEADLK;
+    return thread->wait && thread->wait->queue == &target->joiners;
+}
 
-    struct sim_thread *thread = joinable(handle);
-    if (!thread)
+static int join(pthread_t handle, void **result, uint64_t deadline_ns)
+{
+    struct sim_thread *self = sim_kernel.current, *thread = sim_thread_of(handle);
+    struct sim_wait wait = {.call = self->call, .queue = &thread->joiners, .holder = &thread->tid};
+
+    if (thread == self)
+        return EDEADLK;
+    if (!joinable(handle))
         return EINVAL;
-    sim_thread_await(thread, sim_kernel.current->call);
+    if (is_joining(thread, self))
+        return EDEADLK;
+    if (deadline_ns != SIM_NEVER && thread->state != SIM_ENDED &&
+        sim_wait_until(&wait, deadline_ns) == SIM_TIMED_OUT)
+        return ETIMEDOUT;
+    sim_thread_await(thread, self->call);
     if (result)
         *result = thread->result;
     return 0;
+}
+
+static int join_by(pthread_t handle, void **result, clockid_t clock, const struct timespec *time)
+{
+    uint64_t deadline_ns;
+
+    if (sim_deadline(clock, NULL, &deadline_ns))
+        return EINVAL;
+    sim_deadline(clock, time, &deadline_ns); /* glibc takes a malformed time for none */
+    return join(handle, result, deadline_ns);
+}
+
+SIM_STAND_IN(SIM_LOCKS, int, pthread_join, (pthread_t handle, void **result), (handle, result))
+{
+    return join(handle, result, SIM_NEVER);
+}
+
+SIM_STAND_IN(SIM_LOCKS, int, pthread_tryjoin_np, (pthread_t handle, void **result),
+             (handle, result))
+{
+    return sim_thread_of(handle)->state == SIM_ENDED ? join(handle, result, SIM_NEVER) : EBUSY;
+}
+
+SIM_STAND_IN(SIM_LOCKS, int, pthread_timedjoin_np,
+             (pthread_t handle, void **result, const struct timespec *time), (handle, result, time))
+{
+    return join_by(handle, result, CLOCK_REALTIME, time);
+}
+
+SIM_STAND_IN(SIM_LOCKS, int, pthread_clockjoin_np,
+             (pthread_t handle, void **result, clockid_t clock, const struct timespec *time),
+             (handle, result, clock, time))
+{
+    return join_by(handle, result, clock, time);
 }
 
 SIM_STAND_IN(SIM_PLAIN, int, pthread_detach, (pthread_t handle), (handle))
@@ -117,7 +166,11 @@ SIM_STAND_IN(SIM_PLAIN, int, pthread_setname_np, (pthread_t handle, const char *
 {
     if (strlen(name) >= SIM_SHORT_NAME_BYTES)
         return ERANGE;
-    sim_thread_rename(sim_thread_of(handle), name);
+
+    struct sim_thread *thread = sim_thread_of(handle);
+    if (thread->state == SIM_ENDED)
+        return ENOENT; /* glibc goes by way of /proc */
+    sim_thread_rename(thread, name);
     return 0;
 }
 
@@ -128,6 +181,8 @@ SIM_STAND_IN(SIM_PLAIN, int, pthread_getname_np, (pthread_t handle, char *name, 
 
     if (size < SIM_SHORT_NAME_BYTES)
         return ERANGE;
+    if (thread->state == SIM_ENDED)
+        return ENOENT;
     snprintf(name, size, "%.*s", SIM_SHORT_NAME_BYTES - 1,
              *thread->short_name ? thread->short_name : thread->name);
     return 0;

@@ -18,6 +18,8 @@ static int set(struct sim_timer *timer, int flags, const struct itimerspec *sett
     if (!timer || !setting || !sim_timespec_is_valid(&setting->it_value) ||
         !sim_timespec_is_valid(&setting->it_interval))
         return sim_errno_result(EINVAL);
+    if (sim_clock_has_ended(timer->clock))
+        return sim_errno_result(ESRCH);
 
     uint64_t value_ns = sim_timespec_ns(&setting->it_value);
     uint64_t interval_ns = sim_timespec_ns(&setting->it_interval);

@@ -5,8 +5,10 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
+#include <threads.h>
 #include <unistd.h>
 
 static pthread_mutex_t mutex;
@@ -144,16 +146,19 @@ static void undefined_uses_are_named(void)
                 "'main' called pthread_kill on a pthread_t that names no thread of this run");
 }
 
-static void lock_for_reading(void)
+static void ask_for_a_death_signal(void)
 {
-    pthread_rwlock_t rwlock = PTHREAD_RWLOCK_INITIALIZER;
+    prctl(PR_SET_PDEATHSIG, 0L);
+}
 
-    CU_ASSERT(pthread_rwlock_rdlock(&rwlock) == 0 && pthread_rwlock_unlock(&rwlock) == 0);
+static void ask_about_another_process(void)
+{
+    getpgid(getpid() - 1000000);
 }
 
 static void read_an_odd_clock(void)
 {
-    clock_gettime(CLOCK_TAI, &(struct timespec){0});
+    clock_gettime(CLOCK_BOOTTIME_ALARM, &(struct timespec){0});
 }
 
 static void open_a_counter(void)
@@ -186,15 +191,98 @@ static void ignore_a_realtime_signal(void)
 
 static void what_is_not_modelled_is_named(void)
 {
-    lock_for_reading(); /* outside a run it is the real call */
-    ASSERT_UNMODELLED(lock_for_reading, "pthread_rwlock_rdlock");
+    ASSERT_UNMODELLED(ask_for_a_death_signal, "prctl with the option 1");
+    ASSERT_UNMODELLED(ask_about_another_process, "getpgid on another process");
     ASSERT_UNMODELLED(open_a_counter, "the system call perf_event_open");
     ASSERT_UNMODELLED(make_an_unknown_system_call, "the system call with the number -2");
-    ASSERT_UNMODELLED(read_an_odd_clock, "clock_gettime on clock 11");
+    ASSERT_UNMODELLED(read_an_odd_clock, "clock_gettime on clock 9");
     ASSERT_UNMODELLED(ask_for_a_timer_thread, "timer_create with SIGEV_THREAD");
     ASSERT_UNMODELLED(share_a_semaphore, "sem_init for a process-shared semaphore");
     ASSERT_UNMODELLED(ignore_a_realtime_signal, "signal with the realtime signal 40");
 }
 
+static pthread_rwlock_t rwlock;
+static pthread_spinlock_t spin;
+static pthread_barrier_t barrier;
+
+#define GUEST_FUNCTION(name, ...) \
+    static void name(void)        \
+    {                             \
+        __VA_ARGS__;              \
+    }
+
+static void *call(void *function)
+{
+    ((void (*)(void))function)();
+    return NULL;
+}
+
+/* The other thread runs until it waits or ends. */
+static void let_another(void (*function)(void))
+{
+    pthread_create(&thread, NULL, call, (void *)function);
+    sched_yield();
+}
+
+GUEST_FUNCTION(begin_reading, pthread_rwlock_rdlock(&rwlock))
+GUEST_FUNCTION(begin_writing, pthread_rwlock_wrlock(&rwlock))
+GUEST_FUNCTION(begin_spinning, pthread_spin_lock(&spin))
+GUEST_FUNCTION(arrive, pthread_barrier_wait(&barrier))
+GUEST_FUNCTION(upgrade, begin_reading(), begin_writing())
+GUEST_FUNCTION(outlive_a_reader, begin_reading(), let_another(begin_reading),
+               pthread_rwlock_unlock(&rwlock), begin_writing())
+GUEST_FUNCTION(read_around_a_writer, begin_reading(), let_another(begin_writing), begin_reading())
+GUEST_FUNCTION(outlive_a_spinner, let_another(begin_spinning), begin_spinning())
+GUEST_FUNCTION(lock_twice_in_c11, mtx_lock((mtx_t *)&mutex), mtx_lock((mtx_t *)&mutex))
+GUEST_FUNCTION(unlock_for_a_reader, let_another(begin_reading), pthread_rwlock_unlock(&rwlock))
+GUEST_FUNCTION(destroy_while_reading, begin_reading(), pthread_rwlock_destroy(&rwlock))
+GUEST_FUNCTION(read_after_destroying, pthread_rwlock_destroy(&rwlock), begin_reading())
+GUEST_FUNCTION(spin_after_destroying, pthread_spin_destroy(&spin), begin_spinning())
+GUEST_FUNCTION(unlock_for_a_spinner, let_another(begin_spinning), pthread_spin_unlock(&spin))
+GUEST_FUNCTION(destroy_under_a_waiter, let_another(arrive), pthread_barrier_destroy(&barrier))
+GUEST_FUNCTION(arrive_after_destroying, pthread_barrier_destroy(&barrier), arrive())
+
+static void assert_lock_ends(void (*guest)(void), enum sim_os_event_kind kind, const char *sentence)
+{
+    rwlock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+    pthread_spin_init(&spin, PTHREAD_PROCESS_PRIVATE);
+    pthread_barrier_init(&barrier, NULL, 2);
+    assert_ends(guest, kind, sentence);
+}
+
+#define ASSERT_WAITS(guest, rest) \
+    assert_lock_ends(guest, SIM_DEADLOCK, "no thread can go on: 'main' waits in " rest)
+#define ASSERT_MISUSE(guest, rest) assert_lock_ends(guest, SIM_MISUSE, "'main' called " rest)
+
+static void every_kind_of_lock_names_its_holder(void)
+{
+    ASSERT_WAITS(upgrade, "pthread_rwlock_wrlock for itself");
+    ASSERT_WAITS(outlive_a_reader, "pthread_rwlock_wrlock for 'main/thread-1', which has ended");
+    ASSERT_WAITS(read_around_a_writer, "pthread_rwlock_rdlock for 'main/thread-1'; "
+                                       "'main/thread-1' waits in pthread_rwlock_wrlock for 'main'");
+    ASSERT_WAITS(outlive_a_spinner, "pthread_spin_lock for 'main/thread-1', which has ended");
+    ASSERT_WAITS(lock_twice_in_c11, "mtx_lock for itself");
+    ASSERT_WAITS(arrive, "pthread_barrier_wait");
+}
+
+static void every_kind_of_lock_names_its_misuse(void)
+{
+    ASSERT_MISUSE(unlock_for_a_reader,
+                  "pthread_rwlock_unlock on a read-write lock that it does not hold");
+    ASSERT_MISUSE(destroy_while_reading,
+                  "pthread_rwlock_destroy on a read-write lock that is in use");
+    ASSERT_MISUSE(
+        read_after_destroying,
+        "pthread_rwlock_rdlock on a read-write lock that was destroyed or never initialised");
+    ASSERT_MISUSE(spin_after_destroying,
+                  "pthread_spin_lock on a spin lock that was destroyed or never initialised");
+    ASSERT_MISUSE(unlock_for_a_spinner, "pthread_spin_unlock on a spin lock that it does not hold");
+    ASSERT_MISUSE(destroy_under_a_waiter,
+                  "pthread_barrier_destroy on a barrier that a thread waits at");
+    ASSERT_MISUSE(arrive_after_destroying,
+                  "pthread_barrier_wait on a barrier that was destroyed or never initialised");
+}
+
 SUITE(TEST(a_deadlock_says_who_waits_for_whom), TEST(an_endless_spin_ends_the_run),
-      TEST(undefined_uses_are_named), TEST(what_is_not_modelled_is_named))
+      TEST(undefined_uses_are_named), TEST(what_is_not_modelled_is_named),
+      TEST(every_kind_of_lock_names_its_holder), TEST(every_kind_of_lock_names_its_misuse))

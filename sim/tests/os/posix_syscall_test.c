@@ -64,6 +64,7 @@ CONFORMANCE(a_futex_checks_its_arguments)
     ASSERT_FAILS(futex(&word, FUTEX_WAIT, 1, &(struct timespec){.tv_nsec = -1}, 0), EINVAL);
     ASSERT_FAILS(futex(&word, FUTEX_WAIT_BITSET, 1, NULL, 0), EINVAL);
     ASSERT_FAILS(futex(&word, FUTEX_WAKE | FUTEX_CLOCK_REALTIME, 1, NULL, 0), ENOSYS);
+    ASSERT_FAILS(futex(NULL, FUTEX_WAIT, 0, NULL, 0), EFAULT);
     CU_ASSERT_EQUAL(futex(&word, FUTEX_WAKE, 1, NULL, 0), 0);
 }
 
@@ -114,7 +115,32 @@ CONFORMANCE(a_wake_needs_the_same_word_and_a_common_bit)
     finish(second);
 }
 
+static void *wait_with(void *flag)
+{
+    while (atomic_load(&word) == 0)
+        syscall(SYS_futex, &word, FUTEX_WAIT | (intptr_t)flag, 0, NULL);
+    return NULL;
+}
+
+CONFORMANCE(private_and_shared_futexes_do_not_meet)
+{
+    for (intptr_t flag = 0; flag <= FUTEX_PRIVATE_FLAG; flag += FUTEX_PRIVATE_FLAG) {
+        atomic_store(&word, 0);
+
+        pthread_t thread = start(wait_with, (void *)flag);
+        do {
+            usleep(100);
+            CU_ASSERT_EQUAL(syscall(SYS_futex, &word, FUTEX_WAKE | (flag ^ FUTEX_PRIVATE_FLAG), 1),
+                            0);
+        } while (syscall(SYS_futex, &word, FUTEX_WAKE | flag, 1) == 0);
+        atomic_store(&word, 1);
+        syscall(SYS_futex, &word, FUTEX_WAKE | flag, 1);
+        finish(thread);
+    }
+}
+
 SUITE(TEST(ids_agree_with_libc), TEST(tgkill_reaches_its_thread),
       TEST(a_harmless_call_passes_through_with_its_errno),
       TEST(raw_clocks_and_sleeps_agree_with_libc), TEST(a_futex_checks_its_arguments),
-      TEST(a_futex_times_out), TEST(a_wake_needs_the_same_word_and_a_common_bit))
+      TEST(a_futex_times_out), TEST(a_wake_needs_the_same_word_and_a_common_bit),
+      TEST(private_and_shared_futexes_do_not_meet))

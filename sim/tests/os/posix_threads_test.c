@@ -1,5 +1,7 @@
 #include "conformance.h"
 
+#include <malloc.h>
+
 static void *exit_with(void *result)
 {
     errno = EDOM;
@@ -247,9 +249,97 @@ CONFORMANCE(the_allocator_keeps_contents_and_alignment)
     free(zeros), free(text), free(part), free(aligned), free(page);
 }
 
+CONFORMANCE(the_other_allocators_give_blocks_to_free)
+{
+    char *text = malloc(4), *formatted = NULL, *folder = getcwd(NULL, 0),
+         *root = realpath("/.", NULL);
+    void *aligned = memalign(128, 1), *page = valloc(1);
+
+    text = realloc(text ? memcpy(text, "abc", 4) : NULL, 5000);
+    CU_ASSERT(text && strcmp(text, "abc") == 0 && malloc_usable_size(text) >= 5000);
+    CU_ASSERT(asprintf(&formatted, "%d", 42) == 2 && strcmp(formatted, "42") == 0);
+    CU_ASSERT(folder && *folder == '/' && root && strcmp(root, "/") == 0);
+    CU_ASSERT_EQUAL((uintptr_t)aligned % 128 + (uintptr_t)page % 4096, 0);
+    free(text), free(formatted), free(folder), free(root), free(aligned), free(page);
+}
+
+CONFORMANCE(a_join_can_be_tried_or_timed)
+{
+    struct timespec deadline = in_a_millisecond(CLOCK_MONOTONIC);
+    void *result = NULL;
+    sem_t go;
+
+    sem_init(&go, 0, 0);
+
+    pthread_t thread = start(take, &go);
+    CU_ASSERT_EQUAL(pthread_tryjoin_np(thread, NULL), EBUSY);
+    CU_ASSERT_EQUAL(pthread_timedjoin_np(thread, NULL, &(struct timespec){1, 0}), ETIMEDOUT);
+    CU_ASSERT_EQUAL(pthread_clockjoin_np(thread, NULL, CLOCK_BOOTTIME, &deadline), EINVAL);
+    CU_ASSERT_EQUAL(pthread_clockjoin_np(thread, NULL, CLOCK_MONOTONIC, &deadline), ETIMEDOUT);
+    CU_ASSERT(read_ns(CLOCK_MONOTONIC) >= deadline.tv_sec * 1000000000 + deadline.tv_nsec);
+    sem_post(&go);
+    CU_ASSERT_EQUAL(pthread_timedjoin_np(thread, NULL, &(struct timespec){time(NULL) + 1000, 0}),
+                    0);
+    thread = start(exit_with, &go);
+    while (pthread_tryjoin_np(thread, &result) == EBUSY)
+        sched_yield();
+    CU_ASSERT_PTR_EQUAL(result, &go);
+}
+
+static sem_t may_end, ending;
+
+static void *end_when_told(void *unused)
+{
+    sem_wait(&may_end);
+    sem_post(&ending);
+    return unused;
+}
+
+CONFORMANCE(a_detached_thread_cannot_be_joined)
+{
+    pthread_attr_t attributes;
+    pthread_t threads[2];
+
+    sem_init(&may_end, 0, 0);
+    sem_init(&ending, 0, 0);
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    CU_ASSERT_EQUAL(pthread_create(&threads[0], &attributes, end_when_told, NULL), 0);
+    CU_ASSERT_EQUAL(pthread_detach(threads[1] = start(end_when_told, NULL)), 0);
+    for (int i = 0; i < 2; i++)
+        CU_ASSERT(pthread_detach(threads[i]) == EINVAL && pthread_join(threads[i], NULL) == EINVAL);
+    for (int i = 0; i < 2; i++)
+        sem_post(&may_end);
+    for (int i = 0; i < 2; i++)
+        sem_wait(&ending);
+}
+
+static void *pass_the_turn(void *unused)
+{
+    pthread_mutex_lock(&turn_lock);
+    turn++;
+    pthread_cond_signal(&turn_changed);
+    pthread_mutex_unlock(&turn_lock);
+    return unused;
+}
+
+CONFORMANCE(a_signalled_condition_wakes_its_waiter)
+{
+    turn = 0;
+    pthread_mutex_lock(&turn_lock);
+
+    pthread_t thread = start(pass_the_turn, NULL);
+    while (turn == 0)
+        CU_ASSERT_EQUAL(pthread_cond_wait(&turn_changed, &turn_lock), 0);
+    pthread_mutex_unlock(&turn_lock);
+    finish(thread);
+}
+
 SUITE(TEST(threads_have_their_own_results_ids_and_errno), TEST(a_thread_has_a_name_and_a_stack),
       TEST(keys_are_per_thread_and_have_destructors),
       TEST(once_runs_once_and_holds_the_others_back), TEST(a_recursive_mutex_counts),
       TEST(an_error_checking_mutex_checks), TEST(a_condition_variable_passes_the_turn),
       TEST(a_timed_wait_ends_by_its_own_clock_with_the_mutex_held), TEST(a_semaphore_counts),
-      TEST(the_allocator_keeps_contents_and_alignment))
+      TEST(the_allocator_keeps_contents_and_alignment),
+      TEST(the_other_allocators_give_blocks_to_free), TEST(a_join_can_be_tried_or_timed),
+      TEST(a_detached_thread_cannot_be_joined), TEST(a_signalled_condition_wakes_its_waiter))
