@@ -6,6 +6,22 @@ unmodelled_calls = '''
   sigqueue pthread_sigqueue killpg alarm ualarm timerfd_create
   select pselect poll ppoll epoll_wait epoll_pwait fork
 '''.split()
+unmodelled_calls += '''
+  _Fork vfork clone daemon forkpty posix_spawn posix_spawnp system popen wordexp
+  execl execle execlp execv execve execveat execvp execvpe fexecve
+  wait wait3 wait4 waitid waitpid ptrace unshare setns process_vm_writev
+  pidfd_open pidfd_getfd pidfd_send_signal
+  accept accept4 connect recv recvfrom recvmsg recvmmsg __recv_chk __recvfrom_chk
+  sendto sendmsg sendmmsg getaddrinfo getaddrinfo_a getnameinfo gethostbyname gethostbyname_r
+  gethostbyname2 gethostbyname2_r gethostbyaddr gethostbyaddr_r
+  flock lockf lockf64 inotify_init inotify_init1 fanotify_init getpass
+  msgget msgsnd msgrcv semget semop semtimedop
+  mq_open __mq_open_2 mq_send mq_timedsend mq_receive mq_timedreceive mq_notify
+  aio_read aio_write aio_fsync aio_suspend lio_listio
+  aio_read64 aio_write64 aio_fsync64 aio_suspend64 lio_listio64
+  sysinfo getloadavg sched_rr_get_interval profil sprofil
+  ftime adjtime adjtimex ntp_adjtime ntp_gettimex clock_adjtime clock_settime settimeofday
+'''.split()
 
 # Calls that are the real ones, but that a signal handler must not make, by enum sim_call_kind. With
 # each stand the names that compilers and libc's headers turn it into. `err`, `error` and `warn` are
@@ -19,7 +35,7 @@ unsafe_calls = {
     scanf fscanf vscanf vfscanf __isoc99_scanf __isoc99_fscanf __isoc99_vscanf __isoc99_vfscanf
     fgets getchar getc fgetc ungetc fread getw fgetws getwc fgetwc __fgets_chk __fread_chk
     fopen fopen64 freopen freopen64 fdopen fmemopen open_memstream fopencookie tmpfile tmpfile64
-    popen pclose fclose fcloseall fflush setbuf setbuffer setlinebuf setvbuf
+    pclose fclose fcloseall fflush setbuf setbuffer setlinebuf setvbuf
     fseek fseeko fseeko64 ftell ftello ftello64 rewind fgetpos fgetpos64 fsetpos fsetpos64
     feof ferror clearerr
 
@@ -32,11 +48,10 @@ unsafe_calls = {
     strerror strerror_r __xpg_strerror_r strerror_l strsignal
 
     syslog vsyslog __syslog_chk __vsyslog_chk openlog closelog
-    setenv unsetenv putenv clearenv system atexit at_quick_exit on_exit pthread_atfork
+    setenv unsetenv putenv clearenv atexit at_quick_exit on_exit pthread_atfork
     readdir readdir64 readdir_r readdir64_r rewinddir seekdir telldir
     rand srand random srandom initstate setstate
     getpwnam getpwuid getpwnam_r getpwuid_r getgrnam getgrgid getgrnam_r getgrgid_r getlogin
-    getaddrinfo getnameinfo gethostbyname
   ''',
   'SIM_ALLOCATES': '''
     dprintf vdprintf __dprintf_chk __vdprintf_chk dlerror qsort qsort_r

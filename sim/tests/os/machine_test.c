@@ -146,6 +146,29 @@ static void released_calls_pass_the_points_that_tokens_count(void)
     CU_ASSERT_STRING_EQUAL(list, "syscall syscall futex ");
 }
 
-SUITE(TEST(entropy_follows_the_seed), TEST(each_run_is_unprivileged_on_eight_cpus),
-      TEST(cpu_time_is_the_work_of_the_vm), TEST(the_second_of_two_mutual_joins_fails),
+static double total;
+
+/* What the linker makes of a call from another file. */
+void own_accept(double amount) __asm__("accept");
+void __wrap_accept(double amount);
+
+void own_accept(double amount)
+{
+    total += amount;
+}
+
+static void call_own_accept(void)
+{
+    __wrap_accept(1.5);
+}
+
+static void a_program_may_have_a_function_with_a_refused_name(void)
+{
+    rig_run_guest(plain, call_own_accept);
+    CU_ASSERT(rig.result.finished && total > 1 && total < 2);
+}
+
+SUITE(TEST(a_program_may_have_a_function_with_a_refused_name), TEST(entropy_follows_the_seed),
+      TEST(each_run_is_unprivileged_on_eight_cpus), TEST(cpu_time_is_the_work_of_the_vm),
+      TEST(the_second_of_two_mutual_joins_fails),
       TEST(released_calls_pass_the_points_that_tokens_count))
