@@ -44,7 +44,6 @@ uintptr_t sim_cpu_jump_sp(const struct __jmp_buf_tag *buffer);
 #define SIM_CPU_DETOUR(name, hook, target)             \
     __asm__(".pushsection .text\n"                     \
             ".weak " #name "\n"                        \
-            ".hidden " #name "\n"                      \
             ".type " #name ", @function\n" #name ":\n" \
             "    .cfi_startproc\n"                     \
             "    leaq " #hook "(%rip), %r11\n"         \
@@ -59,7 +58,6 @@ uintptr_t sim_cpu_jump_sp(const struct __jmp_buf_tag *buffer);
 #define SIM_CPU_SHORTCUT(name, hook, target)           \
     __asm__(".pushsection .text\n"                     \
             ".weak " #name "\n"                        \
-            ".hidden " #name "\n"                      \
             ".type " #name ", @function\n" #name ":\n" \
             "    .cfi_startproc\n"                     \
             "    pushq %rdi; pushq %rsi; pushq %rdx\n" \

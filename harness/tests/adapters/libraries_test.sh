@@ -69,6 +69,14 @@ test_a_library_is_simulated_again_after_it_was_closed() {
     gives 0 ./a.out run ../a.yaml
 }
 
+# Debian's libprofiler refers to _Unwind_Backtrace in this way.
+test_a_library_may_refer_to_calls_without_their_versions() {
+    echo 'int getpid(void), rand(void); int exercise(void) { return getpid() != 5000000 || rand() < 0; }' >bare.c
+    gives 0 "$cxx" -x c -shared -fPIC -nostdlib bare.c -o bare.so
+    adapter setup 'return exercise()' ./bare.so
+    gives 0 ./a.out run ../a.yaml
+}
+
 test_a_real_call_that_fails_in_a_handler_changes_errno() {
     adapter thread_started 'return signal(SIGPROF, on_signal) || raise(SIGPROF) || !signal(SIGPROF, SIG_IGN)'
     gives 1 ./a.out run ../a.yaml

@@ -26,9 +26,10 @@ void sim_call_end(struct sim_call outer);
 /* For a guest's call that is no point: reports it if a handler makes it, and does nothing else. */
 void sim_call_note(const char *name, const void *site, enum sim_call_kind kind);
 
-#define SIM_WRAPPER(type, name, parameters) \
-    type __real_##name parameters;          \
-    type __wrap_##name parameters;          \
+/* Not hidden, since the linker also wraps the references without a version in a shared library. */
+#define SIM_WRAPPER(type, name, parameters)                               \
+    type __real_##name parameters;                                        \
+    __attribute__((visibility("default"))) type __wrap_##name parameters; \
     SIM_UNSANITIZED type __wrap_##name parameters
 
 /* How the table in syscall.c reaches a function that takes up to six integers or pointers. */
