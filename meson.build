@@ -53,19 +53,13 @@ if with_simulator
     dependencies: harness_dep, install: true)
   subdir('harness/packaging')
 
-  # gperftools is linked statically, since only then do its calls reach the stand-ins.
-  gperftools = get_option('gperftools')
-  gperftools_deps = [
-    cc.find_library('profiler', static: true, has_headers: 'gperftools/profiler.h',
-      required: gperftools),
-    cc.find_library('unwind', required: gperftools),
-    cc.find_library('stdc++', required: gperftools),
-  ]
-
+  # The rest of the gallery is built as users build theirs, by harness/tests/adapters/gallery_test.sh.
+  gperftools_dep = cc.find_library('profiler', has_headers: 'gperftools/profiler.h',
+    required: get_option('gperftools'))
   gperftools_exe = []
-  if gperftools_deps[0].found() and gperftools_deps[1].found() and gperftools_deps[2].found()
-    gperftools_exe = executable('profsim-gperftools', 'harness/adapters/gperftools.c', c_args: guest_args,
-      link_args: '-Wl,--wrap=__fprintf_chk', dependencies: [harness_dep, gperftools_deps])
+  if gperftools_dep.found()
+    gperftools_exe = executable('profsim-gperftools', 'harness/adapters/gallery/gperftools.c',
+      c_args: guest_args, dependencies: [harness_dep, gperftools_dep])
   endif
 
   subdir('harness/bench')

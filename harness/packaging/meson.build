@@ -45,6 +45,7 @@ completion = custom_target('completion', input: 'completion.bash', output: 'prof
 data_dir = get_option('datadir') / 'profsim'
 install_subdir('../../docs', install_dir: data_dir, exclude_files: 'build-lessons.sh')
 install_subdir('../../scenarios', install_dir: data_dir)
+install_subdir('../adapters/gallery', install_dir: data_dir / 'harness/adapters')
 schema = custom_target('schema', output: 'scenario.schema.json', capture: true,
   command: executable('print_schema', 'schema.c', c_args: host_args, dependencies: harness_dep),
   install: true, install_dir: data_dir)

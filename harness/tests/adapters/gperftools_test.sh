@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Takes the command, the top of the source, and profsim-gperftools if it was built.
 if (($# < 3)); then
-    echo "gperftools' libprofiler.a is missing"
+    echo "gperftools' libprofiler is missing"
     exit 77
 fi
 # shellcheck source=../cli/lib.sh

@@ -1,10 +1,11 @@
-/* gperftools' CPU profiler, as it is shipped. It has one profile for the whole process, and writes
- * it at the stop as counts of stacks of addresses. It knows nothing of the VM. */
-#include "profsim.h"
-
+/* gperftools' CPU profiler, from the shared library as it is shipped. It has one profile for the
+ * whole process, and writes it at the stop as counts of stacks of addresses. It knows nothing of
+ * the VM, so it is truly wrong wherever fp is not the frame of the running code.
+ *
+ *     cc gperftools.c -lprofiler $(pkg-config --cflags --libs profsim) */
 #include <gperftools/profiler.h>
+#include <profsim.h>
 #include <pthread.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,34 +23,50 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static unsigned profiles_running;
 static int profile_fd;
 
-/* It reads its settings in constructors, which run after this one. Its default walker wants DWARF,
- * and starts from the handler's own frame rather than from the ucontext_t. */
-__attribute__((constructor(101))) static void configure(void)
+static bool begins(const char *text, const char *prefix)
 {
-    static const char *const unwanted[] = {
-        "CPUPROFILE",           "CPUPROFILESIGNAL",        "CPUPROFILE_REALTIME",
-        "CPUPROFILE_FREQUENCY", "CPUPROFILE_TIMER_SIGNAL", "CPUPROFILE_PER_THREAD_TIMERS"};
-
-    for (size_t i = 0; i < sizeof unwanted / sizeof *unwanted; i++)
-        unsetenv(unwanted[i]);
-    setenv("TCMALLOC_STACKTRACE_METHOD", "generic_fp", 1);
+    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+/* Its default walker wants DWARF, and starts from the handler's own frame rather than from the
+ * ucontext_t. It takes that setting and others from the environment, in its constructors, so the
+ * program starts again with the right one before any of those has run. */
+static void configure(int argc, char **argv, char **environment)
+{
+    static char walker[] = "TCMALLOC_STACKTRACE_METHOD=generic_fp";
+    size_t count = 0, kept = 1;
+    bool has_walker = false;
+
+    (void)argc;
+    while (environment[count])
+        count++;
+
+    char **wanted = calloc(count + 2, sizeof *wanted);
+    if (!wanted)
+        abort();
+    wanted[0] = walker;
+    for (char **each = environment; *each; each++) {
+        has_walker |= strcmp(*each, walker) == 0;
+        if (!begins(*each, "CPUPROFILE") && !begins(*each, "TCMALLOC_STACKTRACE_METHOD="))
+            wanted[kept++] = *each;
+    }
+    if (!has_walker || kept != count)
+        execve("/proc/self/exe", argv, wanted);
+    free(wanted);
+}
+
+static void (*const before_constructors)(int, char **, char **)
+    __attribute__((used, section(".preinit_array"))) = configure;
+
 /* It prints a line at every stop, which in a sweep or a hunt would bury the result. */
-int __wrap___fprintf_chk(FILE *file, int flag, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-int __wrap___fprintf_chk(FILE *file, int flag, const char *format, ...)
+static ssize_t write_all_but_chatter(void *unused, const char *text, size_t size)
 {
     static const char chatter[] = "PROFILE: interrupts";
-    va_list values;
 
-    (void)flag;
-    if (strncmp(format, chatter, strlen(chatter)) == 0)
-        return 0;
-    va_start(values, format);
-    int length = vfprintf(file, format, values);
-    va_end(values);
-    return length;
+    (void)unused;
+    if (size >= strlen(chatter) && begins(text, chatter))
+        return (ssize_t)size;
+    return write(STDERR_FILENO, text, size);
 }
 
 /* Its rate is fixed before main, when no scenario is known, so its timer is set again. */
@@ -137,6 +154,9 @@ int main(int argc, char **argv)
         .start = start,
         .stop = stop,
     };
+    FILE *quiet = fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_all_but_chatter});
 
+    if (quiet && setvbuf(quiet, NULL, _IONBF, 0) == 0)
+        stderr = quiet;
     return profsim_main(argc, argv, &adapter);
 }
