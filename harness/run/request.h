@@ -11,8 +11,9 @@ struct run_request {
     uint64_t seed;
     struct sim_compiler *compiler; /* optional: one for this scenario, shared between runs */
 
-    bool checks_only;  /* the result is to have no profiles */
-    bool list_samples; /* the output needs each sample with its time */
+    bool resets_signal; /* a handler that the process has for it belongs to another profiler */
+    bool checks_only;   /* the result is to have no profiles */
+    bool list_samples;  /* the output needs each sample with its time */
 
     bool sweep;           /* send the signal at every step while a profile runs */
     uint64_t sweep_step;  /* or only at this one of those steps, counting from 1 */

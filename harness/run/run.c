@@ -75,6 +75,7 @@ static void simulate(const struct run *run, const struct run_request *request, s
                                    .latency_ns = scenario->sampler.latency_ns,
                                    .signal_first = scenario->sampler.signal_first,
                                    .handled_signal = scenario->vm.handler ? run->signal : 0,
+                                   .reset_signal = request->resets_signal ? run->signal : 0,
                                    .on_event = on_os_event,
                                    .choose = request->choose,
                                    .chooser = request->chooser,

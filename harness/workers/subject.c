@@ -78,6 +78,7 @@ void subject_run(const struct subject *subject, struct run_request request,
 
     request.scenario = subject->scenario;
     request.adapter = subject->adapter;
+    request.resets_signal = subject->adapter != program_profiler(0);
     request.seed = subject->seed;
     sim_text_add_printable(&path, subject->path);
     guard_start(sim_text_string(&path), repeat_command);

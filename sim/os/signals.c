@@ -46,6 +46,8 @@ static void program_handler(int signal)
 
 void sim_signals_begin(void)
 {
+    if (sim_kernel.config.reset_signal)
+        store_action(sim_kernel.config.reset_signal, &(struct sigaction){.sa_handler = SIG_DFL});
     if (sim_kernel.config.handled_signal)
         store_action(sim_kernel.config.handled_signal,
                      &(struct sigaction){.sa_handler = program_handler, .sa_flags = SA_RESTART});
@@ -146,9 +148,11 @@ void sim_signals_finish(struct sim_os_result *result)
     for (; changed; changed &= changed - 1) {
         int signal = sim_lowest_signal(changed);
         void (*handler)(int) = actions[signal].sa_handler;
+        void (*first)(int) =
+            signal == sim_kernel.config.reset_signal ? SIG_DFL : originals[signal].sa_handler;
         bool restored = signal == sim_kernel.config.handled_signal
                             ? handler == program_handler && actions[signal].sa_flags == SA_RESTART
-                            : handler == originals[signal].sa_handler || handler == SIG_IGN;
+                            : handler == first || handler == SIG_IGN;
 
         if (!result->signal_left && !restored)
             result->signal_left = signal;

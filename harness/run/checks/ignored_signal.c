@@ -18,8 +18,9 @@ static void on_discarded(const struct checker *checker, const struct run_event *
         if (thread->attached && (!event->os || event->thread == thread) &&
             is_profiled(thread->isolate)) {
             check_fire(checker, thread->vm->os,
-                       "a tick was discarded because its signal is ignored, though a profile runs "
-                       "on '%s'",
+                       "a tick was discarded because its signal %s, though a profile runs on '%s'",
+                       run->scenario->vm.handler ? "is ignored or goes to the program's own handler"
+                                                 : "is ignored",
                        thread->shown.name);
             return;
         }

@@ -48,6 +48,19 @@ test_the_timers_ticks_do_not_blur_a_sweep() {
     same "$(cat "$out")" "$(cat without_ticks)"
 }
 
+# gperftools installs its handler before main. That must not catch the late signal of `naive`.
+test_another_profiler_does_not_inherit_its_handler() {
+    exits 0 check "$root/scenarios/naive/late-signal.yaml"
+}
+
+# Nor does it install it again, so one that the program installs takes every tick, as on Linux.
+test_the_programs_own_handler_displaces_it() {
+    scenario a.yaml 'vm: {handler: true}'
+    exits 1 run a.yaml --format folded
+    same "$(cat "$out")" ''
+    has "$err" "error: ignored-signal at 1ms: a tick was discarded because its signal is ignored or goes to the program's own"
+}
+
 test_as_is_records_what_fails_and_catches_a_change() {
     printf '%s\n' 'functions: {main: [{call: f}], f: {kind: stub, body: [{work: 2ms}]}}' \
         'isolates: {app: [{call: main}]}' 'expect: [{stack: "main;f", self: 2}]' >a.yaml

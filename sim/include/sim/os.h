@@ -138,6 +138,7 @@ struct sim_os_config {
     bool signal_first;       /* a signal for the process goes to the oldest busy thread, not to a
                                 seeded pick among the busy ones */
     int handled_signal; /* the program has a handler for it, or 0; what that takes is discarded */
+    int reset_signal;   /* it starts with its default action, whatever the process has; or 0 */
 
     /* Both run as host code, and must not wait. */
     void (*on_event)(void *data, const struct sim_os_event *event);
