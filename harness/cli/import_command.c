@@ -1,7 +1,6 @@
 #include "cli/command.h"
 #include "cli/show.h"
 #include "v8log/read/import.h"
-#include "workers/progress.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,11 +22,6 @@ static const struct option_spec options[] = {
            "give inlined functions no frames, as node --prof-process does"),
     {0},
 };
-
-static void show_progress(void *line, uint64_t bytes, uint64_t ticks)
-{
-    progress_show(line, "%" PRIu64 " MB read, %" PRIu64 " ticks", bytes / 1000000, ticks);
-}
 
 static void add_warning(struct sim_text *out, const char *name, const char *message)
 {
@@ -54,19 +48,15 @@ static void add_warnings(struct sim_text *out, const char *name, const struct im
 static enum status import_log(const struct arguments *arguments, const struct view *format, int fd,
                               const char *name, struct sim_text *messages)
 {
-    struct progress_line progress;
     struct import_request request = {.fd = fd,
                                      .title = basename(name),
                                      .no_inline = arguments->no_inline,
                                      .list_samples = format->lists_samples,
-                                     .on_progress = show_progress,
-                                     .data = &progress};
+                                     .progress = true};
     struct import_result result;
     enum status status = STATUS_BAD;
 
-    progress_begin(&progress, true);
     import_v8_log(&request, &result);
-    progress_end(&progress);
     if (result.profile) {
         struct run_result shown = {
             .profiles = {&(struct run_profile){.sampled = result.profile}, 1, 1},

@@ -3,14 +3,15 @@
 
 #include "v8log/read/importer.h"
 #include "v8log/read/lines.h"
+#include "workers/progress.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define QUOTE(text) #text
 #define DIGITS_OF(number) QUOTE(number)
-#define NAME_OF(id, name) name,
 
 enum {
     LINES_BEFORE_A_RECORD_MAX = 100,
@@ -184,10 +185,11 @@ static void read_lines(struct stream *stream)
                                            [LINE_ARCHIVE_CUT] = "cut short",
                                            [LINE_TOO_LONG] =
                                                "longer than " DIGITS_OF(LINE_MAX_MIB) " MiB"};
-    const struct import_request *request = stream->request;
     struct line_reader *reader = &stream->reader;
+    struct progress_line progress;
     struct span line;
 
+    progress_begin(&progress, stream->request->progress);
     for (enum line_status status; (status = lines_next(reader, &line)) != LINE_NONE;) {
         if (reader->number == 1) {
             take_text(&line, "\xef\xbb\xbf");
@@ -205,10 +207,12 @@ static void read_lines(struct stream *stream)
         if (!stream->recognized &&
             (status == LINE_TOO_LONG || reader->number >= LINES_BEFORE_A_RECORD_MAX))
             break;
-        if (reader->number % LINES_PER_PROGRESS == 0 && request->on_progress)
-            request->on_progress(request->data, reader->bytes,
-                                 prof_counter(stream->importer.isolate, PROF_QUEUED));
+        if (reader->number % LINES_PER_PROGRESS == 0)
+            progress_show(&progress, "%" PRIu64 " MB read, %" PRIu64 " ticks",
+                          reader->bytes / 1000000,
+                          prof_counter(stream->importer.isolate, PROF_QUEUED));
     }
+    progress_end(&progress);
     release_held(stream);
 }
 
@@ -238,7 +242,7 @@ static void add_counters(const struct stream *stream, struct import_result *resu
 
 static struct report_profile *take_profile(const struct importer *importer, const char *title)
 {
-    static const char *const state_names[] = {V8_STATES(NAME_OF)};
+    static const char *const state_names[] = {V8_STATES(SIM_NAME_OF)};
     struct prof_profile *source;
 
     if (!core_accepts(prof_profile_stop(importer->isolate, "", &source)))

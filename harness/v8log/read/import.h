@@ -10,10 +10,7 @@ struct import_request {
     const char *title;
     bool no_inline;
     bool list_samples;
-
-    /* Optional. Called now and then; `bytes` counts the log's text. */
-    void (*on_progress)(void *data, uint64_t bytes, uint64_t ticks);
-    void *data;
+    bool progress; /* it draws a progress line, if it takes long */
 };
 
 struct import_result {
