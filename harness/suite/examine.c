@@ -226,22 +226,6 @@ static void settle_golden(const struct examination *exam)
     }
 }
 
-static void check_schedules(const struct examination *exam)
-{
-    enum status status = saved_check(&exam->subject, &exam->outcome->failures);
-
-    if (status != STATUS_OK)
-        outcome_fail(exam->outcome, status, "hunt");
-}
-
-static void check_over_seeds(const struct examination *exam)
-{
-    enum status status = over_seeds_evaluate(&exam->subject, &exam->outcome->failures);
-
-    if (status != STATUS_OK)
-        outcome_fail(exam->outcome, status, "expect over seeds");
-}
-
 static bool load(struct examination *exam, const char *path)
 {
     struct sim_text *errors = &exam->outcome->errors;
@@ -269,15 +253,15 @@ void examine(const struct check_options *options, const char *path, struct outco
     else
         outcome_fail(outcome, STATUS_BAD, "bad scenario");
     if (outcome->status == STATUS_OK && !is_taken_as_is(&exam))
-        check_over_seeds(&exam);
+        outcome_fail(outcome, over_seeds_evaluate(&exam.subject, &outcome->failures),
+                     "expect over seeds");
     if (outcome->status == STATUS_OK && exam.subject.scenario->hunt.runs > 0 &&
         !is_taken_as_is(&exam))
-        check_schedules(&exam);
+        outcome_fail(outcome, saved_check(&exam.subject, &outcome->failures), "hunt");
     if (outcome->golden.count > 0)
         settle_golden(&exam);
     if (outcome->accepted.count == 0 && !options->keeps_goldens)
         sim_text_clear(&outcome->golden);
-    if (exam.subject.scenario)
-        subject_free(&exam.subject);
+    subject_free(&exam.subject);
     sim_text_free(&exam.repeat_command);
 }

@@ -1,29 +1,21 @@
 #include "suite/expect.h"
 
+#include "sim/keys.h"
 #include "suite/diff.h"
 #include "suite/measure.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-static const char *const nouns[] = {
-    [SIM_EXPECT_SELF] = "self",
-    [SIM_EXPECT_TOTAL] = "total",
-    [SIM_EXPECT_NODES] = "nodes",
-    [SIM_EXPECT_REQUESTS] = "requests",
-    [SIM_EXPECT_ALLOCATIONS] = "allocations",
-    [SIM_EXPECT_DEOPTS] = "deopts",
-    [SIM_EXPECT_BAILOUT] = "bailout",
-    [SIM_EXPECT_SAMPLES] = "samples",
-    [SIM_EXPECT_TAG] = "tag",
-    [SIM_EXPECT_STATE] = "state",
-    [SIM_EXPECT_COUNTER] = "counter",
-    [SIM_EXPECT_VERDICT] = "verdict",
-    [SIM_EXPECT_CHECK] = "check",
-    [SIM_EXPECT_SHARE] = "share",
-    [SIM_EXPECT_BIAS] = "bias",
-    [SIM_EXPECT_SPREAD] = "spread",
-};
+/* Returns the first key that asks for its subject, such as "self". */
+static const char *noun_of(const struct sim_expectation *expectation)
+{
+    const struct sim_subject_rule *rule = sim_subjects;
+
+    while (rule->subject != expectation->subject)
+        rule++;
+    return rule->key.name;
+}
 
 /* ---- Names ---- */
 
@@ -35,7 +27,7 @@ static bool is_among(const struct sim_expectation *expectation, const char *cons
         if (strcmp(expectation->name, names[i]) == 0)
             return true;
     if (message)
-        sim_text_add_unknown(message, nouns[expectation->subject], expectation->name, names, count);
+        sim_text_add_unknown(message, noun_of(expectation), expectation->name, names, count);
     return false;
 }
 
@@ -103,7 +95,7 @@ static void add_part(struct sim_text *out, const char *before, const char *text)
 
 void expect_add_subject(struct sim_text *out, const struct sim_expectation *expectation)
 {
-    sim_text_add(out, nouns[expectation->subject]);
+    sim_text_add(out, noun_of(expectation));
     add_part(out, "", expectation->name);
     add_part(out, " of", expectation->stack);
     add_part(out, " at", expectation->frames);

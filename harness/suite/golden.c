@@ -151,34 +151,22 @@ enum golden_state golden_parse(const char *path, const char *bytes, size_t size,
     return GOLDEN_DAMAGED;
 }
 
-/* Returns NULL, or why it could not. */
-static const char *read_file(const char *path, const struct stat *status, struct sim_text *bytes)
-{
-    if (!S_ISREG(status->st_mode))
-        return "it is not a regular file";
-
-    int error = sim_read_file(path, BYTES_MAX, bytes);
-    if (error == EFBIG)
-        return "it is larger than the limit of 1 GiB";
-    return error ? strerror(error) : NULL;
-}
-
 enum golden_state golden_read(const char *path, struct sim_text *text, struct sim_text *errors)
 {
-    enum golden_state state = GOLDEN_UNREADABLE;
     SIM_AUTO struct sim_text bytes = {0};
     struct stat status;
-    bool found = stat(path, &status) == 0;
+    bool special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    int error = special ? 0 : sim_read_file(path, BYTES_MAX, &bytes);
 
-    if (!found && errno == ENOENT)
+    if (error == ENOENT)
         return GOLDEN_MISSING;
-
-    const char *problem = found ? read_file(path, &status, &bytes) : strerror(errno);
-    if (problem)
-        file_error(errors, path, "cannot read this golden: %s", problem);
-    else
-        state = golden_parse(path, sim_text_string(&bytes), bytes.count, text, errors);
-    return state;
+    if (!special && !error)
+        return golden_parse(path, sim_text_string(&bytes), bytes.count, text, errors);
+    file_error(errors, path, "cannot read this golden: %s",
+               special          ? "it is not a regular file"
+               : error == EFBIG ? "it is larger than the limit of 1 GiB"
+                                : strerror(error));
+    return GOLDEN_UNREADABLE;
 }
 
 /* ---- Comparing ---- */

@@ -12,8 +12,7 @@ void measurer_init(struct measurer *measurer, const struct run_result *result)
 
 void measurer_free(struct measurer *measurer)
 {
-    if (measurer->sum.sampled)
-        titles_free_sum(&measurer->sum);
+    titles_free_sum(&measurer->sum);
     sim_names_free(&measurer->titles);
 }
 
@@ -180,38 +179,21 @@ struct measurement measurer_measure(struct measurer *measurer,
     const struct run_result *result = measurer->result;
     struct measurement found = {0};
 
-    switch (expectation->subject) {
-    case SIM_EXPECT_SELF:
-    case SIM_EXPECT_TOTAL:
-    case SIM_EXPECT_NODES:
-    case SIM_EXPECT_REQUESTS:
-    case SIM_EXPECT_ALLOCATIONS:
-    case SIM_EXPECT_DEOPTS:
-    case SIM_EXPECT_BAILOUT:
+    if (expectation->stack)
         return measure_stack(sum_for(measurer, expectation), expectation);
-    case SIM_EXPECT_SAMPLES:
-    case SIM_EXPECT_TAG:
-    case SIM_EXPECT_STATE:
-        SIM_EACH (profile, result->profiles)
-            found.count += count_in_profile(profile->sampled, expectation);
-        break;
-    case SIM_EXPECT_COUNTER:
+    if (expectation->subject == SIM_EXPECT_COUNTER) {
         SIM_EACH (counter, result->counters)
             found.count += same_text(expectation->name, counter->name) ? counter->count : 0;
-        break;
-    case SIM_EXPECT_VERDICT:
+    } else if (expectation->subject == SIM_EXPECT_VERDICT) {
         found.count =
             count_named(expectation->name, verdict_names, VERDICT_COUNT, result->verdicts.all);
-        break;
-    case SIM_EXPECT_CHECK:
+    } else if (expectation->subject == SIM_EXPECT_CHECK) {
         for (size_t i = 0; i < CHECK_COUNT; i++)
             found.count +=
                 same_text(expectation->name, check_names[i]) ? result->violations[i].count : 0;
-        break;
-    case SIM_EXPECT_SHARE:
-    case SIM_EXPECT_BIAS:
-    case SIM_EXPECT_SPREAD:
-        break; /* No one run has these. */
+    } else {
+        SIM_EACH (profile, result->profiles)
+            found.count += count_in_profile(profile->sampled, expectation);
     }
     return found;
 }

@@ -22,6 +22,7 @@ struct measurement {
 void measurer_init(struct measurer *measurer, const struct run_result *result);
 void measurer_free(struct measurer *measurer);
 
+/* The expectation must be about one run, and not over seeds. */
 struct measurement measurer_measure(struct measurer *measurer,
                                     const struct sim_expectation *expectation);
 

@@ -10,6 +10,8 @@
 
 void outcome_fail(struct outcome *outcome, enum status status, const char *reason)
 {
+    if (status == STATUS_OK)
+        return;
     outcome->status = status_worse(outcome->status, status);
     sim_text_printf(&outcome->reasons, "%s%s", outcome->reasons.count ? ", " : "", reason);
 }

@@ -20,6 +20,7 @@ struct outcome {
     struct sim_text change;
 };
 
+/* STATUS_OK changes nothing. */
 void outcome_fail(struct outcome *outcome, enum status status, const char *reason);
 void outcome_remark(struct outcome *outcome, const char *format, ...) SIM_PRINTF(2, 3);
 /* Remarks on a check that is allowed, unless its count is 0. `unit` is what was counted. */
