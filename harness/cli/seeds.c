@@ -55,19 +55,6 @@ static json_t *stacks_json(const struct survey *survey)
     return array;
 }
 
-static json_t *violations_json(const struct survey *survey)
-{
-    json_t *array = json_array();
-
-    for (enum check check = 0; check < CHECK_COUNT; check++)
-        if (survey->fired[check].runs > 0)
-            json_array_append_new(array, format_json_violation(survey->subject, check,
-                                                               &survey->fired[check].violation,
-                                                               survey->fired[check].runs,
-                                                               survey->fired[check].first_seed));
-    return array;
-}
-
 static void add_json(struct sim_text *out, const struct survey *survey)
 {
     json_t *object = format_json_object(survey->subject);
@@ -75,7 +62,9 @@ static void add_json(struct sim_text *out, const struct survey *survey)
     json_object_set_new(object, "seeds", format_json_number(survey->seed_count));
     json_object_set_new(object, "samples_min", format_json_number(survey->samples.min));
     json_object_set_new(object, "samples_max", format_json_number(survey->samples.max));
-    json_object_set_new(object, "violations", violations_json(survey));
+    json_object_set_new(object, "violations",
+                        format_json_violations(survey->subject, survey->violations,
+                                               survey->runs_with, survey->first_seeds));
     json_object_set_new(object, "stacks", stacks_json(survey));
     format_json_add(out, object);
 }
@@ -90,7 +79,7 @@ enum status seeds_run(struct survey *survey, const char *format, const char *out
         (format_summary_is_json(format, output_path) ? add_json : add_table)(&text, survey);
         status = output_write(output_path, &text) ? STATUS_OK : STATUS_BAD;
         for (enum check check = 0; check < CHECK_COUNT; check++) {
-            violation_note_allowed(errors, survey->subject, check, survey->fired[check].runs,
+            violation_note_allowed(errors, survey->subject, check, survey->runs_with[check],
                                    "seed");
             if (survey_describe_check(errors, survey, check))
                 status = status_worse(status, STATUS_FAILED);

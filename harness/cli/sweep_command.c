@@ -116,19 +116,12 @@ static json_t *with_counts(json_t *object, const struct verdict_counts *counts, 
 
 /* Returns the checks that fail the sweep. */
 static check_set describe_violations(struct sim_text *errors, const struct subject *subject,
-                                     const struct run_result *result, uint64_t step)
+                                     const struct run_result *result)
 {
-    check_set failed = fired_checks(result) & ~excused_checks(subject);
+    SIM_AUTO struct sim_text command = {0};
 
-    for (enum check check = 0; check < CHECK_COUNT; check++) {
-        const struct violation *violation = &result->violations[check];
-        SIM_AUTO struct sim_text command = {0};
-
-        sweep_add_command(&command, subject, violation->sweep_step ? violation->sweep_step : step);
-        if (failed & CHECK_BIT(check))
-            violation_describe(errors, subject, check, violation, command.items);
-    }
-    return failed;
+    subject_add_command(&command, "sweep", subject->path, subject->options);
+    return violations_describe(errors, subject, result, command.items);
 }
 
 static enum status hold_to_min_exact(struct option_number least,
@@ -164,9 +157,7 @@ static enum status write_result(const struct arguments *arguments, const struct 
                                           result->sweep_steps));
     else
         add_table(&out, &result->verdicts, false);
-
-    bool written = output_write(arguments->output, &out);
-    return written ? STATUS_OK : STATUS_BAD;
+    return output_write(arguments->output, &out) ? STATUS_OK : STATUS_BAD;
 }
 
 static enum status sweep_file(const struct arguments *arguments, const char *path,
@@ -180,12 +171,10 @@ static enum status sweep_file(const struct arguments *arguments, const char *pat
     if (!output_is_not_input(arguments->output, path) ||
         !subject_load(&subject, path, &swept, errors))
         return STATUS_BAD;
-    sweep_run(&subject, arguments->step.value, arguments->jobs.value, &result);
+    sweep_run(&subject, arguments->step.value, false, arguments->jobs.value, &result);
     violations_note_allowed(errors, &subject, &result);
 
-    enum status status = describe_violations(errors, &subject, &result, arguments->step.value)
-                             ? STATUS_FAILED
-                             : STATUS_OK;
+    enum status status = describe_violations(errors, &subject, &result) ? STATUS_FAILED : STATUS_OK;
     if (result.finished && result.sweep_steps == 0)
         sim_text_add(
             errors, "profsim: warning: no step was taken while a profile ran, so none was swept\n");
@@ -242,8 +231,8 @@ static void work(void *data, const char *path, struct outcome *outcome, struct s
         outcome_fail(outcome, STATUS_BAD, "bad scenario");
         return;
     }
-    swept.steps = sweep_run_bounded(&swept.subject, suite_workers_each(&sweeping->run), &result);
-    swept.failed = describe_violations(&violations, &swept.subject, &result, 0);
+    swept.steps = sweep_run(&swept.subject, 0, true, suite_workers_each(&sweeping->run), &result);
+    swept.failed = describe_violations(&violations, &swept.subject, &result);
     remark(outcome, &swept, &result);
     subject_free(&swept.subject);
     wire_put(more, &swept, sizeof swept);

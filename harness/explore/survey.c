@@ -123,16 +123,14 @@ static void add_run(struct surveying *state, uint64_t seed, const char *at, cons
 
     wire_get_result(&at, &result);
     for (enum check check = 0; check < CHECK_COUNT; check++) {
-        survey->fired[check].runs += result.violations[check].count > 0;
-        if (violation_merge(&survey->fired[check].violation, &result.violations[check]))
-            survey->fired[check].first_seed = seed;
+        survey->runs_with[check] += result.violations[check].count > 0;
+        if (violation_merge(&survey->violations[check], &result.violations[check]))
+            survey->first_seeds[check] = seed;
     }
     run_result_free(&result);
     wire_get(&at, &samples, sizeof samples);
-    if (samples < survey->samples.min)
-        survey->samples.min = samples;
-    if (samples > survey->samples.max)
-        survey->samples.max = samples;
+    survey->samples.min = SIM_MIN(survey->samples.min, samples);
+    survey->samples.max = SIM_MAX(survey->samples.max, samples);
     while (at < end) {
         wire_get(&at, &share, sizeof share);
         add_share(state, wire_get_string(&at), share);
@@ -236,7 +234,7 @@ void survey_free(struct survey *survey)
         free(row->stack);
     free(survey->rows.items);
     for (enum check check = 0; check < CHECK_COUNT; check++)
-        violation_free(&survey->fired[check].violation);
+        violation_free(&survey->violations[check]);
     *survey = (struct survey){0};
 }
 
@@ -244,12 +242,12 @@ void survey_free(struct survey *survey)
 
 bool survey_describe_check(struct sim_text *out, const struct survey *survey, enum check check)
 {
-    if (survey->fired[check].runs == 0 || excused_checks(survey->subject) & CHECK_BIT(check))
+    if (survey->runs_with[check] == 0 || excused_checks(survey->subject) & CHECK_BIT(check))
         return false;
     file_error(out, survey->subject->path, "%s fired with %" PRIu64 " of %" PRIu64 " seeds",
-               check_names[check], survey->fired[check].runs, survey->seed_count);
+               check_names[check], survey->runs_with[check], survey->seed_count);
     sim_text_add(out, "  to repeat: ");
-    add_command(out, survey->subject, survey->fired[check].first_seed);
+    add_command(out, survey->subject, survey->first_seeds[check]);
     sim_text_add(out, "\n");
     return true;
 }

@@ -24,10 +24,8 @@ struct survey {
     /* The rest starts as zeros, and is what survey_run found. */
     SIM_ARRAY(struct survey_row) rows; /* by true share, largest first; then by stack */
     struct sim_range samples;          /* the fewest and the most of any run */
-    struct {
-        uint64_t runs, first_seed;
-        struct violation violation; /* of that seed, but with the count of all */
-    } fired[CHECK_COUNT];
+    uint64_t runs_with[CHECK_COUNT], first_seeds[CHECK_COUNT]; /* in which each check fired */
+    struct violation violations[CHECK_COUNT]; /* of that seed, but with the count of all */
 };
 
 /* Each run has a fork of its own. One that does not come back ends the survey, with a status other

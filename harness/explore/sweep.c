@@ -26,19 +26,14 @@ struct sweep {
     struct progress_line progress;
 };
 
-void sweep_add_command(struct sim_text *out, const struct subject *subject, uint64_t step)
-{
-    subject_add_command(out, "sweep", subject->path, subject->options);
-    if (step && step != NO_STEP)
-        sim_text_printf(out, " --step %" PRIu64, step);
-}
-
 static void run_step(const struct sweep *sweep, uint64_t step, struct run_result *result)
 {
     struct run_request request = sweep->request;
     SIM_AUTO struct sim_text command = {0};
 
-    sweep_add_command(&command, sweep->subject, step);
+    subject_add_command(&command, "sweep", sweep->subject->path, sweep->subject->options);
+    if (step && step != NO_STEP)
+        sim_text_printf(&command, " --step %" PRIu64, step);
     request.sweep_step = step;
     (sweep->sum ? subject_run : subject_run_with_progress)(sweep->subject, request, command.items,
                                                            result);
@@ -145,32 +140,22 @@ static void sweep_apart(struct sweep *sweep, uint64_t step, struct run_result *r
     sim_compiler_free(sweep->request.compiler);
 }
 
-static void take_sweep(struct sweep *sweep, uint64_t step, struct run_result *result)
+uint64_t sweep_run(const struct subject *subject, uint64_t step, bool bounded, size_t worker_count,
+                   struct run_result *result)
 {
-    if (sweep->subject->adapter->claims & PROFSIM_TOTALS)
-        sweep_apart(sweep, step, result);
-    else
-        run_step(sweep, step, result);
-}
-
-void sweep_run(const struct subject *subject, uint64_t step, size_t worker_count,
-               struct run_result *result)
-{
-    take_sweep(&(struct sweep){subject, .request.sweep = true, .worker_count = worker_count}, step,
-               result);
-}
-
-uint64_t sweep_run_bounded(const struct subject *subject, size_t worker_count,
-                           struct run_result *result)
-{
-    uint64_t dense = subject->adapter->claims & PROFSIM_TOTALS ? DENSE_STEPS_APART : DENSE_STEPS;
+    bool apart = subject->adapter->claims & PROFSIM_TOTALS;
+    struct sweep sweep = {subject, .request.sweep = true, .worker_count = worker_count};
     uint64_t swept = 0;
 
-    take_sweep(&(struct sweep){subject,
-                               {.sweep = true, .sweep_dense = dense},
-                               .worker_count = worker_count},
-               0, result);
-    for (uint64_t step = 1; step <= result->sweep_steps; step++)
-        swept += sweep_takes(dense, step);
+    if (bounded)
+        sweep.request.sweep_dense = apart ? DENSE_STEPS_APART : DENSE_STEPS;
+    if (apart)
+        sweep_apart(&sweep, step, result);
+    else
+        run_step(&sweep, step, result);
+    for (size_t check = 0; step && check < CHECK_COUNT; check++)
+        result->violations[check].sweep_step = step;
+    for (uint64_t next = 1; bounded && next <= result->sweep_steps; next++)
+        swept += sweep_takes(sweep.request.sweep_dense, next);
     return swept;
 }

@@ -9,18 +9,11 @@
 #include "workers/subject.h"
 
 /* `step` is the only one to sample at, or 0. With many runs, the result has the verdicts and
- * violations of all, and the counters of the first. */
-void sweep_run(const struct subject *subject, uint64_t step, size_t worker_count,
-               struct run_result *result);
-
-/* The same for one of many scenarios. It thins a long one out, as sweep_takes says, and returns the
- * number of steps that it swept. */
-uint64_t sweep_run_bounded(const struct subject *subject, size_t worker_count,
-                           struct run_result *result);
+ * violations of all, and the counters of the first. A bounded sweep, for one of many scenarios,
+ * thins a long one out as sweep_takes says, and returns the number of steps that it swept. */
+uint64_t sweep_run(const struct subject *subject, uint64_t step, bool bounded, size_t worker_count,
+                   struct run_result *result);
 
 void sweep_add_verdicts(struct verdict_counts *sum, const struct verdict_counts *more);
-
-/* Adds the command that repeats a sweep. */
-void sweep_add_command(struct sim_text *out, const struct subject *subject, uint64_t step);
 
 #endif

@@ -31,7 +31,7 @@ static json_t *counters(const run_counter_list *list)
     return object;
 }
 
-json_t *format_json_violation(const struct subject *subject, enum check check,
+static json_t *violation_json(const struct subject *subject, enum check check,
                               const struct violation *violation, uint64_t runs, uint64_t first_seed)
 {
     const char *reason = allowed_reason(subject, check);
@@ -53,15 +53,16 @@ json_t *format_json_violation(const struct subject *subject, enum check check,
     /* clang-format on */
 }
 
-static json_t *violations(const struct subject *subject, const struct run_result *result)
+json_t *format_json_violations(const struct subject *subject, const struct violation *violations,
+                               const uint64_t *runs, const uint64_t *first_seeds)
 {
     json_t *array = json_array();
 
     for (enum check check = 0; check < CHECK_COUNT; check++)
-        if (result->violations[check].count > 0)
-            json_array_append_new(array,
-                                  format_json_violation(subject, check, &result->violations[check],
-                                                        1, subject->seed));
+        if (violations[check].count > 0)
+            json_array_append_new(array, violation_json(subject, check, &violations[check],
+                                                        runs ? runs[check] : 1,
+                                                        runs ? first_seeds[check] : subject->seed));
     return array;
 }
 
@@ -110,7 +111,8 @@ json_t *format_json_summary(const struct subject *subject, const struct run_resu
 
     json_object_set_new(object, "verdicts", format_json_verdicts(result->verdicts.all));
     json_object_set_new(object, "counters", counters(&result->counters));
-    json_object_set_new(object, "violations", violations(subject, result));
+    json_object_set_new(object, "violations",
+                        format_json_violations(subject, result->violations, NULL, NULL));
     return object;
 }
 

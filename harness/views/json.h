@@ -10,10 +10,10 @@
 /* One that Jansson cannot hold, as a seed may be, is a string of its digits. */
 json_t *format_json_number(uint64_t value);
 json_t *format_json_verdicts(const uint64_t verdicts[VERDICT_COUNT]);
-/* An item of `violations`. `runs` is the number of seeds with which the check fired. */
-json_t *format_json_violation(const struct subject *subject, enum check check,
-                              const struct violation *violation, uint64_t runs,
-                              uint64_t first_seed);
+/* Each array is by check. The last two, which are NULL for a single run, give the number of seeds
+ * with which it fired, and the first of them. */
+json_t *format_json_violations(const struct subject *subject, const struct violation *violations,
+                               const uint64_t *runs, const uint64_t *first_seeds);
 /* A new object with only the version. */
 json_t *format_json_versioned(void);
 /* The same, with the profiler and the seed. */

@@ -18,14 +18,12 @@ void violation_add_detail(struct sim_text *out, const struct violation *violatio
     sim_text_add(out, "\n");
 }
 
-void violation_describe(struct sim_text *out, const struct subject *subject, enum check check,
-                        const struct violation *violation, const char *repeat_command)
+static void describe(struct sim_text *out, const struct subject *subject, enum check check,
+                     const struct violation *violation, const char *repeat_command)
 {
     SIM_AUTO struct sim_text heading = {0};
     SIM_AUTO struct sim_text detail = {0};
 
-    if (violation->count == 0)
-        return;
     sim_text_printf(&heading, "%s at %s: %s", check_names[check],
                     sim_duration(violation->time_ns).text, sim_text_string(&violation->message));
     subject_add_error(out, subject, violation->place, sim_text_string(&heading));
@@ -39,18 +37,21 @@ void violation_describe(struct sim_text *out, const struct subject *subject, enu
     }
     if (violation->count > 1)
         sim_text_printf(out, "  This is the first of %" PRIu64 " times.\n", violation->count);
-    sim_text_printf(out, "  to repeat: %s\n", repeat_command);
+    sim_text_printf(out, "  to repeat: %s", repeat_command);
+    if (violation->sweep_step)
+        sim_text_printf(out, " --step %" PRIu64, violation->sweep_step);
+    sim_text_add(out, "\n");
 }
 
-bool violations_describe(struct sim_text *out, const struct subject *subject,
-                         const struct run_result *result, const char *repeat_command)
+check_set violations_describe(struct sim_text *out, const struct subject *subject,
+                              const struct run_result *result, const char *repeat_command)
 {
     check_set failed = fired_checks(result) & ~excused_checks(subject);
 
     for (enum check check = 0; check < CHECK_COUNT; check++)
         if (failed & CHECK_BIT(check))
-            violation_describe(out, subject, check, &result->violations[check], repeat_command);
-    return failed != 0;
+            describe(out, subject, check, &result->violations[check], repeat_command);
+    return failed;
 }
 
 void violation_note_allowed(struct sim_text *out, const struct subject *subject, enum check check,
