@@ -49,7 +49,8 @@ struct recording {
     uint64_t every;            /* it takes one tick in this many */
     uint64_t max_samples;      /* to list */
     uint64_t sample_count;     /* that were taken while it ran, or overlap its start or its stop */
-    uint64_t declined_count;   /* of ticks, likewise */
+    uint64_t enclosed_count;   /* of those, the ones that lie wholly within it */
+    uint64_t declined_count;   /* of ticks, counted as the samples are */
     uint64_t handlers_at_stop; /* that were running when the stop was called */
     struct sim_place stop_place;
     bool abandoned;                     /* its isolate was destroyed while it ran */

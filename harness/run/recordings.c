@@ -182,6 +182,7 @@ static void on_verdict(void *recordings, const struct run_event *event)
             continue;
         }
         (*each)->sample_count++;
+        (*each)->enclosed_count += recording_encloses(*each, tick);
         EMIT(EVENT_RECORDED, .thread = event->thread, .recording = *each,
              .judgement = event->judgement);
     }

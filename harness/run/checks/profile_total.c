@@ -6,14 +6,15 @@
 #include <inttypes.h>
 
 struct state {
-    SIM_ARRAY(uint64_t) certain; /* by slot: the samples that lie wholly within the profile */
-    uint64_t most_dropped;       /* by any one profile, after a resource was refused */
+    uint64_t most_dropped; /* by any one profile, after a resource was refused */
 };
 
 /* A slower profile may count each thread's ticks apart, from any phase, and declined ones too. */
-static struct sim_range hits_allowed(const struct run_event *event, uint64_t certain)
+static struct sim_range hits_allowed(const struct run_event *event)
 {
     const struct recording *recording = event->recording;
+    uint64_t certain =
+        recording->enclosed_count - SIM_MIN(recording->enclosed_count, recording->handlers_at_stop);
     uint64_t threads = event->run->scenario->isolates[event->isolate->index].thread_count;
     uint64_t taken = certain / recording->every, slack = threads + recording->declined_count;
 
@@ -28,9 +29,7 @@ static void compare(const struct checker *checker, const struct run_event *event
 {
     const struct recording *recording = event->recording;
     struct state *state = checker->state;
-    uint64_t certain = state->certain.items[recording->slot];
-    struct sim_range allowed =
-        hits_allowed(event, certain - SIM_MIN(certain, recording->handlers_at_stop));
+    struct sim_range allowed = hits_allowed(event);
     uint64_t hits = 0;
 
     if (recording->profile)
@@ -61,25 +60,16 @@ static void on_end(const struct checker *checker, const struct run_event *event)
                    "a profile that was refused a resource lacks %" PRIu64
                    " samples, and no " LOSS_PREFIX " counter accounts for them",
                    state->most_dropped);
-    free(state->certain.items);
 }
 
 static void on_event(const struct checker *checker, const struct run_event *event)
 {
-    struct state *state = checker->state;
-
-    if (event->kind == EVENT_RECORDED)
-        state->certain.items[event->recording->slot] +=
-            recording_encloses(event->recording, event->judgement->tick);
-    else if (event->kind == EVENT_STARTING)
-        *SIM_AT(state->certain, event->recording->slot) = 0;
-    else if (event->kind == EVENT_CLOSED)
+    if (event->kind == EVENT_CLOSED)
         compare(checker, event);
     else
         on_end(checker, event);
 }
 
-const struct check_spec profile_total_check = {
-    EVENT_BIT(EVENT_STARTING) | EVENT_BIT(EVENT_RECORDED) | EVENT_BIT(EVENT_CLOSED) |
-        EVENT_BIT(EVENT_END),
-    on_event, sizeof(struct state), .claims = PROFSIM_PROFILES};
+const struct check_spec profile_total_check = {EVENT_BIT(EVENT_CLOSED) | EVENT_BIT(EVENT_END),
+                                               on_event, sizeof(struct state),
+                                               .claims = PROFSIM_PROFILES};
