@@ -78,27 +78,22 @@ static bool load(struct sim_source *source, struct sim_arena *arena, struct sim_
 static bool take_truth(struct side *side, const struct run_result *result, const char *title,
                        struct sim_text *errors)
 {
-    struct sim_names titles = titles_of(&result->profiles);
-    SIM_AUTO struct sim_text error = {0};
+    struct sim_names titles = {0};
+    size_t length = errors->count;
 
     if (!result->finished) {
-        sim_text_add(&error, "its run did not finish; 'profsim run' says why");
-    } else if (title && sim_names_find(&titles, title) == SIM_NO_NAME) {
-        sim_text_add_unknown(&error, "profile", title, titles.items, titles.count);
-    } else if (titles.count > 0) {
-        struct run_profile sum = titles_sum(&result->profiles, title, !title && titles.count > 1);
+        file_error(errors, side->path, "its run did not finish; 'profsim run' says why");
+    } else if (titles_select(&result->profiles, title, &titles, side->path, errors) &&
+               titles.count > 0) {
+        struct run_profile sum = titles_sum(&result->profiles, title, titles.count > 1);
 
         side->profile = sum.truth;
         report_profile_free(sum.sampled);
         if (!report_profile_hits(side->profile, &side->total))
-            sim_text_add(&error, "its time adds up to more than 2^64 - 1 ns");
+            file_error(errors, side->path, "its time adds up to more than 2^64 - 1 ns");
     }
-
-    bool ok = error.count == 0;
-    if (!ok)
-        file_error(errors, side->path, "%s", sim_text_string(&error));
     sim_names_free(&titles);
-    return ok;
+    return errors->count == length;
 }
 
 static bool read_scenario(struct side *side, const struct sim_source *source,
@@ -262,21 +257,12 @@ static bool parse_limit(const char *text, double *limit)
     return end != text && *end == '\0' && *limit >= 0 && *limit <= 1;
 }
 
-static bool options_apply(const struct arguments *arguments, const struct side *sides)
-{
-    if (sides[0].is_scenario || sides[1].is_scenario ||
-        !(arguments->title || arguments->subject.seed.given || arguments->subject.settings.count))
-        return true;
-    program_error("--profile, --seed and --set apply to a scenario, and neither A nor B is one");
-    return false;
-}
-
 static enum status compare_main(const void *data, const word_list *operands,
                                 struct sim_text *errors)
 {
     const struct arguments *arguments = data;
     struct side sides[] = {{.path = operands->items[0]}, {.path = operands->items[1]}};
-    enum status status = STATUS_BAD;
+    enum status status;
     double limit = 1;
 
     if (arguments->max_distance && !parse_limit(arguments->max_distance, &limit))
@@ -286,8 +272,14 @@ static enum status compare_main(const void *data, const word_list *operands,
         return program_error("only one of A and B can be standard input");
     if (!format_choose(arguments->format, arguments->output, format_summary_name, NULL, errors))
         return STATUS_BAD;
-    if (read_side(&sides[0], arguments, errors) && read_side(&sides[1], arguments, errors) &&
-        options_apply(arguments, sides))
+    if (!read_side(&sides[0], arguments, errors) || !read_side(&sides[1], arguments, errors))
+        status = STATUS_BAD;
+    else if (!sides[0].is_scenario && !sides[1].is_scenario &&
+             (arguments->title || arguments->subject.seed.given ||
+              arguments->subject.settings.count))
+        status = program_error(
+            "--profile, --seed and --set apply to a scenario, and neither A nor B is one");
+    else
         status = compare(arguments, sides, limit, errors);
     report_profile_free(sides[0].profile);
     report_profile_free(sides[1].profile);

@@ -4,7 +4,6 @@
 #include "sim/scenario.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -18,62 +17,54 @@ static void *field_of(const struct option_spec *option, void *arguments)
 
 /* ---- Values ---- */
 
-static bool set_number(const struct option_spec *option, const char *text,
-                       struct option_number *number, struct sim_text *error)
-{
-    char most[sizeof "18446744073709551615"] = "2^64 - 1";
-
-    if (option->max)
-        snprintf(most, sizeof most, "%" PRIu64, option->max);
-    number->given = !sim_parse_number(text, &number->value) && number->value >= option->min &&
-                    (!option->max || number->value <= option->max);
-    if (!number->given)
-        sim_text_printf(error, "--%s takes a whole number from %" PRIu64 " to %s, not '%s'",
-                        option->name, option->min, most, text);
-    return number->given;
-}
-
-static bool set_duration(const struct option_spec *option, const char *text,
-                         struct option_number *number, struct sim_text *error)
+static bool parse_duration(const char *text, uint64_t *ns)
 {
     SIM_AUTO struct sim_text with_unit = {0};
     bool bare = text[strspn(text, "0123456789.")] == '\0';
 
     sim_text_printf(&with_unit, "%s%s", text, bare ? "s" : "");
-    number->given = !sim_parse_duration(sim_text_string(&with_unit), &number->value);
-    if (!number->given)
-        sim_text_printf(error, "--%s takes seconds, or a duration such as 500ms, not '%s'",
-                        option->name, text);
-    return number->given;
+    return !sim_parse_duration(sim_text_string(&with_unit), ns);
 }
 
-static bool set_percent(const struct option_spec *option, const char *text,
-                        struct option_number *number, struct sim_text *error)
+static bool parse_percent(const char *text, uint64_t *hundredths)
 {
     uint64_t whole, fraction = 0;
     const char *point = text + sim_parse_digits(text, &whole, NULL);
     size_t decimals = *point == '.' ? sim_parse_digits(point + 1, &fraction, NULL) : 0;
     const char *end = decimals ? point + 1 + decimals : point;
 
-    number->value = whole * 100 + fraction * (decimals == 1 ? 10 : 1);
-    number->given = point > text && !end[*end == '%'] && decimals <= 2 && whole <= 100 &&
-                    number->value <= 10000;
+    *hundredths = whole * 100 + fraction * (decimals == 1 ? 10 : 1);
+    return point > text && !end[*end == '%'] && decimals <= 2 && whole <= 100 &&
+           *hundredths <= 10000;
+}
+
+static bool set_number(const struct option_spec *option, const char *text,
+                       struct option_number *number, struct sim_text *error)
+{
+    SIM_AUTO struct sim_text wanted = {0};
+
+    if (option->kind == OPTION_DURATION) {
+        number->given = parse_duration(text, &number->value);
+        sim_text_add(&wanted, "seconds, or a duration such as 500ms");
+    } else if (option->kind == OPTION_PERCENT) {
+        number->given = parse_percent(text, &number->value);
+        sim_text_add(&wanted, "a percentage with up to two decimals, such as 99.5");
+    } else {
+        number->given = !sim_parse_number(text, &number->value) && number->value >= option->min &&
+                        (!option->max || number->value <= option->max);
+        sim_text_printf(&wanted, "a whole number from %" PRIu64 " to ", option->min);
+        sim_text_printf(&wanted, option->max ? "%" PRIu64 : "2^64 - 1", option->max);
+    }
     if (!number->given)
-        sim_text_printf(error,
-                        "--%s takes a percentage with up to two decimals, such as 99.5, not '%s'",
-                        option->name, text);
+        sim_text_printf(error, "--%s takes %s, not '%s'", option->name, wanted.items, text);
     return number->given;
 }
 
 static bool set_value(const struct option_spec *option, const char *text, void *field,
                       struct sim_text *error)
 {
-    if (option->kind == OPTION_NUMBER)
+    if (option->kind != OPTION_TEXT && option->kind != OPTION_LIST)
         return set_number(option, text, field, error);
-    if (option->kind == OPTION_DURATION)
-        return set_duration(option, text, field, error);
-    if (option->kind == OPTION_PERCENT)
-        return set_percent(option, text, field, error);
     if (option->choices &&
         name_list_find(option->choices, option->noun ? option->noun : option->name, text, error) ==
             SIZE_MAX)

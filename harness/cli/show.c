@@ -82,7 +82,7 @@ enum status show_write(struct show *show, const struct run_result *result, struc
     struct output output;
 
     showing->result = result;
-    if (titles_select(&result->profiles, showing->title, &showing->titles, errors) &&
+    if (titles_select(&result->profiles, showing->title, &showing->titles, "profsim", errors) &&
         output_open(&output, show->path)) {
         errno = ENOMEM; /* the cause, unless a write gives another */
         bool written = showing->stream ? copy_spool(showing->stream, output.file)

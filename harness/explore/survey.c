@@ -91,7 +91,7 @@ static void run_in_fork(void *data, size_t job, struct sim_text *reply)
     add_command(&command, &subject, subject.seed);
     subject_run(&subject, (struct run_request){0}, command.items, &result);
 
-    titles_select(&result.profiles, survey->title, &titles, &errors);
+    titles_select(&result.profiles, survey->title, &titles, "profsim", &errors);
     wire_put_string(reply, job == 0 ? sim_text_string(&errors) : "");
     wire_put_result(reply, &result);
     put_shares(reply, &result.profiles, survey->title, titles.count > 1);

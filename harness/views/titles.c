@@ -12,7 +12,7 @@ struct sim_names titles_of(const run_profile_list *profiles)
 }
 
 bool titles_select(const run_profile_list *profiles, const char *title, struct sim_names *titles,
-                   struct sim_text *errors)
+                   const char *path, struct sim_text *errors)
 {
     SIM_AUTO struct sim_text message = {0};
 
@@ -24,7 +24,7 @@ bool titles_select(const run_profile_list *profiles, const char *title, struct s
 
     if (!found) {
         sim_text_add_unknown(&message, "profile", title, titles->items, titles->count);
-        (void)command_error(errors, "%s", message.items);
+        file_error(errors, path, "%s", message.items);
     }
     sim_names_free(titles);
     *titles = (struct sim_names){0};

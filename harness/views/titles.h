@@ -7,10 +7,10 @@
 /* Lists the titles in order of first start. They belong to the profiles. */
 struct sim_names titles_of(const run_profile_list *profiles);
 
-/* Lists that title alone, or all if it is NULL. Returns false, having added to `errors`, if no
- * profile has it. Either way the list is to be freed. */
+/* Lists that title alone, or all if it is NULL. Returns false, having added an error about `path`,
+ * if no profile has it. Either way the list is to be freed. */
 bool titles_select(const run_profile_list *profiles, const char *title, struct sim_names *titles,
-                   struct sim_text *errors);
+                   const char *path, struct sim_text *errors);
 
 /* Sums the profiles that have the title, or all of them if it is NULL. With `under_titles`, each
  * stack begins with its title. The sum has a truth if they do. */

@@ -29,11 +29,9 @@ static int32_t offset_of(int32_t line)
 static void measure_script(struct script *script, const struct sim_routine *routine)
 {
     script->name = routine->script;
-    if (script->line_count < routine->line)
-        script->line_count = routine->line;
+    script->line_count = SIM_MAX(script->line_count, routine->line);
     for (uint32_t i = 0; i < routine->action_count; i++)
-        if (script->line_count < routine->actions[i].line)
-            script->line_count = routine->actions[i].line;
+        script->line_count = SIM_MAX(script->line_count, routine->actions[i].line);
 }
 
 static uint32_t script_id_of(const struct v8code *log, int32_t id)

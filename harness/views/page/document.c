@@ -16,7 +16,6 @@ static int write_escaped(const char *bytes, size_t size, void *out)
 
 bool page_write(FILE *out, json_t *data)
 {
-
     fputs((const char *)page_before_data, out);
 
     bool dumped = json_dump_callback(data, write_escaped, out, JSON_COMPACT) == 0;
