@@ -7,7 +7,7 @@
 
 void violation_add_detail(struct sim_text *out, const struct violation *violation)
 {
-    char source[1024];
+    char source[SOURCE_BYTES];
 
     sim_text_add(out, sim_text_string(&violation->detail));
     if (!violation->site.return_address)

@@ -95,7 +95,7 @@ static void report(const char *what, const char *cause)
 static void report_instruction(const siginfo_t *info, const ucontext_t *context)
 {
     uintptr_t pc = (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
-    char text[128];
+    static char text[SOURCE_BYTES];
 
     source_object_of(pc, text, sizeof text);
     say("  instruction: ");

@@ -11,48 +11,68 @@
 #include <unistd.h>
 
 enum {
-    LINE_BYTES = 1024
+    LINE_BYTES = SOURCE_BYTES / 4,
+    HELPERS_MAX = 8
 };
 
-static struct {
-    bool tried;
-    pid_t pid; /* above 0 if it runs */
-    int fd;    /* a socket, so that asking one that has died raises no SIGPIPE */
-} helper;
+/* An addr2line for each object that has been asked about. */
+static struct helper {
+    const struct link_map *object; /* NULL if the entry is free */
+    pid_t pid;                     /* above 0 if it runs */
+    int fd; /* a socket, so that asking one that has died raises no SIGPIPE */
+} helpers[HELPERS_MAX];
 
 struct frame {
     char function[LINE_BYTES], place[LINE_BYTES];
 };
 
-static void start_helper(void)
+static void start_helper(struct helper *helper, const struct link_map *object)
 {
     char executable[32];
     int ends[2];
 
-    helper.tried = true;
+    helper->object = object;
     snprintf(executable, sizeof executable, "/proc/%d/exe", (int)getpid());
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return;
-    helper.fd = ends[0];
-    helper.pid = fork();
-    if (helper.pid == 0) {
+    helper->fd = ends[0];
+    helper->pid = fork();
+    if (helper->pid == 0) {
         dup2(ends[1], STDIN_FILENO);
         dup2(ends[1], STDOUT_FILENO);
-        execlp("addr2line", "addr2line", "-aCfi", "-e", executable, (char *)NULL);
+        close(STDERR_FILENO); /* It complains of an object that is no file, such as the vDSO. */
+        /* The program itself is the object that has no name. */
+        execlp("addr2line", "addr2line", "-aCfi", "-e",
+               *object->l_name ? object->l_name : executable, (char *)NULL);
         _exit(1);
     }
-    if (helper.pid < 0)
+    if (helper->pid < 0)
         close(ends[0]);
     close(ends[1]);
 }
 
+static const struct helper *helper_for(const struct link_map *object)
+{
+    struct helper *helper = helpers;
+
+    while (helper < helpers + HELPERS_MAX && helper->object && helper->object != object)
+        helper++;
+    if (helper == helpers + HELPERS_MAX) {
+        source_lines_close();
+        helper = helpers;
+    }
+    if (!helper->object)
+        start_helper(helper, object);
+    return helper;
+}
+
 /* Keeps what fits of the next line. */
-static bool read_line(char line[LINE_BYTES])
+static bool read_line(int fd, char line[LINE_BYTES])
 {
     size_t length = 0;
     char byte = '\0';
 
-    while (recv(helper.fd, &byte, 1, 0) == 1 && byte != '\n')
+    while (recv(fd, &byte, 1, 0) == 1 && byte != '\n')
         if (length + 1 < LINE_BYTES)
             line[length++] = byte;
     line[length] = '\0';
@@ -60,10 +80,10 @@ static bool read_line(char line[LINE_BYTES])
 }
 
 /* Returns false at the echo of the next address, and at the end. */
-static bool read_frame(struct frame *frame)
+static bool read_frame(int fd, struct frame *frame)
 {
-    if (!read_line(frame->function) || strncmp(frame->function, "0x", 2) == 0 ||
-        !read_line(frame->place))
+    if (!read_line(fd, frame->function) || strncmp(frame->function, "0x", 2) == 0 ||
+        !read_line(fd, frame->place))
         return false;
 
     char *remark = strstr(frame->place, " (discriminator");
@@ -79,33 +99,34 @@ static bool in_system_header(const char *place)
 
 static bool in_any_header(const char *place)
 {
-    return strstr(basename(place), ".h:");
+    return in_system_header(place) || strstr(basename(place), ".h:");
 }
 
-/* An answer has no end of its own, so the echo of a second address marks it. */
-static void ask(uintptr_t offset, bool (*passed_over)(const char *place), char *out, size_t size)
-{
-    char line[LINE_BYTES];
-    struct frame innermost, shown, outer;
-    int length = snprintf(line, sizeof line, "%" PRIxPTR "\n0\n", offset);
-    bool is_caller = false;
+struct answer {
+    struct frame innermost, shown;
+    bool is_caller; /* the two differ */
+};
 
-    if (send(helper.fd, line, (size_t)length, MSG_NOSIGNAL) != length || !read_line(line) ||
-        !read_frame(&innermost))
-        return;
-    for (shown = innermost; read_frame(&outer);) {
-        if (passed_over(shown.place)) {
-            shown = outer;
-            is_caller = true;
+/* An answer has no end of its own, so the echo of a second address marks it. */
+static bool ask(int fd, uintptr_t offset, bool (*passed_over)(const char *place),
+                struct answer *answer)
+{
+    struct frame outer;
+    char *line = outer.place;
+    int length = snprintf(line, LINE_BYTES, "%" PRIxPTR "\n0\n", offset);
+
+    if (send(fd, line, (size_t)length, MSG_NOSIGNAL) != length || !read_line(fd, line) ||
+        !read_frame(fd, &answer->innermost))
+        return false;
+    answer->is_caller = false;
+    for (answer->shown = answer->innermost; read_frame(fd, &outer);) {
+        if (passed_over(answer->shown.place)) {
+            answer->shown = outer;
+            answer->is_caller = true;
         }
     }
-    read_frame(&outer);
-
-    /* Long names must leave room for the line. */
-    int most = (int)size / 4 + 2;
-    if (!strchr(basename(shown.place), '?'))
-        snprintf(out, size, "%.*s%s%.*s %.*s", most, is_caller ? innermost.function : "",
-                 is_caller ? " in " : "", most, shown.function, most + 10, basename(shown.place));
+    read_frame(fd, &outer);
+    return true;
 }
 
 static const struct link_map *object_at(uintptr_t address, Dl_info *info)
@@ -117,16 +138,24 @@ static const struct link_map *object_at(uintptr_t address, Dl_info *info)
 
 static void look_up(uintptr_t address, bool (*passed_over)(const char *), char *out, size_t size)
 {
+    static struct answer answer; /* too large for the stack of a crash's handler */
     Dl_info info;
     const struct link_map *object = object_at(address, &info);
+    const struct helper *helper = object ? helper_for(object) : NULL;
 
     *out = '\0';
-    if (!object || *object->l_name) /* The program itself is the object that has no name. */
+    if (!helper || helper->pid <= 0 ||
+        !ask(helper->fd, address - object->l_addr, passed_over, &answer))
         return;
-    if (!helper.tried)
-        start_helper();
-    if (helper.pid > 0)
-        ask(address - object->l_addr, passed_over, out, size);
+
+    const char *place = basename(answer.shown.place);
+
+    if (!strchr(place, '?'))
+        snprintf(out, size, "%s%s%s %s", answer.is_caller ? answer.innermost.function : "",
+                 answer.is_caller ? " in " : "", answer.shown.function, place);
+    /* In a stripped library addr2line names the nearest export, even if that ends earlier. */
+    else if (*object->l_name && (info.dli_sname || *place != '?'))
+        snprintf(out, size, "%s %s", answer.shown.function, basename(object->l_name));
 }
 
 void source_line_of(uintptr_t address, char *out, size_t size)
@@ -146,11 +175,13 @@ void source_call_of(const void *return_address, char *out, size_t size)
 
 void source_lines_close(void)
 {
-    if (helper.pid > 0) {
-        close(helper.fd);
-        waitpid(helper.pid, NULL, 0);
+    for (size_t i = 0; i < HELPERS_MAX; i++) {
+        if (helpers[i].pid > 0) {
+            close(helpers[i].fd);
+            waitpid(helpers[i].pid, NULL, 0);
+        }
     }
-    memset(&helper, 0, sizeof helper);
+    memset(helpers, 0, sizeof helpers);
 }
 
 void source_object_of(uintptr_t address, char *out, size_t size)

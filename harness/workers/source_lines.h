@@ -1,15 +1,20 @@
-/* Source lines for addresses in this program, by way of addr2line from binutils. Nothing here
- * allocates, so that it still works after a crash. */
+/* Source lines for addresses in this program and its libraries, by way of addr2line from binutils.
+ * Nothing here allocates, so that it still works after a crash. */
 #ifndef HARNESS_SOURCE_LINES_H
 #define HARNESS_SOURCE_LINES_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-/* Writes "FUNCTION FILE:LINE" for an instruction, or "" if that cannot be had. A helper that was
- * inlined from a header gives "HELPER in CALLER FILE:LINE", with the line of the call. */
+enum {
+    SOURCE_BYTES = 16384 /* room for what these write, with names as long as C++ makes them */
+};
+
+/* Writes "FUNCTION FILE:LINE" for an instruction, or "FUNCTION LIBRARY" if a library has only its
+ * symbol, or else "". A helper that was inlined from a header gives "HELPER in CALLER FILE:LINE",
+ * with the line of the call. */
 void source_line_of(uintptr_t address, char *out, size_t size);
-/* Ends the addr2line that the first of those started. */
+/* Ends each addr2line that those started. */
 void source_lines_close(void);
 /* The same for one call, start to end, but only the system's headers are passed over. With no line
  * to be had, it writes what source_object_of does. */

@@ -36,6 +36,8 @@ struct shared_notes {
     bool guard_reported;
     uint64_t count;
     struct note notes[NOTES_MAX];
+    bool has_sources; /* of the notes that are shown, in order */
+    char sources[SHOWN_MAX + SHOWN_BEFORE + SHOWN_AFTER][SOURCE_BYTES];
 };
 
 struct replaying {
@@ -209,6 +211,57 @@ static void mark_landing(struct shared_notes *shared, uint64_t tick)
         shared->notes[i].salient |= shared->notes[i].tick == tick;
 }
 
+/* ---- In the fork if it lasts, since only that has the libraries that the run opened ---- */
+
+static uint64_t first_kept(const struct shared_notes *shared)
+{
+    return shared->count > NOTES_MAX ? shared->count - NOTES_MAX : 0;
+}
+
+/* Marks the notes near those that matter, and near the end, from the last backwards. */
+static bool *choose_notes(struct shared_notes *shared, uint64_t first)
+{
+    uint64_t count = shared->count - first, shown_count = 0;
+    bool *shown = sim_alloc(count, sizeof *shown);
+
+    for (uint64_t i = count; i-- > 0 && shown_count < SHOWN_MAX;) {
+        if (!note_at(shared, first + i)->salient && i + 1 < count)
+            continue;
+        for (uint64_t near = i > SHOWN_BEFORE ? i - SHOWN_BEFORE : 0;
+             near <= i + SHOWN_AFTER && near < count; near++) {
+            shown_count += !shown[near];
+            shown[near] = true;
+        }
+    }
+    return shown;
+}
+
+static void name_source(char source[SOURCE_BYTES], const struct note *note,
+                        const char *scenario_path)
+{
+    uintptr_t call = (uintptr_t)note->site - 1; /* A return address is past its call. */
+
+    *source = '\0';
+    if (note->site)
+        source_line_of(call, source, SOURCE_BYTES);
+    else if (note->scenario_line)
+        snprintf(source, SOURCE_BYTES, "%s:%" PRIu32, basename(scenario_path), note->scenario_line);
+    if (note->site && !*source)
+        source_object_of(call, source, SOURCE_BYTES);
+}
+
+static void name_sources(struct shared_notes *shared, const char *scenario_path)
+{
+    uint64_t first = first_kept(shared), named = 0;
+    SIM_AUTO bool *shown = choose_notes(shared, first);
+
+    for (uint64_t i = first; i < shared->count; i++)
+        if (shown[i - first])
+            name_source(shared->sources[named++], note_at(shared, i), scenario_path);
+    source_lines_close();
+    shared->has_sources = true;
+}
+
 static void replay(void *data, size_t job, struct sim_text *reply)
 {
     const struct replaying *replaying = data;
@@ -228,6 +281,8 @@ static void replay(void *data, size_t job, struct sim_text *reply)
         if (!(excused_checks(replaying->subject) & CHECK_BIT(check)))
             mark_landing(shared, result.violations[check].tick);
     violations_describe(reply, replaying->subject, &result, replaying->repeat_command);
+    if (reply->count > 0)
+        name_sources(shared, replaying->subject->path);
     run_result_free(&result);
 }
 
@@ -249,41 +304,13 @@ static bool collect(void *data, size_t job, const struct pool_result *result)
     return true;
 }
 
-/* Marks the notes near those that matter, and near the end, from the last backwards. */
-static bool *choose_notes(struct shared_notes *shared, uint64_t first)
-{
-    uint64_t count = shared->count - first, shown_count = 0;
-    bool *shown = sim_alloc(count, sizeof *shown);
-
-    for (uint64_t i = count; i-- > 0 && shown_count < SHOWN_MAX;) {
-        if (!note_at(shared, first + i)->salient && i + 1 < count)
-            continue;
-        for (uint64_t near = i > SHOWN_BEFORE ? i - SHOWN_BEFORE : 0;
-             near <= i + SHOWN_AFTER && near < count; near++) {
-            shown_count += !shown[near];
-            shown[near] = true;
-        }
-    }
-    return shown;
-}
-
-static void name_source(struct story_line *line, const struct note *note, const char *scenario_path)
-{
-    const char *name = strrchr(scenario_path, '/');
-
-    if (note->site) /* a return address, which is past its call */
-        source_line_of((uintptr_t)note->site - 1, line->source, sizeof line->source);
-    else if (note->scenario_line)
-        snprintf(line->source, sizeof line->source, "%.50s:%" PRIu32,
-                 name ? name + 1 : scenario_path, note->scenario_line);
-}
-
 static void gather(struct story *story, struct shared_notes *shared, const char *scenario_path)
 {
-    uint64_t first = shared->count > NOTES_MAX ? shared->count - NOTES_MAX : 0;
-    uint64_t skipped = first;
+    uint64_t first = first_kept(shared), skipped = first, named = 0;
     SIM_AUTO bool *shown = choose_notes(shared, first);
 
+    if (!shared->has_sources)
+        name_sources(shared, scenario_path);
     for (uint64_t i = first; i < shared->count; i++) {
         const struct note *note = note_at(shared, i);
 
@@ -294,14 +321,14 @@ static void gather(struct story *story, struct shared_notes *shared, const char 
         if (skipped) {
             struct story_line *gap = SIM_PUSH(story->lines);
 
-            *gap = (struct story_line){.mark = STORY_GAP, .time_ns = note->line.time_ns};
+            *gap = (struct story_line){
+                .mark = STORY_GAP, .time_ns = note->line.time_ns, .source = sim_copy_string("")};
             snprintf(gap->text, sizeof gap->text, "... %" PRIu64 " more", skipped);
             skipped = 0;
         }
         *SIM_PUSH(story->lines) = note->line;
-        name_source(SIM_LAST(story->lines), note, scenario_path);
+        SIM_LAST(story->lines)->source = sim_copy_string(shared->sources[named++]);
     }
-    source_lines_close();
 }
 
 void story_replay(struct story *story, const struct subject *subject,
@@ -321,6 +348,8 @@ void story_replay(struct story *story, const struct subject *subject,
 
 void story_free(struct story *story)
 {
+    SIM_EACH (line, story->lines)
+        free(line->source);
     free(story->lines.items);
     sim_text_free(&story->failure);
 }

@@ -16,7 +16,7 @@ struct story_line {
     enum story_mark mark;
     uint64_t time_ns;
     char thread[48], text[160]; /* not escaped */
-    char source[112];           /* a line of the profiler or the scenario, or "" */
+    char *source;               /* a line of the profiler or the scenario, or "" */
 };
 
 struct story {

@@ -3,14 +3,18 @@
 
 #include "views/page/document.h"
 
+enum {
+    ALIGNED_MAX = 72 /* A longer source moves only the rest of its own line. */
+};
+
 static void add_column(struct sim_text *out, const char *text, size_t width)
 {
     size_t start = out->count;
 
     sim_text_add_printable(out, text);
-    do
+    while (out->count - start < width)
         sim_text_add(out, " ");
-    while (out->count - start < width + 2);
+    sim_text_add(out, "  ");
 }
 
 void story_describe(struct sim_text *out, const struct story *story)
@@ -19,7 +23,8 @@ void story_describe(struct sim_text *out, const struct story *story)
 
     SIM_EACH (line, story->lines) {
         thread_width = strlen(line->thread) > thread_width ? strlen(line->thread) : thread_width;
-        source_width = strlen(line->source) > source_width ? strlen(line->source) : source_width;
+        if (strlen(line->source) <= ALIGNED_MAX)
+            source_width = SIM_MAX(source_width, strlen(line->source));
     }
     SIM_EACH (line, story->lines) {
         sim_text_printf(out, "%c %9s  ", line->mark == STORY_DEVIATION ? '>' : ' ',

@@ -77,6 +77,23 @@ test_a_library_may_refer_to_calls_without_their_versions() {
     gives 0 ./a.out run ../a.yaml
 }
 
+test_a_story_names_long_functions_in_a_library_that_the_run_opened() {
+    local name
+    name=space::$(printf 'long_name_%.0s' {1..30})
+    cat >long.cc <<END
+#include <csignal>
+namespace space { template <typename T> int ${name#*::}(T signal) { return raise(signal); } }
+extern "C" int exercise() { return $name(SIGPROF); }
+END
+    gives 0 "$cxx" -shared -fPIC "${cflags[@]}" long.cc -o long.so
+    adapter setup 'return ((int (*)(void))dlsym(dlopen("./long.so", RTLD_NOW), "exercise"))()'
+    gives 1 ./a.out hunt ../a.yaml
+    has "$err" "  int $name<int>(int) long.cc:2  raise"
+    gives 0 strip long.so
+    gives 1 ./a.out hunt ../a.yaml
+    has "$err" "  int $name<int>(int) long.so  raise"
+}
+
 test_a_real_call_that_fails_in_a_handler_changes_errno() {
     adapter thread_started 'return signal(SIGPROF, on_signal) || raise(SIGPROF) || !signal(SIGPROF, SIG_IGN)'
     gives 1 ./a.out run ../a.yaml
