@@ -28,6 +28,7 @@ static const struct sim_body passed_on = {.kind = SIM_PLAIN};
 /* The table. A call without a row is refused. */
 static const struct sim_body *body_of(long number)
 {
+    /* NOLINTBEGIN(bugprone-branch-clone) */
     switch (number) {
         /* Threads */
         SAME(sched_yield)
@@ -91,6 +92,7 @@ static const struct sim_body *body_of(long number)
     default:
         return NULL;
     }
+    /* NOLINTEND(bugprone-branch-clone) */
 }
 
 static const char *name_of(long number)

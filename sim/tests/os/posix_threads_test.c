@@ -255,7 +255,8 @@ CONFORMANCE(the_other_allocators_give_blocks_to_free)
          *root = realpath("/.", NULL);
     void *aligned = memalign(128, 1), *page = valloc(1);
 
-    text = realloc(text ? memcpy(text, "abc", 4) : NULL, 5000);
+    char *grown = realloc(text ? memcpy(text, "abc", 4) : NULL, 5000);
+    text = grown ? grown : text;
     CU_ASSERT(text && strcmp(text, "abc") == 0 && malloc_usable_size(text) >= 5000);
     CU_ASSERT(asprintf(&formatted, "%d", 42) == 2 && strcmp(formatted, "42") == 0);
     CU_ASSERT(folder && *folder == '/' && root && strcmp(root, "/") == 0);
