@@ -3,8 +3,8 @@ unmodelled_calls = '''
   pthread_cancel __pthread_register_cancel
   sem_open
   sigwait sigwaitinfo sigtimedwait sigsuspend pause signalfd
-  sigqueue pthread_sigqueue killpg alarm ualarm timerfd_create
-  select pselect poll ppoll epoll_wait epoll_pwait fork
+  sigqueue pthread_sigqueue killpg alarm ualarm
+  fork
 '''.split()
 unmodelled_calls += '''
   _Fork vfork clone daemon forkpty posix_spawn posix_spawnp system popen wordexp
@@ -34,8 +34,8 @@ unsafe_calls = {
     puts fputs putchar putc fputc fwrite putw fputws putwc fputwc putwchar
     scanf fscanf vscanf vfscanf __isoc99_scanf __isoc99_fscanf __isoc99_vscanf __isoc99_vfscanf
     fgets getchar getc fgetc ungetc fread getw fgetws getwc fgetwc __fgets_chk __fread_chk
-    fopen fopen64 freopen freopen64 fdopen fmemopen open_memstream fopencookie tmpfile tmpfile64
-    pclose fclose fcloseall fflush setbuf setbuffer setlinebuf setvbuf
+    freopen freopen64 fmemopen open_memstream fopencookie tmpfile tmpfile64
+    pclose fcloseall fflush setbuf setbuffer setlinebuf setvbuf
     fseek fseeko fseeko64 ftell ftello ftello64 rewind fgetpos fgetpos64 fsetpos fsetpos64
     feof ferror clearerr
 
@@ -49,13 +49,12 @@ unsafe_calls = {
 
     syslog vsyslog __syslog_chk __vsyslog_chk openlog closelog
     setenv unsetenv putenv clearenv atexit at_quick_exit on_exit pthread_atfork
-    readdir readdir64 readdir_r readdir64_r rewinddir seekdir telldir
     rand srand random srandom initstate setstate
     getpwnam getpwuid getpwnam_r getpwuid_r getgrnam getgrgid getgrnam_r getgrgid_r getlogin
   ''',
   'SIM_ALLOCATES': '''
     dprintf vdprintf __dprintf_chk __vdprintf_chk dlerror qsort qsort_r
-    opendir fdopendir closedir scandir scandir64 glob glob64 globfree globfree64 ftw ftw64 nftw
+    fdopendir glob glob64 globfree globfree64 ftw ftw64 nftw
     nftw64 regcomp regexec regfree tsearch tdelete tdestroy hcreate hdestroy freeaddrinfo
     mallinfo mallinfo2 malloc_trim malloc_stats malloc_info mallopt
   ''',
@@ -111,6 +110,16 @@ wrapped_calls = unmodelled_calls + '''
   sigaction signal __sysv_signal sigprocmask pthread_sigmask sigpending pthread_kill raise kill
   sigaltstack __sigsetjmp setjmp siglongjmp longjmp _longjmp __longjmp_chk
   setitimer getitimer timer_create timer_settime timer_gettime timer_getoverrun timer_delete
+  pipe pipe2 eventfd memfd_create close dup dup2 dup3 fcntl fcntl64
+  read write readv writev pread pread64 __read_chk __pread_chk __pread64_chk
+  eventfd_read eventfd_write timerfd_create timerfd_settime timerfd_gettime
+  poll ppoll __poll_chk __ppoll_chk select pselect
+  epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait epoll_pwait2
+  open open64 openat openat64 creat creat64 __open_2 __open64_2 __openat_2 __openat64_2
+  stat stat64 lstat lstat64 fstatat fstatat64 access faccessat
+  readlink readlinkat __readlink_chk __readlinkat_chk __realpath_chk fopen fopen64 fdopen fclose
+  opendir closedir readdir readdir64 readdir_r readdir64_r rewinddir seekdir telldir
+  scandir scandir64 getdents64
   malloc calloc realloc reallocarray free aligned_alloc posix_memalign strdup strndup
   syscall tgkill _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm
   memalign valloc pvalloc wcsdup asprintf vasprintf __asprintf_chk __vasprintf_chk
@@ -174,6 +183,8 @@ sim_os_lib = static_library('simos',
   'timer.c', 'wait.c',
   'libraries.c', 'tls.c',
   'handler.c', 'posix/jumps.c',
+  'posix/adoption.c', 'posix/descriptors.c', 'posix/folders.c', 'posix/paths.c', 'posix/polling.c',
+  'posix/proc.c', 'posix/timerfd.c', 'posix/transfer.c',
   'posix/allocation.c', 'posix/clocks.c', 'posix/condition.c', 'posix/keys.c', 'posix/mutex.c',
   'posix/once.c', 'posix/semaphores.c', 'posix/signalling.c', 'posix/sleep.c', 'posix/stand_in.c',
   'posix/threads.c', 'posix/timers.c', 'posix/unmodelled.c',

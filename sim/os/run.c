@@ -5,6 +5,7 @@
 #include "libraries.h"
 #include "mode.h"
 #include "pages.h"
+#include "posix/descriptors.h"
 #include "posix/entropy.h"
 #include "posix/futex.h"
 #include "posix/keys.h"
@@ -53,6 +54,7 @@ static void finish(struct sim_os_result *result)
     *result = (struct sim_os_result){.finished = !sim_kernel.stopped,
                                      .end_ns = sim_kernel.now_ns,
                                      .resources = sim_kernel.resources};
+    sim_descriptors_finish(result);
     sim_alarms_reset();
     sim_pending_finish(result);
     sim_signals_finish(result);

@@ -14,6 +14,7 @@ enum {
     /* Above any real pid, so that an id which escapes the simulator names no real process. The
      * tids count up from here. */
     SIM_PID = 5000000,
+    SIM_PARENT_PID = SIM_PID - 1, /* leads the session, while the process leads its own group */
     SIM_SHORT_NAME_BYTES = 16,
     /* What the host may use of a guest's alternate stack. */
     SIM_HOST_STACK_BYTES = 32 << 10

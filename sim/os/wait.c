@@ -46,11 +46,13 @@ enum sim_outcome sim_wait(struct sim_wait *wait)
         self->delayed = 0;
         if (!sim_signals_due(self))
             sim_block(&place, wait);
+        else if (wait->ends_at_signal)
+            sim_wake(wait, SIM_WOKEN);
         else if (sim_signals_take() & wait->interrupted_by && !wait->outcome)
             sim_wake(wait, SIM_INTERRUPTED);
     }
     self->wait = outer;
-    if (sim_signals_due(self))
+    if (sim_signals_due(self) && !wait->ends_at_signal)
         sim_point_resume(&place);
     return wait->outcome;
 }

@@ -17,6 +17,7 @@ struct sim_wait {
     const pid_t *holder;     /* the thread that it waits for, if one is known */
     uint8_t interrupted_by;  /* kinds of handler */
     bool may_wake_spuriously;
+    bool ends_at_signal; /* as if woken, and leaves the signal for the caller to take */
 
     enum sim_outcome outcome;
     struct sim_alarm timeout; /* its thread is the waiter, whether or not it is set */

@@ -2,12 +2,12 @@
 #include "trial.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <time.h>
+#include <unistd.h>
 
 enum {
     SIGNAL_LINE = 3,
@@ -172,9 +172,9 @@ static void unlock_unheld(void)
     pthread_mutex_unlock(&mutex);
 }
 
-static void call_poll(void)
+static void call_fork(void)
 {
-    poll(NULL, 0, 0);
+    fork();
 }
 
 static void log_unasked(struct profsim_thread *thread)
@@ -260,7 +260,7 @@ static const struct bug bugs[] = {
     {CHECK_PROFILER_ERROR, .start_error = 1},
     {CHECK_PROFILER_ERROR, .at_start = report_unlisted_counter},
     {CHECK_MISUSE, .at_start = unlock_unheld},
-    {CHECK_UNMODELLED, .at_start = call_poll},
+    {CHECK_UNMODELLED, .at_start = call_fork},
 };
 
 static const struct bug *current;

@@ -2,6 +2,7 @@
  * is the real one: it is no point and is never refused, since either would renumber the choices in
  * a saved token. */
 #include "heap.h"
+#include "proc.h"
 #include "stand_in.h"
 
 #include <dlfcn.h>
@@ -33,8 +34,10 @@ ALLOCATOR(void *, memalign, (size_t alignment, size_t bytes), (alignment, bytes)
 ALLOCATOR(void *, valloc, (size_t bytes), (bytes), true, bytes)
 ALLOCATOR(void *, pvalloc, (size_t bytes), (bytes), true, bytes)
 ALLOCATOR(wchar_t *, wcsdup, (const wchar_t *text), (text), true, (wcslen(text) + 1) * sizeof *text)
-ALLOCATOR(char *, realpath, (const char *path, char *out), (path, out), !out, strlen(block) + 1)
-ALLOCATOR(char *, canonicalize_file_name, (const char *path), (path), true, strlen(block) + 1)
+ALLOCATOR(char *, realpath, (const char *path, char *out), (SIM_REAL_PATH(path), out), !out,
+          strlen(block) + 1)
+ALLOCATOR(char *, canonicalize_file_name, (const char *path), (SIM_REAL_PATH(path)), true,
+          strlen(block) + 1)
 ALLOCATOR(char *, get_current_dir_name, (void), (), true, strlen(block) + 1)
 ALLOCATOR(char **, backtrace_symbols, (void *const *addresses, int count), (addresses, count), true,
           symbols_bytes(block, count))

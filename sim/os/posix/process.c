@@ -10,14 +10,13 @@
 #include <unistd.h>
 
 enum {
-    PARENT_PID = SIM_PID - 1, /* which leads the session, while the process leads its own group */
     NS_PER_TICK = SIM_NS_PER_S / 100,
     DEFAULT_SLACK_NS = 50000
 };
 
 SIM_STAND_IN(SIM_NO_POINT, pid_t, getppid, (void), ())
 {
-    return PARENT_PID;
+    return SIM_PARENT_PID;
 }
 
 SIM_STAND_IN(SIM_NO_POINT, pid_t, getpgrp, (void), ())
@@ -32,7 +31,7 @@ SIM_STAND_IN(SIM_NO_POINT, pid_t, getpgid, (pid_t pid), (pid))
 
 SIM_STAND_IN(SIM_NO_POINT, pid_t, getsid, (pid_t pid), (pid))
 {
-    return sim_task_of(pid) ? PARENT_PID : sim_errno_result(ESRCH);
+    return sim_task_of(pid) ? SIM_PARENT_PID : sim_errno_result(ESRCH);
 }
 
 /* ---- CPU time, all of which is user time ---- */

@@ -1,7 +1,7 @@
 os_rig = static_library('osrig', 'rig.c',
   c_args: host_args, include_directories: sim_include, dependencies: suite_dep)
 
-foreach name : ['choice', 'ending', 'handler', 'leftover', 'machine', 'refusal', 'signal', 'time', 'unsafe']
+foreach name : ['choice', 'ending', 'files', 'handler', 'leftover', 'machine', 'refusal', 'signal', 'time', 'unsafe']
   test('os-' + name, executable(name + '_test', name + '_test.c', c_args: host_args + guest_args,
       link_with: os_rig, dependencies: [suite_dep, sim_os_dep]),
     suite: 'sim')
@@ -12,6 +12,7 @@ conformance = ['posix_threads', 'posix_signals', 'posix_syscall', 'posix_time']
 conformance += 'posix_storage'
 conformance += ['posix_c11', 'posix_clocks', 'posix_locks', 'posix_process']
 conformance += ['posix_jumps']
+conformance += ['posix_descriptors', 'posix_proc']
 foreach name : conformance + ['points', 'sanitizer']
   test('os-' + name, executable(name + '_test', name + '_test.c', c_args: guest_args,
       link_with: os_rig, dependencies: [suite_dep, sim_os_dep]),
