@@ -3,7 +3,7 @@
 static pthread_rwlock_t rwlock;
 static pthread_spinlock_t spin;
 static pthread_barrier_t barrier;
-static int total;
+static volatile int total; /* or the compiler would take it that sched_yield leaves it alone */
 
 static void make_rwlock(int kind)
 {

@@ -132,6 +132,30 @@ static void reused_stacks_and_blocks_are_no_race(void)
     assert_verdict(start_unrelated_threads, NULL);
 }
 
+static pthread_rwlock_t rwlock = PTHREAD_RWLOCK_INITIALIZER;
+
+static void *write_as_a_reader(void *unused)
+{
+    pthread_rwlock_rdlock(&rwlock);
+    message++;
+    pthread_rwlock_unlock(&rwlock);
+    return unused;
+}
+
+static void write_as_two_readers(void)
+{
+    pthread_t thread;
+
+    pthread_create(&thread, NULL, write_as_a_reader, NULL);
+    write_as_a_reader(NULL);
+    pthread_join(thread, NULL);
+}
+
+static void a_read_lock_orders_nothing_between_readers(void)
+{
+    assert_verdict(write_as_two_readers, RACE);
+}
+
 static int slot_from_sp;
 
 static void read_stack(int signal, siginfo_t *info, void *context)
@@ -159,4 +183,5 @@ static void the_stack_below_sp_is_poisoned_in_a_handler(void)
 }
 
 SUITE(TEST(a_relaxed_store_is_a_race_and_a_release_is_not), TEST(sending_a_signal_orders_nothing),
-      TEST(reused_stacks_and_blocks_are_no_race), TEST(the_stack_below_sp_is_poisoned_in_a_handler))
+      TEST(a_read_lock_orders_nothing_between_readers), TEST(reused_stacks_and_blocks_are_no_race),
+      TEST(the_stack_below_sp_is_poisoned_in_a_handler))
