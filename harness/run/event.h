@@ -56,8 +56,8 @@ enum run_event_kind {
 #define EVENTS_OF_OS (EVENT_BIT(SIM_OS_EVENT_COUNT) - 1)
 #define EVENTS_OF_SIGNALS                                               \
     (EVENT_BIT(SIM_SIGNAL_RAISED) | EVENT_BIT(SIM_SIGNAL_MERGED) |      \
-     EVENT_BIT(SIM_SIGNAL_DISCARDED) | EVENT_BIT(SIM_HANDLER_ENTERED) | \
-     EVENT_BIT(SIM_HANDLER_LEFT))
+     EVENT_BIT(SIM_SIGNAL_DISCARDED) | EVENT_BIT(SIM_SIGNAL_ACCEPTED) | \
+     EVENT_BIT(SIM_HANDLER_ENTERED) | EVENT_BIT(SIM_HANDLER_LEFT))
 
 /* Of `sample` and `reason`, under which the tick was lost, one is NULL. */
 struct judgement {

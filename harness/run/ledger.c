@@ -175,7 +175,8 @@ struct ledger *ledger_create(struct run *run, const struct run_request *request,
 
     *ledger = (struct ledger){run, result->counters.items, &result->verdicts, &result->delays,
                               .swept_only = request->unswept_totals != NULL};
-    events_listen((struct run_listener){EVENTS_OF_SIGNALS, on_signal, ledger});
+    events_listen((struct run_listener){EVENTS_OF_SIGNALS & ~EVENT_BIT(SIM_SIGNAL_ACCEPTED),
+                                        on_signal, ledger});
     events_listen((struct run_listener){EVENT_BIT(EVENT_END), on_end, ledger});
     return ledger;
 }
@@ -202,9 +203,9 @@ static void reject_report(const struct ledger *ledger, const struct run_thread *
 
     if (other && ledger->run->tick_count == 0)
         check_fire(checker_of(CHECK_PROFILER_ERROR), sim_thread_self(),
-                   "the profiler reported a tick, but only signal %d (SIG%s) has been handled; if "
+                   "the profiler reported a tick, but only signal %d (%s) has been handled; if "
                    "it samples with that, set the adapter's .signal to it",
-                   other, sigabbrev_np(other) ? sigabbrev_np(other) : "RT");
+                   other, sim_signal_name(other));
     else if (thread)
         check_fire(checker_of(CHECK_LOST_TICK), thread->vm->os,
                    "the profiler reported more ticks for '%s' than were delivered to it",

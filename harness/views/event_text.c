@@ -9,7 +9,7 @@ static const char *describe_os(const struct sim_os_event *event, struct sim_text
     if (event->text) {
         sim_text_add(detail, event->text);
     } else if (event->signal) {
-        sim_text_printf(detail, "SIG%s", sigabbrev_np(event->signal));
+        sim_text_add(detail, sim_signal_name(event->signal));
         if (event->count > 1)
             sim_text_printf(detail, ", %" PRIu64 " times", event->count);
     }

@@ -1,23 +1,42 @@
 #include "views/pending.h"
 
+/* Returns the index of the oldest, or the count. */
+static size_t find(const pending_list *pending, const struct sim_thread *holder)
+{
+    size_t index = 0;
+
+    while (index < pending->count && pending->items[index].holder != holder)
+        index++;
+    return index;
+}
+
 struct raising pending_apply(pending_list *pending, const struct run_event *event)
 {
-    size_t index = event->os ? sim_thread_index(event->os) + 1 : 0;
-    struct raising *raised = SIM_AT(*pending, index), ended = {0};
+    uint64_t count = event->os_event->count;
 
-    if (event->os_event->signal != event->run->signal)
-        return ended;
+    if (event->os_event->signal != event->run->signal || event->kind == SIM_HANDLER_LEFT)
+        return (struct raising){0};
     if (event->kind == SIM_SIGNAL_RAISED) {
-        if (raised->count == 0)
-            *raised = (struct raising){.first_ns = sim_now(),
-                                       .thread = event->thread ? event->thread->index : 0};
-        raised->count += event->os_event->count;
-    } else if (event->kind == SIM_SIGNAL_DISCARDED || event->kind == SIM_HANDLER_ENTERED) {
-        /* A thread takes its own signal before one that was sent to the process. */
-        if (event->kind == SIM_HANDLER_ENTERED && raised->count == 0)
-            raised = &pending->items[0];
-        ended = *raised;
-        raised->count = 0;
+        *SIM_PUSH(*pending) =
+            (struct raising){count, sim_now(), event->thread ? event->thread->index : 0, event->os};
+        return (struct raising){0};
     }
+    if (event->kind == SIM_SIGNAL_MERGED) {
+        /* If all that were just raised have merged, they have no place of their own. */
+        if (count == SIM_LAST(*pending)->count) {
+            pending->items[find(pending, event->os)].count += count;
+            pending->count--;
+        }
+        return (struct raising){0};
+    }
+
+    /* A thread takes its own signal before one that was sent to the process. */
+    size_t index = find(pending, event->os);
+    if (index == pending->count && (index = find(pending, NULL)) == pending->count)
+        return (struct raising){0};
+
+    struct raising ended = pending->items[index];
+    memmove(&pending->items[index], &pending->items[index + 1],
+            (--pending->count - index) * sizeof ended);
     return ended;
 }

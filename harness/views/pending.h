@@ -9,14 +9,13 @@ struct raising {
     uint64_t count;
     uint64_t first_ns;
     size_t thread; /* the index of its target; 0 too for the process, or a thread with no script */
+    const struct sim_thread *holder;
 };
 
-/* The process's, and then each thread's by index. Starts as zeros; free its `items`. */
+/* Those that are pending, oldest first. Starts as zeros; free its `items`. */
 typedef SIM_ARRAY(struct raising) pending_list;
 
-/* Takes one of EVENTS_OF_SIGNALS. Returns the signals that it delivers or discards, or a count of
- * 0.
- */
+/* Takes one of EVENTS_OF_SIGNALS. Returns the signals that it ends, or a count of 0. */
 struct raising pending_apply(pending_list *pending, const struct run_event *event);
 
 #endif

@@ -132,6 +132,17 @@ static void guard_dead_stack(const struct sim_cpu *cpu, void (*guard)(uintptr_t,
 #endif
 }
 
+/* Returns the mask that the thread had before it. */
+static uint64_t end_signal_wait(struct sim_thread *self)
+{
+    struct sim_signal_wait *wait = self->signal_wait;
+
+    self->signal_wait = NULL;
+    if (!wait->wait.outcome)
+        sim_wake(&wait->wait, SIM_INTERRUPTED);
+    return wait->mask_after;
+}
+
 static inline void enter(struct sim_thread *self, struct sim_handler *handler,
                          const struct sigaction *action, siginfo_t *info, ucontext_t *context)
 {
@@ -153,7 +164,7 @@ static inline void enter(struct sim_thread *self, struct sim_handler *handler,
                                     .call = self->call,
                                     .wait = self->wait};
     context->uc_stack = self->altstack;
-    context->uc_sigmask.__val[0] = self->blocked;
+    context->uc_sigmask.__val[0] = self->signal_wait ? end_signal_wait(self) : self->blocked;
     sim_pending_set_mask(self, self->blocked | deferred | sim_sigset_word(&action->sa_mask));
     self->handler = handler;
     self->guest_depth = 1;

@@ -2,8 +2,8 @@
 unmodelled_calls = '''
   pthread_cancel __pthread_register_cancel
   sem_open
-  sigwait sigwaitinfo sigtimedwait sigsuspend pause signalfd
-  sigqueue pthread_sigqueue killpg alarm ualarm
+  sigset sighold sigrelse sigignore __xpg_sigpause siginterrupt sigblock sigsetmask
+  bsd_signal sysv_signal ssignal gsignal signalfd killpg
   fork
 '''.split()
 unmodelled_calls += '''
@@ -108,6 +108,7 @@ wrapped_calls = unmodelled_calls + '''
   clock_gettime clock_getres pthread_getcpuclockid gettimeofday time
   nanosleep clock_nanosleep usleep sleep
   sigaction signal __sysv_signal sigprocmask pthread_sigmask sigpending pthread_kill raise kill
+  sigqueue pthread_sigqueue sigwait sigwaitinfo sigtimedwait sigsuspend pause alarm ualarm
   sigaltstack __sigsetjmp setjmp siglongjmp longjmp _longjmp __longjmp_chk
   setitimer getitimer timer_create timer_settime timer_gettime timer_getoverrun timer_delete
   pipe pipe2 eventfd memfd_create close dup dup2 dup3 fcntl fcntl64
@@ -182,7 +183,7 @@ sim_os_lib = static_library('simos',
   'pages.c', 'pending.c', 'point.c', 'roster.c', 'run.c', 'scheduler.c', 'signals.c', 'thread.c',
   'timer.c', 'wait.c',
   'libraries.c', 'tls.c',
-  'handler.c', 'posix/jumps.c',
+  'handler.c', 'posix/jumps.c', 'posix/signal_waits.c',
   'posix/adoption.c', 'posix/descriptors.c', 'posix/folders.c', 'posix/paths.c', 'posix/polling.c',
   'posix/proc.c', 'posix/timerfd.c', 'posix/transfer.c',
   'posix/allocation.c', 'posix/clocks.c', 'posix/condition.c', 'posix/keys.c', 'posix/mutex.c',

@@ -3,9 +3,8 @@
 #include "event.h"
 #include "handler.h"
 #include "mode.h"
-#include "timer.h"
 
-#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 /* The real process's actions are read once each, when they are first needed. */
@@ -55,7 +54,6 @@ void sim_signals_begin(void)
 
 static bool ignores(void (*handler)(int), int signal)
 {
-
     if (handler == SIG_DFL)
         return signal == SIGCHLD || signal == SIGCONT || signal == SIGURG || signal == SIGWINCH;
     return handler == SIG_IGN;
@@ -66,19 +64,18 @@ bool sim_signal_is_ignored(int signal)
     return ignores(sim_signal_action(signal)->sa_handler, signal);
 }
 
-static void fill_info(siginfo_t *info, int signal, const struct sim_origin *origin)
+const char *sim_signal_name(int signal)
 {
-    memset(info, 0, sizeof *info);
-    info->si_signo = signal;
-    info->si_code = origin->code;
-    if (origin->code == SI_TIMER) {
-        origin->timer->overrun = origin->count > INT_MAX ? INT_MAX : (int)origin->count - 1;
-        info->si_overrun = origin->timer->overrun;
-        info->si_timerid = (int)origin->timer->id;
-        info->si_value = origin->timer->value;
-    } else if (origin->code != SI_KERNEL) {
-        info->si_pid = SIM_PID;
-    }
+    static char names[SIM_SIGNAL_LIMIT][sizeof "SIGRTMIN+2147483647"];
+    char *name = names[signal];
+
+    if (sigabbrev_np(signal))
+        snprintf(name, sizeof names[0], "SIG%s", sigabbrev_np(signal));
+    else if (signal < SIGRTMIN)
+        snprintf(name, sizeof names[0], "SIG%d", signal);
+    else if (signal > SIGRTMIN)
+        snprintf(name, sizeof names[0], "SIGRTMIN+%d", signal - SIGRTMIN);
+    return signal == SIGRTMIN ? "SIGRTMIN" : name;
 }
 
 /* Returns the action for a handler that is about to run. */
@@ -101,25 +98,26 @@ void sim_signal_run_handler(siginfo_t *info, ucontext_t *context)
     sim_handler_run_for_trap(&action, info, context);
 }
 
-static unsigned deliver(struct sim_thread *self, int signal)
+static unsigned deliver(struct sim_thread *self)
 {
-    struct sim_origin origin = sim_pending_take(self, signal);
-    void (*handler)(int) = sim_signal_action(signal)->sa_handler;
     siginfo_t info;
+
+    sim_pending_take(sim_signals_due(self), &info);
+
+    int signal = info.si_signo;
+    void (*handler)(int) = sim_signal_action(signal)->sa_handler;
 
     if (ignores(handler, signal) || handler == program_handler) {
         sim_emit(&(struct sim_os_event){SIM_SIGNAL_DISCARDED, self, signal, 1, NULL});
         return 0;
     }
     if (handler == SIG_DFL)
-        sim_stop(
-            SIM_DEFAULT_ACTION, signal,
-            "SIG%s reached '%s' with no handler installed, and its default action %s the process",
-            sigabbrev_np(signal), self->name,
-            signal >= SIGSTOP && signal <= SIGTTOU ? "stops" : "kills");
+        sim_stop(SIM_DEFAULT_ACTION, signal,
+                 "%s reached '%s' with no handler installed, and its default action %s the process",
+                 sim_signal_name(signal), self->name,
+                 signal >= SIGSTOP && signal <= SIGTTOU ? "stops" : "kills");
 
     struct sigaction action = use_action(signal);
-    fill_info(&info, signal, &origin);
     sim_handler_run(&action, &info);
     return action.sa_flags & SA_RESTART ? SIM_RESTARTING_HANDLER : SIM_INTERRUPTING_HANDLER;
 }
@@ -130,7 +128,7 @@ unsigned sim_signals_take(void)
     unsigned ran = 0;
 
     while (sim_signals_due(self) && !sim_kernel.in_callback)
-        ran |= deliver(self, sim_lowest_signal(sim_signals_due(self)));
+        ran |= deliver(self);
     return ran;
 }
 

@@ -2,7 +2,7 @@
 #ifndef SIM_OS_SIGNALS_H
 #define SIM_OS_SIGNALS_H
 
-#include "thread.h"
+#include "wait.h"
 
 #include <signal.h>
 
@@ -11,6 +11,15 @@ enum {
     SIM_RESTARTING_HANDLER = 1,
     SIM_INTERRUPTING_HANDLER = 2,
     SIM_ANY_HANDLER = 3
+};
+
+/* A thread's wait in sigsuspend, sigwait or their kin. The entry of any handler ends it. */
+struct sim_signal_wait {
+    struct sim_wait wait;
+    uint64_t mask_after; /* what that handler's return restores */
+    uint64_t awaited;    /* one of these ends it too, with the next two filled in */
+    siginfo_t *info;
+    struct sim_pending *source;
 };
 
 const struct sigaction *sim_signal_action(int signal);

@@ -48,7 +48,7 @@ static struct sim_thread *allocate(void)
     if (thread->member.index < used) /* It takes the place of one from this run. */
         sim_pages_free_stack(&thread->cpu);
     memset((char *)thread + sizeof thread->member, 0,
-           offsetof(struct sim_thread, pending.signals) - sizeof thread->member);
+           offsetof(struct sim_thread, first_name) - sizeof thread->member);
     sim_text_clear(&thread->first_name);
     thread->keys.count = thread->destructors.count = 0;
     thread->id = (uint32_t)thread->member.id;
@@ -150,9 +150,17 @@ void sim_thread_await(struct sim_thread *thread, struct sim_call call)
 void sim_thread_join(struct sim_thread *thread)
 {
     bool was_guest = sim_host_enter();
+    struct sim_thread *self = sim_kernel.current;
 
+    self->aside |= self->id == 0;
     sim_thread_await(thread, (struct sim_call){"a join", NULL});
+    self->aside &= self->id != 0;
     sim_host_leave(was_guest);
+}
+
+void sim_thread_set_aside(struct sim_thread *thread)
+{
+    thread->aside = true;
 }
 
 struct sim_thread *sim_thread_by_handle(pthread_t handle)
@@ -205,7 +213,7 @@ void sim_threads_finish(struct sim_os_result *result)
     for (size_t i = 0; i < threads.used; i++) {
         struct sim_thread *thread = (struct sim_thread *)threads.members.items[i];
 
-        result->threads_left += thread->run_guest && !thread->gone;
+        result->threads_left += thread->run_guest && !thread->gone && !thread->of_libc;
         if (thread->fiber)
             sim_fiber_discard(thread->fiber);
     }

@@ -55,6 +55,8 @@ struct sim_thread {
     bool detached, joined;
     bool gone;      /* a guest's that has ended, and is one of those two */
     bool forgotten; /* this is not the thread, but what sim_thread_by_id gives in its place */
+    bool aside;     /* it is never the main thread, for now */
+    bool of_libc;   /* libc made it for its own ends, so the guest does not leave it behind */
     struct sim_link *joiners;
 
     struct sim_cpu cpu;
@@ -68,19 +70,20 @@ struct sim_thread {
     } scheduling; /* what it has asked for, which changes nothing in the order of events */
 
     /* Sets of signals. */
-    uint64_t blocked;            /* by its mask */
-    uint64_t held;               /* by sim_signals_hold */
-    uint64_t points_passed;      /* counted only for a chooser */
-    uint64_t delayed;            /* by a chooser */
-    uint64_t offered;            /* by the process */
-    unsigned handler_depth;      /* not counting those for traps */
-    struct sim_handler *handler; /* the innermost that is running */
-    int guest_depth;             /* calls into the guest, less its calls back; stand-ins are none */
-    stack_t altstack;            /* its size is 0 while it is disabled */
-    uintptr_t altstack_low;      /* while it really runs on one, or else 0 */
-
-    /* From here on it is not zeroed for a new thread: these are large, or own storage. */
+    uint64_t blocked;       /* by its mask */
+    uint64_t held;          /* by sim_signals_hold */
+    uint64_t points_passed; /* counted only for a chooser */
+    uint64_t delayed;       /* by a chooser */
+    uint64_t offered;       /* by the process */
     struct sim_pending pending;
+    struct sim_signal_wait *signal_wait; /* until it ends or a handler begins */
+    unsigned handler_depth;              /* not counting those for traps */
+    struct sim_handler *handler;         /* the innermost that is running */
+    int guest_depth;        /* calls into the guest, less its calls back; stand-ins are none */
+    stack_t altstack;       /* its size is 0 while it is disabled */
+    uintptr_t altstack_low; /* while it really runs on one, or else 0 */
+
+    /* From here on it is not zeroed for a new thread: these own storage. */
     struct sim_text first_name;
     SIM_ARRAY(struct sim_key_value {
         pthread_key_t key;

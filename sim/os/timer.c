@@ -4,6 +4,8 @@
 #include "sim/memory.h"
 #include "thread.h"
 
+#include <sys/time.h>
+
 static struct sim_roster timers;
 
 /* Sets the alarm for when the clock will reach the expiry, if it keeps its rate. */
@@ -28,11 +30,13 @@ static void fire(struct sim_alarm *alarm)
     struct sim_origin origin = {.sender = alarm->thread,
                                 .timer = timer,
                                 .count = 1,
-                                .code = timer->id < SIM_ITIMER_COUNT ? SI_KERNEL : SI_TIMER};
+                                .code = timer->id < SIM_ITIMER_COUNT ? SI_KERNEL : SI_TIMER,
+                                .value = timer->value};
 
     if (timer->interval_ns && !(timer->target && timer->target->state == SIM_ENDED)) {
         origin.count += (sim_clock_read(timer->clock) - timer->expiry_ns) / timer->interval_ns;
         timer->expiry_ns = sim_add_ns(timer->expiry_ns, origin.count * timer->interval_ns);
+        timer->awaits_taking = timer->id == ITIMER_REAL;
         aim(timer);
     } else {
         sim_timer_disarm(timer);
@@ -40,10 +44,14 @@ static void fire(struct sim_alarm *alarm)
     sim_raise(timer->target, timer->signal, &origin, sim_kernel.config.latency_ns);
 }
 
+bool sim_timer_counts_cpu(const struct sim_timer *timer)
+{
+    return timer->clock != &sim_monotonic_clock && timer->clock != &sim_realtime_clock;
+}
+
 static void for_its_threads(const struct sim_timer *timer, void (*act)(void *thread))
 {
-    bool shared = timer->clock == &sim_monotonic_clock || timer->clock == &sim_realtime_clock ||
-                  timer->clock == &sim_process_clock;
+    bool shared = !sim_timer_counts_cpu(timer) || timer->clock == &sim_process_clock;
 
     act(timer->alarm.thread);
     act(timer->target);
@@ -107,21 +115,57 @@ void sim_timer_arm(struct sim_timer *timer, uint64_t expiry_ns, uint64_t interva
     aim(timer);
 }
 
-void sim_timer_disarm(struct sim_timer *timer)
+static void halt(struct sim_timer *timer)
 {
     if (!timer->armed)
         return;
     timer->armed = false;
-    timer->interval_ns = 0;
     sim_list_remove(&timer->clock->timers, &timer->in_clock);
     sim_alarm_cancel(&timer->alarm);
+}
+
+void sim_timer_disarm(struct sim_timer *timer)
+{
+    halt(timer);
+    timer->interval_ns = 0;
+    timer->awaits_taking = false;
+}
+
+/* Returns ITIMER_REAL if it awaits the taking of a signal, or else NULL. */
+static struct sim_timer *awaiting_itimer(void)
+{
+    struct sim_timer *timer = sim_roster_find(&timers, ITIMER_REAL);
+
+    return timer && timer->awaits_taking ? timer : NULL;
+}
+
+void sim_itimer_signal_taken(void)
+{
+    struct sim_timer *timer = awaiting_itimer();
+
+    if (!timer)
+        return;
+    timer->awaits_taking = false;
+    if (!timer->armed) {
+        uint64_t past_ns = sim_now() + timer->interval_ns - timer->expiry_ns;
+
+        sim_timer_arm(timer,
+                      sim_add_ns(sim_now(), timer->interval_ns - past_ns % timer->interval_ns),
+                      timer->interval_ns);
+    }
+}
+
+void sim_itimer_signal_discarded(void)
+{
+    if (awaiting_itimer())
+        halt(awaiting_itimer());
 }
 
 uint64_t sim_timer_remaining_ns(const struct sim_timer *timer)
 {
     uint64_t reading_ns = sim_clock_read(timer->clock);
 
-    if (!timer->armed)
+    if (!timer->armed || timer->awaits_taking)
         return 0;
     if (timer->expiry_ns > reading_ns)
         return timer->expiry_ns - reading_ns;
@@ -163,7 +207,8 @@ void sim_timers_finish(struct sim_os_result *result)
     for (size_t i = 0; i < timers.used; i++) {
         const struct sim_timer *timer = (struct sim_timer *)timers.members.items[i];
 
-        result->timers_left += timer->id < SIM_ITIMER_COUNT ? timer->armed : timer->exists;
+        result->timers_left +=
+            timer->id < SIM_ITIMER_COUNT ? timer->armed || timer->awaits_taking : timer->exists;
     }
     sim_roster_reset(&timers);
 }

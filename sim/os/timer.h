@@ -25,7 +25,10 @@ struct sim_timer {
     int signal;                /* 0 for none */
     struct sim_thread *target; /* NULL for the process */
     union sigval value;
-    int overrun; /* of the signal that was last delivered */
+    void (*notify)(union sigval); /* for SIGEV_THREAD */
+    struct sim_queued *queued;    /* its signal, while that is pending */
+    int overrun;                  /* of the signal that was last delivered */
+    bool awaits_taking;           /* ITIMER_REAL, from an expiry until a SIGALRM is taken */
 };
 
 struct sim_timer *sim_timer_create(struct sim_clock *clock, int signal, struct sim_thread *target);
@@ -34,6 +37,19 @@ void sim_timer_delete(struct sim_timer *timer);
 void sim_timer_arm(struct sim_timer *timer, uint64_t expiry_ns, uint64_t interval_ns);
 void sim_timer_disarm(struct sim_timer *timer);
 uint64_t sim_timer_remaining_ns(const struct sim_timer *timer); /* 0 if it is not armed */
+
+/* The kernel's number for one from timer_create. */
+static inline int sim_timer_number(const struct sim_timer *timer)
+{
+    return (int)(timer->id - SIM_ITIMER_COUNT);
+}
+
+bool sim_timer_counts_cpu(const struct sim_timer *timer);
+
+/* Linux sets ITIMER_REAL going again only when the process's SIGALRM is taken, so one that is
+ * discarded stops it. */
+void sim_itimer_signal_taken(void);
+void sim_itimer_signal_discarded(void);
 
 /* Returns an armed timer that the thread's use of the CPU would bring nearer, or NULL. */
 struct sim_timer *sim_timer_driven_by(const struct sim_thread *thread);

@@ -106,6 +106,7 @@ static void launch(struct sim_vm *vm, struct vm_isolate *isolate)
         sim_text_printf(&name, "%s/helper", isolate->shown.script->name);
         isolate->os = isolate->helper =
             sim_thread_spawn(sim_text_string(&name), STACK_SPARE_BYTES, run_helper, isolate);
+        sim_thread_set_aside(isolate->helper);
     } else {
         isolate->os = spawn(&isolate->threads[0], run_first_thread);
     }

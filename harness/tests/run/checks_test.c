@@ -389,6 +389,41 @@ static void sampling_with_an_undeclared_signal_is_named(void)
     run_result_free(&result);
 }
 
+static void accept_a_tick(void)
+{
+    sigset_t set, old;
+
+    sigemptyset(&set);
+    sigaddset(&set, SIGPROF);
+    sigprocmask(SIG_BLOCK, &set, &old);
+    raise(SIGPROF);
+    CU_ASSERT_EQUAL(sigwaitinfo(&set, NULL), SIGPROF);
+    sigprocmask(SIG_SETMASK, &old, NULL);
+}
+
+static void a_signal_that_sigwait_accepts_is_not_lost(void)
+{
+    struct run_result result = run_with(&(struct bug){.at_start = accept_a_tick});
+
+    CU_ASSERT_EQUAL(result.counters.items[OS_RAISED].count,
+                    result.counters.items[OS_DELIVERED].count + 1);
+    CU_ASSERT_EQUAL(result.violations[CHECK_LOST_TICK].message.count, 0);
+    run_result_free(&result);
+}
+
+static void leave_a_realtime_handler(void)
+{
+    signal(SIGRTMIN + 3, lose_tick);
+}
+
+static void a_realtime_signal_is_named(void)
+{
+    struct run_result result = run_with(&(struct bug){.at_start = leave_a_realtime_handler});
+
+    CU_ASSERT(trial_says(&result.violations[CHECK_HANDLER_LEFT].message, " SIGRTMIN+3 is"));
+    run_result_free(&result);
+}
+
 /* The sound profiler leaves the signal ignored, which will not do here. */
 static void the_programs_own_handler_must_be_back(void)
 {
@@ -398,6 +433,7 @@ static void the_programs_own_handler_must_be_back(void)
     run_result_free(&result);
 }
 
-SUITE(TEST(the_programs_own_handler_must_be_back),
+SUITE(TEST(a_signal_that_sigwait_accepts_is_not_lost), TEST(a_realtime_signal_is_named),
+      TEST(the_programs_own_handler_must_be_back),
       TEST(sampling_with_an_undeclared_signal_is_named), TEST(a_sound_profiler_fires_none),
       TEST(every_check_fires_alone), TEST(a_violation_has_the_time_and_line_of_its_tick))

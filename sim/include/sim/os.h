@@ -33,6 +33,7 @@ enum {
     X(SIM_SIGNAL_RAISED, "signal-raised")       /* count: more than 1 if a timer overran */     \
     X(SIM_SIGNAL_MERGED, "signal-merged")       /* count of those raised that add nothing */    \
     X(SIM_SIGNAL_DISCARDED, "signal-discarded") /* ignored, or pending when its thread ended */ \
+    X(SIM_SIGNAL_ACCEPTED, "signal-accepted")   /* by sigwait or its kin, with no handler */    \
     X(SIM_HANDLER_ENTERED, "handler-entered")                                                   \
     X(SIM_HANDLER_LEFT, "handler-left")           /* count: 1 if errno has changed, else 0 */   \
     X(SIM_HANDLER_LOCKED, "handler-locked")       /* text: a call that locks or may wait */     \
@@ -62,6 +63,9 @@ struct sim_os_event {
     uint64_t count;
     const char *text; /* holds only during the callback */
 };
+
+/* Such as "SIGPROF" or "SIGRTMIN+2", for any signal that an event can name. */
+const char *sim_signal_name(int signal);
 
 /* ---- Choices ----
  *
@@ -135,8 +139,8 @@ struct sim_os_config {
     uint64_t jitter_ns;      /* each timer and timed wait of a guest is late by 0 to this much */
     uint64_t granularity_ns; /* and then waits for a multiple of this, if it is not 0 */
     uint64_t latency_ns;     /* from raising a signal until it can be delivered */
-    bool signal_first;       /* a signal for the process goes to the oldest busy thread, not to a
-                                seeded pick among the busy ones */
+    bool signal_first;  /* a signal for the process that goes to a busy thread goes to the oldest,
+                           not to a seeded pick among the busy ones */
     int handled_signal; /* the program has a handler for it, or 0; what that takes is discarded */
     int reset_signal;   /* it starts with its default action, whatever the process has; or 0 */
 
@@ -184,6 +188,9 @@ uint64_t sim_os_pulse(void);
 struct sim_thread *sim_thread_spawn(const char *name, size_t stack_bytes, void (*run)(void *),
                                     void *argument);
 void sim_thread_join(struct sim_thread *thread); /* waits */
+/* A signal for the process goes first to the main thread. That is thread 0 or, while it waits in
+ * sim_thread_join, the oldest spawned thread that has not ended or been set aside by this. */
+void sim_thread_set_aside(struct sim_thread *thread);
 /* Makes this the caller's pthread_t, once any thread that has it has ended. Call it before a guest
  * can have seen the old one. */
 void sim_thread_take_handle(uint32_t handle);

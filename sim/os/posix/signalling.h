@@ -1,16 +1,20 @@
-/* The guest's numbers for signals. */
+/* What the stand-ins for signals share. */
 #ifndef SIM_OS_SIGNALLING_H
 #define SIM_OS_SIGNALLING_H
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <sys/types.h>
+#include "pending.h"
 
-/* A realtime signal ends the run. */
-bool sim_signal_is_valid(int signal);
-/* As sigprocmask. Returns 0 or an error number. */
+/* As the kernel sees it. libc also refuses those that it keeps for itself. */
+static inline bool sim_signal_is_valid(int signal)
+{
+    return signal > 0 && signal < SIM_SIGNAL_LIMIT;
+}
+
+/* As rt_sigprocmask. Returns 0 or an error number. */
 int sim_change_mask(int how, const uint64_t *set, uint64_t *old);
-/* Returns 0 or -1, with the guest's errno set. */
-int sim_tgkill(pid_t pid, pid_t tid, int signal);
+/* As rt_sigtimedwait, but for `may_be_stopped`: with that, a hunt may end the wait with EINTR, as a
+ * debugger does. Returns 0 or an error number. */
+int sim_accept_signal(uint64_t set, siginfo_t *info, const struct timespec *timeout,
+                      bool may_be_stopped);
 
 #endif

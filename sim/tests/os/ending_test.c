@@ -51,8 +51,11 @@ static void be_signalled_under_the_lock(void)
 
 static void hang_beside_a_timer(void)
 {
+    timer_t timer;
+
     signal(SIGALRM, SIG_IGN);
-    setitimer(ITIMER_REAL, &(struct itimerval){{0, 1}, {0, 1}}, NULL);
+    timer_create(CLOCK_MONOTONIC, NULL, &timer);
+    timer_settime(timer, 0, &(struct itimerspec){{0, 1000}, {0, 1000}}, NULL);
     sem_init(&ping, 0, 0);
     sem_wait(&ping);
 }
@@ -171,19 +174,9 @@ static void make_an_unknown_system_call(void)
     syscall(-2);
 }
 
-static void ask_for_a_timer_thread(void)
-{
-    timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_THREAD}, &(timer_t){0});
-}
-
 static void share_a_semaphore(void)
 {
     sem_init(&ping, 1, 0);
-}
-
-static void ignore_a_realtime_signal(void)
-{
-    signal(40, SIG_IGN);
 }
 
 #define ASSERT_UNMODELLED(guest, use) \
@@ -196,9 +189,7 @@ static void what_is_not_modelled_is_named(void)
     ASSERT_UNMODELLED(open_a_counter, "the system call perf_event_open");
     ASSERT_UNMODELLED(make_an_unknown_system_call, "the system call with the number -2");
     ASSERT_UNMODELLED(read_an_odd_clock, "clock_gettime on clock 9");
-    ASSERT_UNMODELLED(ask_for_a_timer_thread, "timer_create with SIGEV_THREAD");
     ASSERT_UNMODELLED(share_a_semaphore, "sem_init for a process-shared semaphore");
-    ASSERT_UNMODELLED(ignore_a_realtime_signal, "signal with the realtime signal 40");
 }
 
 static pthread_rwlock_t rwlock;

@@ -1,5 +1,7 @@
 #include "conformance.h"
 
+#include <sys/syscall.h>
+
 static atomic_int calls, code, depth, deepest;
 static _Atomic pthread_t taker;
 
@@ -37,6 +39,70 @@ CONFORMANCE(bad_arguments_are_refused)
     CU_ASSERT_EQUAL(pthread_sigmask(77, &set, NULL), EINVAL);
     CU_ASSERT_EQUAL(pthread_kill(pthread_self(), 1000), EINVAL);
     CU_ASSERT(signal(SIGSTOP, SIG_IGN) == SIG_ERR);
+    ASSERT_FAILS(sigaction(SIGRTMIN - 1, NULL, &action), EINVAL);
+    ASSERT_FAILS(sigaction(SIGRTMAX + 1, NULL, &action), EINVAL);
+    ASSERT_FAILS(raise(SIGRTMIN - 1), EINVAL);
+}
+
+CONFORMANCE(masks_leave_out_what_cannot_be_blocked)
+{
+    struct sigaction action = {.sa_handler = SIG_IGN};
+    sigset_t all = {{UINT64_MAX}}, old;
+
+    sigprocmask(SIG_SETMASK, &all, &old);
+    sigprocmask(SIG_SETMASK, &old, &all);
+    CU_ASSERT_EQUAL(all.__val[0], 0xfffffffe7ffbfeff);
+    sigfillset(&action.sa_mask);
+    sigaction(SIGUSR1, &action, NULL);
+    CU_ASSERT(sigaction(SIGUSR1, NULL, &action) == 0 && action.sa_mask.__val[0] == all.__val[0]);
+    signal(SIGUSR1, SIG_IGN);
+    sigaction(SIGUSR1, NULL, &action);
+    CU_ASSERT(action.sa_flags & SA_RESTART && sigismember(&action.sa_mask, SIGUSR1));
+    __sysv_signal(SIGUSR1, SIG_IGN);
+    sigaction(SIGUSR1, NULL, &action);
+    CU_ASSERT(action.sa_flags & SA_NODEFER && !sigismember(&action.sa_mask, SIGUSR1));
+}
+
+CONFORMANCE(the_raw_calls_share_the_actions_and_the_mask)
+{
+    const uint64_t usr1 = 1 << (SIGUSR1 - 1);
+    uint64_t action[4], set = 0;
+
+    begin(0);
+    CU_ASSERT(syscall(SYS_rt_sigaction, SIGUSR1, NULL, action, 8) == 0 &&
+              action[0] == (uintptr_t)note);
+    signal(SIGUSR1, SIG_IGN);
+    CU_ASSERT_EQUAL(syscall(SYS_rt_sigaction, SIGUSR1, action, NULL, 8), 0);
+    CU_ASSERT(syscall(SYS_kill, getpid(), SIGUSR1) == 0 && calls == 1 && code == SI_USER);
+    CU_ASSERT(tgkill(getpid(), gettid(), SIGUSR1) == 0 && calls == 2 && code == SI_TKILL);
+    CU_ASSERT_EQUAL(syscall(SYS_rt_sigprocmask, SIG_BLOCK, &usr1, NULL, 8), 0);
+    CU_ASSERT_EQUAL(syscall(SYS_tkill, gettid(), SIGUSR1), 0);
+    CU_ASSERT(syscall(SYS_rt_sigpending, &set, 8) == 0 && set == usr1 && calls == 2);
+    ASSERT_FAILS(syscall(SYS_rt_sigsuspend, &(uint64_t){0}, 8), EINTR);
+    CU_ASSERT_EQUAL(calls, 3);
+    mask(SIG_UNBLOCK, SIGUSR1);
+
+    ASSERT_FAILS(syscall(SYS_sigaltstack, &(stack_t){.ss_size = 1}, NULL), ENOMEM);
+    ASSERT_FAILS(syscall(SYS_rt_sigaction, SIGUSR1, NULL, action, 128), EINVAL);
+    ASSERT_FAILS(syscall(SYS_rt_sigprocmask, SIG_BLOCK, NULL, &set, 4), EINVAL);
+    ASSERT_FAILS(syscall(SYS_rt_sigpending, &set, 128), EINVAL);
+    ASSERT_FAILS(syscall(SYS_rt_sigsuspend, &set, 4), EINVAL);
+    ASSERT_FAILS(syscall(SYS_tkill, 0, SIGUSR1), EINVAL);
+}
+
+static void *signal_the_process(void *unused)
+{
+    kill(getpid(), SIGUSR1);
+    while (calls == 0)
+        sched_yield();
+    return unused;
+}
+
+CONFORMANCE(a_process_signal_goes_to_the_main_thread_while_it_waits)
+{
+    begin(0);
+    finish(start(signal_the_process, NULL));
+    CU_ASSERT(pthread_equal(taker, pthread_self()));
 }
 
 CONFORMANCE(the_thread_and_the_process_each_hold_one_blocked_signal)
@@ -178,6 +244,9 @@ CONFORMANCE(handlers_interrupt_waits_as_sa_restart_says)
 }
 
 SUITE(TEST(a_signal_to_oneself_is_taken_before_the_call_returns), TEST(bad_arguments_are_refused),
+      TEST(masks_leave_out_what_cannot_be_blocked),
+      TEST(the_raw_calls_share_the_actions_and_the_mask),
+      TEST(a_process_signal_goes_to_the_main_thread_while_it_waits),
       TEST(the_thread_and_the_process_each_hold_one_blocked_signal),
       TEST(ignoring_discards_what_is_pending_but_not_what_comes_blocked),
       TEST(a_handler_runs_with_its_signal_and_its_mask_blocked), TEST(a_one_shot_handler_resets),

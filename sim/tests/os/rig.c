@@ -38,8 +38,8 @@ void rig_run(struct sim_os_config config, void (*host)(void))
     sim_os_run(&config, call, (void *)host, &rig.result);
     CU_ASSERT_EQUAL(rig.counts[SIM_SIGNAL_RAISED],
                     rig.counts[SIM_SIGNAL_MERGED] + rig.counts[SIM_SIGNAL_DISCARDED] +
-                        rig.counts[SIM_HANDLER_ENTERED] + rig.counts[SIM_DEFAULT_ACTION] +
-                        rig.result.signals_pending);
+                        rig.counts[SIM_SIGNAL_ACCEPTED] + rig.counts[SIM_HANDLER_ENTERED] +
+                        rig.counts[SIM_DEFAULT_ACTION] + rig.result.signals_pending);
 }
 
 static void enter_guest(void)

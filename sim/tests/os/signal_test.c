@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/time.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -80,6 +81,64 @@ static void with_nobody_busy_a_process_signal_prefers_the_vm(void)
     CU_ASSERT_EQUAL(rig.counts[SIM_HANDLER_ENTERED], 3);
     CU_ASSERT(rig.ticks[0].thread_id == 1 && rig.ticks[1].thread_id == 1 &&
               rig.ticks[2].thread_id == 0);
+}
+
+static void work(void)
+{
+    sim_spend(4 * MS);
+}
+
+static bool has_helper;
+
+static void sleep_beside_a_worker(void)
+{
+    struct sim_thread *helper = has_helper ? rig_spawn("helper", work) : NULL;
+    struct sim_thread *sleeper = rig_spawn("sleeper", nap), *worker = rig_spawn("worker", work);
+
+    if (helper)
+        sim_thread_set_aside(helper);
+    start_wall_ticks();
+    sim_sleep(1 * MS);
+    sim_thread_join(worker);
+    sim_thread_join(sleeper);
+    if (helper)
+        sim_thread_join(helper);
+}
+
+static void a_wall_clock_signal_goes_to_the_main_thread_though_it_sleeps(void)
+{
+    for (uint32_t helpers = 0; helpers < 2; helpers++) {
+        has_helper = helpers;
+        rig_run(plain, sleep_beside_a_worker);
+        CU_ASSERT(rig.ticks[0].thread_id == 0 && rig.ticks[1].thread_id == 1 + helpers);
+        CU_ASSERT(rig.ticks[2].thread_id == 2 + helpers && rig.ticks[3].thread_id == 2 + helpers);
+    }
+}
+
+static void queue_until_refused(void)
+{
+    sigset_t set;
+
+    sigfillset(&set);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    while (raise(SIGRTMIN + 2) == 0)
+        continue;
+    CU_ASSERT_EQUAL(errno, EAGAIN);
+}
+
+static void raise_a_realtime_signal(void)
+{
+    raise(SIGRTMIN + 2);
+}
+
+static void realtime_signals_have_a_limit_and_names(void)
+{
+    rig_run_guest(plain, queue_until_refused);
+    CU_ASSERT(rig.result.finished && rig.counts[SIM_SIGNAL_DISCARDED] == 16384);
+    rig_run_guest(plain, raise_a_realtime_signal);
+    CU_ASSERT_PTR_NOT_NULL(strstr(rig.texts[SIM_DEFAULT_ACTION], "SIGRTMIN+2 reached 'main'"));
+    CU_ASSERT_STRING_EQUAL(sim_signal_name(SIGRTMIN), "SIGRTMIN");
+    CU_ASSERT_STRING_EQUAL(sim_signal_name(32), "SIG32");
 }
 
 static void *doze(void *unused)
@@ -240,7 +299,9 @@ static void each_run_starts_from_the_real_dispositions(void)
 
 SUITE(TEST(ticks_merge_while_one_is_in_flight), TEST(the_action_is_looked_up_at_delivery),
       TEST(with_nobody_busy_a_process_signal_prefers_the_vm),
-      TEST(a_thread_that_ends_takes_no_more_signals), TEST(held_signals_merge_and_come_on_release),
+      TEST(a_wall_clock_signal_goes_to_the_main_thread_though_it_sleeps),
+      TEST(realtime_signals_have_a_limit_and_names), TEST(a_thread_that_ends_takes_no_more_signals),
+      TEST(held_signals_merge_and_come_on_release),
       TEST(a_handler_sees_the_simulated_registers_and_stack),
       TEST(a_handler_that_locks_allocates_or_sets_errno_is_reported),
       TEST(the_host_may_call_the_guest_from_an_event_unseen),
