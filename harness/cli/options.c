@@ -53,7 +53,10 @@ static bool set_number(const struct option_spec *option, const char *text,
         number->given = !sim_parse_number(text, &number->value) && number->value >= option->min &&
                         (!option->max || number->value <= option->max);
         sim_text_printf(&wanted, "a whole number from %" PRIu64 " to ", option->min);
-        sim_text_printf(&wanted, option->max ? "%" PRIu64 : "2^64 - 1", option->max);
+        if (option->max)
+            sim_text_printf(&wanted, "%" PRIu64, option->max);
+        else
+            sim_text_add(&wanted, "2^64 - 1");
     }
     if (!number->given)
         sim_text_printf(error, "--%s takes %s, not '%s'", option->name, wanted.items, text);

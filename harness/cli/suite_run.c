@@ -79,7 +79,7 @@ static bool collect(void *data, size_t job, const struct pool_result *result)
     progress_end(&run->progress);
     subject_add_command(&command, run->command, path, run->options);
 
-    const char *more = outcome_collect(&outcome, &run->pool, result, path, command.items);
+    const char *more = outcome_collect(&outcome, result, path, command.items);
     if (more && more == result->reply.items + result->reply.count)
         more = NULL;
 
@@ -99,7 +99,7 @@ static void show_progress(void *data)
     struct suite_run *run = data;
 
     progress_show(&run->progress, "%zu of %zu scenarios", run->counts.passed + run->counts.failed,
-                  run->pool.job_count);
+                  run->found.scenarios.count);
 }
 
 static bool is_closed(void *data)
@@ -110,18 +110,19 @@ static bool is_closed(void *data)
 
 void suite_run_all(struct suite_run *run)
 {
-    run->pool = (struct pool){.job_count = run->found.scenarios.count,
-                              .worker_count = run->worker_count,
-                              .timeout_ns = run->timeout_ns,
-                              .work = work,
-                              .collect = collect,
-                              .on_wait = show_progress,
-                              .is_closed = is_closed,
-                              .data = run};
+    struct pool pool = {.job_count = run->found.scenarios.count,
+                        .worker_count = run->worker_count,
+                        .timeout_ns = run->timeout_ns,
+                        .work = work,
+                        .collect = collect,
+                        .on_wait = show_progress,
+                        .is_closed = is_closed,
+                        .data = run};
+
     progress_begin(&run->progress, true);
-    pool_run(&run->pool);
+    pool_run(&pool);
     progress_end(&run->progress);
-    run->counts.not_run = run->pool.job_count - run->counts.passed - run->counts.failed;
+    run->counts.not_run = run->found.scenarios.count - run->counts.passed - run->counts.failed;
 }
 
 void suite_free(struct suite_run *run)

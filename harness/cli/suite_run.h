@@ -27,7 +27,6 @@ struct suite_run {
     struct check_counts counts;
     enum status status;
     struct sim_text reasons; /* why the checks that were allowed are, each once */
-    struct pool pool;
     struct progress_line progress;
 };
 

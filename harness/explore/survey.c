@@ -27,7 +27,6 @@ struct sums {
 
 struct surveying {
     struct survey *survey;
-    struct pool pool;
     struct sim_names stacks;     /* whose strings pass to the rows */
     SIM_ARRAY(struct sums) sums; /* numbered as the stacks are */
     struct sim_text *errors;
@@ -145,8 +144,7 @@ static void describe_loss(struct surveying *state, uint64_t seed, const struct p
     sim_text_add(state->errors, sim_text_string(&result->log));
     sim_text_printf(&what, "the run with seed %" PRIu64, seed);
     add_command(&command, subject, seed);
-    pool_describe_loss(state->errors, &state->pool, result, subject->path, what.items,
-                       command.items);
+    pool_describe_loss(state->errors, result, subject->path, what.items, command.items);
 }
 
 static bool collect(void *data, size_t job, const struct pool_result *result)
@@ -211,14 +209,14 @@ static int by_true_share(const void *left, const void *right)
 enum status survey_run(struct survey *survey, struct sim_text *errors)
 {
     struct surveying state = {.survey = survey, .errors = errors};
+    struct pool pool = {.job_count = survey->seed_count,
+                        .worker_count = survey->worker_count,
+                        .work = run_in_fork,
+                        .collect = collect,
+                        .data = &state};
 
-    state.pool = (struct pool){.job_count = survey->seed_count,
-                               .worker_count = survey->worker_count,
-                               .work = run_in_fork,
-                               .collect = collect,
-                               .data = &state};
     survey->samples.min = UINT64_MAX;
-    pool_run(&state.pool);
+    pool_run(&pool);
     for (size_t i = 0; i < state.sums.count; i++)
         *SIM_PUSH(survey->rows) =
             row_of(state.stacks.items[i], &state.sums.items[i], survey->seed_count);

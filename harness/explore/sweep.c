@@ -6,7 +6,6 @@
 #include "workers/wire.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #define NO_STEP UINT64_MAX
 
@@ -89,8 +88,7 @@ static bool collect(void *data, size_t job, const struct pool_result *ended)
         struct violation *failure = &result.violations[CHECK_PROFILER_ERROR];
 
         failure->count = 1;
-        sim_text_add(&failure->message, "the sweep ends here, since a run ");
-        pool_describe_end(&failure->message, &sweep->pool, ended);
+        sim_text_printf(&failure->message, "the sweep ends here, since a run %s", ended->how.items);
     }
     if (step == NO_STEP)
         *sweep->sum = result;

@@ -18,7 +18,6 @@ struct examination {
     struct subject subject;
     struct sim_text repeat_command;
     struct event_log events;
-    struct pool forks;
     struct outcome *outcome;
 };
 
@@ -137,14 +136,13 @@ static bool collect_run(void *data, size_t job, const struct pool_result *result
     struct examination *exam = data;
 
     (void)job;
-    return outcome_collect(exam->outcome, &exam->forks, result, exam->subject.path,
-                           exam->repeat_command.items) &&
+    return outcome_collect(exam->outcome, result, exam->subject.path, exam->repeat_command.items) &&
            *SIM_LAST(result->reply) == 'y';
 }
 
 static void run_twice(struct examination *exam)
 {
-    exam->forks = (struct pool){
+    struct pool forks = {
         .job_count = 2,
         .worker_count = 1,
         .share_output = true,
@@ -152,8 +150,9 @@ static void run_twice(struct examination *exam)
         .collect = collect_run,
         .data = exam,
     };
+
     if (event_log_open(&exam->events))
-        pool_run(&exam->forks);
+        pool_run(&forks);
     else
         fail_on_log(exam, exam->outcome);
     event_log_close(&exam->events);

@@ -68,14 +68,13 @@ static const char *unpack(struct outcome *outcome, const char *at)
     return at;
 }
 
-const char *outcome_collect(struct outcome *outcome, const struct pool *pool,
-                            const struct pool_result *result, const char *path,
-                            const char *repeat_command)
+const char *outcome_collect(struct outcome *outcome, const struct pool_result *result,
+                            const char *path, const char *repeat_command)
 {
     sim_text_add(&outcome->errors, sim_text_string(&result->log));
     if (result->end == POOL_DONE)
         return unpack(outcome, result->reply.items);
-    pool_describe_loss(&outcome->failures, pool, result, path, "the run", repeat_command);
+    pool_describe_loss(&outcome->failures, result, path, "the run", repeat_command);
     outcome_fail(outcome, result->end == POOL_NOT_RUN ? STATUS_BAD : STATUS_FAILED,
                  result->end == POOL_TIMED_OUT ? "timed out" : "did not finish");
     return NULL;

@@ -33,9 +33,8 @@ void outcome_judge(struct outcome *outcome, const struct subject *subject,
 void outcome_pack(const struct outcome *outcome, struct sim_text *bytes);
 /* Adds the outcome that a worker packed, and returns what follows it in the reply. If the worker
  * died, it adds how and returns NULL. */
-const char *outcome_collect(struct outcome *outcome, const struct pool *pool,
-                            const struct pool_result *result, const char *path,
-                            const char *repeat_command);
+const char *outcome_collect(struct outcome *outcome, const struct pool_result *result,
+                            const char *path, const char *repeat_command);
 void outcome_free(struct outcome *outcome);
 
 #endif

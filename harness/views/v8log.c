@@ -7,7 +7,6 @@
 #include "views/formats.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 struct v8log {
     FILE *out;

@@ -119,6 +119,7 @@ static bool start_job(struct progress *progress)
     int writers[CHANNEL_COUNT] = {-1, -1};
     pid_t parent = getpid(), pid = -1;
 
+    sim_text_free(&job->result.how); /* of an earlier try */
     *job = (struct job){.fds = {-1, -1}};
     fflush(NULL);
     if (open_channel(&job->fds[REPLY], &writers[REPLY]) &&
@@ -132,6 +133,7 @@ static bool start_job(struct progress *progress)
     }
     if (pid < 0) {
         job->result = (struct pool_result){.end = POOL_NOT_RUN, .code = errno};
+        sim_text_printf(&job->result.how, "could not be started: %s", strerror(errno));
         close_channels(job->fds);
     } else {
         job->pid = pid;
@@ -153,7 +155,7 @@ static void read_channel(struct job *job, enum channel channel)
         sim_text_append(text, bytes, (size_t)count);
 }
 
-static void reap(struct job *job, bool by_force)
+static void reap(const struct pool *pool, struct job *job, bool by_force)
 {
     struct pool_result *result = &job->result;
     int status = 0;
@@ -165,15 +167,20 @@ static void reap(struct job *job, bool by_force)
     close_channels(job->fds);
     job->pid = 0;
 
-    result->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
-    if (by_force)
+    if (by_force) {
         result->end = POOL_TIMED_OUT;
-    else if (WIFSIGNALED(status))
-        result->end = POOL_KILLED;
-    else if (result->code != 0 || result->reply.count == 0)
-        result->end = POOL_EXITED;
-    else
+        sim_text_printf(&result->how, "took longer than the --timeout of %s",
+                        sim_duration(pool->timeout_ns).text);
+    } else if (WIFSIGNALED(status)) {
+        result->end = POOL_DIED;
+        sim_text_printf(&result->how, "was killed by signal %d (%s)", WTERMSIG(status),
+                        strsignal(WTERMSIG(status)));
+    } else if (status != 0 || result->reply.count == 0) {
+        result->end = POOL_DIED;
+        sim_text_printf(&result->how, "ended abnormally, with status %d", WEXITSTATUS(status));
+    } else {
         result->reply.items[--result->reply.count] = '\0';
+    }
 }
 
 /* Returns the time spent. Waits are short, so that a long one, which means that the whole command
@@ -209,7 +216,7 @@ static void tend_workers(struct progress *progress)
 
         job->used_ns += spent_ns;
         if (ended || (timeout_ns && job->used_ns > timeout_ns))
-            reap(job, !ended);
+            reap(progress->pool, job, !ended);
         else
             progress->running.items[kept++] = job;
     }
@@ -220,6 +227,7 @@ static void free_result(struct pool_result *result)
 {
     sim_text_free(&result->reply);
     sim_text_free(&result->log);
+    sim_text_free(&result->how);
 }
 
 /* Returns false if the owner wants no more. */
@@ -270,7 +278,7 @@ void pool_run(const struct pool *pool)
     } while (collect_finished(&progress) && progress.collected < progress.wanted);
 
     SIM_EACH (job, progress.running)
-        reap(*job, true);
+        reap(pool, *job, true);
     for (size_t i = 0; i < progress.ring_size; i++)
         free_result(&progress.jobs[i].result);
     free(progress.running.items);
@@ -308,36 +316,9 @@ void *pool_share(size_t bytes)
     return pages;
 }
 
-void pool_describe_end(struct sim_text *out, const struct pool *pool,
-                       const struct pool_result *result)
+void pool_describe_loss(struct sim_text *out, const struct pool_result *result, const char *path,
+                        const char *what, const char *repeat_command)
 {
-    switch (result->end) {
-    case POOL_DONE:
-        sim_text_add(out, "finished");
-        break;
-    case POOL_EXITED:
-        sim_text_printf(out, "ended abnormally, with status %d", result->code);
-        break;
-    case POOL_KILLED:
-        sim_text_printf(out, "was killed by signal %d (%s)", result->code, strsignal(result->code));
-        break;
-    case POOL_TIMED_OUT:
-        sim_text_printf(out, "took longer than the --timeout of %s",
-                        sim_duration(pool->timeout_ns).text);
-        break;
-    case POOL_NOT_RUN:
-        sim_text_printf(out, "could not be started: %s", strerror(result->code));
-        break;
-    }
-}
-
-void pool_describe_loss(struct sim_text *out, const struct pool *pool,
-                        const struct pool_result *result, const char *path, const char *what,
-                        const char *repeat_command)
-{
-    SIM_AUTO struct sim_text end = {0};
-
-    pool_describe_end(&end, pool, result);
-    file_error(out, path, "%s %s", what, end.items);
+    file_error(out, path, "%s %s", what, result->how.items);
     sim_text_printf(out, "  to repeat: %s\n", repeat_command);
 }

@@ -9,8 +9,7 @@
 
 enum pool_end {
     POOL_DONE,      /* `work` returned, and no sanitizer objected */
-    POOL_EXITED,    /* with the status `code` */
-    POOL_KILLED,    /* by the signal `code` */
+    POOL_DIED,      /* by a signal, or by an exit of its own */
     POOL_TIMED_OUT, /* and was killed */
     POOL_NOT_RUN,   /* for the errno `code` */
 };
@@ -18,6 +17,7 @@ enum pool_end {
 struct pool_result {
     enum pool_end end;
     int code;
+    struct sim_text how;   /* unless it is done: such as "was killed by signal 9 (Killed)" */
     struct sim_text reply; /* what `work` gave; whole only after POOL_DONE */
     struct sim_text log;   /* the first megabyte of its standard output and error */
 };
@@ -50,13 +50,8 @@ size_t pool_cpu_count(void);
 /* The real monotonic clock. */
 uint64_t pool_now_ns(void);
 
-/* Adds how a job ended, such as "was killed by signal 9 (Killed)". */
-void pool_describe_end(struct sim_text *out, const struct pool *pool,
-                       const struct pool_result *result);
-
 /* Adds an error such as "the run was killed", where `what` is "the run", and how to repeat it. */
-void pool_describe_loss(struct sim_text *out, const struct pool *pool,
-                        const struct pool_result *result, const char *path, const char *what,
-                        const char *repeat_command);
+void pool_describe_loss(struct sim_text *out, const struct pool_result *result, const char *path,
+                        const char *what, const char *repeat_command);
 
 #endif

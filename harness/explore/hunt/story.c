@@ -299,8 +299,8 @@ static bool collect(void *data, size_t job, const struct pool_result *result)
     if (result->end == POOL_DONE)
         sim_text_add(&story->failure, sim_text_string(&result->reply));
     else if (!replaying->shared->guard_reported)
-        pool_describe_loss(&story->failure, &(struct pool){0}, result, replaying->subject->path,
-                           "the run", replaying->repeat_command);
+        pool_describe_loss(&story->failure, result, replaying->subject->path, "the run",
+                           replaying->repeat_command);
     return true;
 }
 

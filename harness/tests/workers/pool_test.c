@@ -11,10 +11,10 @@ static struct sim_text story;
 
 static bool tell(void *data, size_t job, const struct pool_result *result)
 {
+    (void)data;
     sim_text_printf(&story, "%zu [%s|%s] ", job, sim_text_string(&result->reply),
                     sim_text_string(&result->log));
-    pool_describe_end(&story, data, result);
-    sim_text_add(&story, "\n");
+    sim_text_printf(&story, "%s\n", result->end == POOL_DONE ? "finished" : result->how.items);
     return true;
 }
 
