@@ -112,15 +112,21 @@ static void launch(struct sim_vm *vm, struct vm_isolate *isolate)
     }
 }
 
+static void announce_c_code(const struct sim_vm *vm, uintptr_t start, size_t size)
+{
+    if (vm->config.hooks.c_code)
+        vm->config.hooks.c_code(&(struct sim_code){start, size, .function.kind = SIM_CODE_HIDDEN});
+}
+
 void sim_vm_run(struct sim_vm *vm)
 {
     uint32_t count = vm->config.scenario->isolate_count;
 
     vm->runtime = (uintptr_t)sim_memory_map(RUNTIME_BYTES);
     vm_fill_with_traps(vm->runtime, RUNTIME_BYTES);
-    if (vm->config.hooks.c_code)
-        vm->config.hooks.c_code(
-            &(struct sim_code){vm->runtime, RUNTIME_BYTES, .function.kind = SIM_CODE_HIDDEN});
+    /* Every thread that runs no script stands where this one does. */
+    announce_c_code(vm, sim_thread_cpu(sim_thread_self())->pc, 1);
+    announce_c_code(vm, vm->runtime, RUNTIME_BYTES);
     for (uint32_t i = 0; i < count; i++)
         launch(vm, &vm->isolates[i]);
     for (uint32_t i = 0; i < count; i++)

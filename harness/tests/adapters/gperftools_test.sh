@@ -61,6 +61,12 @@ test_the_programs_own_handler_displaces_it() {
     has "$err" "error: ignored-signal at 1ms: a tick was discarded because its signal is ignored or goes to the program's own"
 }
 
+test_a_tick_on_a_thread_that_runs_no_script_has_no_frame() {
+    echo '{vm: {helper: true}, isolates: {app: [{signal: helper}, {work: 500us}]}}' >a.yaml
+    exits 0 run a.yaml
+    has_line "$out" 'verdicts: 1 exact, 0 partial, 0 declined, 0 wrong'
+}
+
 test_as_is_records_what_fails_and_catches_a_change() {
     printf '%s\n' 'functions: {main: [{call: f}], f: {kind: stub, body: [{work: 2ms}]}}' \
         'isolates: {app: [{call: main}]}' 'expect: [{stack: "main;f", self: 2}]' >a.yaml
