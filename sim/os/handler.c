@@ -266,7 +266,9 @@ static void land(void *argument)
     landing->jump(landing->argument);
 }
 
-void sim_handlers_jump(const char *name, uintptr_t sp, void (*jump)(void *), void *argument)
+/* Not sanitised, since nothing would clean up after its frame on a stack that it leaves. */
+SIM_UNSANITIZED void sim_handlers_jump(const char *name, uintptr_t sp, void (*jump)(void *),
+                                       void *argument)
 {
     struct sim_thread *self = sim_kernel.current;
     void *other_stack = NULL;
