@@ -131,9 +131,11 @@ static void on_watchdog(int signal, siginfo_t *info, void *context)
 {
     uint64_t pulse = guard.waiting ? 0 : sim_os_pulse();
 
-    (void)signal, (void)info, (void)context;
+    (void)signal, (void)info;
     guard.still_looks = pulse != 0 && pulse == guard.pulse ? guard.still_looks + 1 : 0;
     guard.pulse = pulse;
+    if (pulse != 0)
+        sim_os_refuse_if_blocked(context, guard.still_looks == LOOKS_PER_HANG);
     if (guard.still_looks == LOOKS_PER_HANG) {
         if (guard.hung)
             *guard.hung = true;
@@ -165,6 +167,7 @@ static void catch_crashes(void)
 {
     static char stack[64 * 1024];
 
+    sim_os_adopt_fault_handlers();
     sigaltstack(NULL, &guard.stack);
     if (guard.stack.ss_flags & SS_DISABLE)
         sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);

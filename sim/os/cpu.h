@@ -18,6 +18,16 @@ void sim_cpu_set_thread_pointer(char *pointer);
 void sim_cpu_copy_control_block(char *to, const char *from, size_t bytes);
 /* Says whether the loader answers this relocation with the plain address of its symbol. */
 bool sim_cpu_relocates_pointer(const Elf64_Rela *relocation);
+/* These four are about the context of a real signal. */
+struct sim_cpu sim_cpu_of_context(const ucontext_t *context);
+void sim_cpu_read_system_call(const ucontext_t *context, long arguments[6]);
+void sim_cpu_set_system_result(ucontext_t *context, long result);
+enum sim_cpu_call_state {
+    SIM_IN_NO_CALL,
+    SIM_TO_RESTART, /* then `number` is set */
+    SIM_ENDED_WITH_EINTR
+} sim_cpu_interrupted_call(const ucontext_t *context, long *number);
+
 void sim_cpu_fill_context(ucontext_t *context, const struct sim_cpu *cpu);
 
 /* As in Linux, a handler gets all three arguments with or without SA_SIGINFO. */

@@ -4,6 +4,7 @@
 
 #include <asm/hwcap2.h>
 #include <asm/prctl.h>
+#include <errno.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/syscall.h>
@@ -200,6 +201,39 @@ bool sim_cpu_relocates_pointer(const Elf64_Rela *relocation)
 
     return type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT ||
            (type == R_X86_64_64 && relocation->r_addend == 0);
+}
+
+struct sim_cpu sim_cpu_of_context(const ucontext_t *context)
+{
+    const greg_t *registers = context->uc_mcontext.gregs;
+
+    return (struct sim_cpu){.pc = (uintptr_t)registers[REG_RIP],
+                            .sp = (uintptr_t)registers[REG_RSP]};
+}
+
+void sim_cpu_read_system_call(const ucontext_t *context, long arguments[6])
+{
+    static const int order[6] = {REG_RDI, REG_RSI, REG_RDX, REG_R10, REG_R8, REG_R9};
+
+    for (size_t i = 0; i < 6; i++)
+        arguments[i] = context->uc_mcontext.gregs[order[i]];
+}
+
+void sim_cpu_set_system_result(ucontext_t *context, long result)
+{
+    context->uc_mcontext.gregs[REG_RAX] = result;
+}
+
+/* The instruction is two bytes long, and leaves the address of the next one in rcx. */
+enum sim_cpu_call_state sim_cpu_interrupted_call(const ucontext_t *context, long *number)
+{
+    const greg_t *registers = context->uc_mcontext.gregs;
+
+    *number = registers[REG_RAX];
+    if (registers[REG_RCX] == registers[REG_RIP] + 2)
+        return SIM_TO_RESTART;
+    return registers[REG_RCX] == registers[REG_RIP] && *number == -EINTR ? SIM_ENDED_WITH_EINTR
+                                                                         : SIM_IN_NO_CALL;
 }
 
 void sim_cpu_fill_context(ucontext_t *context, const struct sim_cpu *cpu)

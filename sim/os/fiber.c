@@ -143,6 +143,11 @@ SIM_UNSANITIZED void sim_fiber_declare_stack(char *low, size_t bytes)
 #endif
 }
 
+bool sim_fiber_is_full(uintptr_t sp)
+{
+    return sp - ((uintptr_t)running->stack - GUARD_BYTES) < (uintptr_t)2 * GUARD_BYTES;
+}
+
 void sim_fiber_exit(struct sim_fiber *to)
 {
     exited = running;

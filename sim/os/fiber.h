@@ -4,6 +4,9 @@
 
 #include <stddef.h>
 
+#include <stdbool.h>
+#include <stdint.h>
+
 struct sim_fiber;
 
 /* Bracket a run. In between, the calling context is the fiber that begin returns. */
@@ -17,6 +20,8 @@ void sim_fiber_set_name(struct sim_fiber *fiber, const char *name);
 void sim_fiber_switch(struct sim_fiber *to);
 /* Tells AddressSanitizer that the running fiber is on another stack, or with NULL on its own. */
 void sim_fiber_declare_stack(char *low, size_t bytes);
+/* Says whether the running fiber, with this stack pointer, has no room for a handler. */
+bool sim_fiber_is_full(uintptr_t sp);
 /* The last switch of the running fiber, which goes back to the pool. */
 void sim_fiber_exit(struct sim_fiber *to);
 /* Takes back a fiber that is not running, wherever it had got to. */

@@ -1,4 +1,6 @@
 #include "alarm.h"
+#include "escapes.h"
+#include "faults.h"
 #include "fiber.h"
 #include "heap.h"
 #include "kernel.h"
@@ -58,6 +60,7 @@ static void finish(struct sim_os_result *result)
     sim_alarms_reset();
     sim_pending_finish(result);
     sim_signals_finish(result);
+    sim_faults_finish();
     sim_timers_finish(result);
     sim_threads_finish(result);
     sim_heap_finish(result);
@@ -79,6 +82,8 @@ void sim_os_run(const struct sim_os_config *config, void (*main)(void *), void *
     sim_kernel = (struct sim_kernel){.config = *config, .caller = sim_fibers_begin()};
     sim_mode = SIM_HOST;
     sim_signals_begin();
+    sim_faults_begin();
+    sim_escapes_begin();
     sim_pulse_beat();
     atomic_store_explicit(&running, true, memory_order_relaxed);
 

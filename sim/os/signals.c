@@ -1,6 +1,7 @@
 #include "signals.h"
 
 #include "event.h"
+#include "faults.h"
 #include "handler.h"
 #include "mode.h"
 
@@ -16,7 +17,10 @@ const struct sigaction *sim_signal_action(int signal)
     if (changed & sim_signal_bit(signal))
         return &actions[signal];
     if (!(known & sim_signal_bit(signal))) {
-        sigaction(signal, NULL, &originals[signal]);
+        if (sim_fault_original(signal))
+            originals[signal] = *sim_fault_original(signal);
+        else
+            sigaction(signal, NULL, &originals[signal]);
         known |= sim_signal_bit(signal);
     }
     return &originals[signal];
@@ -33,6 +37,7 @@ void sim_signal_set_action(int signal, const struct sigaction *action)
     sim_signal_action(signal);
     store_action(signal, action);
     SIM_RELEASE(&actions[signal]);
+    sim_fault_watch(signal);
     if (sim_signal_is_ignored(signal))
         sim_pending_discard_signal(signal);
 }
@@ -111,6 +116,8 @@ static unsigned deliver(struct sim_thread *self)
         sim_emit(&(struct sim_os_event){SIM_SIGNAL_DISCARDED, self, signal, 1, NULL});
         return 0;
     }
+    if (handler == SIG_DFL && sim_fault_original(signal))
+        sim_fault_crash(signal);
     if (handler == SIG_DFL)
         sim_stop(SIM_DEFAULT_ACTION, signal,
                  "%s reached '%s' with no handler installed, and its default action %s the process",

@@ -1,6 +1,7 @@
 /* A profsim whose default profiler takes no samples, and misbehaves as each isolate's name says. */
 #include "profsim.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,62 @@ static void crash(void)
     int *volatile nowhere = (int *)sizeof(int);
 
     *nowhere = 1;
+}
+
+static void do_nothing(int number)
+{
+    (void)number;
+}
+
+static void shrug(void)
+{
+    signal(SIGSEGV, do_nothing);
+    crash();
+}
+
+static void restore_default(int number)
+{
+    signal(number, SIG_DFL);
+}
+
+static void give_up(void)
+{
+    signal(SIGSEGV, restore_default);
+    crash();
+}
+
+static void raise_again(int number)
+{
+    restore_default(number);
+    raise(number);
+}
+
+static void pass_on(void)
+{
+    signal(SIGSEGV, raise_again);
+    crash();
+}
+
+static int recurse(int depth)
+{
+    int (*volatile self)(int) = recurse;
+
+    return self(depth + 1) + 1;
+}
+
+static void overflow(void)
+{
+    signal(SIGSEGV, do_nothing);
+    recurse(0);
+}
+
+/* A stream reads by a call inside libc, which has no stand-in. */
+static void block(void)
+{
+    int ends[2];
+
+    if (pipe(ends) == 0)
+        fgetc(fdopen(ends[0], "r"));
 }
 
 static void hang(void)
@@ -64,8 +121,10 @@ static const struct {
     const char *name;
     void (*act)(void);
 } habits[] = {
-    {"crash", crash},     {"abort", abort},   {"hang", hang},         {"quit", quit},
-    {"chatter", chatter}, {"dawdle", dawdle}, {"miscount", miscount}, {"remember", remember},
+    {"crash", crash},     {"abort", abort},     {"hang", hang},         {"quit", quit},
+    {"chatter", chatter}, {"dawdle", dawdle},   {"miscount", miscount}, {"remember", remember},
+    {"shrug", shrug},     {"give-up", give_up}, {"pass-on", pass_on},   {"overflow", overflow},
+    {"block", block},
 };
 
 static int isolate_created(struct profsim_isolate *isolate)

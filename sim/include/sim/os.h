@@ -182,6 +182,15 @@ bool sim_os_deviated(void);
 /* Grows as long as a simulation gets anywhere, and is 0 while none runs. Signal-safe. */
 uint64_t sim_os_pulse(void);
 
+/* Says whether a guest's own `syscall` instruction is simulated. That takes Linux 5.11. */
+bool sim_os_traps_instructions(void);
+/* Takes the handlers that the guest has installed for faults such as SIGSEGV into the simulation.
+ * A host that wants to hear of the faults which the guest does not handle calls this first. */
+void sim_os_adopt_fault_handlers(void);
+/* For a watchdog's handler, with its context. If the guest is blocked in a real system call, this
+ * ends the run and does not return. `overdue` says that the pulse has stood still for too long. */
+void sim_os_refuse_if_blocked(void *context, bool overdue);
+
 /* ---- For host code on a simulated thread ---- */
 
 /* The name is copied. stack_bytes sizes the simulated stack. Every such thread must be joined. */

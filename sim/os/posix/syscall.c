@@ -144,7 +144,7 @@ static const struct sim_body *body_of(long number)
     /* NOLINTEND(bugprone-branch-clone) */
 }
 
-static const char *name_of(long number)
+const char *sim_syscall_name(long number)
 {
 #define NAME(name) [__NR_##name] = #name,
     static const char *const names[] = {SIM_SYSTEM_CALLS(NAME)};
@@ -164,15 +164,15 @@ static const char *point_name_of(long number)
     for (size_t i = 0; i < SIM_COUNT(unnamed); i++)
         if (unnamed[i] == number)
             return "syscall";
-    return name_of(number);
+    return sim_syscall_name(number);
 }
 
 static _Noreturn void refuse(long number)
 {
     sim_to_host();
     sim_kernel.current->call.name = "the system call";
-    if (name_of(number))
-        sim_stop_call(SIM_UNMODELLED, "%s", name_of(number));
+    if (sim_syscall_name(number))
+        sim_stop_call(SIM_UNMODELLED, "%s", sim_syscall_name(number));
     sim_stop_call(SIM_UNMODELLED, "with the number %ld", number);
 }
 
@@ -206,7 +206,7 @@ SIM_UNSANITIZED long sim_syscall(const void *site, long number, const long argum
     struct sim_call outer =
         sim_call_begin(point_name_of(number), site, waits ? SIM_LOCKS : body->kind);
 
-    sim_kernel.current->call.name = name_of(number);
+    sim_kernel.current->call.name = sim_syscall_name(number);
     long returned = run(body, number, arguments);
     sim_call_end(outer);
     return returned;

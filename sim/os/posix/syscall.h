@@ -6,4 +6,6 @@
  * -1 with the guest's errno set if it fails. */
 long sim_syscall(const void *site, long number, const long arguments[6]);
 
+const char *sim_syscall_name(long number); /* or NULL */
+
 #endif

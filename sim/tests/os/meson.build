@@ -9,10 +9,10 @@ endforeach
 
 # These are guests throughout, so ThreadSanitizer watches them.
 conformance = ['posix_threads', 'posix_signals', 'posix_syscall', 'posix_time']
-conformance += 'posix_storage'
 conformance += ['posix_c11', 'posix_clocks', 'posix_locks', 'posix_process']
 conformance += ['posix_jumps', 'posix_queued_signals', 'posix_timers']
 conformance += ['posix_descriptors', 'posix_proc']
+conformance += ['posix_storage', 'posix_faults']
 foreach name : conformance + ['points', 'sanitizer']
   test('os-' + name, executable(name + '_test', name + '_test.c', c_args: guest_args,
       link_with: os_rig, dependencies: [suite_dep, sim_os_dep]),
