@@ -141,6 +141,28 @@ static void pair_wrong(struct totals *totals, bool optional)
     }
 }
 
+/* A wrong stack may happen to be true of a delivery that needed none. So while the totals have
+ * enough stacks, a delivery that needs one takes it from there, and is wrong rather than lost. */
+static void take_from_optional(struct totals *totals, uint64_t losses)
+{
+    struct awaited *giver = totals->awaited.items;
+
+    SIM_EACH (each, totals->awaited) {
+        if (each->total || each->optional)
+            continue;
+        if (losses > 0) {
+            losses--;
+            continue;
+        }
+        for (; !(giver->optional && giver->total); giver++)
+            if (giver == SIM_LAST(totals->awaited))
+                return;
+        each->total = giver->total;
+        each->verdict = VERDICT_WRONG;
+        giver->total = NULL;
+    }
+}
+
 static void record(struct totals *totals, const struct awaited *each, uint64_t *losses)
 {
     struct judgement judgement = {&each->tick, each->total ? each->verdict : VERDICT_DECLINED,
@@ -178,6 +200,7 @@ void totals_judge(struct totals *totals)
     }
     pair_totals(&totals->run->rules, &totals->stacks, &totals->awaited);
     pair_wrong(totals, false);
+    take_from_optional(totals, losses);
     pair_wrong(totals, true);
     SIM_EACH (each, totals->awaited)
         record(totals, each, &losses);

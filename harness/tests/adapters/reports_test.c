@@ -91,6 +91,17 @@ static void a_shortfall_needs_a_reason(void)
     ASSERT_TOTALS("3010 lost-tick", calls, {{&in_leaf, 3}}, .counted_lost = 1, .losses = 1);
 }
 
+/* The tick in main comes after the stop, so the one stack is owed to the tick in leaf. */
+static void a_wrong_stack_does_not_pass_for_a_lost_one(void)
+{
+    static const char late[] = "functions: {leaf: [{signal: now}],\n"
+                               "  main: [{start: p}, {call: leaf}, {stop: p}, {signal: now}]}\n"
+                               "isolates: {app: [{call: main}]}\n";
+
+    ASSERT_TOTALS("0011 wrong-sample", late, {{&in_main, 1}});
+    ASSERT_TOTALS("1010", late, {{&in_main, 1}}, .counted_lost = 1);
+}
+
 /* main_cut is true of both ticks, and inner_cut only of the one that main_cut would take first. */
 static void a_stack_that_fits_two_truths_gives_way(void)
 {
@@ -218,6 +229,7 @@ static void true_time_follows_the_claim(void)
 }
 
 SUITE(TEST(totals_are_matched_with_the_truths), TEST(a_shortfall_needs_a_reason),
+      TEST(a_wrong_stack_does_not_pass_for_a_lost_one),
       TEST(a_stack_that_fits_two_truths_gives_way),
       TEST(an_address_is_named_as_of_its_delivery_if_that_is_known),
       TEST(an_address_in_no_code_is_an_invented_frame),
