@@ -143,6 +143,7 @@ foreach array : ['dl', 'da']
   endforeach
 endforeach
 
+simulated_or_refused_calls = wrapped_calls
 unsafe_rows = []
 foreach kind, names : unsafe_calls
   wrapped_calls += names.split()

@@ -27,3 +27,9 @@ if not get_option('b_sanitize').contains('thread')
       suite: 'sim')
   endforeach
 endif
+
+foreach library : ['libprofiler.so.0', 'libunwind.so.8', 'libunwind-x86_64.so.8',
+    'libluajit-5.1.so.2', 'libstdc++.so.6']
+  test('os-imports-' + library.split('.so')[0], find_program('bash'),
+    args: [files('imports_test.sh'), library, simulated_or_refused_calls], suite: 'sim')
+endforeach
