@@ -49,8 +49,12 @@ SIM_UNSANITIZED bool sim_is_linked_sanitizer(const void *address)
     /* Each runtime has this, after the code that unwinds and names addresses. The runtime stands
      * ahead of the program's own code. */
     extern void __ubsan_get_current_report_data(void) __attribute__((weak));
-    uintptr_t site = (uintptr_t)address, end = (uintptr_t)__ubsan_get_current_report_data;
+    /* ThreadSanitizer's interceptors come later still, but before this. */
+    extern void __tsan_write_range_pc(void) __attribute__((weak));
+    uintptr_t site = (uintptr_t)address, end = (uintptr_t)__tsan_write_range_pc;
 
+    if (!end)
+        end = (uintptr_t)__ubsan_get_current_report_data;
     return (uintptr_t)_start < site && site < end && end < (uintptr_t)etext;
 }
 

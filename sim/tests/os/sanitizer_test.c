@@ -44,7 +44,7 @@ static void assert_verdict(void (*guest)(void), const char *complaint)
     CU_ASSERT(complaint ? status != 0 && strstr(report, complaint) : status == 0 && !*report);
 }
 
-static volatile int message;
+static volatile long message; /* a whole word, since ThreadSanitizer remembers few uses of each */
 static atomic_bool published;
 static bool relaxed;
 
