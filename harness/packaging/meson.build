@@ -52,3 +52,4 @@ schema = custom_target('schema', output: 'scenario.schema.json', capture: true,
 
 # What a test must have built before it installs.
 installed_targets = [libprofsim, profcore, profreport, manual, completion, schema]
+alias_target('installable', installed_targets, profsim_exe)

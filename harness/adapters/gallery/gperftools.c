@@ -148,9 +148,12 @@ static int stop(struct profsim_isolate *isolate, const char *title)
 
 int main(int argc, char **argv)
 {
+    static const struct profsim_allowance allowances[] = {
+        {"handler-lock", "its handler takes a spin lock, whose holders block the signal"}, {0}};
     static const struct profsim_adapter adapter = {
         .name = "gperftools",
         .claims = PROFSIM_ADDRESSES | PROFSIM_TOTALS | PROFSIM_CPU_TIME,
+        .allowances = allowances,
         .start = start,
         .stop = stop,
     };

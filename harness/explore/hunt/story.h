@@ -15,7 +15,7 @@ enum story_mark {
 struct story_line {
     enum story_mark mark;
     uint64_t time_ns;
-    char thread[48], text[160]; /* not escaped */
+    char thread[48], text[512]; /* not escaped */
     char *source;               /* a line of the profiler or the scenario, or "" */
 };
 

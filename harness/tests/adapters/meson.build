@@ -14,6 +14,10 @@ endforeach
 test('libraries', bash,
   args: [files('libraries_test.sh'), profsim_exe, meson.project_source_root(), cxx_name],
   depends: installed_targets, suite: 'adapters', timeout: 120)
+test('gallery', bash,
+  args: [files('gallery_test.sh'), profsim_exe, meson.project_source_root(),
+    cc.get_id() == 'clang' ? 'clang' : 'gcc', cxx_name],
+  depends: installed_targets, suite: 'adapters', timeout: 120)
 test('gperftools', bash,
   args: [files('gperftools_test.sh'), profsim_exe, meson.project_source_root(), gperftools_exe],
   suite: 'adapters', timeout: 120)
