@@ -144,17 +144,15 @@ static uint64_t end_signal_wait(struct sim_thread *self)
 }
 
 static inline void enter(struct sim_thread *self, struct sim_handler *handler,
-                         const struct sigaction *action, siginfo_t *info, ucontext_t *context)
+                         const struct sim_handling *handling, siginfo_t *info, ucontext_t *context)
 {
     struct sim_handler *outer = self->handler;
-    int signal = info->si_signo;
-    uint64_t deferred = (unsigned)action->sa_flags & SA_NODEFER ? 0 : sim_signal_bit(signal);
 
     *handler = (struct sim_handler){.outer = outer,
-                                    .function = action->sa_handler,
+                                    .function = handling->function,
                                     .info = info,
                                     .context = context,
-                                    .signal = signal,
+                                    .signal = info->si_signo,
                                     .on_altstack = outer && outer->on_altstack,
                                     .wait_was_over = self->wait && self->wait->outcome,
                                     .stack_low = self->altstack_low,
@@ -165,7 +163,7 @@ static inline void enter(struct sim_thread *self, struct sim_handler *handler,
                                     .wait = self->wait};
     context->uc_stack = self->altstack;
     context->uc_sigmask.__val[0] = self->signal_wait ? end_signal_wait(self) : self->blocked;
-    sim_pending_set_mask(self, self->blocked | deferred | sim_sigset_word(&action->sa_mask));
+    sim_pending_set_mask(self, self->blocked | handling->mask);
     self->handler = handler;
     self->guest_depth = 1;
 }
@@ -197,23 +195,24 @@ static inline void leave(struct sim_thread *self, const struct sim_handler *hand
     }
 }
 
-void sim_handler_run(const struct sigaction *action, siginfo_t *info)
+void sim_handler_run(const struct sim_handling *handling, siginfo_t *info)
 {
     struct sim_thread *self = sim_kernel.current;
     struct sim_handler handler;
     ucontext_t context;
 
     sim_cpu_fill_context(&context, &self->cpu);
-    enter(self, &handler, action, info, &context);
+    enter(self, &handler, handling, info, &context);
     self->handler_depth++;
     sim_emit(&(struct sim_os_event){SIM_HANDLER_ENTERED, self, handler.signal, 1, NULL});
     self->guest_errno = ERRNO_CANARY;
     guard_dead_stack(&self->cpu, sim_memory_poison);
-    run(self, &handler, action->sa_flags);
+    run(self, &handler, handling->flags);
     leave(self, &handler, true);
 }
 
-void sim_handler_run_for_trap(const struct sigaction *action, siginfo_t *info, ucontext_t *context)
+void sim_handler_run_for_trap(const struct sim_handling *handling, siginfo_t *info,
+                              ucontext_t *context)
 {
     struct sim_thread *self = sim_kernel.current;
     struct sim_handler handler;
@@ -221,9 +220,9 @@ void sim_handler_run_for_trap(const struct sigaction *action, siginfo_t *info, u
     uint64_t real_mask = sim_sigset_word(&context->uc_sigmask);
     stack_t real_stack = context->uc_stack;
 
-    enter(self, &handler, action, info, context);
+    enter(self, &handler, handling, info, context);
     handler.for_trap = true;
-    run(self, &handler, action->sa_flags);
+    run(self, &handler, handling->flags);
     leave(self, &handler, true);
     context->uc_sigmask.__val[0] = real_mask;
     context->uc_stack = real_stack;

@@ -6,6 +6,13 @@
 
 #include <signal.h>
 
+/* An action, as it was when its signal was taken. */
+struct sim_handling {
+    void (*function)(int);
+    uint64_t mask; /* all that it adds to the thread's */
+    int flags;
+};
+
 /* It lives on the stack of the code that it interrupted. */
 struct sim_handler {
     struct sim_handler *outer;
@@ -28,9 +35,10 @@ struct sim_handler {
 };
 
 /* For a signal that the current thread has just taken. */
-void sim_handler_run(const struct sigaction *action, siginfo_t *info);
+void sim_handler_run(const struct sim_handling *handling, siginfo_t *info);
 /* For a trap, whose context is the real one. */
-void sim_handler_run_for_trap(const struct sigaction *action, siginfo_t *info, ucontext_t *context);
+void sim_handler_run_for_trap(const struct sim_handling *handling, siginfo_t *info,
+                              ucontext_t *context);
 
 /* Leaves the handlers and waits that a jump to that stack pointer passes over, or ends the run if
  * it cannot. Then it calls `jump`, on the stack where that pointer is. */

@@ -12,10 +12,8 @@
 static struct sigaction originals[SIM_SIGNAL_LIMIT], actions[SIM_SIGNAL_LIMIT];
 static uint64_t known, changed;
 
-const struct sigaction *sim_signal_action(int signal)
+static __attribute__((noinline)) const struct sigaction *original_action(int signal)
 {
-    if (changed & sim_signal_bit(signal))
-        return &actions[signal];
     if (!(known & sim_signal_bit(signal))) {
         if (sim_fault_original(signal))
             originals[signal] = *sim_fault_original(signal);
@@ -24,6 +22,11 @@ const struct sigaction *sim_signal_action(int signal)
         known |= sim_signal_bit(signal);
     }
     return &originals[signal];
+}
+
+const struct sigaction *sim_signal_action(int signal)
+{
+    return changed & sim_signal_bit(signal) ? &actions[signal] : original_action(signal);
 }
 
 static void store_action(int signal, const struct sigaction *action)
@@ -83,24 +86,27 @@ const char *sim_signal_name(int signal)
     return signal == SIGRTMIN ? "SIGRTMIN" : name;
 }
 
-/* Returns the action for a handler that is about to run. */
-static inline struct sigaction use_action(int signal)
+/* For a handler that is about to run. */
+static inline struct sim_handling use_action(int signal, const struct sigaction *action)
 {
-    struct sigaction action = *sim_signal_action(signal);
+    struct sim_handling taken = {action->sa_handler, sim_sigset_word(&action->sa_mask),
+                                 action->sa_flags};
 
     SIM_ACQUIRE(&actions[signal]);
-    if ((unsigned)action.sa_flags & SA_RESETHAND) {
-        store_action(signal, &action);
+    if (!((unsigned)taken.flags & SA_NODEFER))
+        taken.mask |= sim_signal_bit(signal);
+    if ((unsigned)taken.flags & SA_RESETHAND) {
+        store_action(signal, action);
         actions[signal].sa_handler = SIG_DFL;
     }
-    return action;
+    return taken;
 }
 
 void sim_signal_run_handler(siginfo_t *info, ucontext_t *context)
 {
-    struct sigaction action = use_action(info->si_signo);
+    struct sim_handling handling = use_action(info->si_signo, sim_signal_action(info->si_signo));
 
-    sim_handler_run_for_trap(&action, info, context);
+    sim_handler_run_for_trap(&handling, info, context);
 }
 
 static unsigned deliver(struct sim_thread *self)
@@ -110,7 +116,8 @@ static unsigned deliver(struct sim_thread *self)
     sim_pending_take(sim_signals_due(self), &info);
 
     int signal = info.si_signo;
-    void (*handler)(int) = sim_signal_action(signal)->sa_handler;
+    const struct sigaction *action = sim_signal_action(signal);
+    void (*handler)(int) = action->sa_handler;
 
     if (ignores(handler, signal) || handler == program_handler) {
         sim_emit(&(struct sim_os_event){SIM_SIGNAL_DISCARDED, self, signal, 1, NULL});
@@ -124,9 +131,9 @@ static unsigned deliver(struct sim_thread *self)
                  sim_signal_name(signal), self->name,
                  signal >= SIGSTOP && signal <= SIGTTOU ? "stops" : "kills");
 
-    struct sigaction action = use_action(signal);
-    sim_handler_run(&action, &info);
-    return action.sa_flags & SA_RESTART ? SIM_RESTARTING_HANDLER : SIM_INTERRUPTING_HANDLER;
+    struct sim_handling handling = use_action(signal, action);
+    sim_handler_run(&handling, &info);
+    return handling.flags & SA_RESTART ? SIM_RESTARTING_HANDLER : SIM_INTERRUPTING_HANDLER;
 }
 
 unsigned sim_signals_take(void)

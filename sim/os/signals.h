@@ -29,7 +29,10 @@ bool sim_signal_is_ignored(int signal);
 /* Those that the thread could take now, if a chooser had delayed none. */
 static inline uint64_t sim_signals_open(const struct sim_thread *thread)
 {
-    return (thread->pending.arrived | thread->offered) & ~(thread->blocked | thread->held);
+    uint64_t arrived = thread->pending.arrived | thread->offered;
+
+    /* Every point asks, and nearly always there is none. */
+    return __builtin_expect(!arrived, true) ? 0 : arrived & ~(thread->blocked | thread->held);
 }
 
 static inline uint64_t sim_signals_due(const struct sim_thread *thread)
