@@ -32,7 +32,9 @@ struct replaced {
 
 static SIM_ARRAY(struct descriptor) table;
 static SIM_ARRAY(struct replaced) replaced;
-static unsigned spared;
+/* Kept so that LeakSanitizer can reach each folder. */
+__attribute__((used)) static DIR *spared[MOST_SPARED];
+static unsigned spared_count;
 
 struct sim_file *sim_file_new(enum sim_file_kind kind)
 {
@@ -190,8 +192,8 @@ static void clear_away(int fd, struct sim_os_result *result)
     sim_descriptor_forget(fd);
     if (!(left.made || left.held) || !is_current(&left, fd))
         return;
-    if (left.made && outlasts_run && spared < MOST_SPARED)
-        spared++;
+    if (left.made && outlasts_run && spared_count < MOST_SPARED)
+        spared[spared_count++] = left.folder;
     else if (left.stream)
         fclose(left.stream);
     else if (left.folder)
@@ -257,9 +259,8 @@ SIM_FILE_STAND_IN(SIM_PLAIN, false, int, pipe2, (int *ends, int flags), (ends, f
     if (pipe2(ends, flags) != 0)
         return sim_errno_result(errno);
 
-    struct sim_file *file = sim_file_new(SIM_PIPE);
-    sim_descriptor_add(ends[0], file);
-    sim_descriptor_add(ends[1], file);
+    sim_descriptor_add(ends[0], sim_file_new(SIM_PIPE));
+    sim_descriptor_add(ends[1], sim_file_of(ends[0]));
     return 0;
 }
 

@@ -101,7 +101,7 @@ static ssize_t attempt(int fd, int flags, struct sim_file *file, const struct tr
         return -error;
     if (transfer->writes)
         SIM_RELEASE(file);
-    else
+    if (!transfer->writes)
         SIM_ACQUIRE(file);
     if (file->kind == SIM_TIMERFD && moved > 0)
         store_count(transfer->parts, sim_timerfd_collect(&file->timer));

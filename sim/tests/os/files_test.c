@@ -15,6 +15,7 @@
 #include <sys/eventfd.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/timerfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -84,7 +85,7 @@ static void close_meanwhile(void)
 static void read_for_ever(void)
 {
     close_meanwhile();
-    sink = read(ends[0], text, 1);
+    syscall(SYS_read, ends[0], text, 1L); /* ThreadSanitizer would report libc's as a race. */
 }
 
 static void poll_for_ever(void)
@@ -174,6 +175,19 @@ static void stream_a_pipe(void)
     sink = pipe(ends) + !fdopen(ends[0], "r");
 }
 
+static void read_old_timer(void)
+{
+    sink = read(timer, &word, 8);
+}
+
+static void a_timeout_from_before_the_run_is_refused(void)
+{
+    timer = timerfd_create(CLOCK_MONOTONIC, 0);
+    timerfd_settime(timer, 0, &(struct itimerspec){.it_value.tv_sec = 100}, NULL);
+    assert_ends(read_old_timer, SIM_UNMODELLED, "one-shot timerfd that was set before the run");
+    close(timer);
+}
+
 static void the_real_time_and_load_are_refused(void)
 {
     static const char *const paths[] = {"/proc/uptime",       "/proc/stat",
@@ -190,7 +204,7 @@ static void the_real_time_and_load_are_refused(void)
 static void overflow(void)
 {
     if (word == 0)
-        __read_chk(-1, text, 2, 1);
+        sink = __read_chk(-1, text, 2, 1);
     else if (word == 1)
         __poll_chk(&(struct pollfd){.fd = -1}, 1, 0, 4);
     else
@@ -433,7 +447,7 @@ static void a_thread_that_works_is_running(void)
 SUITE(TEST(a_library_keeps_its_one_pipe), TEST(waits_take_exactly_their_time),
       TEST(a_deadlock_names_the_call), TEST(a_wait_for_the_outside_is_refused),
       TEST(an_inherited_pipe_is_outside), TEST(the_real_time_and_load_are_refused),
-      TEST(the_fortified_forms_still_abort), TEST(a_handler_may_do_all_but_wait_and_use_streams),
-      TEST(ordinary_files_are_no_points), TEST(each_run_starts_from_what_main_made),
-      TEST(what_runs_leave_open_does_not_pile_up), TEST(random_bytes_come_from_the_seed),
-      TEST(a_thread_that_works_is_running))
+      TEST(a_timeout_from_before_the_run_is_refused), TEST(the_fortified_forms_still_abort),
+      TEST(a_handler_may_do_all_but_wait_and_use_streams), TEST(ordinary_files_are_no_points),
+      TEST(each_run_starts_from_what_main_made), TEST(what_runs_leave_open_does_not_pile_up),
+      TEST(random_bytes_come_from_the_seed), TEST(a_thread_that_works_is_running))

@@ -11,7 +11,7 @@ endforeach
 conformance = ['posix_threads', 'posix_signals', 'posix_syscall', 'posix_time']
 conformance += ['posix_c11', 'posix_clocks', 'posix_locks', 'posix_process']
 conformance += ['posix_jumps', 'posix_queued_signals', 'posix_timers']
-conformance += ['posix_descriptors', 'posix_proc']
+conformance += ['posix_descriptors', 'posix_polling', 'posix_proc']
 conformance += ['posix_storage', 'posix_faults']
 foreach name : conformance + ['points', 'sanitizer']
   test('os-' + name, executable(name + '_test', name + '_test.c', c_args: guest_args,

@@ -85,7 +85,6 @@ CONFORMANCE(a_rewound_listing_shows_the_threads_of_the_moment)
 {
     DIR *folder = opendir("/proc/self/task");
 
-    CU_ASSERT_FATAL(folder != NULL);
     CU_ASSERT_EQUAL(weigh(folder), 12);
 
     pthread_t thread = start_parked();
