@@ -45,17 +45,47 @@ row_run() {
         '1,000 or more' '>= 1000'
 }
 
-round_step() {
-    measure "${one_core[@]}" "$programs/ring" hunt "$scratch/empty.yaml" -j1 \
-        --runs $((50000 / shrink)) --format json
-    compare step "$cpu_s * 1e9 / $(json_count steps)" "$("${one_core[@]}" "$programs/swapcontext")"
+round_ring() {
+    local runs=$((50000 / shrink))
+    measure "${one_core[@]}" "$scratch/relacy" $runs
+    local relacy_s=$cpu_s
+    measure "${one_core[@]}" "$programs/$ring" hunt "$scratch/empty.yaml" -j1 --runs $runs \
+        --format json
+    compare speed "$(json_count runs) / $cpu_s" "$runs / $relacy_s"
 }
 
-row_step() {
+# Usage: against_relacy PROGRAM WHAT LEAST_RATIO
+against_relacy() {
+    local ring=$1 cxx=("${CXX:-c++}" -O3 -std=c++14 -fpermissive -w -U_FORTIFY_SOURCE)
+    if ! "${cxx[@]}" -E "$here/relacy.cc" &>/dev/null; then
+        skip "$2" Relacy
+        return
+    fi
+    [[ -x $scratch/relacy ]] || "${cxx[@]}" "$here/relacy.cc" -o "$scratch/relacy"
     echo 'isolates: {app: []}' >"$scratch/empty.yaml"
-    each_round round_step
-    report step "A hunt's point, on a ring of 8 slots and 16 items" ' ns' "\`swapcontext\`" \
-        '0.25 or less' '<= 0.25'
+    each_round round_ring
+    report speed "$2" ' runs/s' Relacy "$3 or more" ">= $3"
+}
+
+row_ring() { against_relacy ring 'A hunt of a ring of 8 slots and 16 items' 1; }
+
+row_static() { against_relacy static_ring 'The same, with its state in static variables' 0.1; }
+
+round_shrink() {
+    wanted_status=1 measure "${one_core[@]}" "$build/profsim-gperftools" hunt \
+        "$here/../../scenarios/basics/calls.yaml" -j1 --save "$scratch/saved.yaml"
+    rm "$scratch/saved.yaml"
+    compare time "$cpu_s" 1
+}
+
+row_shrink() {
+    local what='Finding, shrinking and saving a failure of gperftools'
+    if [[ ! -x $build/profsim-gperftools ]]; then
+        skip "$what" gperftools
+        return
+    fi
+    each_round round_shrink 3
+    report time "$what" ' s' 'the aim' 'under 1' '< 1'
 }
 
 round_hunt() {
@@ -172,6 +202,6 @@ row_jit() {
     report time 'The JIT host at 1 kHz, in CPU time' ' s' unprofiled 'under 1.01' '< 1.01'
 }
 
-choose_rows run step hunt import handler rate jit check
+choose_rows run ring static hunt shrink import handler rate jit check
 table_head What Figure Baseline Ratio Target Met
 run_rows

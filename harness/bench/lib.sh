@@ -19,10 +19,11 @@ trap 'rm -rf "$scratch"' EXIT
 one_core=(taskset -c "$(taskset -cp $$ | sed 's/.*[ ,-]//')")
 
 # Usage: measure COMMAND...
-# Sets cpu_s and peak_bytes, and leaves the command's output in $scratch/out.
+# Sets cpu_s and peak_bytes, and leaves the command's output in $scratch/out. The command must
+# exit with $wanted_status, or 0.
 measure() {
     local figures
-    figures=$("$programs/measure" "$scratch/out" "$@" 2>"$scratch/err") || {
+    figures=$("$programs/measure" "$scratch/out" "${wanted_status:-0}" "$@" 2>"$scratch/err") || {
         cat "$scratch/err" >&2
         exit 1
     }

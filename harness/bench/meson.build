@@ -1,6 +1,6 @@
 executable('measure', 'measure.c', c_args: host_args)
-executable('swapcontext', 'swapcontext.c', c_args: host_args)
 executable('ring', 'ring.c', c_args: guest_args, dependencies: harness_dep)
+executable('static_ring', 'ring.c', c_args: [guest_args, '-DSTATIC_RING'], dependencies: harness_dep)
 
 real_args = [host_args, '-fno-omit-frame-pointer', '-fno-optimize-sibling-calls']
 executable('real_core', 'real.c', 'real_core.c', c_args: real_args, dependencies: profcore_dep)

@@ -1,10 +1,19 @@
 /* A profsim whose profiler takes no samples. Its setup passes items from one thread to another
- * through a lock-free ring, so that a hunt of it measures the scheduler's step. */
+ * through a lock-free ring, so that a hunt of it measures the scheduler. relacy.cc has the same
+ * ring. */
 #include "profsim.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+
+#ifdef STATIC_RING
+#define STORAGE static
+#define CLAIMS 0
+#else
+#define STORAGE
+#define CLAIMS PROFSIM_NO_STATIC_STATE
+#endif
 
 enum {
     SLOTS = 8,
@@ -48,7 +57,7 @@ static bool consume_in_order(struct ring *ring)
 
 static int setup(const struct profsim_settings *settings)
 {
-    struct ring ring = {0};
+    STORAGE struct ring ring = {0};
     pthread_t producer;
 
     (void)settings;
@@ -63,7 +72,7 @@ static int setup(const struct profsim_settings *settings)
 int main(int argc, char **argv)
 {
     static const struct profsim_adapter adapter = {
-        .name = "ring", .claims = PROFSIM_NO_STATIC_STATE, .setup = setup};
+        .name = "ring", .claims = CLAIMS, .setup = setup};
 
     return profsim_main(argc, argv, &adapter);
 }
