@@ -23,10 +23,26 @@ struct sim_wait *sim_wake_one(struct sim_link **queue)
     return wait;
 }
 
+void sim_wake_contender(struct sim_link **queue)
+{
+    for (const struct sim_wait *wait; (wait = sim_wake_one(queue)) && wait->in_handler;)
+        continue;
+}
+
 void sim_wake_all(struct sim_link **queue)
 {
     while (*queue)
         sim_wake_one(queue);
+}
+
+static unsigned take_signals(struct sim_wait *wait)
+{
+    wait->in_handler = true;
+
+    unsigned ran = sim_signals_take();
+
+    wait->in_handler = false;
+    return ran;
 }
 
 enum sim_outcome sim_wait(struct sim_wait *wait)
@@ -48,7 +64,7 @@ enum sim_outcome sim_wait(struct sim_wait *wait)
             sim_block(&place, wait);
         else if (wait->ends_at_signal)
             sim_wake(wait, SIM_WOKEN);
-        else if (sim_signals_take() & wait->interrupted_by && !wait->outcome)
+        else if (take_signals(wait) & wait->interrupted_by && !wait->outcome)
             sim_wake(wait, SIM_INTERRUPTED);
     }
     self->wait = outer;

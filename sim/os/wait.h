@@ -20,6 +20,7 @@ struct sim_wait {
     bool ends_at_signal; /* as if woken, and leaves the signal for the caller to take */
 
     enum sim_outcome outcome;
+    bool in_handler; /* Linux has such a waiter off its queue, so it uses up no wake. */
     struct sim_alarm timeout; /* its thread is the waiter, whether or not it is set */
     struct sim_link in_queue;
 };
@@ -32,6 +33,8 @@ enum sim_outcome sim_wait_until(struct sim_wait *wait, uint64_t deadline_ns);
 void sim_wake(struct sim_wait *wait, enum sim_outcome outcome);
 /* Wakes the one that has waited longest, and returns its wait, or NULL. */
 struct sim_wait *sim_wake_one(struct sim_link **queue);
+/* For waiters that try again: wakes the first that is not in a handler, and any before it. */
+void sim_wake_contender(struct sim_link **queue);
 void sim_wake_all(struct sim_link **queue);
 
 #endif

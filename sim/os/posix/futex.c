@@ -52,7 +52,7 @@ static long wake(const uint32_t *word, bool is_private, int most, uint32_t bitse
         if (waiter->word != word || waiter->is_private != is_private || !(waiter->bitset & bitset))
             continue;
         sim_wake(&waiter->wait, SIM_WOKEN);
-        if (++woken >= most)
+        if (!waiter->wait.in_handler && ++woken >= most)
             break;
     }
     return woken;

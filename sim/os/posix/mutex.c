@@ -85,7 +85,7 @@ int sim_mutex_unlock(pthread_mutex_t *mutex)
     if (--held->depth == 0) {
         SIM_RELEASE(held);
         held->owner = 0;
-        sim_wake_one(&held->waiters);
+        sim_wake_contender(&held->waiters);
     }
     return 0;
 }

@@ -87,7 +87,7 @@ SIM_STAND_IN(SIM_PLAIN, int, sem_post, (sem_t * object), (object))
         return sim_errno_result(EOVERFLOW);
     SIM_RELEASE(semaphore);
     semaphore->value++;
-    sim_wake_one(&semaphore->waiters);
+    sim_wake_contender(&semaphore->waiters);
     return 0;
 }
 

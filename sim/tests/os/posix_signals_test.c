@@ -243,7 +243,50 @@ CONFORMANCE(handlers_interrupt_waits_as_sa_restart_says)
     CU_ASSERT_EQUAL(pester(sleep_long, NULL, SA_RESTART, INT32_MAX), EINTR);
 }
 
-SUITE(TEST(a_signal_to_oneself_is_taken_before_the_call_returns), TEST(bad_arguments_are_refused),
+static pthread_mutex_t contended = PTHREAD_MUTEX_INITIALIZER;
+static sem_t parked, resumed;
+
+static void park(int signal, siginfo_t *info, void *context)
+{
+    (void)signal, (void)info, (void)context;
+    sem_post(&parked);
+    while (sem_wait(&resumed) != 0)
+        continue;
+}
+
+static void *pass_mutex(void *resumes)
+{
+    pthread_mutex_lock(&contended);
+    pthread_mutex_unlock(&contended);
+    if (resumes)
+        sem_post(&resumed);
+    return NULL;
+}
+
+/* If the unlock woke only the first thread, which is parked, neither would go on. */
+CONFORMANCE(a_waiter_in_a_handler_does_not_use_up_a_wake)
+{
+    sem_init(&parked, 0, 0);
+    sem_init(&resumed, 0, 0);
+    install(SIGUSR1, park, SA_RESTART);
+    pthread_mutex_lock(&contended);
+
+    pthread_t first = start(pass_mutex, NULL);
+
+    usleep(1000);
+    pthread_kill(first, SIGUSR1);
+    while (sem_wait(&parked) != 0)
+        continue;
+
+    pthread_t second = start(pass_mutex, &resumed);
+
+    usleep(1000);
+    pthread_mutex_unlock(&contended);
+    CU_ASSERT(finish(first) == 0 && finish(second) == 0);
+}
+
+SUITE(TEST(a_waiter_in_a_handler_does_not_use_up_a_wake),
+      TEST(a_signal_to_oneself_is_taken_before_the_call_returns), TEST(bad_arguments_are_refused),
       TEST(masks_leave_out_what_cannot_be_blocked),
       TEST(the_raw_calls_share_the_actions_and_the_mask),
       TEST(a_process_signal_goes_to_the_main_thread_while_it_waits),
