@@ -98,6 +98,7 @@ extern "C" int exercise()
     std::vector<std::thread> threads;
 
     REQUIRE(number == 7);
+    threads.reserve(3);
     for (int id = 0; id < 3; id++)
         threads.emplace_back(work, id);
     for (std::thread &thread : threads)
