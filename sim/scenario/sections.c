@@ -20,7 +20,7 @@ static const struct sim_key sampler_keys[] = {
     {"granularity", "Timers wait for the next multiple of this.", TYPE(DURATION),
      TO(sampler.granularity_ns)},
     {"clock", "Which time the sampler follows.", ONE_OF("wall", "cpu"), TO(sampler.cpu_clock)},
-    {"target", "Which busy thread gets a signal sent to the process.", ONE_OF("any", "first"),
+    {"target", "Which busy thread gets a CPU-time signal for the process.", ONE_OF("any", "first"),
      TO(sampler.signal_first)},
     {"delivery", "safepoint holds a signal until a function entry or a loop's back edge.",
      ONE_OF("anywhere", "safepoint"), TO(sampler.safepoints)},
