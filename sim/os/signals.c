@@ -55,8 +55,10 @@ void sim_signals_begin(void)
 {
     if (sim_kernel.config.reset_signal)
         store_action(sim_kernel.config.reset_signal, &(struct sigaction){.sa_handler = SIG_DFL});
-    if (sim_kernel.config.handled_signal)
-        store_action(sim_kernel.config.handled_signal,
+    int signal = sim_kernel.config.handled_signal;
+
+    if (signal > 0 && signal < SIM_SIGNAL_LIMIT)
+        store_action(signal,
                      &(struct sigaction){.sa_handler = program_handler, .sa_flags = SA_RESTART});
 }
 

@@ -26,6 +26,11 @@ static void run_counting(void (*guest)(void))
     rig_run_guest((struct sim_os_config){.on_event = count_left}, guest);
 }
 
+static void handle(int signal, void (*handler)(int))
+{
+    sigaction(signal, &(struct sigaction){.sa_handler = handler}, NULL);
+}
+
 static void jump_out(int signal)
 {
     errno = EIO;
@@ -47,8 +52,8 @@ static void allocate(int signal)
 
 static void leave_two_handlers(void)
 {
-    signal(SIGUSR1, jump_out);
-    signal(SIGPROF, raise_another);
+    handle(SIGUSR1, jump_out);
+    handle(SIGPROF, raise_another);
     if (!sigsetjmp(outside, true))
         raise(SIGPROF);
     allocate(1);
@@ -63,7 +68,7 @@ static void each_handler_that_a_jump_leaves_is_told_of(void)
 
 static void jump_over_the_host(void)
 {
-    signal(SIGPROF, jump_out);
+    handle(SIGPROF, jump_out);
     if (!sigsetjmp(outside, true))
         sim_signal_send(sim_thread_self(), SIGPROF);
 }
@@ -95,7 +100,7 @@ static void wait_first(void)
 {
     static pthread_t second;
 
-    signal(SIGUSR1, post_and_jump);
+    handle(SIGUSR1, post_and_jump);
     sem_init(&semaphore, 0, 0);
     pthread_create(&second, NULL, wait_second, (void *)pthread_self());
     if (!sigsetjmp(outside, true))
@@ -133,16 +138,16 @@ static void read_guardedly(int signal)
 
 static void trap_in_and_out_of_handlers(void)
 {
-    signal(SIGSEGV, allocate);
+    handle(SIGSEGV, allocate);
     errno = EDOM;
     trap(0);
     CU_ASSERT(errno == EDOM && rig.counts[SIM_HANDLER_ALLOCATED] == 0);
-    signal(SIGPROF, trap);
+    handle(SIGPROF, trap);
     raise(SIGPROF);
     CU_ASSERT_EQUAL(rig.counts[SIM_HANDLER_ALLOCATED], 2);
 
-    signal(SIGSEGV, jump_out);
-    signal(SIGPROF, read_guardedly);
+    handle(SIGSEGV, jump_out);
+    handle(SIGPROF, read_guardedly);
     sim_signal_send(sim_thread_self(), SIGPROF);
 }
 

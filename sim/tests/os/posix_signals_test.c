@@ -90,18 +90,25 @@ CONFORMANCE(the_raw_calls_share_the_actions_and_the_mask)
     ASSERT_FAILS(syscall(SYS_tkill, 0, SIGUSR1), EINVAL);
 }
 
-static void *signal_the_process(void *unused)
+static void *signal_the_process(void *started)
 {
+    sem_wait(started); /* pthread_create blocks every signal while it works. */
     kill(getpid(), SIGUSR1);
     while (calls == 0)
         sched_yield();
-    return unused;
+    return NULL;
 }
 
 CONFORMANCE(a_process_signal_goes_to_the_main_thread_while_it_waits)
 {
+    sem_t started;
+
     begin(0);
-    finish(start(signal_the_process, NULL));
+    sem_init(&started, 0, 0);
+
+    pthread_t thread = start(signal_the_process, &started);
+    sem_post(&started);
+    finish(thread);
     CU_ASSERT(pthread_equal(taker, pthread_self()));
 }
 

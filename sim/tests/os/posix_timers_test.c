@@ -148,7 +148,7 @@ CONFORMANCE(alarm_and_ualarm_set_the_real_timer)
 
 CONFORMANCE(only_the_cpu_itimers_keep_an_interval_while_they_are_off)
 {
-    for (int which = ITIMER_REAL; which <= ITIMER_PROF; which++) {
+    for (__itimer_which_t which = ITIMER_REAL; which <= ITIMER_PROF; which++) {
         struct itimerval old;
 
         setitimer(which, &(struct itimerval){.it_interval = {1, 0}}, NULL);
