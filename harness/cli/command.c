@@ -128,7 +128,7 @@ static void fill_standard_descriptors(void)
 }
 
 #ifndef SIM_TSAN
-void __tsan_init(void) __attribute__((weak));
+void *__tsan_get_current_fiber(void) __attribute__((weak));
 #endif
 
 /* Unless it is told of the fibers, ThreadSanitizer sees one thread and finds no race. */
@@ -137,7 +137,7 @@ static bool has_uninformed_tsan(void)
 #ifdef SIM_TSAN
     return false;
 #else
-    return __tsan_init != NULL;
+    return __tsan_get_current_fiber != NULL;
 #endif
 }
 

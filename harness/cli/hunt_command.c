@@ -25,10 +25,15 @@ enum {
 struct arguments {
     struct subject_options subject;
     struct option_number runs, time, jobs, bound, shrink_time;
-    const char *strategy, *shard, *save, *format, *output, *html;
+    const char *strategy, *memory, *shard, *save, *format, *output, *html;
     bool generate, blocks, no_faults, keep_going;
     word_list filters;
 };
+
+static const char *memory_name(size_t index)
+{
+    return (const char *[]){"c11", "sc", NULL}[index];
+}
 
 static const char *strategy_name(size_t index)
 {
@@ -41,6 +46,8 @@ static const struct option_spec options[] = {
     OPTION_AS(OPTION_DURATION, "time", time, "SECONDS", "the most real time to search for"),
     OPTION("strategy", strategy, "NAME", "how to choose schedules", .choices = strategy_name),
     OPTION("bound", bound, "N", "the most preemptions in an exhaustive hunt (default: 1)"),
+    OPTION("memory", memory, "MODEL", "whether an atomic load may be stale",
+           .choices = memory_name),
     OPTION("generate", generate, NULL, "make up scenarios too, in place of PATH"),
     OPTION("blocks", blocks, NULL, "also switch at basic blocks, in a build that has them"),
     OPTION("no-faults", no_faults, NULL, "no spurious wake-up, EINTR or refused resource"),
@@ -87,6 +94,7 @@ static const char *configure(const struct arguments *arguments, bool has_file, s
     hunt->time_ns = arguments->time.value;
     hunt->workers = arguments->jobs.value;
     hunt->target.blocks = arguments->blocks;
+    hunt->target.weak_memory = !arguments->memory || strcmp(arguments->memory, "c11") == 0;
     hunt->target.injects = !arguments->no_faults;
     hunt->keep_going = arguments->keep_going;
     hunt->progress = true;

@@ -128,6 +128,14 @@ static void deoptimize(struct sim_vm_thread *vm, const struct sim_code_event *ev
     end_occasion(vm, &occasion);
 }
 
+/* A real VM publishes its code to the isolate's other threads before they run it. */
+static void publish_code(const struct run_isolate *isolate, uint32_t thread_count)
+{
+    for (uint32_t i = 0; thread_count > 1 && i < thread_count; i++)
+        if (isolate->threads[i].vm)
+            sim_thread_share_view(isolate->threads[i].vm->os);
+}
+
 static void code(struct sim_vm_thread *vm, const struct sim_code_event *event)
 {
     EMIT(EVENT_CODE, .thread = vm->data, .code = event);
@@ -137,6 +145,7 @@ static void code(struct sim_vm_thread *vm, const struct sim_code_event *event)
         deoptimize(vm, event);
     else
         (void)ASK(code_event, shown(vm), event);
+    publish_code(isolate_of(vm), vm->isolate->script->thread_count);
 }
 
 static void c_code(const struct sim_code *code)

@@ -28,7 +28,10 @@ struct run_request {
     size_t (*choose)(void *chooser, const struct sim_choice *choice); /* optional */
     void *chooser;
     struct sim_tally *tally;
-    bool block_points;
+    bool block_points, weak_memory; /* these are as in struct sim_os_config */
+    enum sim_sharing access_points;
+    const struct sim_sites *sites;
+    struct sim_sites *learned;
     uint64_t refuse_resource;
 };
 

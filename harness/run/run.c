@@ -81,6 +81,10 @@ static void simulate(const struct run *run, const struct run_request *request, s
                                    .chooser = request->chooser,
                                    .tally = request->tally,
                                    .block_points = request->block_points,
+                                   .weak_memory = request->weak_memory,
+                                   .access_points = request->access_points,
+                                   .sites = request->sites,
+                                   .learned = request->learned,
                                    .refuse_resource = request->refuse_resource};
     struct sim_os_result os;
 

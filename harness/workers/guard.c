@@ -131,7 +131,7 @@ static void on_watchdog(int signal, siginfo_t *info, void *context)
 {
     uint64_t pulse = guard.waiting ? 0 : sim_os_pulse();
 
-    (void)signal, (void)info;
+    (void)signal;
     guard.still_looks = pulse != 0 && pulse == guard.pulse ? guard.still_looks + 1 : 0;
     guard.pulse = pulse;
     if (pulse != 0)
@@ -139,7 +139,10 @@ static void on_watchdog(int signal, siginfo_t *info, void *context)
     if (guard.still_looks == LOOKS_PER_HANG) {
         if (guard.hung)
             *guard.hung = true;
-        report("hang", "a thread loops or blocks outside the simulator's sight");
+        report("hang",
+               "a thread loops or blocks outside the simulator's sight, as in prebuilt code");
+        if (!guard.skips_reports)
+            report_instruction(info, context);
         _exit(1);
     }
 }

@@ -136,7 +136,9 @@ static const struct link_map *object_at(uintptr_t address, Dl_info *info)
     return dladdr1((void *)address, info, (void **)&object, RTLD_DL_LINKMAP) ? object : NULL;
 }
 
-static void look_up(uintptr_t address, bool (*passed_over)(const char *), char *out, size_t size)
+/* Returns the place that is shown, or "". */
+static const char *look_up(uintptr_t address, bool (*passed_over)(const char *), char *out,
+                           size_t size)
 {
     static struct answer answer; /* too large for the stack of a crash's handler */
     Dl_info info;
@@ -146,7 +148,7 @@ static void look_up(uintptr_t address, bool (*passed_over)(const char *), char *
     *out = '\0';
     if (!helper || helper->pid <= 0 ||
         !ask(helper->fd, address - object->l_addr, passed_over, &answer))
-        return;
+        return "";
 
     const char *place = basename(answer.shown.place);
 
@@ -156,6 +158,14 @@ static void look_up(uintptr_t address, bool (*passed_over)(const char *), char *
     /* In a stripped library addr2line names the nearest export, even if that ends earlier. */
     else if (*object->l_name && (info.dli_sname || *place != '?'))
         snprintf(out, size, "%s %s", answer.shown.function, basename(object->l_name));
+    return answer.shown.place;
+}
+
+bool source_is_in_system_header(uintptr_t address)
+{
+    char unused[1];
+
+    return in_system_header(look_up(address, in_system_header, unused, sizeof unused));
 }
 
 void source_line_of(uintptr_t address, char *out, size_t size)

@@ -3,6 +3,7 @@
 #ifndef HARNESS_SOURCE_LINES_H
 #define HARNESS_SOURCE_LINES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,6 +15,9 @@ enum {
  * symbol, or else "". A helper that was inlined from a header gives "HELPER in CALLER FILE:LINE",
  * with the line of the call. */
 void source_line_of(uintptr_t address, char *out, size_t size);
+/* Says whether an instruction belongs to a function that a system header defines, such as a method
+ * of std::atomic that was not inlined. */
+bool source_is_in_system_header(uintptr_t address);
 /* Ends each addr2line that those started. */
 void source_lines_close(void);
 /* The same for one call, start to end, but only the system's headers are passed over. With no line

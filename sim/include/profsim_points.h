@@ -1,18 +1,71 @@
 /* Force-included into the profiler under test (-include), so that a hunt can switch threads or
- * deliver a signal before each C11 atomic operation. The operations themselves are unchanged.
+ * deliver a signal before each atomic operation. The operations themselves are unchanged.
  *
- * Operands are evaluated before the point, since they may hold atomic operations of their own:
- * atomic_store(p, atomic_load(p) + 1) must be open to a switch between the two. */
+ * Code that is instrumented, as profsim's flags have it unless AddressSanitizer is on, needs none
+ * of this: the compiler's own calls tell the simulator more. */
 #ifndef PROFSIM_POINTS_H
 #define PROFSIM_POINTS_H
 
-#if !defined(__cplusplus) && !defined(__ASSEMBLER__)
+#if defined(__SANITIZE_THREAD__)
+#define PROFSIM_INSTRUMENTED
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define PROFSIM_INSTRUMENTED
+#endif
+#endif
+
+#if defined(__ASSEMBLER__)
+
+#elif defined(PROFSIM_INSTRUMENTED)
+
+#if !defined(__clang__) && __GNUC__ >= 11
+#pragma GCC diagnostic ignored "-Wtsan" /* It says that fences are not modelled, but they are. */
+#endif
+#ifndef __cplusplus
+#include <stdatomic.h>
+#endif
+
+#else
 
 #pragma GCC system_header
+
+#ifdef __cplusplus
+extern "C" void profsim_atomic_point(const char *operation);
+
+/* std::atomic comes down to these builtins. A macro is not expanded inside itself. */
+#define PROFSIM_BEFORE(name, builtin) (profsim_atomic_point("atomic_" name), builtin)
+#define __atomic_load(...) PROFSIM_BEFORE("load", __atomic_load(__VA_ARGS__))
+#define __atomic_load_n(...) PROFSIM_BEFORE("load", __atomic_load_n(__VA_ARGS__))
+#define __atomic_store(...) PROFSIM_BEFORE("store", __atomic_store(__VA_ARGS__))
+#define __atomic_store_n(...) PROFSIM_BEFORE("store", __atomic_store_n(__VA_ARGS__))
+#define __atomic_exchange(...) PROFSIM_BEFORE("exchange", __atomic_exchange(__VA_ARGS__))
+#define __atomic_exchange_n(...) PROFSIM_BEFORE("exchange", __atomic_exchange_n(__VA_ARGS__))
+#define __atomic_compare_exchange(...) \
+    PROFSIM_BEFORE("compare_exchange", __atomic_compare_exchange(__VA_ARGS__))
+#define __atomic_compare_exchange_n(...) \
+    PROFSIM_BEFORE("compare_exchange", __atomic_compare_exchange_n(__VA_ARGS__))
+#define __atomic_fetch_add(...) PROFSIM_BEFORE("fetch_add", __atomic_fetch_add(__VA_ARGS__))
+#define __atomic_fetch_sub(...) PROFSIM_BEFORE("fetch_sub", __atomic_fetch_sub(__VA_ARGS__))
+#define __atomic_fetch_and(...) PROFSIM_BEFORE("fetch_and", __atomic_fetch_and(__VA_ARGS__))
+#define __atomic_fetch_or(...) PROFSIM_BEFORE("fetch_or", __atomic_fetch_or(__VA_ARGS__))
+#define __atomic_fetch_xor(...) PROFSIM_BEFORE("fetch_xor", __atomic_fetch_xor(__VA_ARGS__))
+#define __atomic_add_fetch(...) PROFSIM_BEFORE("add_fetch", __atomic_add_fetch(__VA_ARGS__))
+#define __atomic_sub_fetch(...) PROFSIM_BEFORE("sub_fetch", __atomic_sub_fetch(__VA_ARGS__))
+#define __atomic_and_fetch(...) PROFSIM_BEFORE("and_fetch", __atomic_and_fetch(__VA_ARGS__))
+#define __atomic_or_fetch(...) PROFSIM_BEFORE("or_fetch", __atomic_or_fetch(__VA_ARGS__))
+#define __atomic_xor_fetch(...) PROFSIM_BEFORE("xor_fetch", __atomic_xor_fetch(__VA_ARGS__))
+#define __atomic_test_and_set(...) \
+    PROFSIM_BEFORE("test_and_set", __atomic_test_and_set(__VA_ARGS__))
+#define __atomic_clear(...) PROFSIM_BEFORE("clear", __atomic_clear(__VA_ARGS__))
+
+#else
 
 #include <stdatomic.h>
 
 void profsim_atomic_point(const char *operation);
+
+/* Operands are evaluated before the point, since they may hold atomic operations of their own:
+ * atomic_store(p, atomic_load(p) + 1) must be open to a switch between the two. */
 
 /* A macro cannot be defined in terms of its old self, so these go to the compiler's builtins. */
 #ifdef __clang__
@@ -120,5 +173,6 @@ void profsim_atomic_point(const char *operation);
     atomic_flag_test_and_set_explicit(__VA_ARGS__, __ATOMIC_SEQ_CST)
 #define atomic_flag_clear(...) atomic_flag_clear_explicit(__VA_ARGS__, __ATOMIC_SEQ_CST)
 
+#endif
 #endif
 #endif

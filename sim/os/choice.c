@@ -51,7 +51,7 @@ static void begin_with_self(struct option_list *list)
 }
 
 static struct sim_option ask(const struct option_list *list, const struct sim_place *place,
-                             bool spinning)
+                             const struct sim_load *load, bool spinning)
 {
     struct sim_thread *self = sim_kernel.current;
 
@@ -66,7 +66,11 @@ static struct sim_option ask(const struct option_list *list, const struct sim_pl
                                 .spinning = spinning,
                                 .options = list->options,
                                 .count = list->count,
+                                .load = load,
                                 .cut = list->cut};
+
+    if (place->point >= SIM_AT_ACCESS)
+        choice.minor = load ? sim_kernel.loads : sim_kernel.accesses;
     sim_kernel.in_callback = true;
     size_t chosen = sim_kernel.config.choose(sim_kernel.config.chooser, &choice);
     sim_kernel.in_callback = false;
@@ -83,7 +87,7 @@ struct sim_option sim_choose_running(const struct sim_place *place)
     add_others(&list, true);
     if (sim_timer_driven_by(sim_kernel.current))
         add(&list, SIM_EXPIRE, sim_kernel.current, true);
-    return ask(&list, place, false);
+    return ask(&list, place, NULL, false);
 }
 
 struct sim_option sim_choose_resuming(const struct sim_place *place)
@@ -91,7 +95,7 @@ struct sim_option sim_choose_resuming(const struct sim_place *place)
     struct option_list list;
 
     begin_with_self(&list);
-    return ask(&list, place, false);
+    return ask(&list, place, NULL, false);
 }
 
 struct sim_option sim_choose_next(const struct sim_place *place, const struct sim_wait *wait)
@@ -105,5 +109,15 @@ struct sim_option sim_choose_next(const struct sim_place *place, const struct si
         add(&list, SIM_SPURIOUS, self, true);
     if (wait && wait->interrupted_by)
         add(&list, SIM_INTERRUPT, self, true);
-    return ask(&list, place, self->state == SIM_RUNNING);
+    return ask(&list, place, NULL, self->state == SIM_RUNNING);
+}
+
+size_t sim_choose_store(const struct sim_load *load, size_t count, const void *site)
+{
+    struct option_list list = {.count = count};
+
+    static_assert(SIM_STORES_KEPT <= SIM_COUNT(list.options), "there is room");
+    for (uint32_t age = 0; age < count; age++)
+        list.options[age] = (struct sim_option){SIM_STALE, sim_kernel.current, age, age > 0};
+    return ask(&list, &(struct sim_place){SIM_AT_LOAD, "atomic_load", site}, load, false).thread_id;
 }

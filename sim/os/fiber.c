@@ -1,5 +1,6 @@
 #include "fiber.h"
 
+#include "accesses.h"
 #include "cpu.h"
 #include "pages.h"
 #include "sanitizers.h"
@@ -143,6 +144,11 @@ SIM_UNSANITIZED void sim_fiber_declare_stack(char *low, size_t bytes)
 #endif
 }
 
+bool sim_fiber_holds(uintptr_t address)
+{
+    return address - (uintptr_t)running->stack < running->stack_bytes;
+}
+
 bool sim_fiber_is_full(uintptr_t sp)
 {
     return sp - ((uintptr_t)running->stack - GUARD_BYTES) < (uintptr_t)2 * GUARD_BYTES;
@@ -150,6 +156,9 @@ bool sim_fiber_is_full(uintptr_t sp)
 
 void sim_fiber_exit(struct sim_fiber *to)
 {
+    sim_accesses_forget(running->stack, running->stack_bytes);
+    if (running->thread_pointer == running->tls.pointer)
+        sim_tls_forget(&running->tls);
     exited = running;
     sim_fiber_switch(to);
 }
@@ -224,6 +233,6 @@ struct sim_fiber *sim_fibers_begin(void)
 
 void sim_fibers_end(void)
 {
-    SIM_ACQUIRE(&caller);
+    SIM_TSAN_TELL(__tsan_acquire, &caller);
     sim_tsan_watch();
 }

@@ -20,6 +20,7 @@ void sim_fiber_set_name(struct sim_fiber *fiber, const char *name);
 void sim_fiber_switch(struct sim_fiber *to);
 /* Tells AddressSanitizer that the running fiber is on another stack, or with NULL on its own. */
 void sim_fiber_declare_stack(char *low, size_t bytes);
+bool sim_fiber_holds(uintptr_t address); /* on the running one's stack */
 /* Says whether the running fiber, with this stack pointer, has no room for a handler. */
 bool sim_fiber_is_full(uintptr_t sp);
 /* The last switch of the running fiber, which goes back to the pool. */

@@ -1,5 +1,6 @@
 #include "heap.h"
 
+#include "accesses.h"
 #include "mode.h"
 #include "sim/map.h"
 #include "sim/memory.h"
@@ -69,6 +70,7 @@ struct sim_block sim_heap_untrack(const void *address)
     blocks.items[*position - 1] = last;
     *position_of(last.address) = *position;
     *position = 0;
+    sim_accesses_forget(block.address, block.bytes);
     return block;
 }
 

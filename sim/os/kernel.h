@@ -21,6 +21,10 @@ struct sim_kernel {
     uint64_t resources;
     bool resources_withheld;
 
+    bool tracks_order; /* weak.c hears of what orders memory */
+    /* The minor points since the last other one. So many accesses need not be looked at. */
+    uint32_t accesses, loads, accesses_unseen;
+
     /* Signs that the run gets nowhere. */
     size_t passing_time;      /* threads inside sim_spend or sim_sleep */
     uint64_t stalled_firings; /* alarms since there was one of those, or a step */

@@ -128,7 +128,7 @@ wrapped_calls = unmodelled_calls + '''
   backtrace_symbols __cxa_demangle
   __cxa_guard_acquire __cxa_guard_release __cxa_guard_abort
   __cxa_thread_atexit __cxa_thread_atexit_impl
-  dlopen dlclose dlsym dlvsym flockfile ftrylockfile funlockfile
+  munmap dlopen dlclose dlsym dlvsym flockfile ftrylockfile funlockfile
 '''.split()
 
 foreach array : ['nw', 'na']
@@ -144,6 +144,18 @@ foreach array : ['dl', 'da']
 endforeach
 
 simulated_or_refused_calls = wrapped_calls
+# With ThreadSanitizer linked, its atomic operations are wrapped. Otherwise they are ours.
+sanitizers = get_option('b_sanitize')
+if sanitizers.contains('thread')
+  wrapped_calls += ['__tsan_atomic_thread_fence', '__tsan_atomic_signal_fence']
+  foreach bits : ['8', '16', '32', '64', '128']
+    foreach name : '''load store exchange fetch_add fetch_sub fetch_and fetch_or fetch_xor fetch_nand
+        compare_exchange_val compare_exchange_strong compare_exchange_weak'''.split()
+      wrapped_calls += '__tsan_atomic' + bits + '_' + name
+    endforeach
+  endforeach
+endif
+
 unsafe_rows = []
 foreach kind, names : unsafe_calls
   wrapped_calls += names.split()
@@ -160,7 +172,13 @@ point_args = ['-gdwarf-4', '-fno-optimize-sibling-calls']
 if get_option('block_points')
   point_args += '-fsanitize-coverage=trace-pc'
 endif
-guest_args = ['-include', meson.project_source_root() / 'sim/include/profsim_points.h'] + point_args
+guest_args = ['-include', meson.project_source_root() / 'sim/include/profsim_points.h']
+# Given this way, the option instruments the code but links no runtime, with gcc and clang alike.
+if sanitizers == 'none' or sanitizers == 'undefined'
+  point_args += '-Wp,-fsanitize=thread'
+  guest_args += cc.get_id() == 'gcc' ? '--param=tsan-instrument-func-entry-exit=0' : []
+endif
+guest_args += point_args
 
 configure_file(output: 'unmodelled_calls.h',
   configuration: {'SIM_UNMODELLED_CALLS(X)': 'X(' + ') X('.join(unmodelled_calls) + ')'})
@@ -183,6 +201,7 @@ sim_os_lib = static_library('simos',
   'alarm.c', 'choice.c', 'clock.c', 'cpu_x86_64.c', 'event.c', 'fiber.c', 'heap.c', 'mode.c',
   'pages.c', 'pending.c', 'point.c', 'roster.c', 'run.c', 'scheduler.c', 'signals.c', 'thread.c',
   'timer.c', 'wait.c',
+  'accesses.c', 'atomics.c', 'shadow.c', 'sharing.c', 'weak.c',
   'escapes.c', 'faults.c', 'libraries.c', 'tls.c',
   'handler.c', 'posix/jumps.c', 'posix/signal_waits.c',
   'posix/adoption.c', 'posix/descriptors.c', 'posix/folders.c', 'posix/paths.c', 'posix/polling.c',

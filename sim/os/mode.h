@@ -5,6 +5,7 @@
 #include "cpu.h"
 #include "sanitizers.h"
 #include "thread.h"
+#include "weak.h"
 
 enum sim_mode {
     SIM_OUTSIDE,

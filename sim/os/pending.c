@@ -6,6 +6,7 @@
 #include "signals.h"
 #include "sim/random.h"
 #include "timer.h"
+#include "weak.h"
 
 #include <limits.h>
 #include <string.h>
@@ -290,7 +291,7 @@ void sim_raise(struct sim_thread *target, int signal, const struct sim_origin *o
 
 void sim_pending_release(struct sim_thread *target)
 {
-    SIM_RELEASE(pending_of(target));
+    SIM_WEAK(release, pending_of(target)); /* ThreadSanitizer knows of no such order. */
 }
 
 struct sim_origin sim_origin_of_call(int code)
@@ -345,7 +346,7 @@ void sim_pending_take(uint64_t set, siginfo_t *info)
 
     set &= pending->arrived;
     take(pending, sim_lowest_signal(set & SYNCHRONOUS ? set & SYNCHRONOUS : set), info);
-    SIM_ACQUIRE(pending);
+    SIM_WEAK(acquire, pending);
 }
 
 uint64_t sim_pending_set(const struct sim_thread *thread)

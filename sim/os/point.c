@@ -29,12 +29,9 @@ void sim_point_resume(const struct sim_place *place)
         move_signals(self, sim_kernel.config.choose ? sim_choose_resuming(place).move : SIM_RUN);
 }
 
-static void go_on(struct sim_thread *self, const struct sim_place *place)
+static void make_move(struct sim_thread *self, const struct sim_place *place,
+                      struct sim_option option)
 {
-    struct sim_option option = {.move = SIM_RUN, .thread = self};
-
-    if (sim_kernel.config.choose && !sim_choice_skip(self, place->point, place->what))
-        option = sim_choose_running(place);
     if (option.move == SIM_EXPIRE) {
         sim_timer_expire(sim_timer_driven_by(self));
         sim_point_resume(place);
@@ -49,6 +46,15 @@ static void go_on(struct sim_thread *self, const struct sim_place *place)
     if (next)
         sim_preempt(next);
     sim_point_resume(place);
+}
+
+static void go_on(struct sim_thread *self, const struct sim_place *place)
+{
+    struct sim_option option = {.move = SIM_RUN, .thread = self};
+
+    if (sim_kernel.config.choose && !sim_choice_skip(self, place->point, place->what))
+        option = sim_choose_running(place);
+    make_move(self, place, option);
 }
 
 /* A spin takes time on a real machine, so the clock moves on unless another thread has work. */
@@ -86,6 +92,7 @@ void sim_point_pass(const struct sim_place *place)
 
     if (sim_kernel.in_callback)
         return;
+    sim_kernel.accesses = 0;
     if (++self->spin_points >= self->spin_limit)
         end_turn(self, place);
     else
@@ -100,13 +107,7 @@ void sim_point_yield(const struct sim_place *place)
     end_turn(sim_kernel.current, place);
 }
 
-/* Passes the point, if nothing can happen at it. */
-static inline bool pass_quietly(struct sim_thread *self, enum sim_point point, const char *what)
-{
-    return sim_kernel.config.choose ? sim_choice_skip(self, point, what) : !sim_signals_open(self);
-}
-
-/* This and pass_as_host are not inlined, so that an uneventful point needs no stack frame. */
+/* This is not inlined, so that an uneventful point needs no stack frame. */
 __attribute__((noinline)) static void take_step(struct sim_thread *self, const char *what)
 {
     bool was_guest = sim_host_enter();
@@ -121,38 +122,45 @@ void sim_step(const char *what)
 
     sim_pulse_beat();
     sim_spin_reset(self);
-    sim_kernel.stalled_firings = sim_kernel.stalled_waits = 0;
-    if (!sim_kernel.in_callback && !pass_quietly(self, SIM_AT_STEP, what))
+    sim_kernel.stalled_firings = sim_kernel.stalled_waits = sim_kernel.accesses = 0;
+    if (!sim_kernel.in_callback && !sim_point_pass_quietly(self, SIM_AT_STEP, what))
         take_step(self, what);
 }
 
-__attribute__((noinline)) static void pass_as_host(enum sim_point point, const char *what,
-                                                   const void *site)
+void sim_point_pass_as_host(enum sim_point point, const char *what, const void *site)
 {
     sim_to_host();
     sim_point_pass(&(struct sim_place){point, what, site});
     sim_to_guest();
 }
 
-static inline void pass_from_guest(enum sim_point point, const char *what, const void *site)
+/* Unless the chooser deviates, the run goes on exactly as if this had been no point. */
+void sim_point_at_access(const char *what, const void *site)
 {
     struct sim_thread *self = sim_kernel.current;
+    struct sim_place place = {SIM_AT_ACCESS, what, site};
 
-    if (self->spin_points + 1 >= self->spin_limit || !pass_quietly(self, point, what))
-        pass_as_host(point, what, site);
-    else
-        self->spin_points++;
+    if (sim_choice_skip(self, SIM_AT_ACCESS, what))
+        return;
+    sim_to_host();
+
+    struct sim_option option = sim_choose_running(&place);
+
+    place.point = SIM_AT_CALL; /* What follows from a deviation does count. */
+    if (option.preempts)
+        make_move(self, &place, option);
+    sim_to_guest();
 }
 
 void profsim_atomic_point(const char *operation)
 {
     if (sim_mode == SIM_GUEST)
-        pass_from_guest(SIM_AT_ATOMIC, operation, __builtin_return_address(0));
+        sim_point_from_guest(SIM_AT_ATOMIC, operation, __builtin_return_address(0));
 }
 
 /* Weak, since libFuzzer brings its own. */
 __attribute__((weak)) void __sanitizer_cov_trace_pc(void)
 {
     if (sim_mode == SIM_GUEST && sim_kernel.config.block_points)
-        pass_from_guest(SIM_AT_BLOCK, "a basic block", __builtin_return_address(0));
+        sim_point_from_guest(SIM_AT_BLOCK, "a basic block", __builtin_return_address(0));
 }

@@ -15,6 +15,29 @@ void sim_point_yield(const struct sim_place *place);
 /* For a thread that has the CPU back and a signal due: takes it, unless a chooser delays it. */
 void sim_point_resume(const struct sim_place *place);
 
+/* These are called in guest mode. The first is the slow half of sim_point_from_guest. */
+void sim_point_pass_as_host(enum sim_point point, const char *what, const void *site);
+void sim_point_at_access(const char *what, const void *site);
+
+/* Passes the point, if nothing can happen at it. */
+static inline bool sim_point_pass_quietly(struct sim_thread *self, enum sim_point point,
+                                          const char *what)
+{
+    return sim_kernel.config.choose ? sim_choice_skip(self, point, what) : !sim_signals_open(self);
+}
+
+static inline void sim_point_from_guest(enum sim_point point, const char *what, const void *site)
+{
+    struct sim_thread *self = sim_kernel.current;
+
+    if (self->spin_points + 1 >= self->spin_limit || !sim_point_pass_quietly(self, point, what)) {
+        sim_point_pass_as_host(point, what, site);
+    } else {
+        self->spin_points++;
+        sim_kernel.accesses = 0;
+    }
+}
+
 /* The thread has got somewhere. */
 static inline void sim_spin_reset(struct sim_thread *thread)
 {

@@ -1,3 +1,4 @@
+#include "accesses.h"
 #include "alarm.h"
 #include "escapes.h"
 #include "faults.h"
@@ -57,6 +58,7 @@ static void finish(struct sim_os_result *result)
                                      .end_ns = sim_kernel.now_ns,
                                      .resources = sim_kernel.resources};
     sim_descriptors_finish(result);
+    sim_accesses_finish();
     sim_alarms_reset();
     sim_pending_finish(result);
     sim_signals_finish(result);
@@ -81,6 +83,7 @@ void sim_os_run(const struct sim_os_config *config, void (*main)(void *), void *
     sim_libraries_redirect();
     sim_kernel = (struct sim_kernel){.config = *config, .caller = sim_fibers_begin()};
     sim_mode = SIM_HOST;
+    sim_accesses_begin();
     sim_signals_begin();
     sim_faults_begin();
     sim_escapes_begin();

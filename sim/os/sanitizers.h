@@ -52,9 +52,6 @@ static inline void sim_tsan_watch(void)
 #define SIM_TSAN_TELL(function, address) \
     ((void)(address)SIM_IF_TSAN(, sim_tsan_watch(), function(address), sim_tsan_ignore()))
 
-/* Whatever came before a release happens before whatever follows an acquire of the same address. */
-#define SIM_RELEASE(address) SIM_TSAN_TELL(__tsan_release, address)
-#define SIM_ACQUIRE(address) SIM_TSAN_TELL(__tsan_acquire, address)
 /* To use a mutex or the like is to read it, and to make or destroy one is to write it. */
 #define SIM_NOTE_READ(address) SIM_TSAN_TELL(__tsan_read1, address)
 #define SIM_NOTE_WRITE(address) SIM_TSAN_TELL(__tsan_write1, address)

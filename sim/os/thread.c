@@ -64,6 +64,7 @@ static struct sim_thread *launch(struct sim_thread *thread, size_t stack_bytes, 
     thread->fiber = sim_fiber_create(run_thread);
     sim_fiber_set_name(thread->fiber, thread->name);
     sim_spin_reset(thread);
+    SIM_WEAK(add_thread, thread);
     SIM_RELEASE(&thread->argument);
     sim_list_append(&sim_kernel.living, &thread->in_living);
     sim_make_ready(thread);
@@ -131,6 +132,7 @@ void sim_thread_end(void)
     sim_pending_discard_thread(self);
     sim_emit_text(SIM_THREAD_ENDED, NULL);
     SIM_RELEASE(&self->result);
+    SIM_WEAK(remove_thread, self);
     sim_wake_all(&self->joiners);
     sim_kernel.main_ended |= self->id == 0;
     let_go_if_gone(self);

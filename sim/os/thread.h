@@ -62,6 +62,7 @@ struct sim_thread {
     struct sim_cpu cpu;
     struct sim_clock clock;
     size_t busy_index;
+    int lane; /* in weak.c */
     int guest_errno, *errno_at;
     unsigned statics_begun; /* a function's or a library's, which it is initialising */
     struct sim_scheduling {

@@ -1,5 +1,6 @@
 #include "tls.h"
 
+#include "accesses.h"
 #include "cpu.h"
 #include "pages.h"
 #include "sanitizers.h"
@@ -101,6 +102,11 @@ void sim_tls_begin(struct sim_tls *tls)
     if (!tls->used)
         uselocale(LC_GLOBAL_LOCALE); /* which sets up the tables of <ctype.h> */
     tls->used = true;
+}
+
+void sim_tls_forget(const struct sim_tls *tls)
+{
+    sim_accesses_forget(tls->pointer - below_bytes, below_bytes);
 }
 
 void sim_tls_copy_variable(const struct sim_tls *tls, const void *value)

@@ -17,6 +17,8 @@ char *sim_tls_real_pointer(void);
 void sim_tls_renew(struct sim_tls *tls);
 /* Call it once the thread pointer has been loaded, before any other function of the C library. */
 void sim_tls_begin(struct sim_tls *tls);
+/* Its thread has ended. */
+void sim_tls_forget(const struct sim_tls *tls);
 /* Copies the real thread's one variable that holds this value. */
 void sim_tls_copy_variable(const struct sim_tls *tls, const void *value);
 /* For a library that has just been loaded: the loader has prepared only the real thread. */

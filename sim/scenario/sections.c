@@ -69,6 +69,8 @@ static const struct sim_key hunt_keys[] = {
     {"runs", "The most runs.", NUMBER(1, 1000000000, 2000), TO(hunt.runs)},
     {"blocks", "Basic blocks are points too, in a build that has them.", BOOLEAN(false),
      TO(hunt.blocks)},
+    {"memory", "With c11, an atomic load may see an older store.", ONE_OF("c11", "sc"),
+     TO(hunt.sequential)},
     {"faults", "Injects spurious wake-ups, EINTR and refused resources.", BOOLEAN(true),
      TO(hunt.injects)},
     {"token", "A schedule to replay in place of the hunt.", NAME("a token"), TO(hunt.token),

@@ -41,7 +41,9 @@ void batch_free(struct batch *batch)
 
 struct plan batch_plan(const struct batch *batch)
 {
-    return (struct plan){.blocks = batch->target.blocks, .injects = batch->target.injects};
+    return (struct plan){.blocks = batch->target.blocks,
+                         .injects = batch->target.injects,
+                         .weak_memory = batch->target.weak_memory};
 }
 
 void batch_set_scenario(struct batch *batch, const struct sim_scenario *scenario)

@@ -11,7 +11,7 @@ struct hunt_target {
     const struct sim_scenario *scenario;
     const struct profsim_adapter *adapter;
     uint64_t seed;
-    bool blocks, injects;
+    bool blocks, injects, weak_memory;
     check_set passed_over; /* endings that do not count, so that the batch goes on */
     check_set last_resort; /* checks that count only if no other does */
 };
@@ -52,6 +52,7 @@ struct batch_shared {
     bool hung;
     bool spoiled; /* a run that was passed over has left the process unfit for another */
     struct run_record last;
+    struct sim_sites learned;
     struct recorded_choices choices;
     size_t record_count, record_capacity;
     struct run_record records[];

@@ -7,6 +7,21 @@ bool option_injects_failure(const struct sim_option *option)
     return option->move == SIM_SPURIOUS || option->move == SIM_INTERRUPT;
 }
 
+/* A script says for itself which minor points it needs. */
+static void script_begin(struct chooser *chooser)
+{
+    const struct schedule *script = chooser->plan.script;
+
+    if (chooser->plan.sites)
+        chooser->access_points = SIM_RACING_ACCESS;
+    for (size_t i = 0; script && i < script->count; i++) {
+        if (script->deviations[i].minor && script->deviations[i].move == SIM_STALE)
+            chooser->plan.weak_memory = true;
+        else if (script->deviations[i].minor)
+            chooser->access_points = SIM_ANY_ACCESS;
+    }
+}
+
 void chooser_begin(struct chooser *chooser, const struct plan *plan,
                    struct recorded_choices *choices)
 {
@@ -20,6 +35,8 @@ void chooser_begin(struct chooser *chooser, const struct plan *plan,
         chance_begin(chooser);
     else if (plan->method == BY_PRIORITY)
         priority_begin(chooser);
+    else
+        script_begin(chooser);
 }
 
 void chooser_begin_replay(struct chooser *chooser, const struct schedule *schedule,
@@ -37,6 +54,10 @@ void chooser_steer(struct chooser *chooser, struct run_request *request)
     request->chooser = chooser;
     request->tally = &chooser->choices->tally;
     request->block_points = chooser->plan.blocks;
+    request->weak_memory = chooser->plan.weak_memory;
+    request->access_points = chooser->access_points;
+    request->sites = chooser->plan.sites;
+    request->learned = chooser->plan.learned;
     request->refuse_resource = chooser->plan.refused;
 }
 
@@ -52,9 +73,16 @@ static size_t option_for(const struct deviation *deviation, const struct sim_cho
         return deviation->move < choice->count ? deviation->move : 0;
     for (size_t i = 1; i < choice->count; i++)
         if (choice->options[i].move == deviation->move &&
-            (deviation->move != SIM_RUN || choice->options[i].thread_id == deviation->target))
+            ((deviation->move != SIM_RUN && deviation->move != SIM_STALE) ||
+             choice->options[i].thread_id == deviation->target))
             return i;
     return 0;
+}
+
+static bool is_at_minor(const struct deviation *deviation, const struct sim_choice *choice)
+{
+    return deviation->minor == choice->minor &&
+           (deviation->move == SIM_STALE) == (choice->point == SIM_AT_LOAD);
 }
 
 static const struct deviation *next_in_script(const struct chooser *chooser)
@@ -71,10 +99,17 @@ static size_t follow_script(struct chooser *chooser, const struct sim_choice *ch
     const struct deviation *deviation = next_in_script(chooser);
     struct recorded_choices *choices = chooser->choices;
 
-    if (!deviation || deviation->point != choices->tally.point_count)
+    if (!deviation)
         return 0;
 
-    size_t option = option_for(deviation, choice);
+    uint64_t point = deviation->target == BY_OPTION_NUMBER ? sim_tally_all_points(&choices->tally)
+                                                           : choices->tally.point_count;
+    if (point < deviation->point ||
+        (point == deviation->point && deviation->target != BY_OPTION_NUMBER &&
+         !is_at_minor(deviation, choice)))
+        return 0;
+
+    size_t option = point == deviation->point ? option_for(deviation, choice) : 0;
     if (!option ||
         (deviation->target != BY_OPTION_NUMBER && deviation->fingerprint != fingerprint(choices))) {
         choices->misfit = choices->tally.point_count;
@@ -93,7 +128,7 @@ static size_t follow_loosely(struct chooser *chooser, const struct sim_choice *c
         const struct deviation *deviation = &script->deviations[i];
 
         if (deviation->thread == choice->thread_id &&
-            deviation->thread_point == choice->thread_point) {
+            deviation->thread_point == choice->thread_point && is_at_minor(deviation, choice)) {
             chooser->next += i == chooser->next;
             return option_for(deviation, choice);
         }
@@ -121,6 +156,7 @@ static void record(struct recorded_choices *choices, const struct sim_choice *ch
 {
     choices->made.deviations[choices->made.count] = (struct deviation){
         .point = choices->tally.point_count,
+        .minor = choice->minor,
         .move = choice->options[option].move,
         .target = choice->options[option].thread_id,
         .fingerprint = fingerprint(choices),
@@ -128,7 +164,7 @@ static void record(struct recorded_choices *choices, const struct sim_choice *ch
         .thread_point = choice->thread_point,
     };
     choices->made.count++;
-    sim_tally_mix(&choices->tally, option);
+    sim_tally_mix(&choices->tally, option + ((uint64_t)choice->minor << 8));
 }
 
 size_t chooser_choose(void *data, const struct sim_choice *choice)
@@ -137,8 +173,9 @@ size_t chooser_choose(void *data, const struct sim_choice *choice)
     struct recorded_choices *choices = chooser->choices;
     size_t option = 0;
 
-    if (choices->tally.point_count <= choices->offer_capacity)
-        choices->offers[choices->tally.point_count - 1] = alternatives_at(chooser, choice);
+    if (sim_tally_all_points(&choices->tally) <= choices->offer_capacity)
+        choices->offers[sim_tally_all_points(&choices->tally) - 1] =
+            alternatives_at(chooser, choice);
 
     switch (chooser->plan.method) {
     case BY_SCRIPT:
@@ -148,10 +185,10 @@ size_t chooser_choose(void *data, const struct sim_choice *choice)
         option = follow_loosely(chooser, choice);
         break;
     case BY_CHANCE:
-        option = chance_choose(chooser, choice);
+        option = (choice->load ? stale_choose : chance_choose)(chooser, choice);
         break;
     case BY_PRIORITY:
-        option = priority_choose(chooser, choice);
+        option = (choice->load ? stale_choose : priority_choose)(chooser, choice);
         break;
     }
     /* Every run ends on the default schedule, which is fair. */

@@ -21,8 +21,11 @@ enum method {
 struct plan {
     enum method method;
     const struct schedule *script; /* NULL is the default schedule */
-    bool blocks, injects;
+    bool blocks, injects, weak_memory;
     uint64_t refused;
+
+    const struct sim_sites *sites; /* without them, only a script has points at plain accesses */
+    struct sim_sites *learned;     /* optional */
 
     struct sim_random random;
     uint64_t points[SIM_POINT_COUNT]; /* on the default schedule */
@@ -51,6 +54,9 @@ struct chooser {
     struct recorded_choices *choices;
     size_t next; /* in the script */
 
+    enum sim_sharing access_points;
+    uint64_t stale_odds; /* one load in so many is stale, of those that may be; 0 for none */
+
     /* BY_CHANCE */
     uint64_t mean_gap;
     uint64_t mean_hold; /* the points for which a signal is held back; 0 in most runs */
@@ -62,7 +68,8 @@ struct chooser {
     unsigned clock_credit;
 };
 
-/* A script's deviation with this target takes option number `move`, whatever that is. */
+/* A script's deviation with this target takes option number `move`, whatever that is. Its `point`
+ * counts the minor ones too. */
 #define BY_OPTION_NUMBER UINT32_MAX
 
 void chooser_begin(struct chooser *chooser, const struct plan *plan,
@@ -81,6 +88,7 @@ void chooser_end(struct chooser *chooser);
 bool option_injects_failure(const struct sim_option *option);
 
 /* strategies.c */
+size_t stale_choose(struct chooser *chooser, const struct sim_choice *choice);
 void chance_begin(struct chooser *chooser);
 size_t chance_choose(struct chooser *chooser, const struct sim_choice *choice);
 void priority_begin(struct chooser *chooser);

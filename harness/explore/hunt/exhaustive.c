@@ -9,6 +9,7 @@
 struct search {
     struct batch *batch;
     struct schedule path;
+    struct default_run default_run;
 };
 
 static bool explore(struct search *search, uint64_t left);
@@ -20,8 +21,7 @@ static bool branch(struct search *search, uint64_t from, uint64_t to, uint64_t l
     struct batch_shared *shared = search->batch->shared;
     bool going = true;
 
-    if (to > shared->choices.tally.point_count)
-        to = shared->choices.tally.point_count;
+    to = SIM_MIN(to, sim_tally_all_points(&shared->choices.tally));
     if (to > shared->choices.offer_capacity || search->path.count == DEVIATIONS_MAX) {
         shared->cut_short = true;
         return true;
@@ -53,6 +53,7 @@ static bool explore(struct search *search, uint64_t left)
     struct plan plan = batch_plan(search->batch);
 
     plan.script = &search->path;
+    plan.sites = &search->default_run.sites;
     /* One with preemptions to spare was counted under a lower bound. */
     if (!(left > 0 ? batch_run_uncounted : batch_run)(search->batch, &plan))
         return false;
@@ -63,10 +64,11 @@ void exhaustive_work(struct batch *batch, void *data)
 {
     const struct subtree *subtree = data;
     SIM_AUTO struct search *search = sim_alloc(1, sizeof *search);
-    struct default_run default_run;
+    struct plan plan = batch_plan(batch);
 
     search->batch = batch;
-    if (default_run_measure(batch, &default_run))
+    plan.sites = &search->default_run.sites;
+    if (default_run_measure(batch, &search->default_run) && batch_run_uncounted(batch, &plan))
         branch(search, subtree->first_point, subtree->first_point + subtree->point_count,
                subtree->preemptions);
 }

@@ -219,10 +219,7 @@ static void measure(struct hunt_state *state)
     batch_init(&batch, &state->hunt->target, 1, 0);
     if (batch_fork(&batch, measure_work, &state->default_run) == ENDED_IN_HANG)
         guard_set_hang_timeout(KNOWN_HANG_NS);
-    memcpy(state->default_run.points, batch.shared->choices.tally.points,
-           sizeof state->default_run.points);
-    state->default_run.point_count = batch.shared->choices.tally.point_count;
-    state->default_run.resources = batch.shared->resources;
+    default_run_read(&state->default_run, batch.shared);
     batch_free(&batch);
 }
 

@@ -61,7 +61,11 @@ static inline uint64_t hunt_shards(const struct hunt *hunt)
 /* What the default schedule comes to. */
 struct default_run {
     uint64_t points[SIM_POINT_COUNT], point_count, resources;
+    struct sim_sites sites;
 };
+
+/* Reads it from a batch that has just made it. */
+void default_run_read(struct default_run *default_run, const struct batch_shared *shared);
 
 /* In a batch: runs the default schedule. Returns false if the batch is to end. */
 bool default_run_measure(struct batch *batch, struct default_run *default_run);

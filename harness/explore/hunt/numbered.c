@@ -12,16 +12,23 @@ enum {
     MIXED_REFUSAL_ODDS = 16,
 };
 
+void default_run_read(struct default_run *default_run, const struct batch_shared *shared)
+{
+    memcpy(default_run->points, shared->choices.tally.points, sizeof default_run->points);
+    default_run->point_count =
+        sim_tally_all_points(&shared->choices.tally) + shared->learned.counts[SIM_RACING_ACCESS];
+    default_run->resources = shared->resources;
+    default_run->sites = shared->learned;
+}
+
 bool default_run_measure(struct batch *batch, struct default_run *default_run)
 {
-    const struct batch_shared *shared = batch->shared;
     struct plan plan = batch_plan(batch);
 
+    plan.learned = &batch->shared->learned;
     if (!batch_run_uncounted(batch, &plan))
         return false;
-    memcpy(default_run->points, shared->choices.tally.points, sizeof default_run->points);
-    default_run->point_count = shared->choices.tally.point_count;
-    default_run->resources = shared->resources;
+    default_run_read(default_run, batch->shared);
     return true;
 }
 
@@ -66,6 +73,7 @@ static struct plan plan_for(const struct batch *batch, const struct hunt *hunt,
     }
     plan.method = hunt->strategy == SIM_PCT ? BY_PRIORITY : BY_CHANCE;
     plan.random = sim_random_stream(hunt->schedule_seed, SIM_FOR_SCHEDULES, number);
+    plan.sites = &default_run->sites;
     memcpy(plan.points, default_run->points, sizeof plan.points);
     if (may_refuse &&
         sim_random_below(&plan.random, generated ? REFUSAL_STRIDE : MIXED_REFUSAL_ODDS) == 0)

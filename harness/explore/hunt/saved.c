@@ -55,6 +55,8 @@ static void add_hunt_section(struct sim_document *document, const struct hunt *h
     set(document, "hunt.runs=%" PRIu64, SIM_MIN(SIM_MAX(runs, BUDGET_MIN), BUDGET_MAX));
     if (hunt->target.blocks)
         set(document, "hunt.blocks=true");
+    if (!hunt->target.weak_memory)
+        set(document, "hunt.memory=sc");
     if (!hunt->target.injects)
         set(document, "hunt.faults=false");
     set(document, "hunt.token=%s", token.items);
@@ -181,7 +183,8 @@ static enum status hunt_afresh(const struct subject *subject, struct sim_text *f
     const struct sim_scenario *scenario = subject->scenario;
     struct hunt hunt = {
         .target = {scenario, subject->adapter, subject->seed, scenario->hunt.blocks,
-                   scenario->hunt.injects, .passed_over = excused_checks(subject)},
+                   scenario->hunt.injects, !scenario->hunt.sequential,
+                   .passed_over = excused_checks(subject)},
         .schedule_seed = scenario->hunt.seed,
         .strategy = scenario->hunt.strategy,
         .bound = scenario->hunt.bound,

@@ -1,6 +1,6 @@
 /* A token is "v1-" and then numbers, each in base 32 with four bits to a digit and a fifth that
  * says that more follow: the flags, the refused resource, four numbers for each deviation, and a
- * sum. */
+ * sum. If any deviation is at a minor point, a flag says so, and each has a fifth number. */
 #include "explore/hunt/schedule.h"
 
 #include <string.h>
@@ -9,6 +9,8 @@ static const char prefix[] = "v1-";
 static const char digits[] = "0123456789abcdefghijklmnopqrstuv";
 
 enum {
+    HAS_BLOCKS = 1,
+    HAS_MINORS = 2,
     MORE = 16,
     SUM_MODULUS = 4093
 };
@@ -35,15 +37,20 @@ static void put(struct sim_text *out, uint64_t *sum, uint64_t number)
 void schedule_add_token(struct sim_text *out, const struct schedule *schedule)
 {
     uint64_t sum = 0, point = 0;
+    bool minors = false;
 
+    for (size_t i = 0; i < schedule->count; i++)
+        minors |= schedule->deviations[i].minor > 0;
     sim_text_add(out, prefix);
-    put(out, &sum, schedule->blocks);
+    put(out, &sum, (schedule->blocks ? HAS_BLOCKS : 0) | (minors ? HAS_MINORS : 0));
     put(out, &sum, schedule->refused);
     put(out, &sum, schedule->count);
     for (size_t i = 0; i < schedule->count; i++) {
         const struct deviation *deviation = &schedule->deviations[i];
 
-        put(out, &sum, deviation->point - point - 1);
+        put(out, &sum, deviation->point - point - !minors);
+        if (minors)
+            put(out, &sum, deviation->minor);
         put(out, &sum, deviation->move);
         put(out, &sum, deviation->target);
         put(out, &sum, deviation->fingerprint);
@@ -95,16 +102,19 @@ const char *schedule_parse_token(const char *token, struct schedule *schedule)
         return "it does not begin with 'v1-', as those that a hunt prints do";
 
     struct reader reader = {.at = token + strlen(prefix)};
-    uint64_t point = 0;
+    uint64_t point = 0, flags = get(&reader, HAS_BLOCKS | HAS_MINORS);
+    bool minors = flags & HAS_MINORS;
 
-    schedule->blocks = get(&reader, 1);
+    schedule->blocks = flags & HAS_BLOCKS;
     schedule->refused = get(&reader, UINT64_MAX);
     schedule->count = get(&reader, DEVIATIONS_MAX);
     for (size_t i = 0; i < schedule->count; i++) {
         struct deviation *deviation = &schedule->deviations[i];
 
-        *deviation = (struct deviation){.point = point += get(&reader, UINT64_C(1) << 48) + 1};
-        deviation->move = (enum sim_move)get(&reader, SIM_EXPIRE);
+        *deviation =
+            (struct deviation){.point = point += get(&reader, UINT64_C(1) << 48) + !minors};
+        deviation->minor = minors ? (uint32_t)get(&reader, UINT32_MAX) : 0;
+        deviation->move = (enum sim_move)get(&reader, minors ? SIM_STALE : SIM_EXPIRE);
         deviation->target = (uint32_t)get(&reader, UINT32_MAX);
         deviation->fingerprint = (uint16_t)get(&reader, UINT16_MAX);
     }

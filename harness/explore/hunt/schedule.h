@@ -11,8 +11,9 @@ enum {
 
 struct deviation {
     uint64_t point; /* the point at which it is made, counting those of all threads from 1 */
+    uint32_t minor; /* or the minor point after that one, at which it is made; as in sim_choice */
     enum sim_move move;
-    uint32_t target;      /* the option's thread */
+    uint32_t target;      /* the option's thread_id */
     uint16_t fingerprint; /* of all the points up to that one */
 
     /* The same point by one thread's count, which outlasts changes elsewhere. Not in a token. */

@@ -67,6 +67,7 @@ static void search_work(struct batch *batch, void *data)
     batch->shared->label = SEARCH_RUNS_MAX;
     if (!default_run_measure(batch, &default_run))
         return;
+    plan.sites = shrinker->deviations_max ? &default_run.sites : NULL;
     plan.method = shrinker->deviations_max ? BY_CHANCE : BY_SCRIPT;
     plan.deviations_max = shrinker->deviations_max;
     memcpy(plan.points, default_run.points, sizeof plan.points);

@@ -7,6 +7,7 @@
 #include "workers/pool.h"
 #include "workers/source_lines.h"
 
+#include <execinfo.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -17,12 +18,15 @@ enum {
     SHOWN_BEFORE = 5,    /* each deviation, violation and the end */
     SHOWN_AFTER = 12,
     SHOWN_MAX = 200,
+    SITES_KEPT = 6,
 };
 
 struct note {
     struct story_line line;
-    const void *site;
-    uint64_t tick; /* that lands here, or 0 */
+    const void *sites[SITES_KEPT]; /* a return address in the profiler, and those of its callers */
+    uint32_t thread_id;
+    uint64_t thread_point; /* of an atomic operation, or 0 */
+    uint64_t tick;         /* that lands here, or 0 */
     uint32_t scenario_line;
     bool is_step, is_wait, ends_run, salient;
 };
@@ -126,29 +130,87 @@ static void describe_point(struct note *note, struct note *landing, const struct
         set_text(note, note->is_step ? "a VM step (%s)" : "%s", choice->what);
         set_text(landing, "at %s", note->line.text);
     }
-    landing->site = note->site;
+    memcpy(landing->sites, note->sites, sizeof note->sites);
     landing->is_wait = choice->point == SIM_AT_WAIT;
+}
+
+/* The chooser runs on the profiler's stack. */
+static void find_sites(struct note *note, const void *site)
+{
+    void *frames[32];
+    int count = site ? backtrace(frames, SIM_COUNT(frames)) : 0, first = 0;
+
+    note->sites[0] = site;
+    while (first < count && frames[first] != site)
+        first++;
+    for (int i = 1; i < SITES_KEPT && first + i < count; i++)
+        note->sites[i] = frames[first + i];
+}
+
+static const char *const orders[] = {"relaxed", "consume", "acquire",
+                                     "release", "acq_rel", "seq_cst"};
+
+/* Adds a line that stands where the store was made. */
+static void add_store(struct shared_notes *shared, struct note note, const char *lead,
+                      const struct sim_store *store)
+{
+    const struct note *made = NULL;
+
+    for (uint64_t i = 0; store->thread_point && i < shared->count && i < NOTES_MAX; i++)
+        if (shared->notes[i].thread_point == store->thread_point &&
+            shared->notes[i].thread_id == store->thread_id)
+            made = &shared->notes[i];
+    note.line.mark = STORY_EVENT;
+    note.sites[0] = NULL;
+    note.scenario_line = 0;
+    if (made)
+        memcpy(note.sites, made->sites, sizeof note.sites);
+    if (store->thread_point)
+        set_text(&note, "  %s %" PRIu64 ", from this %s store by '%s'", lead, store->value,
+                 orders[store->order], made ? made->line.thread : "a thread");
+    else
+        set_text(&note, "  %s %" PRIu64 ", the value that it started with", lead, store->value);
+    add_note(shared, &note);
+}
+
+static void add_deviation(struct shared_notes *shared, struct note *note,
+                          const struct sim_choice *choice, size_t option)
+{
+    note->line.mark = STORY_DEVIATION;
+    note->is_step = false;
+    note->thread_point = 0;
+    note->salient = true;
+    if (choice->load)
+        set_text(note, "this %s load is stale", orders[choice->load->order]);
+    else
+        describe_deviation(note, choice, &choice->options[option]);
+    add_note(shared, note);
+    if (choice->load) {
+        add_store(shared, *note, "it sees", &choice->load->stores[option]);
+        add_store(shared, *note, "and not", &choice->load->stores[0]);
+    }
 }
 
 static size_t on_choice(void *data, const struct sim_choice *choice)
 {
     struct shared_notes *shared = data;
     size_t option = chooser_choose(&shared->chooser, choice);
+
+    if (choice->minor && !option)
+        return 0;
+
     struct note note = begin_note(STORY_POINT, choice->thread, run_place_of(sim_thread_self()));
 
     shared->just_raised = false;
-    note.site = choice->site;
+    find_sites(&note, choice->site);
     note.is_step = choice->point == SIM_AT_STEP;
+    note.thread_id = choice->thread_id;
+    note.thread_point = choice->point == SIM_AT_ATOMIC ? choice->thread_point : 0;
     describe_point(&note, &shared->last_points[choice->thread_id % COUNTED_THREADS], choice);
-    if (choice->point != SIM_AT_WAIT || option)
+    if (!choice->load && (choice->point != SIM_AT_WAIT || option))
         add_note(shared, &note);
-    if (option) {
-        note.line.mark = STORY_DEVIATION;
-        note.is_step = false;
-        note.salient = true;
-        describe_deviation(&note, choice, &choice->options[option]);
-        add_note(shared, &note);
-    }
+    if (option)
+        add_deviation(shared, &note, choice, option);
     return option;
 }
 
@@ -160,13 +222,13 @@ static void describe_landing(struct shared_notes *shared, struct note *note,
 
     /* A signal that the script places is taken at once, and so ahead of its step's point. */
     if (vm && shared->just_raised && !point->is_wait) {
-        point->site = NULL;
+        point->sites[0] = NULL;
         set_text(point, "at a VM step (%s)", sim_step_names[vm->step]);
     }
 
     const char *where = *point->line.text ? point->line.text : "as the thread starts";
 
-    note->site = point->site;
+    memcpy(note->sites, point->sites, sizeof note->sites);
     if (event->os_event->signal == event->run->signal) {
         note->tick = event->run->tick_count + 1;
         set_text(note, "%s lands %s: tick %" PRIu64, signal_name, where, note->tick);
@@ -239,14 +301,21 @@ static bool *choose_notes(struct shared_notes *shared, uint64_t first)
 static void name_source(char source[SOURCE_BYTES], const struct note *note,
                         const char *scenario_path)
 {
-    uintptr_t call = (uintptr_t)note->site - 1; /* A return address is past its call. */
+    const void *const *site = note->sites;
+
+    /* A return address is past its call. */
+    while (*site && site + 1 < note->sites + SITES_KEPT && site[1] &&
+           source_is_in_system_header((uintptr_t)*site - 1))
+        site++;
+
+    uintptr_t call = (uintptr_t)*site - 1;
 
     *source = '\0';
-    if (note->site)
+    if (*site)
         source_line_of(call, source, SOURCE_BYTES);
     else if (note->scenario_line)
         snprintf(source, SOURCE_BYTES, "%s:%" PRIu32, basename(scenario_path), note->scenario_line);
-    if (note->site && !*source)
+    if (*site && !*source)
         source_object_of(call, source, SOURCE_BYTES);
 }
 

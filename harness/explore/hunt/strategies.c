@@ -2,7 +2,7 @@
 #include "explore/hunt/chooser.h"
 
 enum {
-    ALL_POINTS = (1 << SIM_POINT_COUNT) - 1,
+    ALL_POINTS = (1 << SIM_AT_LOAD) - 1, /* at which to switch */
     MEAN_BURST_GAP = 12,
     CLOCK_JUMPS_MAX = 3,
     HOLDING_RUN_ODDS = 4,
@@ -27,6 +27,42 @@ static bool allowed(const struct chooser *chooser, const struct sim_option *opti
     return chooser->plan.injects || !option_injects_failure(option);
 }
 
+/* ---- Memory ----
+ *
+ * Each run draws which plain accesses are its points, and how often its loads are stale. */
+
+static void wait_for_stale_load(struct chooser *chooser)
+{
+    chooser->choices->tally.quiet_loads =
+        chooser->stale_odds ? draw(chooser, 2 * chooser->stale_odds - 1) : UINT64_MAX;
+}
+
+static void memory_begin(struct chooser *chooser)
+{
+    static const enum sim_sharing sharings[] = {
+        SIM_NO_ACCESS,     SIM_NO_ACCESS,     SIM_NO_ACCESS,     SIM_NO_ACCESS,
+        SIM_RACING_ACCESS, SIM_RACING_ACCESS, SIM_SHARED_ACCESS, SIM_ANY_ACCESS};
+    struct plan *plan = &chooser->plan;
+    enum sim_sharing sharing = sharings[draw(chooser, SIM_COUNT(sharings))];
+
+    plan->points[SIM_AT_ACCESS] = plan->sites && sharing ? plan->sites->counts[sharing] : 0;
+    chooser->access_points = plan->points[SIM_AT_ACCESS] ? sharing : SIM_NO_ACCESS;
+    if (plan->weak_memory && draw(chooser, 2))
+        chooser->stale_odds = plan->deviations_max ? plan->points[SIM_AT_LOAD] / 2 + 1
+                                                   : UINT64_C(2) << draw(chooser, 5);
+    wait_for_stale_load(chooser);
+}
+
+size_t stale_choose(struct chooser *chooser, const struct sim_choice *choice)
+{
+    size_t made = chooser->choices->made.count, most = chooser->plan.deviations_max;
+
+    wait_for_stale_load(chooser);
+    if (most && made + 1 >= most)
+        chooser->choices->tally.quiet = UINT64_MAX;
+    return most && made >= most ? 0 : 1 + draw(chooser, choice->count - 1);
+}
+
 /* ---- Chance ----
  *
  * Each run draws how often it deviates. A race usually needs a second deviation soon after the
@@ -38,6 +74,7 @@ void chance_begin(struct chooser *chooser)
     struct sim_tally *tally = &chooser->choices->tally;
     uint64_t wanted = plan->deviations_max ? plan->deviations_max : UINT64_C(1) << draw(chooser, 6);
 
+    memory_begin(chooser);
     /* In a long scenario, the VM's steps would crowd out the profiler's own points. */
     tally->quiet_kinds = draw(chooser, 2) ? ALL_POINTS : ALL_POINTS & ~(1u << SIM_AT_STEP);
     chooser->mean_gap = count_points(plan, tally->quiet_kinds) / (2 * wanted) + 1;
@@ -89,6 +126,8 @@ size_t chance_choose(struct chooser *chooser, const struct sim_choice *choice)
 
 void priority_begin(struct chooser *chooser)
 {
+    memory_begin(chooser);
+
     uint64_t length = count_points(&chooser->plan, ALL_POINTS);
 
     for (size_t i = 0; i < COUNTED_THREADS; i++)
@@ -100,8 +139,10 @@ void priority_begin(struct chooser *chooser)
 
 static bool at_change(const struct chooser *chooser)
 {
+    const struct sim_tally *tally = &chooser->choices->tally;
+
     for (size_t i = 0; i < chooser->change_count; i++)
-        if (chooser->changes[i] == chooser->choices->tally.point_count)
+        if (chooser->changes[i] == tally->point_count + tally->points[SIM_AT_ACCESS])
             return true;
     return false;
 }

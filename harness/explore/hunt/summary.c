@@ -128,10 +128,11 @@ void summary_add_warnings(struct sim_text *out, const struct hunt *hunt,
                         "profsim: warning: an allowed check ended %" PRIu64
                         " of the runs, so the rest of each is untested\n",
                         result->ended_early);
-    if (result->points[SIM_AT_ATOMIC] == 0)
-        sim_text_add(out, "profsim: warning: the hunt saw no atomic operation. It sees those of "
-                          "<stdatomic.h> in C that is\n  compiled with profsim's flags, but not "
-                          "__atomic builtins, std::atomic or prebuilt code.\n");
+    if (result->points[SIM_AT_ATOMIC] + result->points[SIM_AT_ACCESS] == 0)
+        sim_text_add(
+            out,
+            "profsim: warning: the hunt saw no atomic operation or plain access. It sees"
+            " those of code that is\n  compiled with profsim's flags, but not of prebuilt code.\n");
     if (hunt->target.blocks && result->points[SIM_AT_BLOCK] == 0)
         sim_text_add(out, "profsim: warning: the hunt saw no basic block. Compile the profiler with"
                           "\n  -fsanitize-coverage=trace-pc (for the built-in ones, meson's "

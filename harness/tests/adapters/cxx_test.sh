@@ -52,7 +52,8 @@ END
     has "$err" '112 bytes in 3 of'
     has "$err" " adapter.cc:$(grep -n 'many = new' adapter.cc | cut -d: -f1)"
     gives 0 ./a.out hunt a.yaml --runs 5
-    has "$err" 'saw no atomic operation'
+    lacks "$err" 'saw no atomic operation'
+    lacks "$out" ' 0 atomic'
 }
 
 run_tests

@@ -80,7 +80,7 @@ test_a_plain_library_refuses_thread_sanitizer() {
     ! pkg-config --libs profsim | grep -q 'fsanitize=' || return 0
     copy_the_guides_files
     # This is all that the library sees of the sanitizer, whose runtime may not be installed.
-    echo 'void __tsan_init(void) {}' >runtime.c
+    echo 'void __tsan_get_current_fiber(void) {}' >runtime.c
     builds cc adapter.c profiler.c runtime.c -- profsim
     gives 2 ./a.out run calls.yaml
     has "$err" -Db_sanitize=thread

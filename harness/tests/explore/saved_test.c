@@ -60,7 +60,7 @@ static void the_budget_is_that_of_the_shrunk_scenario(void)
 {
     struct subject subject = trial_subject(
         &planted_adapter, "functions: {f: [{work: 1us}]}\n"
-                          "isolates: {two-preemptions: [{repeat: 20, do: [{call: f}]}]}");
+                          "isolates: {two-preemptions: [{repeat: 40, do: [{call: f}]}]}");
     struct sim_text text = {0}, failures = {0}, expected = {0};
     uint64_t first = find(&subject, &text);
     struct subject saved = trial_subject(&planted_adapter, "%s", text.items);

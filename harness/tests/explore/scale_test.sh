@@ -96,7 +96,7 @@ test_the_summary() {
         has "$out" "\"$key\":"
     done
     same "$(total failures "$out")" 0
-    same "$(total '(step|call|atomic|block|wait)' "$out")" "$(total steps "$out")"
+    same "$(total '(step|call|atomic|block|wait|access|load)' "$out")" "$(total steps "$out")"
     for point in step call atomic wait; do
         (($(total "$point" "$out") > 0)) || fail "no point of kind $point"
     done

@@ -18,7 +18,8 @@ test_a_fault_that_is_not_cured_is_a_crash() {
 }
 
 test_a_real_call_that_blocks_is_named() {
-    fails_with block "error: unmodelled at 0ns: 'block' blocked in read, a real call"
+    mkfifo silent
+    fails_with block "error: unmodelled at 0ns: 'block' blocked in read, a real call" <>silent
 }
 
 run_tests

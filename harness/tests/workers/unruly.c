@@ -74,10 +74,7 @@ static void overflow(void)
 /* A stream reads by a call inside libc, which has no stand-in. */
 static void block(void)
 {
-    int ends[2];
-
-    if (pipe(ends) == 0)
-        fgetc(fdopen(ends[0], "r"));
+    getchar();
 }
 
 static void hang(void)

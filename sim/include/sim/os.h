@@ -72,12 +72,16 @@ const char *sim_signal_name(int signal);
  * Left alone, each thread runs until it blocks or spends time, threads run in the order in which
  * they became ready, and the clock moves only when none is. A chooser may decide otherwise. */
 
-#define SIM_POINTS(X)                                             \
-    X(SIM_AT_STEP, "step")     /* between two steps of the VM */  \
-    X(SIM_AT_CALL, "call")     /* in a stand-in */                \
-    X(SIM_AT_ATOMIC, "atomic") /* before an atomic operation */   \
-    X(SIM_AT_BLOCK, "block")   /* at the head of a basic block */ \
-    X(SIM_AT_WAIT, "wait")     /* the thread waits, yields or has ended */
+#define SIM_POINTS(X)                                                                             \
+    X(SIM_AT_STEP, "step")     /* between two steps of the VM */                                  \
+    X(SIM_AT_CALL, "call")     /* in a stand-in */                                                \
+    X(SIM_AT_ATOMIC, "atomic") /* before an atomic operation */                                   \
+    X(SIM_AT_BLOCK, "block")   /* at the head of a basic block */                                 \
+    X(SIM_AT_WAIT, "wait")     /* the thread waits, yields or has ended */                        \
+    /* The minor points. Which of them are offered varies, so none counts in the others' numbers. \
+     */                                                                                           \
+    X(SIM_AT_ACCESS, "access") /* before a plain read or write */                                 \
+    X(SIM_AT_LOAD, "load")     /* in an atomic load that may see several stores */
 
 enum sim_point {
     SIM_POINTS(SIM_ENUMERATOR) SIM_POINT_COUNT
@@ -92,6 +96,39 @@ enum sim_move {
     SIM_INTERRUPT, /* end this sleep or semaphore wait with EINTR */
     SIM_EXPIRE, /* a timer on this thread's CPU time expires now, as if its steps had used that up
                  */
+    SIM_STALE,  /* this load sees an older store: the option's `thread_id` says how many back */
+};
+
+enum {
+    SIM_STORES_KEPT = 8, /* of each atomic object */
+    SIM_SITE_SLOTS = 2048
+};
+
+struct sim_store {
+    uint64_t value;
+    uint64_t thread_point; /* at which it began; 0 for the value that the object started with */
+    uint32_t thread_id;
+    int order; /* such as __ATOMIC_RELEASE */
+};
+
+struct sim_load {
+    int order;
+    struct sim_store stores[SIM_STORES_KEPT]; /* one for each option, newest first */
+};
+
+/* How an instruction's plain accesses were seen to meet others, of which one or both wrote. */
+enum sim_sharing {
+    SIM_NO_ACCESS,
+    SIM_ANY_ACCESS,
+    SIM_SHARED_ACCESS, /* with another thread's */
+    SIM_RACING_ACCESS, /* with nothing to order the two, or with its own thread's handler */
+};
+
+/* What one run learns about the guest's instructions, for others to use. It may be copied. */
+struct sim_sites {
+    uint64_t counts[SIM_RACING_ACCESS + 1]; /* of accesses with at least that much sharing */
+    uintptr_t addresses[SIM_SITE_SLOTS];
+    uint8_t sharing[SIM_SITE_SLOTS];
 };
 
 struct sim_option {
@@ -111,12 +148,15 @@ struct sim_choice {
     bool spinning;         /* it has yielded or run very long, so it is not among the options */
     const struct sim_option *options; /* the first is the default; there may be only that */
     size_t count;
-    bool cut; /* more threads are ready than are offered */
+    uint32_t minor; /* for a minor point, its number among those of its kind since the last other
+                       point, from 1, whether or not they were offered */
+    const struct sim_load *load; /* at SIM_AT_LOAD */
+    bool cut;                    /* more threads are ready than are offered */
 };
 
 /* What the scheduler counts for a chooser, which owns it. */
 struct sim_tally {
-    uint64_t point_count; /* so far, of all threads */
+    uint64_t point_count; /* so far, of all threads, without the minor ones */
     uint64_t points[SIM_POINT_COUNT];
     uint64_t hash; /* of their order. No address goes in, so any build of one source agrees. */
 
@@ -124,7 +164,13 @@ struct sim_tally {
      * others between them, so it need not be asked. It still is, wherever a signal is open. */
     uint64_t quiet;
     unsigned quiet_kinds;
+    uint64_t quiet_loads; /* the same for SIM_AT_LOAD, which has its own count */
 };
+
+static inline uint64_t sim_tally_all_points(const struct sim_tally *tally)
+{
+    return tally->point_count + tally->points[SIM_AT_ACCESS] + tally->points[SIM_AT_LOAD];
+}
 
 static inline void sim_tally_mix(struct sim_tally *tally, uint64_t bits)
 {
@@ -149,8 +195,12 @@ struct sim_os_config {
     void *data;
     size_t (*choose)(void *chooser, const struct sim_choice *choice); /* NULL takes every default */
     void *chooser;
-    struct sim_tally *tally;  /* optional */
-    bool block_points;        /* offer choices at basic blocks, in guests built for it */
+    struct sim_tally *tally; /* optional */
+    bool block_points;       /* offer choices at basic blocks, in guests built for it */
+    bool weak_memory;        /* offer a load each store that C11 lets it see; it takes a tally */
+    enum sim_sharing access_points; /* offer choices at the plain accesses with so much sharing */
+    const struct sim_sites *sites;  /* which says that, unless it is to be any or none */
+    struct sim_sites *learned;      /* optional: where to put what this run shows of it */
     uint64_t refuse_resource; /* the guest's Nth allocation, thread or timer fails; 0 for none */
 };
 
@@ -225,6 +275,9 @@ void sim_spend(uint64_t ns);
 void sim_sleep(uint64_t ns);
 /* A point between two steps: a due signal is taken, and a chooser may switch threads. */
 void sim_step(const char *what);
+
+/* From now on another thread sees all that the caller has, as if the two had synchronised. */
+void sim_thread_share_view(struct sim_thread *other);
 
 /* Raises a signal for a thread, with no latency. If that is the caller, it is taken before this
  * returns, unless it is blocked. */

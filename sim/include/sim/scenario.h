@@ -288,6 +288,7 @@ struct sim_scenario {
         enum sim_strategy strategy;
         uint64_t seed, bound;
         bool blocks;
+        bool sequential;   /* memory: c11 or sc */
         bool injects;      /* whether failures are injected */
         const char *token; /* or NULL */
         struct sim_place token_place;

@@ -1,4 +1,4 @@
-/* Waiting and waking on a word. As in Linux, neither orders memory: the guest's atomics do. */
+/* Waiting and waking on a word. Linux puts a barrier in each, but ThreadSanitizer knows of none. */
 #include "futex.h"
 
 #include "clocks.h"
@@ -31,10 +31,14 @@ static int wait_on(const uint32_t *word, bool is_private, uint32_t value, uint32
         .bitset = bitset,
     };
 
-    if (*word != value)
+    SIM_WEAK(fence, __ATOMIC_SEQ_CST);
+    if (*word != value) {
+        SIM_WEAK(load_newest, (&(struct sim_atomic){word, *word, .bytes = sizeof *word}));
         return EAGAIN;
+    }
 
     enum sim_outcome outcome = sim_wait_until(&waiter.wait, deadline_ns);
+    SIM_WEAK(fence, __ATOMIC_SEQ_CST);
     if (outcome == SIM_WOKEN)
         return 0;
     return outcome == SIM_TIMED_OUT ? ETIMEDOUT : EINTR;
@@ -45,6 +49,7 @@ static long wake(const uint32_t *word, bool is_private, int most, uint32_t bitse
 {
     long woken = 0;
 
+    SIM_WEAK(fence, __ATOMIC_SEQ_CST);
     for (struct sim_link *link = waiters, *next; link; link = next) {
         struct waiter *waiter = SIM_OWNER(link, struct waiter, wait.in_queue);
 

@@ -1,7 +1,9 @@
 /* The rest of the calls that give their caller a block to free. The block is tracked, but the call
  * is the real one: it is no point and is never refused, since either would renumber the choices in
  * a saved token. */
+#include "accesses.h"
 #include "heap.h"
+#include "libraries.h"
 #include "proc.h"
 #include "stand_in.h"
 
@@ -50,6 +52,13 @@ SIM_WRAPPER(char *, getcwd, (char *out, size_t size))
     sim_call_note("getcwd", SITE, SIM_ALLOCATES);
     out = __real_getcwd(NULL, size);
     return out ? sim_heap_note(out, size ? size : strlen(out) + 1, SITE) : NULL;
+}
+
+SIM_WRAPPER(int, munmap, (void *start, size_t bytes))
+{
+    if (sim_mode == SIM_GUEST && !sim_is_linked_sanitizer(SITE))
+        sim_accesses_forget(start, bytes);
+    return __real_munmap(start, bytes);
 }
 
 /* ---- asprintf ---- */

@@ -160,7 +160,7 @@ static void spin_beside_a_setter(void)
 {
     pthread_t setter;
 
-    flag = false;
+    memset(&flag, 0, sizeof flag); /* which is no point */
     spins = 0;
     pthread_create(&setter, NULL, set_flag, NULL);
     spin(NULL);

@@ -1,4 +1,4 @@
-/* profsim_points.h: each operation keeps its meaning, and passes one point. */
+/* Instrumented or not, each operation keeps its meaning, and passes one point. */
 #include "rig.h"
 #include "suite.h"
 
@@ -38,9 +38,15 @@ static void every_operation_is_a_point(void)
 {
     seen[0] = 0;
     rig_run_guest((struct sim_os_config){.choose = note_operation}, use_every_operation);
+#ifdef PROFSIM_INSTRUMENTED
+    CU_ASSERT_STRING_EQUAL(seen,
+                           "store fetch_add fetch_sub fetch_and fetch_or fetch_xor "
+                           "compare_exchange compare_exchange exchange exchange exchange store ");
+#else
     CU_ASSERT_STRING_EQUAL(
         seen, "store fetch_add fetch_sub fetch_and fetch_or fetch_xor compare_exchange_strong "
               "compare_exchange_weak exchange flag_test_and_set flag_test_and_set flag_clear ");
+#endif
 }
 
 static void nest_operations(void)

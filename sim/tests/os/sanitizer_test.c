@@ -11,16 +11,9 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-#if defined(__SANITIZE_THREAD__)
-#define RACE "data race"
-#elif defined(__has_feature)
-#if __has_feature(thread_sanitizer)
-#define RACE "data race"
-#endif
-#endif
-#ifndef RACE
-#define RACE NULL
-#endif
+/* Every build's guests are instrumented, but only one has ThreadSanitizer itself. */
+void *__tsan_get_current_fiber(void) __attribute__((weak));
+#define RACE (__tsan_get_current_fiber ? "data race" : NULL)
 
 static char report[1 << 14];
 

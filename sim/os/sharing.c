@@ -1,0 +1,145 @@
+#include "sharing.h"
+
+#include "fiber.h"
+#include "shadow.h"
+#include "sim/map.h"
+#include "thread.h"
+#include "weak.h"
+
+#include <string.h>
+
+enum {
+    WORD_BYTES = 8,
+    RANGE_BYTES_MAX = 256, /* of a longer access, the rest is passed over */
+    ACCESSES_KEPT = 4
+};
+
+struct access {
+    uint32_t site;    /* an index in `sites` */
+    uint32_t context; /* twice the thread's id, and one more in a handler */
+    struct sim_stamp stamp;
+    uint8_t bytes; /* a bit for each; 0 if there was no access */
+};
+
+struct word {
+    struct sim_shadow_entry entry;
+    struct access last[ACCESSES_KEPT]; /* the last write, and then some reads */
+    unsigned reads;
+};
+
+static struct sim_shadow words = {sizeof(struct word), .bucket_count = 1 << 13};
+static SIM_ARRAY(struct site {
+    uintptr_t address;
+    uint64_t count;
+    enum sim_sharing sharing;
+}) sites;
+static struct sim_map site_numbers; /* from 1 */
+
+/* Returns the slot that holds the site, or else an empty one. */
+static size_t slot_of(const struct sim_sites *table, uintptr_t site)
+{
+    size_t slot = site % SIM_SITE_SLOTS;
+
+    while (table->addresses[slot] && table->addresses[slot] != site)
+        slot = (slot + 1) % SIM_SITE_SLOTS;
+    return slot;
+}
+
+enum sim_sharing sim_sharing_at(const struct sim_sites *table, const void *site)
+{
+    return table->sharing[slot_of(table, (uintptr_t)site)];
+}
+
+static void compare(const struct access *earlier, const struct access *later)
+{
+    if (!(earlier->bytes & later->bytes) || earlier->context == later->context)
+        return;
+
+    /* Nothing that a thread does orders it with its own handler. */
+    bool ordered = earlier->context / 2 != later->context / 2 && sim_weak_precedes(earlier->stamp);
+    enum sim_sharing sharing = ordered ? SIM_SHARED_ACCESS : SIM_RACING_ACCESS;
+    struct site *first = &sites.items[earlier->site], *second = &sites.items[later->site];
+
+    first->sharing = SIM_MAX(first->sharing, sharing);
+    second->sharing = SIM_MAX(second->sharing, sharing);
+}
+
+static void note_in_word(uintptr_t address, const struct access *access, bool writes)
+{
+    struct word *word = sim_shadow_find(&words, address);
+    struct access *slot = NULL;
+
+    if (!word) {
+        word = sim_shadow_add(&words, address);
+        *word = (struct word){.entry = word->entry};
+    }
+    compare(&word->last[0], access);
+    for (struct access *read = &word->last[1]; read < word->last + ACCESSES_KEPT; read++) {
+        if (writes)
+            compare(read, access);
+        else if (read->site == access->site && read->context == access->context)
+            slot = read;
+    }
+    if (!slot)
+        slot = &word->last[writes ? 0 : 1 + word->reads++ % (ACCESSES_KEPT - 1)];
+    *slot = *access;
+}
+
+void sim_sharing_note(uintptr_t address, size_t bytes, bool writes, const void *site)
+{
+    const struct sim_thread *self = sim_kernel.current;
+    uint64_t *number = sim_map_at(&site_numbers, (uintptr_t)site);
+
+    if (*number == 0) {
+        *SIM_PUSH(sites) = (struct site){.address = (uintptr_t)site};
+        *number = sites.count;
+    }
+    sites.items[*number - 1].count++;
+    /* A handler's frames lie where the thread's dead ones did. */
+    if (self->handler_depth && sim_fiber_holds(address))
+        return;
+
+    struct access access = {(uint32_t)*number - 1, 2 * self->id + (self->handler_depth > 0),
+                            sim_weak_stamp(), 0};
+
+    for (uintptr_t end = address + SIM_MIN(bytes, RANGE_BYTES_MAX), length; address < end;
+         address += length) {
+        length = SIM_MIN(end - address, WORD_BYTES - address % WORD_BYTES);
+        access.bytes = (uint8_t)(((1u << length) - 1) << address % WORD_BYTES);
+        note_in_word(address - address % WORD_BYTES, &access, writes);
+    }
+}
+
+void sim_sharing_forget(const void *start, size_t bytes)
+{
+    sim_shadow_forget(&words, start, bytes);
+}
+
+void sim_sharing_begin(void)
+{
+    sim_shadow_open(&words);
+    sim_map_free(&site_numbers);
+    sites.count = 0;
+}
+
+void sim_sharing_finish(struct sim_sites *learned)
+{
+    size_t room = SIM_SITE_SLOTS / 2;
+
+    memset(learned, 0, sizeof *learned);
+    for (enum sim_sharing sharing = SIM_RACING_ACCESS; sharing >= SIM_ANY_ACCESS; sharing--) {
+        learned->counts[sharing] = sharing < SIM_RACING_ACCESS ? learned->counts[sharing + 1] : 0;
+        SIM_EACH (site, sites) {
+            if (SIM_MAX(site->sharing, SIM_ANY_ACCESS) != sharing)
+                continue;
+            learned->counts[sharing] += site->count;
+            if (sharing > SIM_ANY_ACCESS && room > 0) {
+                size_t slot = slot_of(learned, site->address);
+
+                learned->addresses[slot] = site->address;
+                learned->sharing[slot] = (uint8_t)sharing;
+                room--;
+            }
+        }
+    }
+}

@@ -1,0 +1,16 @@
+/* Finds the instructions whose plain accesses touch shared memory, so that a hunt can spend its
+ * choices there. */
+#ifndef SIM_OS_SHARING_H
+#define SIM_OS_SHARING_H
+
+#include "sim/os.h"
+
+enum sim_sharing sim_sharing_at(const struct sim_sites *sites, const void *site);
+
+/* These are for a run whose config has `learned`. */
+void sim_sharing_begin(void);
+void sim_sharing_note(uintptr_t address, size_t bytes, bool writes, const void *site);
+void sim_sharing_forget(const void *start, size_t bytes);
+void sim_sharing_finish(struct sim_sites *learned);
+
+#endif
