@@ -4,11 +4,14 @@ foreach part : [harness_lib, guests_lib, report_lib, writers_lib, sim_vm_lib, si
     sim_os_lib, sim_base_lib, unicode_lib]
   parts += part.extract_all_objects(recursive: false)
 endforeach
-libprofsim = custom_target('libprofsim', output: 'libprofsim.a',
-  input: static_library('parts', objects: parts),
+# It keeps the public symbols, and those that the linker or a sanitizer looks for. No name of ours
+# can then clash with a user's.
+bundle = custom_target('bundle', output: 'profsim.o', input: static_library('parts', objects: parts),
   command: [find_program('bash'), files('bundle.sh'), find_program('ld'), find_program('objcopy'),
-    find_program('ar'), '@OUTPUT@', '@INPUT@'],
-  build_by_default: true, install: true, install_dir: get_option('libdir'))
+    '@OUTPUT@', '@INPUT@', 'profsim_*', '__wrap_*', '__sanitizer_*', '__asan_*', '__tsan_*',
+    '__gmon_start__'])
+libprofsim = static_library('profsim', bundle, 'unwrapped.c', c_args: host_args,
+  include_directories: [include_directories('../../sim/os'), sim_include], install: true)
 
 install_headers('../include/profsim.h', '../../sim/include/profsim_vm.h',
   '../../sim/include/profsim_points.h')

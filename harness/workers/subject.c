@@ -78,6 +78,8 @@ void subject_run(const struct subject *subject, struct run_request request,
 
     request.scenario = subject->scenario;
     request.adapter = subject->adapter;
+    if (subject->adapter == &core_adapter && &quick_core_adapter && !request.choose)
+        request.adapter = &quick_core_adapter;
     request.resets_signal = subject->adapter != program_profiler(0);
     request.seed = subject->seed;
     sim_text_add_printable(&path, subject->path);

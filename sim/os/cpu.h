@@ -63,7 +63,14 @@ uintptr_t sim_cpu_jump_sp(const struct __jmp_buf_tag *buffer);
             ".size " #name ", . - " #name "\n"         \
             ".popsection\n");
 
-/* The same for a function of up to three words. It returns what `void *hook(first, second,
+/* Defines a function `name` that only jumps to `target`, which need not exist. */
+#define SIM_CPU_FORWARD(name, target)                    \
+    __asm__(".pushsection .text\n"                       \
+            ".weak " #name ", " #target "\n" #name ":\n" \
+            "    jmp *" #target "@GOTPCREL(%rip)\n"      \
+            ".popsection\n");
+
+/* Like a detour, for a function of up to three words. It returns what `void *hook(first, second,
  * return_address)` does, unless that is NULL, and anyone's call goes by way of the hook. */
 #define SIM_CPU_SHORTCUT(name, hook, target)           \
     __asm__(".pushsection .text\n"                     \

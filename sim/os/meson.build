@@ -172,13 +172,15 @@ point_args = ['-gdwarf-4', '-fno-optimize-sibling-calls']
 if get_option('block_points')
   point_args += '-fsanitize-coverage=trace-pc'
 endif
-guest_args = ['-include', meson.project_source_root() / 'sim/include/profsim_points.h']
+guest_args = ['-include', meson.project_source_root() / 'sim/include/profsim_points.h'] + point_args
+quick_guest_args = guest_args
 # Given this way, the option instruments the code but links no runtime, with gcc and clang alike.
-if sanitizers == 'none' or sanitizers == 'undefined'
+instruments = sanitizers in ['none', 'undefined']
+if instruments
   point_args += '-Wp,-fsanitize=thread'
-  guest_args += cc.get_id() == 'gcc' ? '--param=tsan-instrument-func-entry-exit=0' : []
+  guest_args += ['-Wp,-fsanitize=thread',
+    cc.get_id() == 'gcc' ? '--param=tsan-instrument-func-entry-exit=0' : []]
 endif
-guest_args += point_args
 
 configure_file(output: 'unmodelled_calls.h',
   configuration: {'SIM_UNMODELLED_CALLS(X)': 'X(' + ') X('.join(unmodelled_calls) + ')'})

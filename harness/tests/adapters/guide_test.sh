@@ -53,11 +53,19 @@ test_the_guide_gives_a_working_command() {
 test_only_public_symbols_are_exported() {
     nm -g --defined-only "$libdir/libprofsim.a" | awk 'NF == 3 { print $3 }' >symbols
     has_line symbols profsim_main
-    same "$(grep -vE '^(profsim_|__wrap_|__sanitizer_|__[at]san_|__gmon_start__)' symbols)" ''
+    same "$(grep -vE '^(profsim_|__wrap_|__real_|__sanitizer_|__[at]san_|__gmon_start__)' symbols)" ''
     local symbol
     while read -r symbol; do
         gives 0 grep -rqw "$symbol" "$(pkg-config --variable=includedir profsim)"
     done < <(grep ^profsim_ symbols)
+}
+
+test_a_link_command_with_fewer_wrapped_calls_still_works() {
+    copy_the_guides_files
+    gives 0 eval "cc adapter.c profiler.c $(pkg-config --cflags --libs profsim |
+        sed -E 's/,--wrap=(poll|fprintf|sigaltstack|__cxa_guard_acquire)\b//g')"
+    gives 0 ./a.out run calls.yaml --format folded
+    has_line "$out" 'main;parse 3'
 }
 
 test_a_users_names_do_not_clash() {

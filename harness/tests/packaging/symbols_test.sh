@@ -13,7 +13,7 @@ declared() {
 # exported NM_OPTION LIBRARY: less the names that the linker, a sanitizer or gcov looks for.
 exported() {
     nm "$1" --defined-only "$2" | awk 'NF == 3 { print $3 }' |
-        grep -vE '^(__(wrap|sanitizer|[at]san|odr_asan|gcov|gmon|start|stop)_|mangle_path$)' | sort -u
+        grep -vE '^(__(wrap|real|sanitizer|[at]san|odr_asan|gcov|gmon|start|stop)_|mangle_path$)' | sort -u
 }
 
 test_every_library_against_its_headers() {
