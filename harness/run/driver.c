@@ -117,6 +117,38 @@ static void end_occasion(const struct sim_vm_thread *vm, const struct occasion *
     isolate_of(vm)->occasions_waiting--;
 }
 
+enum side {
+    BEFORE,
+    AFTER
+};
+
+/* The checks go by the order in which things happen, so weak memory must keep it where they do. A
+ * start or a stop sees what the isolate's threads have done, and they see what it or a code event
+ * has done once that has returned. A real VM's own locks give as much. */
+static void order_with_isolate(const struct sim_vm_thread *vm, enum side side)
+{
+    for (uint32_t i = 0; i < vm->isolate->script->thread_count; i++) {
+        const struct sim_vm_thread *other = isolate_of(vm)->threads[i].vm;
+
+        if (other && other != vm)
+            sim_thread_share_view(side == BEFORE ? other->os : vm->os,
+                                  side == BEFORE ? vm->os : other->os);
+    }
+}
+
+/* These two go around a start, a stop or a switch of the log. */
+static void begin_change(const struct sim_vm_thread *vm)
+{
+    order_with_isolate(vm, BEFORE);
+    EMIT(EVENT_SAMPLING_MAY_CHANGE, .thread = vm->data);
+}
+
+static void end_change(const struct sim_vm_thread *vm)
+{
+    order_with_isolate(vm, AFTER);
+    EMIT(EVENT_SAMPLING_SETTLED, .thread = vm->data);
+}
+
 static void deoptimize(struct sim_vm_thread *vm, const struct sim_code_event *event)
 {
     struct occasion occasion = begin_occasion(vm, event->reason);
@@ -128,14 +160,6 @@ static void deoptimize(struct sim_vm_thread *vm, const struct sim_code_event *ev
     end_occasion(vm, &occasion);
 }
 
-/* A real VM publishes its code to the isolate's other threads before they run it. */
-static void publish_code(const struct run_isolate *isolate, uint32_t thread_count)
-{
-    for (uint32_t i = 0; thread_count > 1 && i < thread_count; i++)
-        if (isolate->threads[i].vm)
-            sim_thread_share_view(isolate->threads[i].vm->os);
-}
-
 static void code(struct sim_vm_thread *vm, const struct sim_code_event *event)
 {
     EMIT(EVENT_CODE, .thread = vm->data, .code = event);
@@ -145,7 +169,7 @@ static void code(struct sim_vm_thread *vm, const struct sim_code_event *event)
         deoptimize(vm, event);
     else
         (void)ASK(code_event, shown(vm), event);
-    publish_code(isolate_of(vm), vm->isolate->script->thread_count);
+    order_with_isolate(vm, AFTER);
 }
 
 static void c_code(const struct sim_code *code)
@@ -171,7 +195,7 @@ static void switch_log(struct sim_vm_thread *vm, const struct sim_notice *notice
     uint64_t began = driven(vm)->log_switch_began = events_next_moment();
 
     isolate->log_changed = NOT_YET;
-    EMIT(EVENT_SAMPLING_MAY_CHANGE, .thread = vm->data);
+    begin_change(vm);
     if (ASK(notice, shown(vm), notice)) {
         isolate->logging = notice->on;
         driver.sampling_began |= notice->on;
@@ -180,7 +204,7 @@ static void switch_log(struct sim_vm_thread *vm, const struct sim_notice *notice
     if (alone && driven(vm)->log_switch_began == began)
         isolate->log_changed = events_next_moment();
     driven(vm)->log_switches--;
-    EMIT(EVENT_SAMPLING_SETTLED, .thread = vm->data);
+    end_change(vm);
 }
 
 static void notice(struct sim_vm_thread *vm, const struct sim_notice *notice)
@@ -223,7 +247,7 @@ static void start(struct sim_vm_thread *vm, const struct sim_action *action)
         return;
     EMIT(EVENT_START_ASKED, .thread = vm->data, .title = start.title);
     take_control(vm, pthread_mutex_lock);
-    EMIT(EVENT_SAMPLING_MAY_CHANGE, .thread = vm->data);
+    begin_change(vm);
 
     struct recording *recording = recordings_start(driver.recordings, isolate, &start);
 
@@ -238,7 +262,7 @@ static void start(struct sim_vm_thread *vm, const struct sim_action *action)
         recordings_started(driver.recordings, isolate, recording, started);
         driver.sampling_began |= started;
     }
-    EMIT(EVENT_SAMPLING_SETTLED, .thread = vm->data);
+    end_change(vm);
     take_control(vm, pthread_mutex_unlock);
 }
 
@@ -250,7 +274,7 @@ static void stop(struct sim_vm_thread *vm, const char *title)
         return;
     EMIT(EVENT_STOP_ASKED, .thread = vm->data, .title = title);
     take_control(vm, pthread_mutex_lock);
-    EMIT(EVENT_SAMPLING_MAY_CHANGE, .thread = vm->data);
+    begin_change(vm);
 
     bool running = recordings_stop(driver.recordings, isolate, title, run_place_of(vm->os));
 
@@ -260,7 +284,7 @@ static void stop(struct sim_vm_thread *vm, const char *title)
         handover_end(isolate);
         recordings_stopped(driver.recordings, isolate);
     }
-    EMIT(EVENT_SAMPLING_SETTLED, .thread = vm->data);
+    end_change(vm);
     take_control(vm, pthread_mutex_unlock);
 }
 

@@ -250,10 +250,12 @@ void sim_weak_acquire(const void *name)
         join(&lanes[sim_kernel.current->lane].view, &record->released);
 }
 
-void sim_thread_share_view(struct sim_thread *other)
+void sim_thread_share_view(const struct sim_thread *from, const struct sim_thread *to)
 {
-    if (sim_kernel.tracks_order && other->lane != sim_kernel.current->lane)
-        join(&lanes[other->lane].view, &lanes[step()].view);
+    if (sim_kernel.tracks_order && from->lane != to->lane) {
+        step();
+        join(&lanes[to->lane].view, &lanes[from->lane].view);
+    }
 }
 
 struct sim_stamp sim_weak_stamp(void)

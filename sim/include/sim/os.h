@@ -276,8 +276,8 @@ void sim_sleep(uint64_t ns);
 /* A point between two steps: a due signal is taken, and a chooser may switch threads. */
 void sim_step(const char *what);
 
-/* From now on another thread sees all that the caller has, as if the two had synchronised. */
-void sim_thread_share_view(struct sim_thread *other);
+/* From now on one thread sees all that another has, as if the two had synchronised. */
+void sim_thread_share_view(const struct sim_thread *from, const struct sim_thread *to);
 
 /* Raises a signal for a thread, with no latency. If that is the caller, it is taken before this
  * returns, unless it is blocked. */
