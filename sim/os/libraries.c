@@ -151,11 +151,15 @@ static int redirect_if_new(struct dl_phdr_info *object, size_t size, void *data)
         bool unchanged = object->dlpi_adds == adds;
 
         adds = object->dlpi_adds;
+        if (storage && storage->p_memsz > sizeof sim_mode)
+            sim_tls_note_variables();
         return unchanged;
     }
     if (!remember(object))
         return 0;
     has_tool |= is_named(object->dlpi_name, tools);
+    if (storage && !is_named(object->dlpi_name, system_files))
+        sim_tls_note_variables();
     if (is_system_file(object->dlpi_name) || dynamic_value(object, DT_FLAGS) & DF_TEXTREL)
         return 0;
     protect_relocated(object, PROT_READ | PROT_WRITE);

@@ -30,6 +30,7 @@ static char *real_pointer;
 static size_t below_bytes; /* that static variables may take, under a thread pointer */
 static size_t libc_offset, libc_bytes;
 static struct sim_tls *newest;
+static bool has_variables;
 
 static int find_libc(struct dl_phdr_info *object, size_t size, void *errno_at)
 {
@@ -82,6 +83,8 @@ void sim_tls_renew(struct sim_tls *tls)
     const char *real = sim_tls_real_pointer();
     char libc[LIBC_BYTES_MAX];
 
+    if (tls->used && !has_variables)
+        return;
     if (tls->pointer) {
         memcpy(libc, tls->pointer - libc_offset, libc_bytes);
         _dl_deallocate_tls(tls->pointer, false);
@@ -118,6 +121,11 @@ void sim_tls_copy_variable(const struct sim_tls *tls, const void *value)
         assert(offset <= below_bytes);
     }
     memcpy(tls->pointer - offset, &value, sizeof value);
+}
+
+void sim_tls_note_variables(void)
+{
+    has_variables = true;
 }
 
 void sim_tls_add_library(const struct dl_phdr_info *library, const Elf64_Phdr *segment)

@@ -21,6 +21,8 @@ void sim_tls_begin(struct sim_tls *tls);
 void sim_tls_forget(const struct sim_tls *tls);
 /* Copies the real thread's one variable that holds this value. */
 void sim_tls_copy_variable(const struct sim_tls *tls, const void *value);
+/* Until this says that a guest or a sanitizer has some, storage is used again as it is. */
+void sim_tls_note_variables(void);
 /* For a library that has just been loaded: the loader has prepared only the real thread. */
 void sim_tls_add_library(const struct dl_phdr_info *library, const Elf64_Phdr *segment);
 
