@@ -55,7 +55,8 @@ static struct sim_thread *pick_next(const struct sim_place *place, struct sim_wa
 
         if (!sim_kernel.ready)
             end_if_stuck();
-        if (sim_kernel.config.choose && !sim_choice_skip(sim_kernel.current, place->point, place->what))
+        if (sim_kernel.config.choose &&
+            !sim_choice_skip(sim_kernel.current, place->point, place->what))
             option = sim_choose_next(place, wait);
         if (option.move == SIM_SPURIOUS || option.move == SIM_INTERRUPT)
             sim_wake(wait, option.move == SIM_SPURIOUS ? SIM_WOKEN : SIM_INTERRUPTED);
