@@ -20,6 +20,7 @@ struct sim_kernel {
     bool in_callback;        /* there are no points inside on_event and choose */
     uint64_t resources;
     bool resources_withheld;
+    int membarriers; /* the commands by which the guest has registered */
 
     bool tracks_order; /* weak.c hears of what orders memory */
     /* The minor points since the last other one. So many accesses need not be looked at. */

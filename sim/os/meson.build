@@ -214,7 +214,7 @@ sim_os_lib = static_library('simos',
   'posix/futex.c', 'posix/operators.c', 'posix/other_allocators.c', 'posix/syscall.c',
   'posix/unsafe.c',
   'posix/barrier.c', 'posix/c11.c', 'posix/entropy.c', 'posix/process.c', 'posix/rwlock.c',
-  'posix/scheduling.c', 'posix/spin.c',
+  'posix/membarrier.c', 'posix/scheduling.c', 'posix/spin.c',
   # The string instruction that gcc puts in place of memset would be a third of a tick's cost.
   c_args: host_args + '-fno-builtin-memset',
   include_directories: sim_include, gnu_symbol_visibility: 'hidden')

@@ -194,11 +194,18 @@ static inline void append(const struct sim_atomic *operation, uint64_t value, bo
     store->seen = unseen;
     see(store, lane, order);
     store->released = releases(order) ? lanes[lane].view : lanes[lane].fenced;
-    store->writers = 1u << lane;
-    /* A release sequence goes on through any update, and through its own thread's stores. */
-    if (reads || before->writers & store->writers) {
+    store->writers = (unsigned)releases(order) << lane;
+    /* A release sequence goes on through any update, and through its own thread's stores. Those end
+     * the sequences of other threads, whose releases this one need not have acquired. */
+    if (reads) {
         join(&store->released, &before->released);
-        store->writers |= reads ? before->writers : 0;
+        store->writers |= before->writers;
+    } else if (!releases(order) && before->writers >> lane & 1) {
+        for (int i = 0; i < LANES; i++)
+            store->released.times[i] =
+                SIM_MAX(store->released.times[i],
+                        SIM_MIN(before->released.times[i], lanes[lane].view.times[i]));
+        store->writers = 1u << lane;
     }
 }
 
@@ -212,9 +219,9 @@ void sim_weak_update(const struct sim_atomic *update, uint64_t value)
     append(update, value, true);
 }
 
-void sim_weak_fence(int order)
+static inline void fence(struct lane *own, int order)
 {
-    struct lane *own = &lanes[step()], *total = &lanes[TOTAL_ORDER];
+    struct lane *total = &lanes[TOTAL_ORDER];
 
     if (acquires(order))
         join(&own->view, &own->read);
@@ -227,7 +234,20 @@ void sim_weak_fence(int order)
         own->fenced = own->view;
 }
 
+void sim_weak_fence(int order)
+{
+    fence(&lanes[step()], order);
+}
+
 /* ---- Order that comes from the system ---- */
+
+void sim_weak_fence_all(int order)
+{
+    sim_weak_fence(order);
+    for (int i = TOTAL_ORDER + 1; i < LANES; i++)
+        fence(&lanes[i], order);
+    sim_weak_fence(order);
+}
 
 void sim_weak_release(const void *name)
 {

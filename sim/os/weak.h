@@ -32,6 +32,9 @@ void sim_weak_store(const struct sim_atomic *store, uint64_t value);
 void sim_weak_update(const struct sim_atomic *update, uint64_t value); /* it reads, too */
 void sim_weak_fence(int order);
 
+/* Every thread passes a fence where it stands, between two of the current thread's. */
+void sim_weak_fence_all(int order);
+
 /* Any address serves as a name. */
 void sim_weak_release(const void *name);
 void sim_weak_acquire(const void *name);

@@ -116,6 +116,7 @@ static const struct sim_body *body_of(long number)
         HARMLESS(msync)
         HARMLESS(mincore)
         SAME(process_vm_readv)
+        RAW(membarrier)
 
         /* The process */
         HARMLESS(getuid)

@@ -130,6 +130,7 @@ SIM_STAND_IN(SIM_PLAIN, int, timerfd_settime,
     if (poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 0) > 0)
         eventfd_read(fd, &(eventfd_t){0});
     SIM_RELEASE(file);
+    sim_files_changed();
     timer->interval_ns = sim_timespec_ns(&setting->it_interval);
     aim(timer, expiry_ns);
     if (old)

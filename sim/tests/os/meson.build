@@ -13,7 +13,7 @@ conformance += ['posix_c11', 'posix_clocks', 'posix_locks', 'posix_process']
 conformance += ['posix_jumps', 'posix_queued_signals', 'posix_timers']
 conformance += ['posix_descriptors', 'posix_polling', 'posix_proc']
 conformance += ['posix_storage', 'posix_faults']
-foreach name : conformance + ['points', 'sanitizer']
+foreach name : conformance + ['litmus', 'ordering', 'points', 'sanitizer']
   test('os-' + name, executable(name + '_test', name + '_test.c', c_args: guest_args,
       link_with: os_rig, dependencies: [suite_dep, sim_os_dep]),
     suite: 'sim')
@@ -33,3 +33,6 @@ foreach library : ['libprofiler.so.0', 'libunwind.so.8', 'libunwind-x86_64.so.8'
   test('os-imports-' + library.split('.so')[0], find_program('bash'),
     args: [files('imports_test.sh'), library, simulated_or_refused_calls], suite: 'sim')
 endforeach
+
+test('os-litmus-relacy', find_program('bash'), args: files('litmus_relacy_test.sh'), suite: 'sim',
+  timeout: 120)

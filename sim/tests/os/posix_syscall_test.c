@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <linux/futex.h>
+#include <linux/membarrier.h>
 #include <sys/syscall.h>
 
 static _Atomic uint32_t word, other_word;
@@ -139,8 +140,30 @@ CONFORMANCE(private_and_shared_futexes_do_not_meet)
     }
 }
 
-SUITE(TEST(ids_agree_with_libc), TEST(tgkill_reaches_its_thread),
-      TEST(a_harmless_call_passes_through_with_its_errno),
+static long membarrier(int command, unsigned flags)
+{
+    return syscall(SYS_membarrier, command, flags, 0);
+}
+
+CONFORMANCE(a_private_membarrier_needs_its_registration)
+{
+    long commands = membarrier(MEMBARRIER_CMD_QUERY, 0);
+
+#ifdef REAL_CALLS
+    if (commands < 0) /* A container may forbid it. */
+        return;
+#endif
+    CU_ASSERT(commands & MEMBARRIER_CMD_PRIVATE_EXPEDITED);
+    ASSERT_FAILS(membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0), EPERM);
+    CU_ASSERT_EQUAL(membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0), 0);
+    CU_ASSERT_EQUAL(membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0), 0);
+    ASSERT_FAILS(membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED, 1), EINVAL);
+    ASSERT_FAILS(membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED | MEMBARRIER_CMD_GLOBAL, 0), EINVAL);
+    ASSERT_FAILS(membarrier(1 << 30, 0), EINVAL);
+}
+
+SUITE(TEST(a_private_membarrier_needs_its_registration), TEST(ids_agree_with_libc),
+      TEST(tgkill_reaches_its_thread), TEST(a_harmless_call_passes_through_with_its_errno),
       TEST(raw_clocks_and_sleeps_agree_with_libc), TEST(a_futex_checks_its_arguments),
       TEST(a_futex_times_out), TEST(a_wake_needs_the_same_word_and_a_common_bit),
       TEST(private_and_shared_futexes_do_not_meet))
