@@ -104,7 +104,7 @@ static bool in_any_header(const char *place)
 
 struct answer {
     struct frame innermost, shown;
-    bool is_caller; /* the two differ */
+    bool is_caller; /* the two differ, and both are to be named */
 };
 
 /* An answer has no end of its own, so the echo of a second address marks it. */
@@ -122,7 +122,9 @@ static bool ask(int fd, uintptr_t offset, bool (*passed_over)(const char *place)
     for (answer->shown = answer->innermost; read_frame(fd, &outer);) {
         if (passed_over(answer->shown.place)) {
             answer->shown = outer;
-            answer->is_caller = true;
+            /* The names inside <atomic> are long, and say nothing that the line does not. */
+            answer->is_caller = !in_system_header(answer->innermost.place) ||
+                                !strstr(answer->innermost.place, "/atomic");
         }
     }
     read_frame(fd, &outer);

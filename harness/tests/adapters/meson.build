@@ -21,3 +21,9 @@ test('gallery', bash,
 test('gperftools', bash,
   args: [files('gperftools_test.sh'), profsim_exe, meson.project_source_root(), gperftools_exe],
   suite: 'adapters', timeout: 120)
+
+# A sanitizer's library suits one compiler, and shows the hunt no plain access.
+if get_option('b_sanitize') == 'none'
+  test('races', bash, args: [files('races_test.sh'), profsim_exe], depends: installed_targets,
+    suite: 'adapters', timeout: 120)
+endif

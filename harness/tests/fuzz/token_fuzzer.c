@@ -17,7 +17,8 @@ static void check_round_trip(const struct schedule *schedule)
         const struct deviation *a = &again.deviations[i], *b = &schedule->deviations[i];
 
         REQUIRE(a->point == b->point && a->move == b->move && a->target == b->target);
-        REQUIRE(a->fingerprint == b->fingerprint && a->point > (i ? a[-1].point : 0));
+        REQUIRE(a->fingerprint == b->fingerprint && a->minor == b->minor);
+        REQUIRE(a->point >= (i ? a[-1].point : 0));
     }
     sim_text_free(&token);
 }

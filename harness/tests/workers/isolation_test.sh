@@ -42,6 +42,7 @@ test_the_watchdog_finds_a_hang() {
     habit later
     exits 1 check . --update -j1 --timeout 0
     has "$err" 'error: hang at 0ns: '
+    has "$err" ', in hang unruly.c:'
     has_line "$out" '1 passed, 1 failed'
 }
 

@@ -1,0 +1,93 @@
+#!/usr/bin/env bash
+# Hunts the races of races.cc through the installed library. Takes the command.
+for cxx in g++ clang++; do
+    if ! "$cxx" -x c++ -fsyntax-only - <<<'#include <new>' 2>/dev/null; then
+        echo "$cxx is missing"
+        exit 77
+    fi
+done
+races=$(realpath "$(dirname "$0")/races.cc")
+# shellcheck source=installed.sh
+source "$(dirname "$0")/installed.sh"
+read -ra cflags < <(pkg-config --cflags profsim)
+
+# hunts STATUS RACE [OPTION...]
+hunts() {
+    echo "isolates: {$2: []}" >"$2.yaml"
+    gives "$1" ./a.out hunt "$2.yaml" --runs 5000 "${@:3}"
+}
+
+# finds RACE: the default schedule passes, so a deviation is to blame.
+finds() {
+    hunts 1 "$1"
+    has "$err" 'ends in profiler-error.'
+    has "$err" '> '
+    lacks "$err" 'keep static state'
+}
+
+# tells COMMENT TEXT: the story has that text at the line which has that comment.
+tells() {
+    local line
+    line=$(grep -n "// $1\$" "$races" | cut -d: -f1)
+    grep -qE "races\.cc:$line +$2" "$err" || fail "the story lacks '$2' at line $line"
+}
+
+# tells_of_a_stale_load LOAD STORE OLD_VALUE NEW_VALUE
+tells_of_a_stale_load() {
+    same "$(grep -c 'load is stale' "$err")" 1
+    tells "the stale $1" 'this acquire load is stale'
+    tells "the older $2" "it sees $3, from this relaxed store"
+    tells "the newer $2" "and not $4, from this release store"
+}
+
+hunt_them_all() {
+    local race
+    for race in lost-std lost-atomic lost-sync torn; do
+        finds "$race"
+    done
+    has "$err" 'SIGUSR1 lands at a plain write'
+    for race in std atomic sync pair message; do
+        hunts 0 "good-$race" --runs 1000
+    done
+    for race in lock flag; do
+        hunts 0 "good-$race" --runs 100
+    done
+
+    finds stale-bool
+    tells_of_a_stale_load bool bool 1 0
+    hunts 0 stale --memory sc --runs 1000
+    finds stale
+    tells_of_a_stale_load load store 1 2
+    cp "$err" story
+    same "$(grep -c '^>' story)" 1 # The writer runs first by default, so the load is all it takes.
+    lacks story 'std::__atomic'
+    follow 1 'to repeat'
+    has "$err" 'error: profiler-error'
+    cp story "$err"
+    follow 1 'to check'
+    has "$out" 'error: profiler-error'
+}
+
+one_command() {
+    builds "$@" -Wall -Wextra -Werror "$races" -- profsim
+    hunt_them_all
+}
+
+test_gcc_O0() { one_command g++ -O0; }
+test_gcc_O2() { one_command g++ -O2; }
+test_clang_O0() { one_command clang++ -O0; }
+test_clang_O2() { one_command clang++ -O2; }
+
+test_a_linked_library() {
+    gives 0 clang++ -O2 -DLIBRARY -shared -fPIC "${cflags[@]}" "$races" -o libraces.so
+    builds g++ -DADAPTER "$races" ./libraces.so -- profsim
+    hunt_them_all
+}
+
+test_an_opened_library() {
+    gives 0 g++ -O0 -DLIBRARY -shared -fPIC "${cflags[@]}" "$races" -o libraces.so
+    builds g++ -DADAPTER -DOPENS='"./libraces.so"' "$races" -- profsim
+    hunt_them_all
+}
+
+run_tests
