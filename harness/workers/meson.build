@@ -7,6 +7,7 @@ harness_sources += files(
   'progress.c',
   'sanitizers.c',
   'scratch.c',
+  'snapshot.c',
   'source_lines.c',
   'subject.c',
   'wire.c',

@@ -184,6 +184,18 @@ static struct sim_fiber *allocate(void)
     return fiber;
 }
 
+void sim_fibers_prepare(size_t count)
+{
+    struct sim_fiber **link = &pool;
+
+    for (; count > 0; count--, link = &(*link)->next_free) {
+        if (!*link) {
+            *link = allocate();
+            sim_tls_renew(&(*link)->tls);
+        }
+    }
+}
+
 static void introduce_to_tsan(struct sim_fiber *fiber)
 {
     (void)fiber;

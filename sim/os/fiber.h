@@ -9,6 +9,8 @@
 
 struct sim_fiber;
 
+/* Sees that the pool has so many, each with room for its thread-local variables. */
+void sim_fibers_prepare(size_t count);
 /* Bracket a run. In between, the calling context is the fiber that begin returns. */
 struct sim_fiber *sim_fibers_begin(void);
 void sim_fibers_end(void);

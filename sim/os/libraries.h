@@ -3,7 +3,7 @@
 #ifndef SIM_OS_LIBRARIES_H
 #define SIM_OS_LIBRARIES_H
 
-#include <stdbool.h>
+#include "sim/os.h"
 
 /* Takes over the libraries that have been loaded since the last call. */
 void sim_libraries_redirect(void);
@@ -12,7 +12,5 @@ void sim_libraries_redirect(void);
 bool sim_is_system_code(const void *address);
 /* clang links a sanitizer's runtime into the program, and so its calls are wrapped too. */
 bool sim_is_linked_sanitizer(const void *address);
-/* Says whether a sanitizer or Valgrind is in the process. */
-bool sim_has_tool(void);
 
 #endif

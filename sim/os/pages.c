@@ -62,6 +62,12 @@ static size_t whole_pages(size_t bytes)
     return (bytes + PAGE_BYTES - 1) & ~(size_t)(PAGE_BYTES - 1);
 }
 
+struct sim_span sim_pages_span(void)
+{
+    whole_pages(0);
+    return (struct sim_span){space.base, space.base + space.bytes};
+}
+
 void *sim_memory_map(size_t bytes)
 {
     bytes = whole_pages(bytes);

@@ -76,6 +76,14 @@ static void finish(struct sim_os_result *result)
     sim_pages_reset();
 }
 
+struct sim_span sim_os_prepare(size_t threads)
+{
+    sim_libraries_redirect();
+    sim_escapes_begin();
+    sim_fibers_prepare(threads);
+    return sim_pages_span();
+}
+
 void sim_os_run(const struct sim_os_config *config, void (*main)(void *), void *argument,
                 struct sim_os_result *result)
 {

@@ -3,17 +3,29 @@
 #include "workers/guard.h"
 #include "workers/interrupt.h"
 #include "workers/pool.h"
+#include "workers/snapshot.h"
 
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+enum {
+    RECORDS_AHEAD = 512
+};
+
 const char *ending_name(unsigned ending)
 {
     if (ending < CHECK_COUNT)
         return check_names[ending];
     return ending == ENDED_IN_HANG ? "hang" : "crash";
+}
+
+static enum isolation isolation_for(const struct hunt_target *target)
+{
+    if (target->passed_over & (CHECK_BIT(ENDED_IN_CRASH) | CHECK_BIT(ENDED_IN_HANG)))
+        return BY_FORK;
+    return target->adapter->claims & PROFSIM_NO_STATIC_STATE ? BY_CLAIM : BY_SNAPSHOT;
 }
 
 void batch_init(struct batch *batch, const struct hunt_target *target, size_t record_capacity,
@@ -25,9 +37,7 @@ void batch_init(struct batch *batch, const struct hunt_target *target, size_t re
     *batch =
         (struct batch){.mapped_bytes = shared_bytes + offer_capacity * sizeof(struct alternatives),
                        .target = *target,
-                       .forks_each_run = !(target->adapter->claims & PROFSIM_NO_STATIC_STATE) ||
-                                         target->passed_over & (CHECK_BIT(ENDED_IN_CRASH) |
-                                                                CHECK_BIT(ENDED_IN_HANG))};
+                       .isolation = isolation_for(target)};
     batch->shared = pool_share(batch->mapped_bytes);
     batch->shared->record_capacity = record_capacity;
     batch->shared->choices.offers = (struct alternatives *)((char *)batch->shared + shared_bytes);
@@ -74,8 +84,6 @@ static void run_here(struct batch *batch, const struct plan *plan)
     struct chooser chooser;
     struct run_result result;
 
-    if (!batch->compiler)
-        batch->compiler = sim_compiler_create(batch->target.scenario);
     chooser_begin(&chooser, plan, &shared->choices);
 
     struct run_request request = {.scenario = batch->target.scenario,
@@ -94,12 +102,18 @@ static void run_here(struct batch *batch, const struct plan *plan)
     shared->last.fired = fired_checks(&result);
     shared->last.ended_early = run_was_cut_short(&result);
     shared->ending = ending_of(&result, &batch->target);
-    shared->spoiled = !result.finished && !batch->forks_each_run && shared->ending == ENDED_WELL;
+    shared->spoiled = !result.finished && batch->isolation == BY_CLAIM && !batch->is_last_run &&
+                      shared->ending == ENDED_WELL;
     run_result_free(&result);
 }
 
 static void add_record(struct batch_shared *shared)
 {
+    /* Each page fault makes a snapshot look at all memory again, so these come in bunches. */
+    if (shared->record_count % RECORDS_AHEAD == RECORDS_AHEAD / 16)
+        memset(&shared->records[shared->record_count], 0,
+               SIM_MIN(RECORDS_AHEAD, shared->record_capacity - shared->record_count) *
+                   sizeof *shared->records);
     shared->last.hash = shared->choices.tally.hash;
     for (size_t kind = 0; kind < SIM_POINT_COUNT; kind++)
         shared->last.points[kind] = (uint32_t)shared->choices.tally.points[kind];
@@ -111,12 +125,17 @@ struct lone_run {
     const struct plan *plan;
 };
 
-static void run_in_fork(void *data)
+static void run_lone(void *data)
 {
     struct lone_run *run = data;
 
-    guard_start("", "");
     run_here(run->batch, run->plan);
+}
+
+static void run_in_fork(void *data)
+{
+    guard_start("", "");
+    run_lone(data);
 }
 
 static void run_apart(struct batch *batch, const struct plan *plan)
@@ -133,6 +152,18 @@ static void run_apart(struct batch *batch, const struct plan *plan)
     }
 }
 
+static void run_in_snapshot(struct batch *batch, const struct plan *plan)
+{
+    enum snapshot_end end = snapshot_call(run_lone, &(struct lone_run){batch, plan});
+
+    if (end == SNAPSHOT_SPOILED) {
+        batch->shared->spoiled = true;
+        _exit(0);
+    }
+    if (end == SNAPSHOT_UNAVAILABLE)
+        run_apart(batch, plan);
+}
+
 bool batch_run_uncounted(struct batch *batch, const struct plan *plan)
 {
     struct batch_shared *shared = batch->shared;
@@ -144,7 +175,14 @@ bool batch_run_uncounted(struct batch *batch, const struct plan *plan)
     }
     shared->last = (struct run_record){0};
     shared->ending = ENDED_IN_CRASH; /* unless the run lives to say otherwise */
-    (batch->forks_each_run ? run_apart : run_here)(batch, plan);
+    if (!batch->compiler)
+        batch->compiler = sim_compiler_create(batch->target.scenario);
+    if (batch->isolation == BY_FORK)
+        run_apart(batch, plan);
+    else if (batch->isolation == BY_SNAPSHOT && !batch->is_last_run)
+        run_in_snapshot(batch, plan);
+    else
+        run_here(batch, plan);
     return shared->ending == ENDED_WELL && !shared->spoiled;
 }
 
@@ -169,11 +207,15 @@ static void work_quietly(void *data)
 
     dup2(null, STDOUT_FILENO);
     dup2(null, STDERR_FILENO);
+    if (null > STDERR_FILENO)
+        close(null);
     guard_skip_reports();
     guard_flag_hang(&forked->batch->shared->hung);
     if (forked->batch->hang_timeout_ns)
         guard_set_hang_timeout(forked->batch->hang_timeout_ns);
     guard_start("", "");
+    if (forked->batch->isolation == BY_SNAPSHOT)
+        snapshot_prepare_heap();
     forked->work(forked->batch, forked->data);
 }
 
@@ -185,6 +227,8 @@ static void fork_once(struct batch *batch, void (*work)(struct batch *batch, voi
     shared->record_count = 0;
     shared->cut_short = shared->offer_cut = shared->hung = shared->spoiled = false;
     shared->ending = ENDED_WELL;
+    if (batch->isolation == BY_SNAPSHOT)
+        snapshot_prepare();
     if (!pool_call_forked(work_quietly, &(struct forked_work){batch, work, data}) &&
         shared->ending == ENDED_WELL)
         shared->ending = ENDED_IN_CRASH; /* between runs, as when one has damaged the heap */
@@ -195,8 +239,8 @@ unsigned batch_fork(struct batch *batch, void (*work)(struct batch *batch, void 
     struct batch_shared *shared = batch->shared;
 
     fork_once(batch, work, data);
-    if (shared->spoiled) {
-        batch->forks_each_run = true;
+    while (shared->spoiled && batch->isolation < BY_FORK) {
+        batch->isolation++;
         fork_once(batch, work, data);
     }
     if (shared->hung)

@@ -50,7 +50,7 @@ struct batch_shared {
     bool cut_short;     /* the batch had more to do */
     bool offer_cut;     /* it would have tried a thread that was not on offer */
     bool hung;
-    bool spoiled; /* a run that was passed over has left the process unfit for another */
+    bool spoiled; /* a run has left the process unfit for another, so the batch starts again */
     struct run_record last;
     struct sim_sites learned;
     struct recorded_choices choices;
@@ -58,12 +58,20 @@ struct batch_shared {
     struct run_record records[];
 };
 
+/* How runs are kept from each other, from the fastest way to the surest. */
+enum isolation {
+    BY_CLAIM, /* they are not: the profiler keeps no static state */
+    BY_SNAPSHOT,
+    BY_FORK,
+};
+
 struct batch {
     struct batch_shared *shared;
     size_t mapped_bytes;
     struct hunt_target target;
     struct sim_compiler *compiler;
-    bool forks_each_run;
+    enum isolation isolation;
+    bool is_last_run;         /* `work` may set it, and then nothing need be put back */
     uint64_t deadline_ns;     /* on the real clock; 0 is none */
     uint64_t hang_timeout_ns; /* how long a run may stand still; 0 is the guard's own */
 };

@@ -77,9 +77,10 @@ static void do_numbered_job(const struct hunt_state *state, struct batch *batch,
 
 static void work(void *data, size_t job, struct sim_text *out)
 {
-    const struct hunt_state *state = data;
+    struct hunt_state *state = data;
     struct batch batch;
 
+    sim_map_free(&state->seen); /* This is a fork, and a snapshot would copy it. */
     job += state->first_job;
     batch_init(&batch, &state->target, state->runs_per_job,
                is_exhaustive(state) ? EXHAUSTIVE_POINTS_MAX : 0);
@@ -208,6 +209,7 @@ static bool collect(void *data, size_t job, const struct pool_result *done)
 
 static void measure_work(struct batch *batch, void *default_run)
 {
+    batch->is_last_run = true;
     default_run_measure(batch, default_run);
 }
 

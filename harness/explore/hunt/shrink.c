@@ -9,6 +9,7 @@ enum {
     /* A search makes runs until it has taken this many points, or made this many. */
     SEARCH_POINTS = 200000,
     SEARCH_RUNS_MAX = 400,
+    POINTS_PER_COSTLY_RUN = 6,
     /* It goes on past this many failures of other kinds. */
     SEARCH_RESTARTS = 3,
     FEW_DEVIATIONS = 4,
@@ -27,6 +28,7 @@ struct shrinker {
     struct sim_document *document;
     const struct sim_load_options *limits;
     struct sim_scenario *scenario; /* the smallest that has failed, once there is a smaller one */
+    struct sim_map tried;          /* hashes of each candidate with its schedule */
 };
 
 static bool has_time(const struct shrinker *shrinker)
@@ -55,7 +57,19 @@ static void replay_work(struct batch *batch, void *data)
     plan.method = BY_LOOSE_SCRIPT;
     plan.script = &shrinker->candidate;
     plan.refused = shrinker->candidate.refused;
+    batch->is_last_run = true;
     batch_run(batch, &plan);
+}
+
+/* A run that must be undone may cost a hundred times more, so those are made sparingly, unless the
+ * failure was hard to find. */
+static uint64_t runs_to_search(const struct shrinker *shrinker, uint64_t points)
+{
+    uint64_t sparing = points * shrinker->deviations_max / POINTS_PER_COSTLY_RUN;
+
+    if (shrinker->batch.target.adapter->claims & PROFSIM_NO_STATIC_STATE)
+        return SEARCH_RUNS_MAX;
+    return SIM_MIN(SIM_MAX(sparing, shrinker->finding->run), SEARCH_RUNS_MAX);
 }
 
 static void search_work(struct batch *batch, void *data)
@@ -72,7 +86,9 @@ static void search_work(struct batch *batch, void *data)
     plan.deviations_max = shrinker->deviations_max;
     memcpy(plan.points, default_run.points, sizeof plan.points);
     for (uint64_t run = shrinker->first_run;
-         run < SEARCH_RUNS_MAX && run * default_run.point_count < SEARCH_POINTS; run++) {
+         run < runs_to_search(shrinker, default_run.point_count) &&
+         run * default_run.point_count < SEARCH_POINTS;
+         run++) {
         batch->shared->label = run;
         plan.random = sim_random_stream(batch->target.seed, SIM_FOR_SCHEDULES, run);
         if (shrinker->finding->schedule.refused)
@@ -159,6 +175,7 @@ static void destroy(struct shrinker *shrinker)
 {
     batch_free(&shrinker->batch);
     sim_scenario_free(shrinker->scenario);
+    sim_map_free(&shrinker->tried);
     free(shrinker);
 }
 
@@ -180,6 +197,15 @@ struct sim_scenario *shrink_load(const struct sim_document *document,
 
     sim_document_write(&text, &document->root);
     return sim_scenario_parse("shrunk", sim_text_string(&text), text.count, limits, &errors);
+}
+
+static bool was_tried(struct shrinker *shrinker)
+{
+    SIM_AUTO struct sim_text text = {0};
+
+    sim_document_write(&text, &shrinker->document->root);
+    schedule_add_token(&text, &shrinker->finding->schedule);
+    return (*sim_map_at(&shrinker->tried, sim_hash_string(text.items) | 1))++ > 0;
 }
 
 /* Says whether the document, as it now stands, is a scenario that fails in the same way. */
@@ -209,7 +235,7 @@ static bool try_instead(struct shrinker *shrinker, struct sim_node *node, struct
     struct sim_node was = *node;
 
     *node = smaller;
-    if (has_time(shrinker) && still_fails(shrinker))
+    if (has_time(shrinker) && !was_tried(shrinker) && still_fails(shrinker))
         return true;
     *node = was;
     return false;

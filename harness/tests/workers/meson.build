@@ -9,3 +9,8 @@ unruly_exe = executable('unruly', 'unruly.c', c_args: guest_args, dependencies: 
 foreach name, command : {'progress': profsim_exe, 'isolation': unruly_exe, 'escapes': unruly_exe}
   test(name, bash, args: [files(name + '_test.sh'), command], suite: 'cli', timeout: 120)
 endforeach
+
+hoard_lib = shared_library('hoard', 'hoard.c', c_args: host_args, override_options: 'b_lundef=false')
+test('snapshot', bash, suite: 'cli', timeout: 120, args: [files('snapshot_test.sh'),
+  executable('hoarder', 'hoarder.c', c_args: guest_args, link_with: hoard_lib,
+    dependencies: harness_dep)])

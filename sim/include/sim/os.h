@@ -224,6 +224,16 @@ struct sim_os_result {
 void sim_os_run(const struct sim_os_config *config, void (*main)(void *), void *argument,
                 struct sim_os_result *result);
 
+struct sim_span {
+    uintptr_t start, end;
+};
+
+/* Optional. Maps now what runs with so many threads would, and says where the simulated memory
+ * lies. Runs use that from both ends. Not for a process in which sim_has_tool. */
+struct sim_span sim_os_prepare(size_t threads);
+/* Says whether a sanitizer or Valgrind watches the process. */
+bool sim_has_tool(void);
+
 uint64_t sim_now(void);
 /* Says whether a chooser has yet taken another option than the default. After that, a thread may be
  * late by any time. */
