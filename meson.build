@@ -26,6 +26,10 @@ subdir('profiler')
 # ThreadSanitizer watches the profiler under test and nothing else. The simulator's fibers share
 # its state without locks, which is right for it and would be reported.
 host_args = []
+# The string instructions that gcc clears and copies a struct with are slow to start.
+host_args += cc.get_supported_arguments(
+  '-mmemset-strategy=vector_loop:256:noalign,libcall:-1:noalign',
+  '-mmemcpy-strategy=vector_loop:256:noalign,libcall:-1:noalign')
 if get_option('b_sanitize').contains('thread')
   host_args += ['-fno-sanitize=thread', '-DSIM_TSAN']
 endif

@@ -14,54 +14,55 @@
 enum {
     LANES = 8, /* Threads that have to share one see more, never less. */
     TOTAL_ORDER = 0,
-    NOT_SEEN = INT32_MAX
+    NOT_SEEN = INT16_MAX
 };
 
-struct view {
-    int32_t times[LANES];
-};
+/* A time for each lane, in one register. A lane's own time moves on after each of its releases. */
+typedef int16_t view __attribute__((vector_size(LANES * sizeof(int16_t))));
 
 struct store {
-    struct view seen, released;
+    view seen, released;
     struct sim_store told;
     unsigned writers; /* a bit for each lane that heads a release sequence which this is in */
 };
 
 struct object {
     struct sim_shadow_entry entry;
+    struct store *newest;
     unsigned bytes, count; /* of all its stores */
+    unsigned settled;      /* a bit for each lane that has nothing to learn from the newest */
     struct store stores[SIM_STORES_KEPT];
 };
 
 struct name {
     struct sim_shadow_entry entry;
-    struct view released;
+    view released;
 };
 
 static struct lane {
-    struct view view;
-    struct view fenced; /* as it was at the last release fence */
-    struct view read;   /* what an acquire fence would add to it */
+    view view;
+    view fenced; /* as it was at the last release fence */
+    view read;   /* what an acquire fence would add to it */
+    view own;    /* all ones in its own place, and zeros elsewhere */
     unsigned threads, threads_ever;
 } lanes[LANES];
 
 static struct sim_shadow objects = {sizeof(struct object), .bucket_count = 1024};
 static struct sim_shadow names = {sizeof(struct name), .bucket_count = 256};
-static int32_t now;
 
-static inline void join(struct view *restrict into, const struct view *restrict other)
+static inline view later(view a, view b)
 {
-    for (int i = 0; i < LANES; i++)
-        into->times[i] = SIM_MAX(into->times[i], other->times[i]);
+    return (a & (a > b)) | (b & ~(a > b));
 }
 
-static inline bool is_in(const struct store *store, const struct view *view)
+static inline view earlier(view a, view b)
 {
-    int found = 0;
+    return (b & (a > b)) | (a & ~(a > b));
+}
 
-    for (int i = 0; i < LANES; i++)
-        found |= store->seen.times[i] <= view->times[i];
-    return found;
+static inline bool is_in(const struct store *store, view times)
+{
+    return (__uint128_t)(store->seen > times) != ~(__uint128_t)0;
 }
 
 static bool acquires(int order)
@@ -74,27 +75,40 @@ static bool releases(int order)
     return order >= __ATOMIC_RELEASE;
 }
 
-/* Moves the time on, and returns the current thread's lane. */
-static inline int step(void)
+static inline struct lane *current_lane(void)
 {
-    int lane = sim_kernel.current->lane;
-
-    if (++now == NOT_SEEN - 1) /* The rest of so long a run is sequentially consistent. */
-        sim_kernel.tracks_order = false;
-    lanes[lane].view.times[lane] = now;
-    return lane;
+    return &lanes[sim_kernel.current->lane];
 }
 
-static struct store *store_at(struct object *object, unsigned age)
+/* With no older store on record, every thread sees the newest. */
+static void forget_all(void)
 {
-    return &object->stores[(object->count - 1 - age) % SIM_STORES_KEPT];
+    for (struct lane *lane = lanes; lane < lanes + LANES; lane++) {
+        lane->view = -lane->own;
+        lane->fenced = lane->read = (view){0};
+    }
+    sim_shadow_open(&objects);
+    sim_shadow_open(&names);
 }
 
-static inline void see(struct store *store, int lane, int order)
+/* It comes last in an operation, since time may run out. */
+static inline void advance(struct lane *lane)
 {
-    store->seen.times[lane] = SIM_MIN(store->seen.times[lane], now);
+    lane->view -= lane->own;
+    if ((__uint128_t)(lane->view == NOT_SEEN))
+        forget_all();
+}
+
+static inline void see_as(struct store *store, const struct lane *lane)
+{
+    store->seen = earlier(store->seen, (lane->view | ~lane->own) & NOT_SEEN);
+}
+
+static inline void see(struct store *store, const struct lane *lane, int order)
+{
+    see_as(store, lane);
     if (order == __ATOMIC_SEQ_CST)
-        store->seen.times[TOTAL_ORDER] = SIM_MIN(store->seen.times[TOTAL_ORDER], now);
+        see_as(store, &lanes[TOTAL_ORDER]);
 }
 
 /* The object is new, or was written where the model could not see: by its initialisation, or by
@@ -105,12 +119,14 @@ __attribute__((noinline)) static struct object *start_afresh(struct object *obje
     struct store first = {.told = {.value = operation->found}};
 
     for (int i = 0; object && i < LANES; i++)
-        join(&first.released, &lanes[i].view);
+        first.released = later(first.released, lanes[i].view);
     if (!object)
         object = sim_shadow_add(&objects, (uintptr_t)operation->address);
     object->bytes = operation->bytes;
     object->count = 1;
+    object->settled = 0;
     object->stores[0] = first;
+    object->newest = object->stores;
     return object;
 }
 
@@ -119,94 +135,101 @@ static inline struct object *object_of(const struct sim_atomic *operation)
     struct object *object = sim_shadow_find(&objects, (uintptr_t)operation->address);
 
     return object && object->bytes == operation->bytes &&
-                   store_at(object, 0)->told.value == operation->found
+                   object->newest->told.value == operation->found
                ? object
                : start_afresh(object, operation);
 }
 
-static inline uint64_t read_store(struct store *store, int lane, int order)
+static struct store *store_at(struct object *object, size_t age)
 {
+    return &object->stores[(object->count - 1 - age) % SIM_STORES_KEPT];
+}
+
+static inline uint64_t read_store(struct store *store, struct lane *lane, int order)
+{
+    view *into = acquires(order) ? &lane->view : &lane->read;
+
     see(store, lane, order);
-    join(acquires(order) ? &lanes[lane].view : &lanes[lane].read, &store->released);
+    *into = later(*into, store->released);
     return store->told.value;
 }
 
-/* Returns the age of the store that the chooser picks. */
-__attribute__((noinline)) static unsigned ask(struct object *object, const struct view *view,
-                                              const struct sim_atomic *load)
+__attribute__((noinline)) static uint64_t load_as_chosen(struct object *object, view times,
+                                                         const struct sim_atomic *load)
 {
     struct sim_load offer;
     size_t count = 0;
 
     offer.order = load->order;
     do
-        offer.stores[count] = store_at(object, (unsigned)count)->told;
-    while (!is_in(store_at(object, (unsigned)count++), view) &&
+        offer.stores[count] = store_at(object, count)->told;
+    while (!is_in(store_at(object, count++), times) &&
            count < SIM_MIN(object->count, SIM_STORES_KEPT));
     sim_to_host();
 
     size_t age = sim_choose_store(&offer, count, load->site);
 
     sim_to_guest();
-    return (unsigned)age;
+    return read_store(store_at(object, age), current_lane(), load->order);
+}
+
+__attribute__((noinline)) static uint64_t load_unsettled(const struct sim_atomic *load)
+{
+    struct object *object = object_of(load);
+    struct lane *lane = current_lane();
+    view times =
+        load->order == __ATOMIC_SEQ_CST ? later(lane->view, lanes[TOTAL_ORDER].view) : lane->view;
+
+    if (!is_in(object->newest, times) && sim_kernel.config.weak_memory && !sim_kernel.in_callback &&
+        !sim_choice_skip_load())
+        return load_as_chosen(object, times, load);
+    object->settled |= (unsigned)acquires(load->order) << sim_kernel.current->lane;
+    return read_store(object->newest, lane, load->order);
 }
 
 uint64_t sim_weak_load(const struct sim_atomic *load)
 {
-    struct object *object = object_of(load);
-    struct store *store = store_at(object, 0);
-    int lane = step();
+    const struct object *object = sim_shadow_find(&objects, (uintptr_t)load->address);
 
-    if (store->seen.times[lane] == NOT_SEEN && sim_kernel.config.weak_memory &&
-        !sim_kernel.in_callback) {
-        struct view view = lanes[lane].view;
-
-        if (load->order == __ATOMIC_SEQ_CST) {
-            join(&view, &lanes[TOTAL_ORDER].view);
-            view.times[TOTAL_ORDER] = now;
-        }
-        if (!is_in(store, &view) && !sim_choice_skip_load())
-            store = store_at(object, ask(object, &view, load));
-    }
-    return read_store(store, lane, load->order);
+    return object && object->settled >> sim_kernel.current->lane & 1 &&
+                   object->newest->told.value == load->found && load->order != __ATOMIC_SEQ_CST
+               ? load->found
+               : load_unsettled(load);
 }
 
 void sim_weak_load_newest(const struct sim_atomic *load)
 {
-    read_store(store_at(object_of(load), 0), step(), load->order);
+    read_store(object_of(load)->newest, current_lane(), load->order);
 }
 
 static inline void append(const struct sim_atomic *operation, uint64_t value, bool reads)
 {
-    static const struct view unseen = {
-        {NOT_SEEN, NOT_SEEN, NOT_SEEN, NOT_SEEN, NOT_SEEN, NOT_SEEN, NOT_SEEN, NOT_SEEN}};
     struct object *object = object_of(operation);
-    struct store *before = store_at(object, 0);
-    int lane = step(), order = operation->order;
+    struct store *before = object->newest;
+    struct store *store = object->newest = &object->stores[object->count++ % SIM_STORES_KEPT];
+    struct lane *lane = current_lane();
+    unsigned own_bit = 1u << sim_kernel.current->lane;
+    int order = operation->order;
 
     if (reads)
         read_store(before, lane, order);
-    object->count++;
-
-    struct store *store = store_at(object, 0);
-
     store->told = (struct sim_store){value, operation->point, sim_kernel.current->id, order};
-    store->seen = unseen;
+    store->seen = (view){0} + NOT_SEEN;
     see(store, lane, order);
-    store->released = releases(order) ? lanes[lane].view : lanes[lane].fenced;
-    store->writers = (unsigned)releases(order) << lane;
+    store->released = releases(order) ? lane->view : lane->fenced;
+    store->writers = releases(order) ? own_bit : 0;
+    object->settled = reads && !acquires(order) ? 0 : own_bit;
     /* A release sequence goes on through any update, and through its own thread's stores. Those end
      * the sequences of other threads, whose releases this one need not have acquired. */
     if (reads) {
-        join(&store->released, &before->released);
+        store->released = later(store->released, before->released);
         store->writers |= before->writers;
-    } else if (!releases(order) && before->writers >> lane & 1) {
-        for (int i = 0; i < LANES; i++)
-            store->released.times[i] =
-                SIM_MAX(store->released.times[i],
-                        SIM_MIN(before->released.times[i], lanes[lane].view.times[i]));
-        store->writers = 1u << lane;
+    } else if (!releases(order) && before->writers & own_bit) {
+        store->released = later(store->released, earlier(before->released, lane->view));
+        store->writers = own_bit;
     }
+    if (releases(order))
+        advance(lane);
 }
 
 void sim_weak_store(const struct sim_atomic *store, uint64_t value)
@@ -219,24 +242,25 @@ void sim_weak_update(const struct sim_atomic *update, uint64_t value)
     append(update, value, true);
 }
 
-static inline void fence(struct lane *own, int order)
+static void fence(struct lane *lane, int order)
 {
     struct lane *total = &lanes[TOTAL_ORDER];
 
     if (acquires(order))
-        join(&own->view, &own->read);
+        lane->view = later(lane->view, lane->read);
     if (order == __ATOMIC_SEQ_CST) {
-        total->view.times[TOTAL_ORDER] = now;
-        join(&own->view, &total->view);
-        total->view = own->view;
+        total->view = lane->view = later(lane->view, total->view);
+        advance(total);
     }
-    if (releases(order))
-        own->fenced = own->view;
+    if (releases(order)) {
+        lane->fenced = lane->view;
+        advance(lane);
+    }
 }
 
 void sim_weak_fence(int order)
 {
-    fence(&lanes[step()], order);
+    fence(current_lane(), order);
 }
 
 /* ---- Order that comes from the system ---- */
@@ -257,9 +281,10 @@ void sim_weak_release(const void *name)
         return;
     if (!record) {
         record = sim_shadow_add(&names, (uintptr_t)name);
-        record->released = (struct view){0};
+        record->released = (view){0};
     }
-    join(&record->released, &lanes[step()].view);
+    record->released = later(record->released, current_lane()->view);
+    advance(current_lane());
 }
 
 void sim_weak_acquire(const void *name)
@@ -267,36 +292,38 @@ void sim_weak_acquire(const void *name)
     const struct name *record = sim_shadow_find(&names, (uintptr_t)name);
 
     if (record)
-        join(&lanes[sim_kernel.current->lane].view, &record->released);
+        current_lane()->view = later(current_lane()->view, record->released);
 }
 
 void sim_thread_share_view(const struct sim_thread *from, const struct sim_thread *to)
 {
-    if (sim_kernel.tracks_order && from->lane != to->lane) {
-        step();
-        join(&lanes[to->lane].view, &lanes[from->lane].view);
+    if (sim_kernel.tracks_order) {
+        lanes[to->lane].view = later(lanes[to->lane].view, lanes[from->lane].view);
+        advance(&lanes[from->lane]);
     }
 }
 
 struct sim_stamp sim_weak_stamp(void)
 {
-    return (struct sim_stamp){sim_kernel.current->lane, now + 1};
+    int lane = sim_kernel.current->lane;
+
+    return (struct sim_stamp){lane, lanes[lane].view[lane]};
 }
 
 bool sim_weak_precedes(struct sim_stamp stamp)
 {
-    return stamp.time <= lanes[sim_kernel.current->lane].view.times[stamp.lane];
+    return stamp.time <= current_lane()->view[stamp.lane];
 }
 
 /* ---- Comings and goings ---- */
 
 void sim_weak_begin(void)
 {
-    now = 0;
-    for (int i = 0; i < LANES; i++)
-        lanes[i] = (struct lane){0};
-    sim_shadow_open(&objects);
-    sim_shadow_open(&names);
+    for (int16_t i = 0; i < LANES; i++) {
+        lanes[i].own = (view){0, 1, 2, 3, 4, 5, 6, 7} == i;
+        lanes[i].threads = lanes[i].threads_ever = 0;
+    }
+    forget_all();
 }
 
 /* A thread knows all that its lane's earlier ones did, so it takes the least used. */

@@ -37,6 +37,8 @@ void chooser_begin(struct chooser *chooser, const struct plan *plan,
         priority_begin(chooser);
     else
         script_begin(chooser);
+    /* A run that is to have no stale load need not work out which could be. */
+    chooser->plan.weak_memory &= choices->tally.quiet_loads != UINT64_MAX;
 }
 
 void chooser_begin_replay(struct chooser *chooser, const struct schedule *schedule,
