@@ -1,13 +1,9 @@
 # Calls that would block for real, or escape the simulation. Each ends the run and says so.
 unmodelled_calls = '''
-  pthread_cancel __pthread_register_cancel
-  sem_open
+  pthread_cancel __pthread_register_cancel sem_open
   sigset sighold sigrelse sigignore __xpg_sigpause siginterrupt sigblock sigsetmask
   bsd_signal sysv_signal ssignal gsignal signalfd killpg
-  fork
-'''.split()
-unmodelled_calls += '''
-  _Fork vfork clone daemon forkpty posix_spawn posix_spawnp system popen wordexp
+  fork _Fork vfork clone daemon forkpty posix_spawn posix_spawnp system popen wordexp
   execl execle execlp execv execve execveat execvp execvpe fexecve
   wait wait3 wait4 waitid waitpid ptrace unshare setns process_vm_writev
   pidfd_open pidfd_getfd pidfd_send_signal
@@ -78,57 +74,66 @@ if cc.has_function('__isoc23_sscanf')
   }
 endif
 
-# Each has a __wrap_ function in posix/.
+# Each has a __wrap_ function. The groups follow the table in docs/simulated-os.md.
 wrapped_calls = unmodelled_calls + '''
-  __errno_location getpid gettid sched_yield
-  pthread_create pthread_join pthread_detach pthread_exit pthread_self pthread_setname_np
-  pthread_getname_np pthread_getattr_np pthread_once
+  __errno_location syscall dlopen dlclose dlsym dlvsym flockfile ftrylockfile funlockfile
+
+  pthread_create pthread_detach pthread_exit pthread_self gettid sched_yield
+  pthread_join pthread_tryjoin_np pthread_timedjoin_np pthread_clockjoin_np
+  pthread_setname_np pthread_getname_np pthread_getattr_np
   pthread_key_create pthread_key_delete pthread_getspecific pthread_setspecific
+  pthread_once __cxa_guard_acquire __cxa_guard_release __cxa_guard_abort
+  __cxa_thread_atexit __cxa_thread_atexit_impl
+
   pthread_mutex_init pthread_mutex_destroy pthread_mutex_lock pthread_mutex_trylock
   pthread_mutex_timedlock pthread_mutex_clocklock pthread_mutex_unlock
   pthread_cond_init pthread_cond_destroy pthread_cond_wait pthread_cond_timedwait
   pthread_cond_clockwait pthread_cond_signal pthread_cond_broadcast
-  pthread_tryjoin_np pthread_timedjoin_np pthread_clockjoin_np
   pthread_rwlock_init pthread_rwlock_destroy pthread_rwlock_unlock
   pthread_rwlock_rdlock pthread_rwlock_tryrdlock pthread_rwlock_timedrdlock
   pthread_rwlock_clockrdlock pthread_rwlock_wrlock pthread_rwlock_trywrlock
   pthread_rwlock_timedwrlock pthread_rwlock_clockwrlock
   pthread_spin_init pthread_spin_destroy pthread_spin_lock pthread_spin_trylock pthread_spin_unlock
   pthread_barrier_init pthread_barrier_destroy pthread_barrier_wait
+  sem_init sem_destroy sem_post sem_wait sem_trywait sem_timedwait sem_clockwait sem_getvalue
+
   thrd_create thrd_join thrd_detach thrd_exit thrd_current thrd_sleep thrd_yield call_once
   mtx_init mtx_destroy mtx_lock mtx_trylock mtx_timedlock mtx_unlock tss_create tss_delete tss_get
   tss_set cnd_init cnd_destroy cnd_wait cnd_timedwait cnd_signal cnd_broadcast
+
+  clock_gettime clock_getres pthread_getcpuclockid clock_getcpuclockid gettimeofday time
+  timespec_get getrusage times clock nanosleep clock_nanosleep usleep sleep
+
+  getpid getppid getpgrp getpgid getsid prctl process_vm_readv
+  getrandom getentropy arc4random arc4random_buf arc4random_uniform
   pthread_setschedparam pthread_getschedparam pthread_setschedprio pthread_setaffinity_np
   pthread_getaffinity_np sched_setscheduler sched_getscheduler sched_setparam sched_getparam
   sched_setaffinity sched_getaffinity sched_getcpu getcpu setpriority getpriority nice
   sysconf get_nprocs get_nprocs_conf get_phys_pages get_avphys_pages
-  getppid getpgrp getpgid getsid prctl process_vm_readv getrusage times clock clock_getcpuclockid
-  timespec_get getrandom getentropy arc4random arc4random_buf arc4random_uniform
-  sem_init sem_destroy sem_post sem_wait sem_trywait sem_timedwait sem_clockwait sem_getvalue
-  clock_gettime clock_getres pthread_getcpuclockid gettimeofday time
-  nanosleep clock_nanosleep usleep sleep
-  sigaction signal __sysv_signal sigprocmask pthread_sigmask sigpending pthread_kill raise kill
-  sigqueue pthread_sigqueue sigwait sigwaitinfo sigtimedwait sigsuspend pause alarm ualarm
-  sigaltstack __sigsetjmp setjmp siglongjmp longjmp _longjmp __longjmp_chk
-  setitimer getitimer timer_create timer_settime timer_gettime timer_getoverrun timer_delete
+
+  sigaction signal __sysv_signal sigprocmask pthread_sigmask sigpending sigaltstack
+  pthread_kill raise kill tgkill sigqueue pthread_sigqueue
+  sigwait sigwaitinfo sigtimedwait sigsuspend pause
+  __sigsetjmp setjmp siglongjmp longjmp _longjmp __longjmp_chk
+  alarm ualarm setitimer getitimer
+  timer_create timer_settime timer_gettime timer_getoverrun timer_delete
+
   pipe pipe2 eventfd memfd_create close dup dup2 dup3 fcntl fcntl64
   read write readv writev pread pread64 __read_chk __pread_chk __pread64_chk
   eventfd_read eventfd_write timerfd_create timerfd_settime timerfd_gettime
   poll ppoll __poll_chk __ppoll_chk select pselect
   epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait epoll_pwait2
+
   open open64 openat openat64 creat creat64 __open_2 __open64_2 __openat_2 __openat64_2
   stat stat64 lstat lstat64 fstatat fstatat64 access faccessat
   readlink readlinkat __readlink_chk __readlinkat_chk __realpath_chk fopen fopen64 fdopen fclose
   opendir closedir readdir readdir64 readdir_r readdir64_r rewinddir seekdir telldir
   scandir scandir64 getdents64
-  malloc calloc realloc reallocarray free aligned_alloc posix_memalign strdup strndup
-  syscall tgkill _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm
+
+  malloc calloc realloc reallocarray free aligned_alloc posix_memalign strdup strndup munmap
   memalign valloc pvalloc wcsdup asprintf vasprintf __asprintf_chk __vasprintf_chk
   getline getdelim __getdelim realpath canonicalize_file_name getcwd get_current_dir_name
-  backtrace_symbols __cxa_demangle
-  __cxa_guard_acquire __cxa_guard_release __cxa_guard_abort
-  __cxa_thread_atexit __cxa_thread_atexit_impl
-  munmap dlopen dlclose dlsym dlvsym flockfile ftrylockfile funlockfile
+  backtrace_symbols __cxa_demangle _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm
 '''.split()
 
 foreach array : ['nw', 'na']
@@ -200,21 +205,18 @@ configure_file(output: 'system_calls.h',
   configuration: {'SIM_SYSTEM_CALLS(X)': ' '.join(system_calls)})
 
 sim_os_lib = static_library('simos',
-  'alarm.c', 'choice.c', 'clock.c', 'cpu_x86_64.c', 'event.c', 'fiber.c', 'heap.c', 'mode.c',
-  'pages.c', 'pending.c', 'point.c', 'roster.c', 'run.c', 'scheduler.c', 'signals.c', 'thread.c',
-  'timer.c', 'wait.c',
-  'accesses.c', 'atomics.c', 'shadow.c', 'sharing.c', 'weak.c',
-  'escapes.c', 'faults.c', 'libraries.c', 'tls.c',
-  'handler.c', 'posix/jumps.c', 'posix/signal_waits.c',
-  'posix/adoption.c', 'posix/descriptors.c', 'posix/folders.c', 'posix/paths.c', 'posix/polling.c',
-  'posix/proc.c', 'posix/timerfd.c', 'posix/transfer.c',
-  'posix/allocation.c', 'posix/clocks.c', 'posix/condition.c', 'posix/keys.c', 'posix/mutex.c',
-  'posix/once.c', 'posix/semaphores.c', 'posix/signalling.c', 'posix/sleep.c', 'posix/stand_in.c',
-  'posix/threads.c', 'posix/timers.c', 'posix/unmodelled.c',
-  'posix/futex.c', 'posix/operators.c', 'posix/other_allocators.c', 'posix/syscall.c',
-  'posix/unsafe.c',
-  'posix/barrier.c', 'posix/c11.c', 'posix/entropy.c', 'posix/process.c', 'posix/rwlock.c',
-  'posix/membarrier.c', 'posix/scheduling.c', 'posix/spin.c',
+  'accesses.c', 'alarm.c', 'atomics.c', 'choice.c', 'clock.c', 'cpu_x86_64.c', 'escapes.c',
+  'event.c', 'faults.c', 'fiber.c', 'handler.c', 'heap.c', 'libraries.c', 'mode.c', 'pages.c',
+  'pending.c', 'point.c', 'roster.c', 'run.c', 'scheduler.c', 'shadow.c', 'sharing.c', 'signals.c',
+  'thread.c', 'timer.c', 'tls.c', 'wait.c', 'weak.c',
+  'posix/adoption.c', 'posix/allocation.c', 'posix/barrier.c', 'posix/c11.c', 'posix/clocks.c',
+  'posix/condition.c', 'posix/descriptors.c', 'posix/entropy.c', 'posix/folders.c', 'posix/futex.c',
+  'posix/jumps.c', 'posix/keys.c', 'posix/membarrier.c', 'posix/mutex.c', 'posix/once.c',
+  'posix/operators.c', 'posix/other_allocators.c', 'posix/paths.c', 'posix/polling.c',
+  'posix/proc.c', 'posix/process.c', 'posix/rwlock.c', 'posix/scheduling.c', 'posix/semaphores.c',
+  'posix/signal_waits.c', 'posix/signalling.c', 'posix/sleep.c', 'posix/spin.c', 'posix/stand_in.c',
+  'posix/syscall.c', 'posix/threads.c', 'posix/timerfd.c', 'posix/timers.c', 'posix/transfer.c',
+  'posix/unmodelled.c', 'posix/unsafe.c',
   # The string instruction that gcc puts in place of memset would be a third of a tick's cost.
   c_args: host_args + '-fno-builtin-memset',
   include_directories: sim_include, gnu_symbol_visibility: 'hidden')

@@ -1,18 +1,19 @@
 os_rig = static_library('osrig', 'rig.c',
   c_args: host_args, include_directories: sim_include, dependencies: suite_dep)
 
-foreach name : ['choice', 'ending', 'files', 'handler', 'leftover', 'machine', 'refusal', 'signal', 'time', 'unsafe']
+foreach name : ['choice', 'ending', 'files', 'handler', 'leftover', 'machine', 'refusal',
+    'signal', 'time', 'unsafe']
   test('os-' + name, executable(name + '_test', name + '_test.c', c_args: host_args + guest_args,
       link_with: os_rig, dependencies: [suite_dep, sim_os_dep]),
     suite: 'sim')
 endforeach
 
 # These are guests throughout, so ThreadSanitizer watches them.
-conformance = ['posix_threads', 'posix_signals', 'posix_syscall', 'posix_time']
-conformance += ['posix_c11', 'posix_clocks', 'posix_locks', 'posix_process']
-conformance += ['posix_jumps', 'posix_queued_signals', 'posix_timers']
-conformance += ['posix_descriptors', 'posix_polling', 'posix_proc']
-conformance += ['posix_storage', 'posix_faults']
+conformance = [
+  'posix_c11', 'posix_clocks', 'posix_descriptors', 'posix_faults', 'posix_jumps', 'posix_locks',
+  'posix_polling', 'posix_proc', 'posix_process', 'posix_queued_signals', 'posix_signals',
+  'posix_storage', 'posix_syscall', 'posix_threads', 'posix_time', 'posix_timers',
+]
 foreach name : conformance + ['litmus', 'ordering', 'points', 'sanitizer']
   test('os-' + name, executable(name + '_test', name + '_test.c', c_args: guest_args,
       link_with: os_rig, dependencies: [suite_dep, sim_os_dep]),
