@@ -31,11 +31,13 @@
 
 #ifdef __cplusplus
 extern "C" void profsim_atomic_point(const char *operation);
+#else
+void profsim_atomic_point(const char *operation);
+#endif
 
 /* std::atomic comes down to these builtins. A macro is not expanded inside itself. */
 #define PROFSIM_BEFORE(name, builtin) (profsim_atomic_point("atomic_" name), builtin)
 #define __atomic_load(...) PROFSIM_BEFORE("load", __atomic_load(__VA_ARGS__))
-#define __atomic_load_n(...) PROFSIM_BEFORE("load", __atomic_load_n(__VA_ARGS__))
 #define __atomic_store(...) PROFSIM_BEFORE("store", __atomic_store(__VA_ARGS__))
 #define __atomic_store_n(...) PROFSIM_BEFORE("store", __atomic_store_n(__VA_ARGS__))
 #define __atomic_exchange(...) PROFSIM_BEFORE("exchange", __atomic_exchange(__VA_ARGS__))
@@ -57,12 +59,37 @@ extern "C" void profsim_atomic_point(const char *operation);
 #define __atomic_test_and_set(...) \
     PROFSIM_BEFORE("test_and_set", __atomic_test_and_set(__VA_ARGS__))
 #define __atomic_clear(...) PROFSIM_BEFORE("clear", __atomic_clear(__VA_ARGS__))
+#define __sync_fetch_and_add(...) PROFSIM_BEFORE("fetch_add", __sync_fetch_and_add(__VA_ARGS__))
+#define __sync_fetch_and_sub(...) PROFSIM_BEFORE("fetch_sub", __sync_fetch_and_sub(__VA_ARGS__))
+#define __sync_fetch_and_and(...) PROFSIM_BEFORE("fetch_and", __sync_fetch_and_and(__VA_ARGS__))
+#define __sync_fetch_and_or(...) PROFSIM_BEFORE("fetch_or", __sync_fetch_and_or(__VA_ARGS__))
+#define __sync_fetch_and_xor(...) PROFSIM_BEFORE("fetch_xor", __sync_fetch_and_xor(__VA_ARGS__))
+#define __sync_add_and_fetch(...) PROFSIM_BEFORE("add_fetch", __sync_add_and_fetch(__VA_ARGS__))
+#define __sync_sub_and_fetch(...) PROFSIM_BEFORE("sub_fetch", __sync_sub_and_fetch(__VA_ARGS__))
+#define __sync_and_and_fetch(...) PROFSIM_BEFORE("and_fetch", __sync_and_and_fetch(__VA_ARGS__))
+#define __sync_or_and_fetch(...) PROFSIM_BEFORE("or_fetch", __sync_or_and_fetch(__VA_ARGS__))
+#define __sync_xor_and_fetch(...) PROFSIM_BEFORE("xor_fetch", __sync_xor_and_fetch(__VA_ARGS__))
+#define __sync_bool_compare_and_swap(...) \
+    PROFSIM_BEFORE("compare_exchange", __sync_bool_compare_and_swap(__VA_ARGS__))
+#define __sync_val_compare_and_swap(...) \
+    PROFSIM_BEFORE("compare_exchange", __sync_val_compare_and_swap(__VA_ARGS__))
+#define __sync_lock_test_and_set(...) \
+    PROFSIM_BEFORE("exchange", __sync_lock_test_and_set(__VA_ARGS__))
+#define __sync_lock_release(...) PROFSIM_BEFORE("store", __sync_lock_release(__VA_ARGS__))
 
+#ifdef __cplusplus
+#define __atomic_load_n(...) PROFSIM_BEFORE("load", __atomic_load_n(__VA_ARGS__))
 #else
 
-#include <stdatomic.h>
+/* Those points come before their operands, so a load that is one needs a second point after it. */
+#define __atomic_load_n(...)                                                               \
+    __extension__({                                                                        \
+        __auto_type profsim_loaded = PROFSIM_BEFORE("load", __atomic_load_n(__VA_ARGS__)); \
+        profsim_atomic_point("atomic_load");                                               \
+        profsim_loaded;                                                                    \
+    })
 
-void profsim_atomic_point(const char *operation);
+#include <stdatomic.h>
 
 /* Operands are evaluated before the point, since they may hold atomic operations of their own:
  * atomic_store(p, atomic_load(p) + 1) must be open to a switch between the two. */
@@ -81,17 +108,18 @@ void profsim_atomic_point(const char *operation);
 #define PROFSIM_SET_FLAG(p, order) __c11_atomic_exchange(&(p)->_Value, 1, order)
 #define PROFSIM_CLEAR_FLAG(p, order) __c11_atomic_store(&(p)->_Value, 0, order)
 #else
+/* The parentheses keep the macros above from adding a second point. */
 #define PROFSIM_PLAIN(p) __typeof__((void)0, *(p))
-#define PROFSIM_LOAD(p, out, order) __atomic_load(p, &(out), order)
-#define PROFSIM_STORE(p, in, order) __atomic_store(p, &(in), order)
-#define PROFSIM_EXCHANGE(p, in, out, order) __atomic_exchange(p, &(in), &(out), order)
+#define PROFSIM_LOAD(p, out, order) (__atomic_load)(p, &(out), order)
+#define PROFSIM_STORE(p, in, order) (__atomic_store)(p, &(in), order)
+#define PROFSIM_EXCHANGE(p, in, out, order) (__atomic_exchange)(p, &(in), &(out), order)
 #define PROFSIM_COMPARE_strong(p, old, in, ...) \
-    __atomic_compare_exchange(p, old, &(in), 0, __VA_ARGS__)
+    (__atomic_compare_exchange)(p, old, &(in), 0, __VA_ARGS__)
 #define PROFSIM_COMPARE_weak(p, old, in, ...) \
-    __atomic_compare_exchange(p, old, &(in), 1, __VA_ARGS__)
-#define PROFSIM_FETCH(operation) __atomic_fetch_##operation
-#define PROFSIM_SET_FLAG(p, order) __atomic_test_and_set(p, order)
-#define PROFSIM_CLEAR_FLAG(p, order) __atomic_clear(p, order)
+    (__atomic_compare_exchange)(p, old, &(in), 1, __VA_ARGS__)
+#define PROFSIM_FETCH(operation) (__atomic_fetch_##operation)
+#define PROFSIM_SET_FLAG(p, order) (__atomic_test_and_set)(p, order)
+#define PROFSIM_CLEAR_FLAG(p, order) (__atomic_clear)(p, order)
 #endif
 
 /* Runs the statements after the point, with profsim_p and profsim_in holding the operands. */

@@ -291,7 +291,7 @@ void sim_raise(struct sim_thread *target, int signal, const struct sim_origin *o
 
 void sim_pending_release(struct sim_thread *target)
 {
-    SIM_WEAK(release, pending_of(target)); /* ThreadSanitizer knows of no such order. */
+    SIM_RELEASE(pending_of(target));
 }
 
 struct sim_origin sim_origin_of_call(int code)
@@ -339,14 +339,15 @@ static inline void take(struct sim_pending *pending, int signal, siginfo_t *info
         sim_itimer_signal_taken();
 }
 
-void sim_pending_take(uint64_t set, siginfo_t *info)
+struct sim_pending *sim_pending_take(uint64_t set, siginfo_t *info)
 {
     struct sim_pending *own = &sim_kernel.current->pending;
     struct sim_pending *pending = own->arrived & set ? own : &process;
 
     set &= pending->arrived;
     take(pending, sim_lowest_signal(set & SYNCHRONOUS ? set & SYNCHRONOUS : set), info);
-    SIM_WEAK(acquire, pending);
+    SIM_WEAK(acquire, pending); /* For ThreadSanitizer, nothing is ordered before a handler. */
+    return pending;
 }
 
 uint64_t sim_pending_set(const struct sim_thread *thread)

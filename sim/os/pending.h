@@ -56,8 +56,8 @@ void sim_pending_release(struct sim_thread *target);
 struct sim_thread *sim_main_thread(void);
 
 /* Removes the signal of that set that Linux would give the current thread first. One of them must
- * have arrived. */
-void sim_pending_take(uint64_t set, siginfo_t *info);
+ * have arrived. Returns the queue that held it. */
+struct sim_pending *sim_pending_take(uint64_t set, siginfo_t *info);
 /* What has arrived for the thread or the process. */
 uint64_t sim_pending_set(const struct sim_thread *thread);
 void sim_pending_set_mask(struct sim_thread *thread, uint64_t blocked);

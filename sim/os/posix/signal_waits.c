@@ -54,7 +54,8 @@ int sim_accept_signal(uint64_t set, siginfo_t *info, const struct timespec *time
     if (timeout && !sim_timespec_is_valid(timeout))
         return EINVAL;
     if (sim_pending_set(self) & wait.awaited) {
-        sim_pending_take(wait.awaited, info);
+        wait.source = sim_pending_take(wait.awaited, info);
+        SIM_ACQUIRE(wait.source);
         sim_emit(&(struct sim_os_event){SIM_SIGNAL_ACCEPTED, self, info->si_signo, 1, NULL});
         return 0;
     }

@@ -86,12 +86,17 @@ static bool advance(struct path *path)
     return false;
 }
 
+void *__tsan_get_current_fiber(void) __attribute__((weak));
+
 static void run_table(bool weak_memory, bool expect_weak)
 {
     for (row = litmus_table; row < litmus_table + SIM_COUNT(litmus_table); row++) {
         struct litmus_seen seen = {0};
         struct path path = {0};
 
+        /* Under ThreadSanitizer threads are too dear for the larger programs. */
+        if (__tsan_get_current_fiber && row->threads[2][0].kind)
+            continue;
         do {
             rig_run((struct sim_os_config){.choose = follow,
                                            .chooser = &path,

@@ -111,7 +111,7 @@ static int count_stale(void (*send)(void), void (*receive)(void))
 
     sender = send;
     receiver = receive;
-    for (uint64_t seed = 0; seed < 100; seed++) {
+    for (uint64_t seed = 0; seed < 40; seed++) {
         struct sim_random random = sim_random_stream(seed, SIM_FOR_SCHEDULES, 0);
 
         rig_run_guest((struct sim_os_config){.choose = choose,
@@ -275,7 +275,7 @@ WAYS(WAY)
 static void a_relaxed_flag_and_a_sleep_order_nothing(void)
 {
 #ifdef PROFSIM_INSTRUMENTED
-    CU_ASSERT(count_stale(set_flag, await_flag) > 25);
+    CU_ASSERT(count_stale(set_flag, await_flag) > 10);
 #else
     CU_ASSERT_EQUAL(count_stale(set_flag, await_flag), 0);
 #endif

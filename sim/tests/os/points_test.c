@@ -66,10 +66,54 @@ static void operands_are_evaluated_once_and_before_the_point(void)
     CU_ASSERT_STRING_EQUAL(seen, "load store load ");
 }
 
+static void use_builtins(void)
+{
+    static int number;
+
+    __atomic_store_n(&number, 1, __ATOMIC_RELEASE);
+    CU_ASSERT_EQUAL(__atomic_fetch_add(&number, 2, __ATOMIC_RELAXED), 1);
+    CU_ASSERT_EQUAL(__sync_fetch_and_or(&number, 4), 3);
+    CU_ASSERT(__sync_bool_compare_and_swap(&number, 7, 8));
+    CU_ASSERT_EQUAL(__sync_lock_test_and_set(&number, 1), 8);
+    __sync_lock_release(&number);
+    CU_ASSERT_EQUAL(number, 0);
+}
+
+static void builtins_are_points(void)
+{
+    seen[0] = 0;
+    rig_run_guest((struct sim_os_config){.choose = note_operation}, use_builtins);
+    CU_ASSERT_STRING_EQUAL(seen, "store fetch_add fetch_or compare_exchange exchange store ");
+}
+
+static int counter;
+
+static size_t add_ten(void *data, const struct sim_choice *choice)
+{
+    (void)data;
+    counter += choice->point == SIM_AT_ATOMIC ? 10 : 0;
+    return 0;
+}
+
+static void increment_by_builtins(void)
+{
+    __atomic_store_n(&counter, __atomic_load_n(&counter, __ATOMIC_SEQ_CST) + 1, __ATOMIC_SEQ_CST);
+}
+
+static void an_update_can_be_lost_between_nested_builtins(void)
+{
+    struct sim_tally tally = {0};
+
+    rig_run_guest((struct sim_os_config){.choose = add_ten, .tally = &tally},
+                  increment_by_builtins);
+    CU_ASSERT_EQUAL(counter, 10 * ((int)tally.points[SIM_AT_ATOMIC] - 1) + 1);
+}
+
 static void operations_work_outside_a_run(void)
 {
     use_every_operation();
 }
 
 SUITE(TEST(every_operation_is_a_point), TEST(operands_are_evaluated_once_and_before_the_point),
+      TEST(builtins_are_points), TEST(an_update_can_be_lost_between_nested_builtins),
       TEST(operations_work_outside_a_run))

@@ -100,6 +100,38 @@ static void sending_a_signal_orders_nothing(void)
     assert_verdict(take_message_by_signal, RACE);
 }
 
+static int mixed;
+
+static void *add_atomically(void *unused)
+{
+    __atomic_fetch_add(&mixed, 1, __ATOMIC_RELAXED);
+    return unused;
+}
+static const int line_of_the_addition = __LINE__ - 3;
+
+static void mix_plain_and_atomic(void)
+{
+    pthread_t thread;
+
+    pthread_create(&thread, NULL, add_atomically, NULL);
+    mixed = 1;
+    pthread_join(thread, NULL);
+}
+
+static void a_report_has_the_line_of_an_atomic_operation(void)
+{
+    const char *complaint = RACE;
+    char place[64];
+
+    assert_verdict(mix_plain_and_atomic, complaint);
+    snprintf(place, sizeof place, "sanitizer_test.c:%d", line_of_the_addition);
+    if (complaint) {
+        const char *summary = strstr(report, "SUMMARY");
+
+        CU_ASSERT(summary && strstr(summary, place));
+    }
+}
+
 static void *use_stack_and_heap(void *unused)
 {
     char local[64], *volatile escaped = local, *volatile block = malloc(64);
@@ -164,17 +196,18 @@ static void sample_self(void)
     raise(SIGPROF);
 }
 
-static void the_stack_below_sp_is_poisoned_in_a_handler(void)
+static void the_stack_below_the_red_zone_is_poisoned_in_a_handler(void)
 {
     const char *complaint = NULL;
 
     SIM_IF_ASAN(complaint = "use-after-poison";)
-    slot_from_sp = 0;
+    slot_from_sp = -SIM_RED_ZONE_BYTES / (int)sizeof(int);
     assert_verdict(sample_self, NULL);
-    slot_from_sp = -1;
+    slot_from_sp--;
     assert_verdict(sample_self, complaint);
 }
 
 SUITE(TEST(a_relaxed_store_is_a_race_and_a_release_is_not), TEST(sending_a_signal_orders_nothing),
       TEST(a_read_lock_orders_nothing_between_readers), TEST(reused_stacks_and_blocks_are_no_race),
-      TEST(the_stack_below_sp_is_poisoned_in_a_handler))
+      TEST(a_report_has_the_line_of_an_atomic_operation),
+      TEST(the_stack_below_the_red_zone_is_poisoned_in_a_handler))
