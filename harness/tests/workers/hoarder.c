@@ -86,13 +86,13 @@ static bool in_break(void)
 {
     char *added = sbrk((intptr_t)PAGE);
 
-    /* Just below lies malloc's spare room, or an earlier run's page. */
+    /* Just below lies unused room, or an earlier run's page. */
     return added[-1] == 0 && ++added[PAGE - 1] == 1;
 }
 
 static bool in_opened_library(void)
 {
-    return !dlopen("libresolv.so.2", RTLD_NOW | RTLD_NOLOAD) && dlopen("libresolv.so.2", RTLD_NOW);
+    return !dlopen("libanl.so.1", RTLD_NOW | RTLD_NOLOAD) && dlopen("libanl.so.1", RTLD_NOW);
 }
 
 static bool in_discarded(void)
@@ -117,7 +117,7 @@ static atomic_int racing_count;
 
 static void *add_one(void *unused)
 {
-    racing_count = racing_count + 1;
+    atomic_store(&racing_count, atomic_load(&racing_count) + 1);
     return unused;
 }
 
@@ -140,18 +140,41 @@ static bool in_crash(void)
     return true;
 }
 
-#define PLACES(X)                                                                                  \
-    X(global)                                                                                      \
-    X(local)                                                                                       \
-    X(data) X(bss) X(block) X(mapping) X(file_mapping) X(stack) X(thread_local) X(library) X(rand) \
-        X(environment) X(umask) X(descriptor) X(new_mapping) X(break) X(opened_library)            \
-            X(closed_descriptor) X(replaced_descriptor) X(folder) X(unmapped) X(protected)         \
-                X(discarded) X(read_only) X(deadlock) X(race) X(crash)
-#define ROW(name) {#name, in_##name},
+#define ROW(name)        \
+    {                    \
+#name, in_##name \
+    }
 static const struct {
     const char *name;
     bool (*is_fresh)(void);
-} places[] = {PLACES(ROW)};
+} places[] = {
+    ROW(local),
+    ROW(data),
+    ROW(bss),
+    ROW(block),
+    ROW(mapping),
+    ROW(file_mapping),
+    ROW(stack),
+    ROW(thread_local),
+    ROW(library),
+    ROW(rand),
+    ROW(environment),
+    ROW(umask),
+    ROW(descriptor),
+    ROW(new_mapping),
+    ROW(break),
+    ROW(opened_library),
+    ROW(closed_descriptor),
+    ROW(replaced_descriptor),
+    ROW(folder),
+    ROW(unmapped),
+    ROW(protected),
+    ROW(discarded),
+    ROW(read_only),
+    ROW(deadlock),
+    ROW(race),
+    ROW(crash),
+};
 
 static int setup(const struct profsim_settings *settings)
 {
@@ -183,6 +206,7 @@ __attribute__((constructor)) static void construct(void)
     mapping = memset(map(PAGES * PAGE, RW, MAP_PRIVATE, -1), 'm', PAGES * PAGE);
     if (getenv("HUGE"))
         map((size_t)2 << 30, PROT_NONE, MAP_PRIVATE, -1);
+    sbrk((intptr_t)PAGE); /* A sanitizer's malloc leaves nothing below the break. */
     first_random = rand();
     srand(1);
     umask(022);
