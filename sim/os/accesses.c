@@ -74,25 +74,48 @@ static void watch_for_spin(uintptr_t address, bool writes, const void *site)
     sim_to_guest();
 }
 
-__attribute__((noinline)) static void examine(const void *address, size_t bytes, bool writes,
-                                              const void *site)
+static inline void offer(bool writes, const void *site)
 {
     const struct sim_os_config *config = &sim_kernel.config;
+    const char *what = writes ? "a plain write" : "a plain read";
 
-    if (sim_kernel.in_callback) {
-        sim_kernel.accesses--;
+    if (config->access_points != SIM_ANY_ACCESS &&
+        (!config->access_points ||
+         config->sites->sharing[sim_sharing_slot(config->sites, (uintptr_t)site)] <
+             config->access_points))
         return;
-    }
-    if (-sim_kernel.accesses % STRETCH_ACCESSES < WATCHED_ACCESSES)
+    if (!sim_choice_skip(sim_kernel.current, SIM_AT_ACCESS, what))
+        sim_point_at_access(what, site);
+}
+
+static bool is_watched(void)
+{
+    return -sim_kernel.accesses % STRETCH_ACCESSES < WATCHED_ACCESSES;
+}
+
+__attribute__((noinline)) static void examine_closely(const void *address, size_t bytes,
+                                                      bool writes, const void *site)
+{
+    if (is_watched())
         watch_for_spin((uintptr_t)address, writes, site);
-    if (config->learned) {
+    if (sim_kernel.config.learned) {
         sim_to_host();
         sim_sharing_note((uintptr_t)address, bytes, writes, site);
         sim_to_guest();
     }
-    if (config->access_points == SIM_ANY_ACCESS ||
-        (config->access_points && sim_sharing_at(config->sites, site) >= config->access_points))
-        sim_point_at_access(writes ? "a plain write" : "a plain read", site);
+    offer(writes, site);
+}
+
+/* Its calls are all last, so that it needs no stack frame. */
+__attribute__((noinline)) static void examine(const void *address, size_t bytes, bool writes,
+                                              const void *site)
+{
+    if (sim_kernel.in_callback)
+        sim_kernel.accesses--;
+    else if (sim_kernel.config.learned || is_watched())
+        examine_closely(address, bytes, writes, site);
+    else
+        offer(writes, site);
 }
 
 /* They are weak, so that a program which has the real ones still links, and can be told so. */

@@ -140,8 +140,6 @@ void sim_point_at_access(const char *what, const void *site)
     struct sim_thread *self = sim_kernel.current;
     struct sim_place place = {SIM_AT_ACCESS, what, site};
 
-    if (sim_choice_skip(self, SIM_AT_ACCESS, what))
-        return;
     sim_to_host();
 
     struct sim_option option = sim_choose_running(&place);

@@ -35,21 +35,6 @@ static SIM_ARRAY(struct site {
 }) sites;
 static struct sim_map site_numbers; /* from 1 */
 
-/* Returns the slot that holds the site, or else an empty one. */
-static size_t slot_of(const struct sim_sites *table, uintptr_t site)
-{
-    size_t slot = site % SIM_SITE_SLOTS;
-
-    while (table->addresses[slot] && table->addresses[slot] != site)
-        slot = (slot + 1) % SIM_SITE_SLOTS;
-    return slot;
-}
-
-enum sim_sharing sim_sharing_at(const struct sim_sites *table, const void *site)
-{
-    return table->sharing[slot_of(table, (uintptr_t)site)];
-}
-
 static void compare(const struct access *earlier, const struct access *later)
 {
     if (!(earlier->bytes & later->bytes) || earlier->context == later->context)
@@ -134,7 +119,7 @@ void sim_sharing_finish(struct sim_sites *learned)
                 continue;
             learned->counts[sharing] += site->count;
             if (sharing > SIM_ANY_ACCESS && room > 0) {
-                size_t slot = slot_of(learned, site->address);
+                size_t slot = sim_sharing_slot(learned, site->address);
 
                 learned->addresses[slot] = site->address;
                 learned->sharing[slot] = (uint8_t)sharing;

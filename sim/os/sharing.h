@@ -5,7 +5,15 @@
 
 #include "sim/os.h"
 
-enum sim_sharing sim_sharing_at(const struct sim_sites *sites, const void *site);
+/* Returns the slot that holds the site, or else an empty one. */
+static inline size_t sim_sharing_slot(const struct sim_sites *sites, uintptr_t site)
+{
+    size_t slot = site % SIM_SITE_SLOTS;
+
+    while (sites->addresses[slot] && sites->addresses[slot] != site)
+        slot = (slot + 1) % SIM_SITE_SLOTS;
+    return slot;
+}
 
 /* These are for a run whose config has `learned`. */
 void sim_sharing_begin(void);

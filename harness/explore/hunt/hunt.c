@@ -18,6 +18,7 @@ enum {
     SUBTREE_RUNS_MAX = 1 << 22,
     BUDGETED_RUNS_MIN = 10,
     REMEMBERED_MAX = 1 << 24,
+    UNSORTED_MAX = 1 << 20,
 };
 
 struct hunt_state {
@@ -31,6 +32,7 @@ struct hunt_state {
     uint64_t deadline_ns;
     bool cut_short;
     struct sim_map seen;
+    SIM_ARRAY(uint64_t) unsorted; /* the hashes of runs that are not yet in `seen` */
     struct progress_line progress;
 };
 
@@ -109,11 +111,20 @@ static void count_run(struct hunt_state *state, const struct run_record *record,
     for (check_set left = record->fired; left; left &= left - 1)
         result->runs_with[__builtin_ctzll(left)]++;
     result->ended_early += record->ended_early;
-    if (state->seen.count < REMEMBERED_MAX)
-        sim_map_at(&state->seen, (record->hash + sim_mix(scenario)) | 1);
-    else
-        result->distinct_is_floor = true;
-    result->distinct = state->seen.count;
+    *SIM_PUSH(state->unsorted) = (record->hash + sim_mix(scenario)) | 1;
+}
+
+/* This is done seldom, since after each fork a write to the table copies its page. */
+static void count_distinct(struct hunt_state *state)
+{
+    SIM_EACH (hash, state->unsorted) {
+        if (state->seen.count < REMEMBERED_MAX)
+            sim_map_at(&state->seen, *hash);
+        else
+            state->result->distinct_is_floor = true;
+    }
+    state->unsorted.count = 0;
+    state->result->distinct = state->seen.count;
 }
 
 static void keep_finding(struct hunt_state *state, const struct reply *reply, const char *records)
@@ -200,6 +211,8 @@ static bool collect(void *data, size_t job, const struct pool_result *done)
     state->cut_short |= reply.cut_short || counted < reply.record_count;
     result->offer_cut |= reply.offer_cut;
     note_bounds_done(state, job);
+    if (state->progress.enabled || state->unsorted.count > UNSORTED_MAX)
+        count_distinct(state);
 
     progress_show(&state->progress, "%" PRIu64 " runs, %" PRIu64 " distinct schedules",
                   result->runs, result->distinct);
@@ -302,6 +315,8 @@ void hunt_run(const struct hunt *hunt, struct hunt_result *result)
     result->out_of_time =
         is_overdue(&state) && result->runs < state.runs_wanted && !result->complete;
     progress_end(&state.progress);
+    count_distinct(&state);
+    free(state.unsorted.items);
     sim_map_free(&state.seen);
 }
 
