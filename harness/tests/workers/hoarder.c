@@ -148,6 +148,7 @@ static const struct {
     const char *name;
     bool (*is_fresh)(void);
 } places[] = {
+    ROW(global),
     ROW(local),
     ROW(data),
     ROW(bss),
