@@ -218,7 +218,8 @@ sim_os_lib = static_library('simos',
   'posix/syscall.c', 'posix/threads.c', 'posix/timerfd.c', 'posix/timers.c', 'posix/transfer.c',
   'posix/unmodelled.c', 'posix/unsafe.c',
   # The string instruction that gcc puts in place of memset would be a third of a tick's cost.
-  c_args: host_args + '-fno-builtin-memset',
+  # A C++ exception may pass through pthread_once.
+  c_args: host_args + ['-fno-builtin-memset', '-fexceptions'],
   include_directories: sim_include, gnu_symbol_visibility: 'hidden')
 
 # Whole, because an archive later on the command line may be the first to call a stand-in.

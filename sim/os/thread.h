@@ -9,6 +9,7 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <unwind.h>
 
 enum {
     /* Above any real pid, so that an id which escapes the simulator names no real process. The
@@ -86,6 +87,7 @@ struct sim_thread {
 
     /* From here on it is not zeroed for a new thread: these own storage. */
     struct sim_text first_name;
+    struct _Unwind_Exception exit; /* what pthread_exit throws, which must outlast the frames */
     SIM_ARRAY(struct sim_key_value {
         pthread_key_t key;
         void *value;

@@ -10,7 +10,7 @@ library_source=$(realpath "$(dirname "$0")/library.cc")
 source "$(dirname "$0")/installed.sh"
 
 read -ra cflags < <(pkg-config --cflags profsim)
-"$cxx" -shared -fPIC "${cflags[@]}" "$library_source" -o "$scratch/libwhole.so" || exit 1
+"$cxx" -std=c++20 -shared -fPIC "${cflags[@]}" "$library_source" -o "$scratch/libwhole.so" || exit 1
 echo 'isolates: {app: [{work: 1ms}]}' >"$scratch/a.yaml"
 simulated='pid 5000000, by dlsym 5000000, in the constructor'
 
@@ -34,7 +34,7 @@ END
 
 test_the_library_passes_on_the_real_system() {
     echo 'extern "C" int exercise(); int main() { return exercise(); }' >main.cc
-    gives 0 "$cxx" main.cc "$library_source" -pthread
+    gives 0 "$cxx" -std=c++20 main.cc "$library_source" -pthread
     gives 0 ./a.out
     lacks "$out" "$simulated"
 }
@@ -92,6 +92,17 @@ END
     gives 0 strip long.so
     gives 1 ./a.out hunt ../a.yaml
     has "$err" "  int $name<int>(int) long.so  raise"
+}
+
+test_pthread_exit_may_not_be_caught_for_good() {
+    cat >catch.cc <<'END'
+#include <pthread.h>
+static void *run(void *) { try { pthread_exit(0); } catch (...) { } return 0; }
+extern "C" int exercise() { pthread_t t; return pthread_create(&t, 0, run, 0) || pthread_join(t, 0); }
+END
+    adapter setup 'return exercise()' catch.cc
+    gives 1 ./a.out run ../a.yaml
+    has "$err" 'called pthread_exit under a catch (...) that does not rethrow'
 }
 
 test_a_real_call_that_fails_in_a_handler_changes_errno() {

@@ -1,6 +1,7 @@
 // A shared library that leans on all that a C++ thread has. It aborts where something is amiss, and
 // must pass on the real system too.
 #include <dlfcn.h>
+#include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include <condition_variable>
 #include <cstdio>
 #include <cstdlib>
+#include <future>
 #include <mutex>
 #include <stdexcept>
 #include <string>
@@ -88,6 +90,72 @@ void wait_for_a_thread()
     thread.join();
 }
 
+// libstdc++ waits for these on a futex of its own.
+void wait_for_a_future_and_an_atomic()
+{
+    std::promise<int> promise;
+    std::future<int> future = promise.get_future();
+    std::atomic<int> go(0);
+    std::thread thread([&] {
+        go.wait(0);
+        promise.set_value(7);
+    });
+
+    REQUIRE(future.wait_for(std::chrono::milliseconds(1)) == std::future_status::timeout);
+    go = 1;
+    go.notify_one();
+    REQUIRE(future.get() == 7);
+    thread.join();
+}
+
+void count_cleanup(void *count)
+{
+    ++*static_cast<int *>(count);
+}
+
+void *exit_early(void *count)
+{
+    own local;
+
+    pthread_cleanup_push(count_cleanup, count);
+    pthread_exit(count);
+    pthread_cleanup_pop(0);
+}
+
+void let_a_thread_exit()
+{
+    int before = alive, cleanups = 0;
+    pthread_t thread;
+    void *result;
+
+    REQUIRE(pthread_create(&thread, nullptr, exit_early, &cleanups) == 0);
+    REQUIRE(pthread_join(thread, &result) == 0 && result == &cleanups);
+    REQUIRE(cleanups == 1 && alive == before);
+}
+
+void throw_out_of_call_once()
+{
+    std::once_flag once;
+    int tries = 0;
+    auto attempt = [&] {
+        try {
+            std::call_once(once, [&] {
+                sched_yield();
+                if (++tries == 1)
+                    throw std::runtime_error("the first try fails");
+            });
+        } catch (const std::runtime_error &) {
+            sched_yield();
+        }
+    };
+    std::thread first(attempt), second(attempt);
+
+    attempt();
+    first.join();
+    second.join();
+    REQUIRE(tries == 2);
+}
+
 pid_t pid_in_constructor = getpid();
 
 } // namespace
@@ -105,6 +173,9 @@ extern "C" int exercise()
         thread.join();
     REQUIRE(alive <= 1 && statics_made == 2);
     wait_for_a_thread();
+    wait_for_a_future_and_an_atomic();
+    let_a_thread_exit();
+    throw_out_of_call_once();
 
     auto found = reinterpret_cast<pid_t (*)()>(dlsym(RTLD_DEFAULT, "getpid"));
     auto now = std::chrono::system_clock::now().time_since_epoch();

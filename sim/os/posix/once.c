@@ -13,6 +13,29 @@ enum {
 /* A control has no room for a queue, so all share one. */
 static struct sim_link *waiters;
 
+struct attempt {
+    pthread_once_t *control;
+    pthread_once_t outcome;
+};
+
+SIM_UNSANITIZED static void end_attempt(const struct attempt *attempt)
+{
+    sim_to_host();
+    *attempt->control = attempt->outcome;
+    SIM_RELEASE(attempt->control);
+    sim_wake_all(&waiters);
+    sim_to_guest();
+}
+
+/* If an exception or pthread_exit leaves the routine, the next caller tries again. */
+SIM_UNSANITIZED static void run_routine(pthread_once_t *control, void (*routine)(void))
+{
+    __attribute__((cleanup(end_attempt))) struct attempt attempt = {control, NOT_BEGUN};
+
+    routine();
+    attempt.outcome = DONE;
+}
+
 SIM_STAND_IN(SIM_LOCKS, int, pthread_once, (pthread_once_t * control, void (*routine)(void)),
              (control, routine))
 {
@@ -20,17 +43,13 @@ SIM_STAND_IN(SIM_LOCKS, int, pthread_once, (pthread_once_t * control, void (*rou
 
     while (*control >= SIM_PID)
         sim_wait(&(struct sim_wait){.call = self->call, .queue = &waiters, .holder = control});
-    if (*control != NOT_BEGUN) {
-        SIM_ACQUIRE(control);
+    SIM_ACQUIRE(control);
+    if (*control != NOT_BEGUN)
         return 0;
-    }
     *control = self->tid;
     sim_to_guest();
-    routine();
+    run_routine(control, routine);
     sim_to_host();
-    *control = DONE;
-    SIM_RELEASE(control);
-    sim_wake_all(&waiters);
     return 0;
 }
 

@@ -146,18 +146,46 @@ SIM_STAND_IN(SIM_PLAIN, int, pthread_detach, (pthread_t handle), (handle))
     return 0;
 }
 
+SIM_UNSANITIZED static _Unwind_Reason_Code end_if_unwound(int version, _Unwind_Action actions,
+                                                          _Unwind_Exception_Class class,
+                                                          struct _Unwind_Exception *exit,
+                                                          struct _Unwind_Context *frame, void *data)
+{
+    (void)version, (void)class, (void)exit, (void)frame, (void)data;
+    if (!(actions & _UA_END_OF_STACK))
+        return _URC_NO_REASON;
+    sim_to_host();
+    sim_thread_end();
+}
+
+SIM_UNSANITIZED static void refuse_catch(_Unwind_Reason_Code reason, struct _Unwind_Exception *exit)
+{
+    (void)reason, (void)exit;
+    sim_to_host();
+    sim_kernel.current->call.name = "pthread_exit";
+    sim_stop_call(SIM_MISUSE, "under a catch (...) that does not rethrow");
+}
+
+/* As in glibc, it unwinds the stack, so that C++ destructors and cleanup handlers run. */
 SIM_WRAPPER(void, pthread_exit, (void *result))
 {
     if (sim_mode != SIM_GUEST) {
         __real_pthread_exit(result);
         return;
     }
-    sim_call_begin("pthread_exit", __builtin_return_address(0), SIM_PLAIN);
-    if (sim_kernel.current->run_host)
+
+    struct sim_thread *self = sim_kernel.current;
+    struct sim_call outer = sim_call_begin("pthread_exit", __builtin_return_address(0), SIM_PLAIN);
+
+    if (self->run_host)
         sim_stop_call(SIM_UNMODELLED, "on a thread of the VM's");
-    if (sim_kernel.current->handler_depth)
+    if (self->handler)
         sim_stop_call(SIM_UNMODELLED, "inside a signal handler");
-    sim_kernel.current->result = result;
+    self->result = result;
+    self->exit = (struct _Unwind_Exception){.exception_cleanup = refuse_catch};
+    sim_call_end(outer);
+    _Unwind_ForcedUnwind(&self->exit, end_if_unwound, NULL);
+    sim_to_host(); /* It met a frame whose tables it could not read. */
     sim_thread_end();
 }
 
