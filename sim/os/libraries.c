@@ -58,6 +58,12 @@ SIM_UNSANITIZED bool sim_is_linked_sanitizer(const void *address)
     return (uintptr_t)_start < site && site < end && end < (uintptr_t)etext;
 }
 
+SIM_UNSANITIZED bool sim_is_program_code(const void *address)
+{
+    return (uintptr_t)_start < (uintptr_t)address && (uintptr_t)address < (uintptr_t)etext &&
+           !sim_is_linked_sanitizer(address);
+}
+
 bool sim_is_system_code(const void *address)
 {
     Dl_info info;
@@ -220,7 +226,7 @@ SIM_UNSANITIZED __attribute__((used)) static void *open_library(const char *path
                                                                 const char *site)
 {
     sim_call_note("dlopen", site, SIM_LOCKS);
-    if (sim_mode != SIM_GUEST || !path || !(*path == '/' || (_start < site && site < etext)))
+    if (sim_mode != SIM_GUEST || !path || !(*path == '/' || sim_is_program_code(site)))
         return NULL;
     sim_kernel.current->statics_begun++;
 

@@ -10,6 +10,8 @@ void sim_libraries_redirect(void);
 
 /* The system is what the simulator itself stands on: libc, the loader, libgcc and a sanitizer. */
 bool sim_is_system_code(const void *address);
+/* Says whether it is linked into the program, and is not the system's. */
+bool sim_is_program_code(const void *address);
 /* clang links a sanitizer's runtime into the program, and so its calls are wrapped too. */
 bool sim_is_linked_sanitizer(const void *address);
 

@@ -105,6 +105,18 @@ END
     has "$err" 'called pthread_exit under a catch (...) that does not rethrow'
 }
 
+test_a_function_of_the_profilers_own_may_have_the_name_of_a_call() {
+    local name names=(getcpu times flock mtx_lock tss_create) sum=0
+    for name in "${names[@]}"; do
+        echo "int $name(void) { return 100; }" >>own.c
+        echo "int $name(void);" >>user.c
+        sum+=" + $name()"
+    done
+    echo "int exercise(void) { return $sum != 500; }" >>user.c
+    adapter setup 'return exercise()' -x c own.c -x c user.c -x none
+    gives 0 ./a.out run ../a.yaml
+}
+
 test_a_real_call_that_fails_in_a_handler_changes_errno() {
     adapter thread_started 'return signal(SIGPROF, on_signal) || raise(SIGPROF) || !signal(SIGPROF, SIG_IGN)'
     gives 1 ./a.out run ../a.yaml

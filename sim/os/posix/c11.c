@@ -1,4 +1,5 @@
-/* C11 threads. As in glibc, each object is its pthread counterpart under another name. */
+/* C11 threads. As in glibc, each object is its pthread counterpart under another name. A
+ * program that brings its own, as with tinycthread, has other constants, and so keeps its own. */
 #include "stand_in.h"
 
 #include <threads.h>
@@ -17,8 +18,11 @@ static int status_of(int error)
     }
 }
 
+#define STAND_IN(kind, type, name, parameters, arguments) \
+    SIM_STAND_IN_UNLESS(SIM_IS_OWN(name), kind, type, name, parameters, arguments)
+
 #define FORM_OF(pthread_name, kind, name, parameters, arguments, pthread_arguments) \
-    SIM_STAND_IN(kind, int, name, parameters, arguments)                            \
+    STAND_IN(kind, int, name, parameters, arguments)                                \
     {                                                                               \
         return status_of(SIM_SIMULATED(pthread_name) pthread_arguments);            \
     }
@@ -27,7 +31,7 @@ static int status_of(int error)
 #define VOID_FORM_OF(pthread_name, kind, name, parameters, arguments, pthread_arguments)  \
     SIM_WRAPPER(void, name, parameters)                                                   \
     {                                                                                     \
-        if (sim_mode != SIM_GUEST) {                                                      \
+        if (sim_mode != SIM_GUEST || SIM_IS_OWN(name)) {                                  \
             __real_##name arguments;                                                      \
             return;                                                                       \
         }                                                                                 \
@@ -68,7 +72,7 @@ VOID_FORM_OF(pthread_cond_destroy, SIM_NO_POINT, cnd_destroy, (cnd_t *condition)
              (CONDITION))
 /* clang-format on */
 
-SIM_STAND_IN(SIM_NO_POINT, int, mtx_init, (mtx_t * mutex, int type), (mutex, type))
+STAND_IN(SIM_NO_POINT, int, mtx_init, (mtx_t * mutex, int type), (mutex, type))
 {
     pthread_mutexattr_t attributes;
 
@@ -78,7 +82,7 @@ SIM_STAND_IN(SIM_NO_POINT, int, mtx_init, (mtx_t * mutex, int type), (mutex, typ
     return status_of(SIM_SIMULATED(pthread_mutex_init)(MUTEX, &attributes));
 }
 
-SIM_STAND_IN(SIM_LOCKS, int, thrd_join, (thrd_t thread, int *result), (thread, result))
+STAND_IN(SIM_LOCKS, int, thrd_join, (thrd_t thread, int *result), (thread, result))
 {
     void *returned = NULL;
     int error = SIM_SIMULATED(pthread_join)(thread, &returned);
@@ -88,8 +92,8 @@ SIM_STAND_IN(SIM_LOCKS, int, thrd_join, (thrd_t thread, int *result), (thread, r
     return status_of(error);
 }
 
-SIM_STAND_IN(SIM_LOCKS, int, thrd_sleep, (const struct timespec *duration, struct timespec *left),
-             (duration, left))
+STAND_IN(SIM_LOCKS, int, thrd_sleep, (const struct timespec *duration, struct timespec *left),
+         (duration, left))
 {
     int error = SIM_SIMULATED(clock_nanosleep)(CLOCK_REALTIME, 0, duration, left);
 
@@ -100,35 +104,45 @@ SIM_STAND_IN(SIM_LOCKS, int, thrd_sleep, (const struct timespec *duration, struc
 
 SIM_WRAPPER(thrd_t, thrd_current, (void))
 {
-    return pthread_self();
+    return SIM_IS_OWN(thrd_current) ? __real_thrd_current() : pthread_self();
 }
 
 SIM_WRAPPER(void, thrd_exit, (int result))
 {
+    if (SIM_IS_OWN(thrd_exit))
+        __real_thrd_exit(result);
     pthread_exit((void *)(intptr_t)result);
 }
 
 SIM_WRAPPER(void, call_once, (once_flag * flag, void (*routine)(void)))
 {
-    pthread_once((pthread_once_t *)flag, routine);
+    if (SIM_IS_OWN(call_once))
+        __real_call_once(flag, routine);
+    else
+        pthread_once((pthread_once_t *)flag, routine);
 }
 
 SIM_WRAPPER(int, tss_create, (tss_t * key, tss_dtor_t destroy))
 {
-    return status_of(pthread_key_create(key, destroy));
+    return SIM_IS_OWN(tss_create) ? __real_tss_create(key, destroy)
+                                  : status_of(pthread_key_create(key, destroy));
 }
 
 SIM_WRAPPER(void, tss_delete, (tss_t key))
 {
-    pthread_key_delete(key);
+    if (SIM_IS_OWN(tss_delete))
+        __real_tss_delete(key);
+    else
+        pthread_key_delete(key);
 }
 
 SIM_WRAPPER(void *, tss_get, (tss_t key))
 {
-    return pthread_getspecific(key);
+    return SIM_IS_OWN(tss_get) ? __real_tss_get(key) : pthread_getspecific(key);
 }
 
 SIM_WRAPPER(int, tss_set, (tss_t key, void *value))
 {
-    return status_of(pthread_setspecific(key, value));
+    return SIM_IS_OWN(tss_set) ? __real_tss_set(key, value)
+                               : status_of(pthread_setspecific(key, value));
 }

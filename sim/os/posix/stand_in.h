@@ -4,6 +4,7 @@
 #define SIM_OS_STAND_IN_H
 
 #include "event.h"
+#include "libraries.h"
 #include "mode.h"
 #include "thread.h"
 
@@ -50,12 +51,20 @@ struct sim_body {
     SIM_BODY(sim_raw_##name, kind, long, raw_##name, parameters); \
     static long raw_##name parameters
 
-/* Heads the function that stands in for a call. It runs as host code, after a point. */
-#define SIM_STAND_IN(kind, type, name, parameters, arguments)                             \
+/* The linker also wraps a function of the program's own, which may share only its name. */
+#define SIM_IS_OWN(name) sim_is_program_code((const void *)__real_##name)
+
+/* Heads the function that stands in for a call. It runs as host code, after a point. A call that
+ * was once not wrapped at all still reaches a function of the program's own. */
+#define SIM_STAND_IN(kind, type, name, parameters, arguments)                                     \
+    SIM_STAND_IN_UNLESS((kind) == SIM_NO_POINT && SIM_IS_OWN(name), kind, type, name, parameters, \
+                        arguments)
+
+#define SIM_STAND_IN_UNLESS(passes_on, kind, type, name, parameters, arguments)           \
     SIM_BODY(sim_body_##name, kind, type, simulated_##name, parameters);                  \
     SIM_WRAPPER(type, name, parameters)                                                   \
     {                                                                                     \
-        if (sim_mode != SIM_GUEST)                                                        \
+        if (sim_mode != SIM_GUEST || (passes_on))                                         \
             return __real_##name arguments;                                               \
         struct sim_call outer = sim_call_begin(#name, __builtin_return_address(0), kind); \
         type returned = simulated_##name arguments;                                       \
