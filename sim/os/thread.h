@@ -49,6 +49,8 @@ struct sim_thread {
     struct sim_call call;
     struct sim_wait *wait; /* the innermost, since a handler may wait too */
     uint32_t spin_points, spin_limit, spin_rounds;
+    uint32_t usage_reads; /* by times and getrusage, at the instant below */
+    uint64_t usage_read_ns;
 
     void (*run_host)(void *); /* one of these two is NULL */
     void *(*run_guest)(void *);

@@ -1,5 +1,6 @@
 /* What a process asks about itself. */
 #include "clocks.h"
+#include "point.h"
 #include "stand_in.h"
 
 #include <linux/prctl.h>
@@ -11,7 +12,8 @@
 
 enum {
     NS_PER_TICK = SIM_NS_PER_S / 100,
-    DEFAULT_SLACK_NS = 50000
+    DEFAULT_SLACK_NS = 50000,
+    MOST_QUIET_READS = 1000
 };
 
 SIM_STAND_IN(SIM_NO_POINT, pid_t, getppid, (void), ())
@@ -36,12 +38,25 @@ SIM_STAND_IN(SIM_NO_POINT, pid_t, getsid, (pid_t pid), (pid))
 
 /* ---- CPU time, all of which is user time ---- */
 
+/* A loop that waits for the time to change needs a point, or nothing else would ever run. */
+static void pass_point_if_looping(void)
+{
+    struct sim_thread *self = sim_kernel.current;
+
+    if (self->usage_read_ns != sim_now())
+        self->usage_reads = 0;
+    self->usage_read_ns = sim_now();
+    if (++self->usage_reads > MOST_QUIET_READS)
+        sim_point_pass(&(struct sim_place){SIM_AT_CALL, self->call.name, self->call.site});
+}
+
 SIM_STAND_IN(SIM_NO_POINT, int, getrusage, (int who, struct rusage *usage), (who, usage))
 {
     if (who != RUSAGE_SELF && who != RUSAGE_THREAD && who != RUSAGE_CHILDREN)
         return sim_errno_result(EINVAL);
     if (!usage)
         return sim_errno_result(EFAULT);
+    pass_point_if_looping();
     *usage = (struct rusage){0};
     if (who != RUSAGE_CHILDREN)
         usage->ru_utime = sim_timeval_of(
@@ -51,6 +66,7 @@ SIM_STAND_IN(SIM_NO_POINT, int, getrusage, (int who, struct rusage *usage), (who
 
 SIM_STAND_IN(SIM_NO_POINT, clock_t, times, (struct tms * spent), (spent))
 {
+    pass_point_if_looping();
     if (spent)
         *spent =
             (struct tms){.tms_utime = (clock_t)(sim_clock_read(&sim_process_clock) / NS_PER_TICK)};

@@ -6,8 +6,10 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
+#include <sys/times.h>
 #include <threads.h>
 #include <unistd.h>
 
@@ -95,8 +97,24 @@ static void rally_for_ever(void)
         sem_wait(&pong);
 }
 
+static void wait_for_times(void)
+{
+    while (times(NULL) == 0)
+        continue;
+}
+
+static void ask_for_usage_for_ever(void)
+{
+    while (getrusage(RUSAGE_SELF, &(struct rusage){0}) == 0)
+        continue;
+}
+
 static void an_endless_spin_ends_the_run(void)
 {
+    assert_ends(wait_for_times, SIM_SPIN,
+                "'main' spins at times, and nothing that can happen ends it");
+    assert_ends(ask_for_usage_for_ever, SIM_SPIN,
+                "'main' spins at getrusage, and nothing that can happen ends it");
     assert_ends(yield_for_ever, SIM_SPIN,
                 "'main' spins at sched_yield, and nothing that can happen ends it");
     rig_run_guest((struct sim_os_config){0}, rally_for_ever);
