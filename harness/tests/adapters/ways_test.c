@@ -109,6 +109,55 @@ static void a_request_that_comes_to_nothing_is_a_lost_tick(void)
     CU_ASSERT(trial_fires(SIGNALS_IN_MAIN, &adapter, CHECK_LOST_TICK, "neither raised its signal"));
 }
 
+/* ---- With a realtime signal ---- */
+
+static void do_nothing(int signal)
+{
+    (void)signal;
+}
+
+static int handle_realtime(const struct profsim_settings *settings)
+{
+    (void)settings;
+    return signal(SIGRTMIN + 2, do_nothing) == SIG_ERR;
+}
+
+static void ignore_realtime(void)
+{
+    signal(SIGRTMIN + 2, SIG_IGN);
+}
+
+static void report_main(struct profsim_thread *thread)
+{
+    profsim_report_sample(thread, &in_main);
+}
+
+/* Three of any other signal would merge into one tick. */
+static void ask_thrice(struct profsim_thread *thread)
+{
+    sigset_t all, before;
+
+    (void)thread;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    for (int i = 0; i < 3; i++)
+        raise(SIGRTMIN + 2);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static void each_queued_realtime_signal_is_a_tick(void)
+{
+    struct profsim_adapter adapter = {.name = "realtime",
+                                      .signal = SIGRTMIN + 2,
+                                      .setup = handle_realtime,
+                                      .teardown = ignore_realtime,
+                                      .after_signal = report_main};
+
+    CU_ASSERT(passed_with(trial_run(SIGNALS_IN_MAIN, &adapter), 2, 0, CHECK_COUNT));
+    adapter.request_sample = ask_thrice;
+    CU_ASSERT(passed_with(trial_run(SIGNALS_IN_MAIN, &adapter), 6, 0, CHECK_COUNT));
+}
+
 /* ---- With the target parked ---- */
 
 static struct parking {
@@ -312,7 +361,7 @@ static void only_ticks_that_met_a_safepoint_must_give_a_sample(void)
 
 SUITE(TEST(a_scripted_signal_becomes_a_request), TEST(a_sweep_requests_a_sample_at_every_step),
       TEST(a_request_that_comes_to_nothing_is_a_lost_tick),
-      TEST(another_thread_reports_on_a_parked_one),
+      TEST(each_queued_realtime_signal_is_a_tick), TEST(another_thread_reports_on_a_parked_one),
       TEST(a_walker_that_wants_the_parked_threads_lock_deadlocks),
       TEST(a_deferred_sample_is_judged_at_the_walk), TEST(any_other_sample_is_judged_at_the_flag),
       TEST(each_flag_needs_one_report), TEST(only_ticks_that_met_a_safepoint_must_give_a_sample))

@@ -2,9 +2,12 @@
 #include "rig.h"
 #include "suite.h"
 
+#include <fcntl.h>
+#include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <sys/eventfd.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -197,6 +200,21 @@ static void share_a_semaphore(void)
     sem_init(&ping, 1, 0);
 }
 
+static void ask_for_sigio(void)
+{
+    fcntl(eventfd(0, 0), F_SETFL, O_ASYNC);
+}
+
+static void poll_many(void)
+{
+    static struct pollfd many[257];
+
+    for (size_t i = 0; i < 257; i++)
+        many[i].fd = -1;
+    CU_ASSERT_EQUAL(poll(many, 256, 1), 0);
+    poll(many, 257, 1);
+}
+
 #define ASSERT_UNMODELLED(guest, use) \
     assert_ends(guest, SIM_UNMODELLED, "'main' called " use ", which the simulator does not model")
 
@@ -207,6 +225,8 @@ static void what_is_not_modelled_is_named(void)
     ASSERT_UNMODELLED(open_a_counter, "the system call perf_event_open");
     ASSERT_UNMODELLED(make_an_unknown_system_call, "the system call with the number -2");
     ASSERT_UNMODELLED(read_an_odd_clock, "clock_gettime on clock 9");
+    ASSERT_UNMODELLED(ask_for_sigio, "fcntl with O_ASYNC");
+    ASSERT_UNMODELLED(poll_many, "poll for more than 256 descriptors");
     ASSERT_UNMODELLED(share_a_semaphore, "sem_init for a process-shared semaphore");
 }
 

@@ -15,6 +15,7 @@
 #include <sys/eventfd.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/timerfd.h>
 #include <sys/wait.h>
@@ -199,6 +200,36 @@ static void the_real_time_and_load_are_refused(void)
         assert_ends(open_text, SIM_UNMODELLED, paths[i]);
     }
     assert_ends(stream_a_pipe, SIM_UNMODELLED, "fdopen on a pipe");
+}
+
+static void open_fifo(void)
+{
+    close(open(text, O_RDONLY | O_NONBLOCK));
+    sink = open(text, O_WRONLY);
+}
+
+/* The locks of two open files conflict, even within a process. */
+static void lock_twice(void)
+{
+    struct flock lock = {.l_type = F_WRLCK};
+
+    CU_ASSERT_EQUAL(fcntl(ends[0], F_OFD_SETLKW, &lock), 0);
+    fcntl(ends[1], F_SETLKW, &lock);
+}
+
+static void a_wait_for_a_fifo_or_a_file_lock_is_refused(void)
+{
+    snprintf(text, sizeof text, "%s/profsim-files-%d", P_tmpdir, getpid());
+    CU_ASSERT_FATAL(mkfifo(text, 0600) == 0);
+    assert_ends(open_fifo, SIM_UNMODELLED, "called open to wait for the other end of");
+    unlink(text);
+
+    ends[0] = open(text, O_RDWR | O_CREAT | O_EXCL, 0600);
+    ends[1] = open(text, O_RDWR);
+    unlink(text);
+    assert_ends(lock_twice, SIM_UNMODELLED, "called fcntl to wait for a lock");
+    close(ends[0]);
+    close(ends[1]);
 }
 
 static void overflow(void)
@@ -446,8 +477,9 @@ static void a_thread_that_works_is_running(void)
 
 SUITE(TEST(a_library_keeps_its_one_pipe), TEST(waits_take_exactly_their_time),
       TEST(a_deadlock_names_the_call), TEST(a_wait_for_the_outside_is_refused),
-      TEST(an_inherited_pipe_is_outside), TEST(the_real_time_and_load_are_refused),
-      TEST(a_timeout_from_before_the_run_is_refused), TEST(the_fortified_forms_still_abort),
-      TEST(a_handler_may_do_all_but_wait_and_use_streams), TEST(ordinary_files_are_no_points),
-      TEST(each_run_starts_from_what_main_made), TEST(what_runs_leave_open_does_not_pile_up),
-      TEST(random_bytes_come_from_the_seed), TEST(a_thread_that_works_is_running))
+      TEST(an_inherited_pipe_is_outside), TEST(a_wait_for_a_fifo_or_a_file_lock_is_refused),
+      TEST(the_real_time_and_load_are_refused), TEST(a_timeout_from_before_the_run_is_refused),
+      TEST(the_fortified_forms_still_abort), TEST(a_handler_may_do_all_but_wait_and_use_streams),
+      TEST(ordinary_files_are_no_points), TEST(each_run_starts_from_what_main_made),
+      TEST(what_runs_leave_open_does_not_pile_up), TEST(random_bytes_come_from_the_seed),
+      TEST(a_thread_that_works_is_running))
