@@ -9,6 +9,10 @@
 #include <signal.h>
 #include <ucontext.h>
 
+enum {
+    SIM_PAGE_BYTES = 4096
+};
+
 /* Lays out a stack so that a switch to the returned pointer calls entry, which must not return. */
 void *sim_cpu_prepare(void *stack_top, void (*entry)(void));
 void sim_cpu_switch(void **save_sp, void *load_sp);

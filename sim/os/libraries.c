@@ -11,10 +11,6 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum {
-    PAGE_BYTES = 4096
-};
-
 #define DECLARATION(name) extern char wrap_##name[] __asm__("__wrap_" #name);
 #define ROW(name) {#name, wrap_##name},
 SIM_WRAPPED_CALLS(DECLARATION)
@@ -137,8 +133,8 @@ static void protect_relocated(const struct dl_phdr_info *object, int protection)
         return;
 
     uintptr_t start = object->dlpi_addr + segment->p_vaddr, end = start + segment->p_memsz;
-    start -= start % PAGE_BYTES;
-    if (mprotect((void *)start, end - end % PAGE_BYTES - start, protection) != 0)
+    start -= start % SIM_PAGE_BYTES;
+    if (mprotect((void *)start, end - end % SIM_PAGE_BYTES - start, protection) != 0)
         sim_pages_exhausted();
 }
 

@@ -1,5 +1,6 @@
 #include "pages.h"
 
+#include "cpu.h"
 #include "sanitizers.h"
 #include "sim/map.h"
 #include "sim/memory.h"
@@ -14,7 +15,6 @@
 #define PREFERRED_BYTES ((size_t)256 << 30)
 
 enum {
-    PAGE_BYTES = 4096,
     LEAST_STACK_BYTES = 16 << 10, /* pthread_attr_setstack takes no less */
     FIRST_FRAME_BYTES = 256,
     CHUNK_BYTES = 64 << 10
@@ -57,9 +57,9 @@ static size_t whole_pages(size_t bytes)
 {
     if (!space.base)
         reserve();
-    if (bytes > space.bytes - PAGE_BYTES - space.mapped_bytes - space.stack_bytes)
+    if (bytes > space.bytes - SIM_PAGE_BYTES - space.mapped_bytes - space.stack_bytes)
         sim_pages_exhausted();
-    return (bytes + PAGE_BYTES - 1) & ~(size_t)(PAGE_BYTES - 1);
+    return (bytes + SIM_PAGE_BYTES - 1) & ~(size_t)(SIM_PAGE_BYTES - 1);
 }
 
 struct sim_span sim_pages_span(void)
@@ -72,7 +72,7 @@ void *sim_memory_map(size_t bytes)
 {
     bytes = whole_pages(bytes);
     space.mapped_bytes += bytes;
-    return (void *)(space.base + PAGE_BYTES + space.mapped_bytes - bytes);
+    return (void *)(space.base + SIM_PAGE_BYTES + space.mapped_bytes - bytes);
 }
 
 struct sim_cpu sim_pages_new_stack(size_t bytes)
@@ -82,7 +82,7 @@ struct sim_cpu sim_pages_new_stack(size_t bytes)
     bool reuses = bytes == LEAST_STACK_BYTES && free_stacks.count > 0;
     uintptr_t high = reuses ? free_stacks.items[--free_stacks.count]
                             : space.base + space.bytes - space.stack_bytes;
-    struct sim_cpu cpu = {.pc = space.base + PAGE_BYTES / 2,
+    struct sim_cpu cpu = {.pc = space.base + SIM_PAGE_BYTES / 2,
                           .sp = high - FIRST_FRAME_BYTES,
                           .stack_low = high - bytes,
                           .stack_high = high};

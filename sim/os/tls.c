@@ -22,7 +22,6 @@ void *__tls_get_addr(const size_t module_and_offset[2]);
 extern const uint32_t _thread_db_sizeof_pthread;
 
 enum {
-    PAGE_BYTES = 4096,
     LIBC_BYTES_MAX = 1024
 };
 
@@ -56,7 +55,7 @@ char *sim_tls_real_pointer(void)
     _dl_get_tls_static_info(&below_bytes, &alignment);
     below_bytes -= _thread_db_sizeof_pthread;
     dl_iterate_phdr(find_libc, &errno);
-    assert(alignment <= PAGE_BYTES && libc_bytes && libc_bytes <= LIBC_BYTES_MAX);
+    assert(alignment <= SIM_PAGE_BYTES && libc_bytes && libc_bytes <= LIBC_BYTES_MAX);
     mallopt(M_ARENA_MAX, 1);    /* or malloc would reserve 128 MiB for each fiber */
     __libc_single_threaded = 0; /* or libstdc++ would count references without atomics */
     return real_pointer;
@@ -65,7 +64,7 @@ char *sim_tls_real_pointer(void)
 /* A new mapping has no history for ThreadSanitizer. */
 static char *map(char *pointer)
 {
-    size_t below = (below_bytes + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+    size_t below = (below_bytes + SIM_PAGE_BYTES - 1) / SIM_PAGE_BYTES * SIM_PAGE_BYTES;
     char *start = mmap(pointer ? pointer - below : NULL, below + _thread_db_sizeof_pthread,
                        PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | (pointer ? MAP_FIXED : 0), -1, 0);
