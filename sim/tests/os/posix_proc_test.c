@@ -263,6 +263,7 @@ CONFORMANCE(the_pid_leads_to_the_rest_of_the_process)
     CU_ASSERT_EQUAL(syscall(SYS_readlink, path, other, PATH_MAX), length);
     CU_ASSERT(realpath(path, other) && __realpath_chk(path, other, PATH_MAX));
     CU_ASSERT(lstat(path, &status) == 0 && S_ISLNK(status.st_mode));
+    CU_ASSERT(fstatat(AT_FDCWD, path, &status, 0) == 0 && !S_ISLNK(status.st_mode));
     CU_ASSERT(lstat64(path, &wide) == 0 && S_ISLNK(wide.st_mode));
     CU_ASSERT(stat64(path, &wide) == 0 && fstatat64(AT_FDCWD, path, &wide, 0) == 0);
     CU_ASSERT(syscall(SYS_newfstatat, AT_FDCWD, path, &status, 0) == 0 && S_ISREG(status.st_mode));

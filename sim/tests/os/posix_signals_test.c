@@ -1,5 +1,6 @@
 #include "conformance.h"
 
+#include <linux/futex.h>
 #include <sys/syscall.h>
 
 static atomic_int calls, code, depth, deepest;
@@ -292,7 +293,52 @@ CONFORMANCE(a_waiter_in_a_handler_does_not_use_up_a_wake)
     CU_ASSERT(finish(first) == 0 && finish(second) == 0);
 }
 
+static _Atomic uint32_t word;
+static bool by_futex;
+
+static void *contend(void *unused)
+{
+    while (by_futex && !atomic_load(&word))
+        syscall(SYS_futex, &word, FUTEX_WAIT_PRIVATE, 0, NULL);
+    while (!by_futex && sem_wait(&semaphore) != 0)
+        continue;
+    return unused;
+}
+
+static void wake_one(void)
+{
+    atomic_store(&word, 1);
+    CU_ASSERT(
+        (by_futex ? syscall(SYS_futex, &word, FUTEX_WAKE_PRIVATE, 1) : sem_post(&semaphore)) >= 0);
+}
+
+/* In Linux a waiter leaves the queue while its handler runs. */
+CONFORMANCE(nor_does_one_on_a_semaphore_or_a_futex)
+{
+    install(SIGUSR1, park, SA_RESTART);
+    sem_init(&semaphore, 0, 0);
+    sem_init(&parked, 0, 0);
+    sem_init(&resumed, 0, 0);
+    for (int round = 0; round < 2; round++) {
+        by_futex = round;
+        atomic_store(&word, 0);
+
+        pthread_t first = start(contend, NULL), second = start(contend, NULL);
+
+        usleep(1000);
+        pthread_kill(first, SIGUSR1);
+        while (sem_wait(&parked) != 0)
+            continue;
+        wake_one();
+        finish(second);
+        sem_post(&resumed);
+        wake_one();
+        finish(first);
+    }
+}
+
 SUITE(TEST(a_waiter_in_a_handler_does_not_use_up_a_wake),
+      TEST(nor_does_one_on_a_semaphore_or_a_futex),
       TEST(a_signal_to_oneself_is_taken_before_the_call_returns), TEST(bad_arguments_are_refused),
       TEST(masks_leave_out_what_cannot_be_blocked),
       TEST(the_raw_calls_share_the_actions_and_the_mask),

@@ -109,6 +109,8 @@ CONFORMANCE(a_thread_may_lose_the_cpu_with_a_stream_locked)
 
     print_under_lock(stream);
     finish(thread);
+    CU_ASSERT_EQUAL(ftrylockfile(stream), 0);
+    funlockfile(stream);
     fclose(stream);
     CU_ASSERT_STRING_EQUAL(text, "xx");
 }

@@ -162,60 +162,7 @@ CONFORMANCE(a_private_membarrier_needs_its_registration)
     ASSERT_FAILS(membarrier(1 << 30, 0), EINVAL);
 }
 
-static sem_t contended, in_handler, may_return;
-static bool by_futex;
-
-static void linger(int signal, siginfo_t *info, void *context)
-{
-    (void)signal, (void)info, (void)context;
-    sem_post(&in_handler);
-    while (sem_wait(&may_return) != 0)
-        continue;
-}
-
-static void *contend(void *unused)
-{
-    while (by_futex && !atomic_load(&word))
-        futex(&word, FUTEX_WAIT, 0, NULL, 0);
-    while (!by_futex && sem_wait(&contended) != 0)
-        continue;
-    return unused;
-}
-
-static void wake_one(void)
-{
-    atomic_store(&word, 1);
-    CU_ASSERT((by_futex ? futex(&word, FUTEX_WAKE, 1, NULL, 0) : sem_post(&contended)) >= 0);
-}
-
-/* In Linux a waiter leaves the queue while its handler runs. */
-CONFORMANCE(a_waiter_in_a_handler_does_not_use_up_a_wake)
-{
-    install(SIGUSR1, linger, SA_RESTART);
-    sem_init(&contended, 0, 0);
-    sem_init(&in_handler, 0, 0);
-    sem_init(&may_return, 0, 0);
-    for (int round = 0; round < 2; round++) {
-        by_futex = round;
-        atomic_store(&word, 0);
-
-        pthread_t first = start(contend, NULL), second = start(contend, NULL);
-
-        usleep(1000);
-        pthread_kill(first, SIGUSR1);
-        while (sem_wait(&in_handler) != 0)
-            continue;
-        wake_one();
-        finish(second);
-        sem_post(&may_return);
-        wake_one();
-        finish(first);
-    }
-    signal(SIGUSR1, SIG_DFL);
-}
-
-SUITE(TEST(a_waiter_in_a_handler_does_not_use_up_a_wake),
-      TEST(a_private_membarrier_needs_its_registration), TEST(ids_agree_with_libc),
+SUITE(TEST(a_private_membarrier_needs_its_registration), TEST(ids_agree_with_libc),
       TEST(tgkill_reaches_its_thread), TEST(a_harmless_call_passes_through_with_its_errno),
       TEST(raw_clocks_and_sleeps_agree_with_libc), TEST(a_futex_checks_its_arguments),
       TEST(a_futex_times_out), TEST(a_wake_needs_the_same_word_and_a_common_bit),
