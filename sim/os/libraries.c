@@ -111,7 +111,7 @@ SIM_UNSANITIZED static void redirect_table(const struct dl_phdr_info *object, El
     const char *names = (const char *)dynamic_value(object, DT_STRTAB);
     size_t count = dynamic_value(object, size) / sizeof *entries;
 
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; entries && symbols && i < count; i++) {
         const Elf64_Sym *symbol = &symbols[ELF64_R_SYM(entries[i].r_info)];
 
         if (!sim_cpu_relocates_pointer(&entries[i]) || ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT)

@@ -56,7 +56,7 @@ SIM_STAND_IN(SIM_LOCKS, int, pthread_once, (pthread_once_t * control, void (*rou
 /* The compiler's own code tests the first byte, and calls these only until it is set. They are no
  * points unless they have to wait. The real ones are weak, since a program in C has none. */
 struct guard {
-    char done;
+    unsigned char done;
     pid_t owner;
 };
 
