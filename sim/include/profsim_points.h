@@ -77,11 +77,15 @@ void profsim_atomic_point(const char *operation);
     PROFSIM_BEFORE("exchange", __sync_lock_test_and_set(__VA_ARGS__))
 #define __sync_lock_release(...) PROFSIM_BEFORE("store", __sync_lock_release(__VA_ARGS__))
 
-#ifdef __cplusplus
-#define __atomic_load_n(...) PROFSIM_BEFORE("load", __atomic_load_n(__VA_ARGS__))
-#else
-
 /* Those points come before their operands, so a load that is one needs a second point after it. */
+#ifdef __cplusplus
+template <typename T> __attribute__((always_inline)) inline T profsim_loaded(T value)
+{
+    profsim_atomic_point("atomic_load");
+    return value;
+}
+#define __atomic_load_n(...) profsim_loaded(PROFSIM_BEFORE("load", __atomic_load_n(__VA_ARGS__)))
+#else
 #define __atomic_load_n(...)                                                               \
     __extension__({                                                                        \
         __auto_type profsim_loaded = PROFSIM_BEFORE("load", __atomic_load_n(__VA_ARGS__)); \
