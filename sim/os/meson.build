@@ -29,7 +29,8 @@ unsafe_calls = {
     __vwprintf_chk __vfwprintf_chk errx warnx verr verrx vwarn vwarnx error_at_line
     puts fputs putchar putc fputc fwrite putw fputws putwc fputwc putwchar
     scanf fscanf vscanf vfscanf __isoc99_scanf __isoc99_fscanf __isoc99_vscanf __isoc99_vfscanf
-    fgets getchar getc fgetc ungetc fread getw fgetws getwc fgetwc __fgets_chk __fread_chk
+    fgets getchar getc fgetc ungetc fread getw fgetws getwc fgetwc
+    __fgets_chk __fgetws_chk __fread_chk
     freopen freopen64 fmemopen open_memstream fopencookie tmpfile tmpfile64
     pclose fcloseall fflush setbuf setbuffer setlinebuf setvbuf
     fseek fseeko fseeko64 ftell ftello ftello64 rewind fgetpos fgetpos64 fsetpos fsetpos64
