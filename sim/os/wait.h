@@ -20,7 +20,7 @@ struct sim_wait {
     bool ends_at_signal; /* as if woken, and leaves the signal for the caller to take */
 
     enum sim_outcome outcome;
-    bool in_handler; /* Linux has such a waiter off its queue, so it uses up no wake. */
+    bool in_handler;          /* Linux has such a waiter off its queue, so it uses up no wake. */
     struct sim_alarm timeout; /* its thread is the waiter, whether or not it is set */
     struct sim_link in_queue;
 };

@@ -319,8 +319,8 @@ bool sim_weak_precedes(struct sim_stamp stamp)
 
 void sim_weak_begin(void)
 {
-    for (int16_t i = 0; i < LANES; i++) {
-        lanes[i].own = (view){0, 1, 2, 3, 4, 5, 6, 7} == i;
+    for (int i = 0; i < LANES; i++) {
+        lanes[i].own = (view){0, 1, 2, 3, 4, 5, 6, 7} == (int16_t)i;
         lanes[i].threads = lanes[i].threads_ever = 0;
     }
     forget_all();
