@@ -81,7 +81,7 @@ static inline void offer(bool writes, const void *site)
 
     if (config->access_points != SIM_ANY_ACCESS &&
         (!config->access_points ||
-         config->sites->sharing[sim_sharing_slot(config->sites, (uintptr_t)site)] <
+         config->sites->sharing[sim_sharing_slot(config->sites, sim_sharing_key(site))] <
              config->access_points))
         return;
     if (!sim_choice_skip(sim_kernel.current, SIM_AT_ACCESS, what))
@@ -103,7 +103,8 @@ __attribute__((noinline)) static void examine_closely(const void *address, size_
         sim_sharing_note((uintptr_t)address, bytes, writes, site);
         sim_to_guest();
     }
-    offer(writes, site);
+    if (sim_kernel.accesses > 0) /* or it has just been a point of another kind */
+        offer(writes, site);
 }
 
 /* Its calls are all last, so that it needs no stack frame. */

@@ -7,7 +7,7 @@
 
 enum {
     MOST_THREADS_OFFERED = 6,
-    MOST_OTHER_OPTIONS = 4
+    MOST_OTHER_OPTIONS = 5 /* to go on, delay, deliver, move the clock and expire a timer */
 };
 
 struct option_list {

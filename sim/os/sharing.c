@@ -29,7 +29,7 @@ struct word {
 
 static struct sim_shadow words = {sizeof(struct word), .bucket_count = 1 << 13};
 static SIM_ARRAY(struct site {
-    uintptr_t address;
+    uint64_t key;
     uint64_t count;
     enum sim_sharing sharing;
 }) sites;
@@ -73,10 +73,10 @@ static void note_in_word(uintptr_t address, const struct access *access, bool wr
 void sim_sharing_note(uintptr_t address, size_t bytes, bool writes, const void *site)
 {
     const struct sim_thread *self = sim_kernel.current;
-    uint64_t *number = sim_map_at(&site_numbers, (uintptr_t)site);
+    uint64_t *number = sim_map_at(&site_numbers, sim_sharing_key(site));
 
     if (*number == 0) {
-        *SIM_PUSH(sites) = (struct site){.address = (uintptr_t)site};
+        *SIM_PUSH(sites) = (struct site){.key = sim_sharing_key(site)};
         *number = sites.count;
     }
     sites.items[*number - 1].count++;
@@ -119,9 +119,9 @@ void sim_sharing_finish(struct sim_sites *learned)
                 continue;
             learned->counts[sharing] += site->count;
             if (sharing > SIM_ANY_ACCESS && room > 0) {
-                size_t slot = sim_sharing_slot(learned, site->address);
+                size_t slot = sim_sharing_slot(learned, site->key);
 
-                learned->addresses[slot] = site->address;
+                learned->keys[slot] = site->key;
                 learned->sharing[slot] = (uint8_t)sharing;
                 room--;
             }

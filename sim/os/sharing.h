@@ -3,14 +3,26 @@
 #ifndef SIM_OS_SHARING_H
 #define SIM_OS_SHARING_H
 
-#include "sim/os.h"
+#include "cpu.h"
+
+#include <string.h>
+
+/* A library may be opened at another address in each run. So a site is known by its place in its
+ * page, and by the end of its call instruction, which says how far away the callee is. */
+static inline uint64_t sim_sharing_key(const void *site)
+{
+    uint32_t code;
+
+    memcpy(&code, (const char *)site - sizeof code, sizeof code);
+    return ((uint64_t)code + 1) * SIM_PAGE_BYTES + (uintptr_t)site % SIM_PAGE_BYTES;
+}
 
 /* Returns the slot that holds the site, or else an empty one. */
-static inline size_t sim_sharing_slot(const struct sim_sites *sites, uintptr_t site)
+static inline size_t sim_sharing_slot(const struct sim_sites *sites, uint64_t key)
 {
-    size_t slot = site % SIM_SITE_SLOTS;
+    size_t slot = key % SIM_SITE_SLOTS;
 
-    while (sites->addresses[slot] && sites->addresses[slot] != site)
+    while (sites->keys[slot] && sites->keys[slot] != key)
         slot = (slot + 1) % SIM_SITE_SLOTS;
     return slot;
 }

@@ -118,8 +118,11 @@ __attribute__((noinline)) static struct object *start_afresh(struct object *obje
 {
     struct store first = {.told = {.value = operation->found}};
 
-    for (int i = 0; object && i < LANES; i++)
+    for (int i = 0; object && i < LANES; i++) {
         first.released = later(first.released, lanes[i].view);
+        if (lanes[i].view[i] < NOT_SEEN - 1) /* Time must not run out in mid-operation. */
+            lanes[i].view -= lanes[i].own;
+    }
     if (!object)
         object = sim_shadow_add(&objects, (uintptr_t)operation->address);
     object->bytes = operation->bytes;

@@ -151,6 +151,16 @@ bool saved_validate(const struct subject *subject, struct sim_text *errors)
     return !problem;
 }
 
+/* A token with no deviation has no fingerprint, and none covers the plain accesses, by whose count
+ * it may switch. Only its failure shows that such a token fits. */
+static bool has_fingerprints(const struct schedule *schedule)
+{
+    for (size_t i = 0; i < schedule->count; i++)
+        if (schedule->deviations[i].minor && schedule->deviations[i].move != SIM_STALE)
+            return false;
+    return schedule->count > 0;
+}
+
 /* Says whether the schedule fitted, and describes its failure if it did and had one. */
 static bool replay(const struct subject *subject, const struct schedule *schedule,
                    struct sim_text *failures)
@@ -161,8 +171,7 @@ static bool replay(const struct subject *subject, const struct schedule *schedul
     saved_add_replay_command(&command, subject, schedule);
     story_replay(&story, subject, schedule, command.items);
 
-    /* With no deviation a token has no fingerprint, so only its failure shows that it fits. */
-    bool fits = story.fits && (story.failed || schedule->count > 0);
+    bool fits = story.fits && (story.failed || has_fingerprints(schedule));
     if (fits && story.failed) {
         story_describe(failures, &story);
         sim_text_add(failures, sim_text_string(&story.failure));

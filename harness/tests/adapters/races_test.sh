@@ -78,6 +78,16 @@ test_gcc_O2() { one_command g++ -O2; }
 test_clang_O0() { one_command clang++ -O0; }
 test_clang_O2() { one_command clang++ -O2; }
 
+# Its token counts accesses, and after this edit it switches at a harmless one.
+test_a_saved_failure_outlives_an_edit_that_moves_its_access() {
+    builds g++ "$races" -- profsim
+    hunts 1 torn --save saved.yaml
+    sed 's/^    low = 1;/    flag = 0; flag = 0; flag = 0; flag = 0; &/' "$races" >edited.cc
+    builds g++ edited.cc -- profsim
+    gives 1 ./a.out check saved.yaml --update
+    has "$out" 'of its hunt ends in profiler-error'
+}
+
 test_a_linked_library() {
     gives 0 clang++ -O2 -DLIBRARY -shared -fPIC "${cflags[@]}" "$races" -o libraces.so
     builds g++ -DADAPTER "$races" ./libraces.so -- profsim

@@ -127,7 +127,7 @@ enum sim_sharing {
 /* What one run learns about the guest's instructions, for others to use. It may be copied. */
 struct sim_sites {
     uint64_t counts[SIM_RACING_ACCESS + 1]; /* of accesses with at least that much sharing */
-    uintptr_t addresses[SIM_SITE_SLOTS];
+    uint64_t keys[SIM_SITE_SLOTS];
     uint8_t sharing[SIM_SITE_SLOTS];
 };
 
