@@ -75,9 +75,11 @@ SIM_UNSANITIZED static void retire_from_asan(struct sim_fiber *fiber)
     if (fiber->other_stack) {
         __asan_unpoison_memory_region(
             fiber->sp, (size_t)(fiber->other_stack + fiber->other_bytes - (char *)fiber->sp));
-        fiber->sp = fiber->stack;
         fiber->other_stack = NULL;
     }
+    /* It was on that other stack, or on the one of a real handler that ended the run. */
+    if ((uintptr_t)fiber->sp - (uintptr_t)fiber->stack > STACK_BYTES)
+        fiber->sp = fiber->stack;
     __asan_unpoison_memory_region(fiber->sp,
                                   (size_t)(fiber->stack + STACK_BYTES - (char *)fiber->sp));
 #endif

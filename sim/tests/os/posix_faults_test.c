@@ -60,7 +60,7 @@ CONFORMANCE(threads_jump_out_of_their_faults)
     tidy();
 }
 
-static bool failed_in_handler;
+static atomic_bool failed_in_handler;
 
 static void read_in_handler(int signal, siginfo_t *info, void *context)
 {
