@@ -1,6 +1,7 @@
 harness_sources += files(
   'hunt/batch.c',
   'hunt/chooser.c',
+  'hunt/corpus.c',
   'hunt/exhaustive.c',
   'hunt/generate.c',
   'hunt/hunt.c',

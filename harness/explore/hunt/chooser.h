@@ -2,6 +2,7 @@
 #ifndef HARNESS_CHOOSER_H
 #define HARNESS_CHOOSER_H
 
+#include "explore/hunt/corpus.h"
 #include "explore/hunt/schedule.h"
 #include "run/request.h"
 #include "sim/random.h"
@@ -30,6 +31,8 @@ struct plan {
     struct sim_random random;
     uint64_t points[SIM_POINT_COUNT]; /* on the default schedule */
     size_t deviations_max;            /* for BY_CHANCE; 0 is no limit */
+    struct corpus *corpus;            /* for BY_CHANCE, and optional */
+    const struct recipe *recipe;      /* that the corpus gave */
 };
 
 /* What a point offered. */
@@ -59,6 +62,11 @@ struct chooser {
 
     /* BY_CHANCE */
     uint64_t mean_gap;
+    uint64_t due;             /* the next deviation's point, among those of the quiet kinds */
+    uint64_t deviations_left; /* apart from holds and stale loads */
+    uint64_t questions;       /* that it has been asked */
+    uint64_t watch_until;     /* up to this question it skips no point, so the corpus sees each */
+    size_t branches_taken;
     uint64_t mean_hold; /* the points for which a signal is held back; 0 in most runs */
 
     /* BY_PRIORITY */

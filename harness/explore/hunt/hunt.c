@@ -69,11 +69,20 @@ static void do_exhaustive_job(const struct hunt_state *state, struct batch *batc
     batch_fork(batch, overall ? exhaustive_work : exhaustive_root_work, &subtree);
 }
 
+/* A job that would lie inside one block is left with no runs. */
+static uint64_t job_start(const struct hunt_state *state, size_t job)
+{
+    return job < state->job_count
+               ? SIM_MIN(numbered_boundary(state->hunt, job * state->runs_per_job),
+                         state->runs_wanted)
+               : state->runs_wanted;
+}
+
 static void do_numbered_job(const struct hunt_state *state, struct batch *batch, size_t job)
 {
-    struct numbered_runs runs = {state->hunt, state->default_run, job * state->runs_per_job, 0};
+    struct numbered_runs runs = {state->hunt, state->default_run, job_start(state, job), 0};
 
-    runs.count = SIM_MIN(state->runs_per_job, state->runs_wanted - runs.first);
+    runs.count = job_start(state, job + 1) - runs.first;
     batch_fork(batch, numbered_work, &runs);
 }
 
@@ -84,7 +93,8 @@ static void work(void *data, size_t job, struct sim_text *out)
 
     sim_map_free(&state->seen); /* This is a fork, and a snapshot would copy it. */
     job += state->first_job;
-    batch_init(&batch, &state->target, state->runs_per_job,
+    batch_init(&batch, &state->target,
+               state->runs_per_job + (is_exhaustive(state) ? 0 : RUNS_PER_BLOCK),
                is_exhaustive(state) ? EXHAUSTIVE_POINTS_MAX : 0);
     batch.deadline_ns = state->deadline_ns;
     (is_exhaustive(state) ? do_exhaustive_job : do_numbered_job)(state, &batch, job);

@@ -70,9 +70,11 @@ void default_run_read(struct default_run *default_run, const struct batch_shared
 /* In a batch: runs the default schedule. Returns false if the batch is to end. */
 bool default_run_measure(struct batch *batch, struct default_run *default_run);
 
-/* numbered.c: the random and PCT strategies, in which each run follows from its number alone. */
+/* numbered.c: the random and PCT strategies, in which a run follows from its number alone, or
+ * from that and the earlier runs of its block. */
 enum {
-    RUNS_PER_GENERATED = 32
+    RUNS_PER_GENERATED = 32,
+    RUNS_PER_BLOCK = 512
 };
 struct numbered_runs {
     const struct hunt *hunt;
@@ -82,6 +84,8 @@ struct numbered_runs {
 uint64_t numbered_runs_in_shard(const struct hunt *hunt);
 /* The number, over all shards, of the run at that place in this one. */
 uint64_t numbered_run_at(const struct hunt *hunt, uint64_t place);
+/* The first place from this one on that does not split a block, as no job may. */
+uint64_t numbered_boundary(const struct hunt *hunt, uint64_t place);
 /* `data` is a struct numbered_runs. */
 void numbered_work(struct batch *batch, void *data);
 

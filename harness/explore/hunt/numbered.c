@@ -1,4 +1,4 @@
-/* Runs that follow from their number alone, so that any worker or shard can make any of them. */
+/* Runs that follow from their numbers, so that any worker or shard can make any block of them. */
 #include "explore/hunt/hunt.h"
 
 #include <string.h>
@@ -32,26 +32,49 @@ bool default_run_measure(struct batch *batch, struct default_run *default_run)
     return true;
 }
 
-/* Shards take turns, a run each, or a generated scenario each. */
-static uint64_t turn_length(const struct hunt *hunt)
+/* Shards take turns, a block each. A generated scenario is a block. The first runs of any other
+ * stand alone, so that a short hunt, too, can be shared out. */
+static uint64_t block_length(const struct hunt *hunt)
 {
-    return hunt->target.scenario ? 1 : RUNS_PER_GENERATED;
+    return hunt->target.scenario ? RUNS_PER_BLOCK : RUNS_PER_GENERATED;
+}
+
+static uint64_t lone_runs(const struct hunt *hunt)
+{
+    return hunt->target.scenario ? SIM_MIN(hunt->runs, RUNS_PER_BLOCK) : 0;
+}
+
+static uint64_t share_of(const struct hunt *hunt, uint64_t runs, uint64_t turn)
+{
+    uint64_t round = turn * hunt_shards(hunt), rest = runs % round, before = hunt->shard * turn;
+
+    return runs / round * turn + (rest > before ? SIM_MIN(rest - before, turn) : 0);
+}
+
+static uint64_t lone_places(const struct hunt *hunt)
+{
+    return share_of(hunt, lone_runs(hunt), 1);
 }
 
 uint64_t numbered_runs_in_shard(const struct hunt *hunt)
 {
-    uint64_t turn = turn_length(hunt), round = turn * hunt_shards(hunt);
-    uint64_t rest = hunt->runs % round, before = hunt->shard * turn;
-    uint64_t in_last_round = rest > before ? rest - before : 0;
-
-    return hunt->runs / round * turn + (in_last_round < turn ? in_last_round : turn);
+    return lone_places(hunt) + share_of(hunt, hunt->runs - lone_runs(hunt), block_length(hunt));
 }
 
 uint64_t numbered_run_at(const struct hunt *hunt, uint64_t place)
 {
-    uint64_t turn = turn_length(hunt);
+    bool lone = place < lone_places(hunt);
+    uint64_t turn = lone ? 1 : block_length(hunt), nth = lone ? place : place - lone_places(hunt);
 
-    return (place / turn * hunt_shards(hunt) + hunt->shard) * turn + place % turn;
+    return (lone ? 0 : lone_runs(hunt)) + (nth / turn * hunt_shards(hunt) + hunt->shard) * turn +
+           nth % turn;
+}
+
+uint64_t numbered_boundary(const struct hunt *hunt, uint64_t place)
+{
+    uint64_t lone = lone_places(hunt), block = block_length(hunt);
+
+    return place <= lone ? place : place + (block - (place - lone) % block) % block;
 }
 
 static struct plan plan_for(const struct batch *batch, const struct hunt *hunt,
@@ -81,6 +104,17 @@ static struct plan plan_for(const struct batch *batch, const struct hunt *hunt,
     return plan;
 }
 
+static void consult_corpus(struct plan *plan, struct corpus *corpus)
+{
+    plan->recipe =
+        corpus_next(corpus, &(struct recipe){.random = plan->random, .refused = plan->refused});
+    if (!plan->recipe)
+        return;
+    plan->corpus = corpus;
+    plan->random = plan->recipe->random;
+    plan->refused = plan->recipe->refused;
+}
+
 static struct sim_scenario *load_generated(uint64_t seed, uint64_t number)
 {
     struct sim_text text = {0}, errors = {0};
@@ -100,6 +134,7 @@ void numbered_work(struct batch *batch, void *data)
     struct numbered_runs *runs = data;
     const struct hunt *hunt = runs->hunt;
     struct sim_scenario *generated = NULL;
+    struct corpus *corpus = corpus_create();
 
     for (uint64_t place = runs->first; place < runs->first + runs->count; place++) {
         uint64_t number = batch->shared->label = numbered_run_at(hunt, place);
@@ -113,8 +148,14 @@ void numbered_work(struct batch *batch, void *data)
         }
 
         struct plan plan = plan_for(batch, hunt, &runs->default_run, number);
+        if (number % RUNS_PER_BLOCK == 0)
+            corpus_clear(corpus);
+        /* A generated scenario has too few runs to gain from a corpus. */
+        if (plan.method == BY_CHANCE && !generated && number >= lone_runs(hunt))
+            consult_corpus(&plan, corpus);
         if (!batch_run(batch, &plan))
             break;
     }
+    corpus_free(corpus);
     sim_scenario_free(generated);
 }

@@ -30,6 +30,7 @@ test_the_result_does_not_depend_on_workers() {
         ignores_workers 1 a.yaml --strategy "$strategy" --profiler naive --shrink-time 200
     done
     ignores_workers 0 --generate --runs 300
+    ignores_workers 0 a.yaml --runs 1200 # Beyond the first 512, runs vary earlier ones.
 }
 
 test_the_seed_picks_the_schedules() {
@@ -44,6 +45,7 @@ test_shards_add_up() {
     shards_add_up a.yaml --runs 200
     shards_add_up a.yaml --runs 200 --strategy pct
     shards_add_up a.yaml --runs 2
+    shards_add_up a.yaml --runs 1700
     shards_add_up --generate --runs 200
     shards_add_up a.yaml --strategy exhaustive
     same "$(total distinct whole)" "$(total runs part-?)"

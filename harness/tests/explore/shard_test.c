@@ -2,7 +2,7 @@
 #include "suite.h"
 
 enum {
-    RUNS_MAX = 300
+    RUNS_MAX = 8 * RUNS_PER_BLOCK
 };
 
 static const struct sim_scenario some_scenario;
@@ -27,7 +27,7 @@ static bool makes_each_run_once(struct hunt hunt)
 static void shards_make_each_run_once(void)
 {
     for (uint64_t shards = 1; shards <= 12; shards++) {
-        for (uint64_t runs = 1; runs <= RUNS_MAX; runs++) {
+        for (uint64_t runs = 1; runs <= RUNS_MAX; runs += runs < 300 ? 1 : 53) {
             struct hunt hunt = {.runs = runs, .shard_count = shards};
 
             CU_ASSERT(makes_each_run_once(hunt));
@@ -45,6 +45,20 @@ static void a_generated_scenario_stays_in_one_shard(void)
         CU_ASSERT_EQUAL(numbered_run_at(&hunt, place) / RUNS_PER_GENERATED % 3, 1);
 }
 
+static void jobs_are_cut_only_between_blocks(void)
+{
+    struct hunt hunt = {.target.scenario = &some_scenario, .runs = RUNS_MAX, .shard_count = 3};
+
+    for (; hunt.shard < hunt.shard_count; hunt.shard++) {
+        for (uint64_t place = 0; place < numbered_runs_in_shard(&hunt); place++) {
+            uint64_t number = numbered_run_at(&hunt, place);
+            uint64_t rest = number < RUNS_PER_BLOCK ? 0 : -number % RUNS_PER_BLOCK;
+
+            CU_ASSERT_EQUAL(numbered_boundary(&hunt, place), place + rest);
+        }
+    }
+}
+
 static void a_hunt_without_a_limit_does_not_overflow(void)
 {
     struct hunt hunt = {.runs = UINT64_MAX};
@@ -57,4 +71,4 @@ static void a_hunt_without_a_limit_does_not_overflow(void)
 }
 
 SUITE(TEST(shards_make_each_run_once), TEST(a_generated_scenario_stays_in_one_shard),
-      TEST(a_hunt_without_a_limit_does_not_overflow))
+      TEST(jobs_are_cut_only_between_blocks), TEST(a_hunt_without_a_limit_does_not_overflow))
