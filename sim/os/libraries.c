@@ -138,6 +138,15 @@ static void protect_relocated(const struct dl_phdr_info *object, int protection)
         sim_pages_exhausted();
 }
 
+/* A library that was linked with all of profsim's flags does. The linker has wrapped its calls, and
+ * those that are left are the real ones. */
+static bool holds_simulator(const struct dl_phdr_info *object)
+{
+    Dl_info own;
+
+    return dladdr(&by_name, &own) && (uintptr_t)own.dli_fbase == object->dlpi_addr;
+}
+
 /* Says whether the object is new. */
 static bool remember(const struct dl_phdr_info *object)
 {
@@ -162,7 +171,8 @@ static int redirect_if_new(struct dl_phdr_info *object, size_t size, void *data)
     has_tool |= is_named(object->dlpi_name, tools);
     if (storage && !is_named(object->dlpi_name, system_files))
         sim_tls_note_variables();
-    if (is_system_file(object->dlpi_name) || dynamic_value(object, DT_FLAGS) & DF_TEXTREL)
+    if (is_system_file(object->dlpi_name) || holds_simulator(object) ||
+        dynamic_value(object, DT_FLAGS) & DF_TEXTREL)
         return 0;
     protect_relocated(object, PROT_READ | PROT_WRITE);
     redirect_table(object, DT_RELA, DT_RELASZ);

@@ -47,6 +47,16 @@ test_a_linked_library_is_simulated() {
     gives 0 ./a.out hunt ../a.yaml --runs 100 --no-faults
 }
 
+test_a_library_may_be_built_with_all_of_the_flags() {
+    builds "$cxx" -std=c++20 -shared -fPIC "$library_source" -o libfull.so -- profsim
+    adapter setup 'return exercise()' ./libfull.so
+    gives 0 timeout 60 ./a.out run ../a.yaml
+    has "$out" "$simulated"
+    adapter setup 'return ((int (*)(void))dlsym(dlopen("./libfull.so", RTLD_NOW), "exercise"))()'
+    gives 0 timeout 60 ./a.out run ../a.yaml
+    has "$out" "$simulated"
+}
+
 # The thread that opens it had its storage before the library came.
 test_an_opened_library_is_simulated_from_its_constructors_on() {
     adapter thread_started "

@@ -24,7 +24,7 @@ static void report_if_in_handler(enum sim_call_kind kind)
 
 SIM_UNSANITIZED void sim_call_note(const char *name, const void *site, enum sim_call_kind kind)
 {
-    if (sim_mode != SIM_GUEST || !sim_kernel.current->handler_depth ||
+    if (sim_mode != SIM_GUEST || !(sim_kernel.current->handler_depth || kind == SIM_EXITS) ||
         sim_is_linked_sanitizer(site))
         return;
     sim_to_host();
@@ -34,6 +34,8 @@ SIM_UNSANITIZED void sim_call_note(const char *name, const void *site, enum sim_
 
     self->call = (struct sim_call){name, site};
     report_if_in_handler(kind);
+    if (kind == SIM_EXITS)
+        sim_stop_call(SIM_MISUSE, "and so would end the program that it profiles");
     self->call = outer;
     sim_to_guest();
 }

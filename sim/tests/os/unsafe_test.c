@@ -193,6 +193,17 @@ static void leave(void)
     exit(1);
 }
 
+static void exit_quietly(void)
+{
+    exit(0);
+}
+
+static void exit_elsewhere_is_no_pass(void)
+{
+    rig_run_guest((struct sim_os_config){0}, exit_quietly);
+    CU_ASSERT(!rig.result.finished && strstr(rig.texts[SIM_MISUSE], "'main' called exit and so"));
+}
+
 static void exit_in_a_handler_ends_only_the_run(void)
 {
     action = leave;
@@ -222,5 +233,5 @@ static void a_block_that_getline_replaces_is_counted_once(void)
 
 SUITE(TEST(each_is_reported_once_in_a_handler), TEST(elsewhere_each_is_unseen_but_for_its_block),
       TEST(arguments_pass_untouched), TEST(safe_and_pure_calls_are_not_reported),
-      TEST(exit_in_a_handler_ends_only_the_run),
+      TEST(exit_in_a_handler_ends_only_the_run), TEST(exit_elsewhere_is_no_pass),
       TEST(a_block_that_getline_replaces_is_counted_once))
