@@ -124,7 +124,7 @@ static void guard_dead_stack(const struct sim_cpu *cpu, void (*guard)(uintptr_t,
 #ifdef SIM_ASAN
     uintptr_t end = cpu->sp - SIM_RED_ZONE_BYTES;
 
-    if (end > cpu->stack_low && cpu->sp <= cpu->stack_high) {
+    if (cpu->sp > cpu->stack_low + SIM_RED_ZONE_BYTES && cpu->sp <= cpu->stack_high) {
         size_t bytes = SIM_MIN(end - cpu->stack_low, (size_t)DEAD_STACK_BYTES);
 
         guard(end - bytes, bytes);
