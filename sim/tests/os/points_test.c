@@ -3,6 +3,7 @@
 #include "suite.h"
 
 static char seen[1024];
+static const volatile void *volatile escaped; /* or clang would drop the operations on a local */
 
 static size_t note_operation(void *data, const struct sim_choice *choice)
 {
@@ -20,6 +21,8 @@ static void use_every_operation(void)
     atomic_flag flag = ATOMIC_FLAG_INIT;
     unsigned char expected = 1;
 
+    escaped = &number;
+    escaped = &flag;
     atomic_store(&number, 12);
     CU_ASSERT_EQUAL(atomic_fetch_add(&number, 3), 12);
     CU_ASSERT_EQUAL(atomic_fetch_sub_explicit(&number, 1, memory_order_relaxed), 15);
@@ -55,6 +58,7 @@ static void nest_operations(void)
     _Atomic(const char *) pointers[2] = {text, text}, *next = pointers;
     const _Atomic(const char *) *first = pointers;
 
+    escaped = pointers;
     atomic_store(next++, atomic_load_explicit(&pointers[1], memory_order_acquire) + 1);
     CU_ASSERT(next == pointers + 1 && *atomic_load(first) == 'b');
 }
