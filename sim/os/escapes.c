@@ -80,9 +80,9 @@ void sim_escapes_begin(void)
     dl_iterate_phdr(trap_outside_libc, (void *)gnu_get_libc_version);
 }
 
-void sim_os_refuse_if_blocked(void *data, bool overdue)
+void sim_os_refuse_if_blocked(void *context, bool overdue)
 {
-    const ucontext_t *context = data;
+    const ucontext_t *interrupted = context;
     long number = 0;
     enum sim_cpu_call_state state = sim_cpu_interrupted_call(context, &number);
     Dl_info info;
@@ -91,7 +91,7 @@ void sim_os_refuse_if_blocked(void *data, bool overdue)
     if (sim_mode != SIM_GUEST || state == SIM_IN_NO_CALL || (state == SIM_TO_RESTART && !overdue))
         return;
     sim_to_host();
-    sigprocmask(SIG_SETMASK, &context->uc_sigmask, NULL);
+    sigprocmask(SIG_SETMASK, &interrupted->uc_sigmask, NULL);
 
     const char *name = state == SIM_TO_RESTART ? sim_syscall_name(number) : NULL;
     if (!name && dladdr((void *)sim_cpu_of_context(context).pc, &info))
