@@ -413,7 +413,7 @@ static void a_signal_that_sigwait_accepts_is_not_lost(void)
 
 static void leave_a_realtime_handler(void)
 {
-    signal(SIGRTMIN + 3, lose_tick);
+    sigaction(SIGRTMIN + 3, &(struct sigaction){.sa_handler = lose_tick}, NULL);
 }
 
 static void a_realtime_signal_is_named(void)
