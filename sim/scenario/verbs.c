@@ -376,6 +376,11 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
               .what = "damage", TO(corrupt.damage)},
              DO(true)),
         .opens_block = true, .validate = validate_corrupt},
+    [SIM_STATE] = {
+        VERB({"state", "Publishes this state while the block runs, whatever is true.",
+              ONE_OF("embedder", "managed", "native"), TO(state)},
+             DO(true)),
+        .opens_block = true},
     [SIM_END] = {KEYS({.name = "end"})},
 };
 /* clang-format on */

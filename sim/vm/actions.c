@@ -208,6 +208,11 @@ static void do_tag(struct vm_thread *thread, const struct sim_action *action)
     overwrite(thread, action, &thread->shown.published.tag, action->tag);
 }
 
+static void do_state(struct vm_thread *thread, const struct sim_action *action)
+{
+    overwrite(thread, action, &thread->shown.published.state, action->state);
+}
+
 static uintptr_t *word_to_corrupt(struct vm_thread *thread, enum sim_corrupted_word word)
 {
     uintptr_t fp = vm_fp_of(vm_top(thread));
@@ -283,6 +288,7 @@ static const struct {
     [SIM_TRY] = {.begin = do_try, .end = close_block},
     [SIM_TAG] = {.begin = do_tag, .end = restore},
     [SIM_CORRUPT] = {.begin = do_corrupt, .end = end_corrupt},
+    [SIM_STATE] = {.begin = do_state, .end = restore},
 };
 
 void vm_act(struct vm_thread *thread, const struct sim_action *action)

@@ -58,6 +58,7 @@ static const struct {
     {3, ANYWHERE, "free: F(||, announce: false)"},
     {1, ANYWHERE, "try: [{call: C}, (|{optimize: thrower, inline: [deeper]}, ){call: thrower}]"},
     {1, ANYWHERE, "tag: (red|green), do: B"},
+    {1, ANYWHERE, "state: (embedder|managed|native), do: B"},
     {2, ANYWHERE, "(allocate: (Point|Line)|sample: now|dump: (managed|native)(|, reenter: true))"},
     {2, ANYWHERE, "signal: (now|prologue|epilogue|exit-frame|entry-frame|deopt|move|unwind)"},
     {1, IN_FUNCTION,

@@ -27,3 +27,5 @@ if get_option('b_sanitize') == 'none'
   test('races', bash, args: [files('races_test.sh'), profsim_exe], depends: installed_targets,
     suite: 'adapters', timeout: 120)
 endif
+
+subdir('field')

@@ -41,6 +41,7 @@ enum sim_verb {
     SIM_TRY,
     SIM_TAG,
     SIM_CORRUPT,
+    SIM_STATE,
     SIM_END, /* closes the block that a verb such as SIM_REPEAT has opened; it stays last */
 };
 
@@ -126,6 +127,7 @@ struct sim_action {
             enum sim_corrupted_word word;
             enum sim_damage damage;
         } corrupt;
+        uint8_t state; /* an enum sim_state */
     };
 };
 
