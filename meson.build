@@ -53,7 +53,7 @@ if with_simulator
   subdir('sim')
   subdir('harness')
 
-  profsim_exe = executable('profsim', 'harness/cli/main.c', quick_core, c_args: host_args,
+  profsim_exe = executable('profsim', 'harness/cli/main.c', c_args: host_args,
     dependencies: harness_dep, install: true)
   subdir('harness/packaging')
 

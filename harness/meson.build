@@ -1,20 +1,27 @@
 harness_include = include_directories('.', 'include')
 
-# The profilers that come with profsim are guests like any other: built so that a hunt can stop them
-# at each atomic operation, and watched by the sanitizers.
-guests_lib = static_library('guests', profcore_sources, 'adapters/core.c',
-  'adapters/core_profile.c', 'adapters/naive.c',
-  c_args: guest_args, include_directories: [harness_include, profcore_include, sim_include])
+# The profilers that come with profsim are guests like any other: built so that a hunt can stop them,
+# and watched by the sanitizers.
+core_sources = [profcore_sources, 'adapters/core.c', 'adapters/core_profile.c']
+guest_include = [harness_include, profcore_include, sim_include]
+naive_lib = static_library('naive', 'adapters/naive.c', c_args: guest_args,
+  include_directories: guest_include)
 
-# See quick_core_adapter. All its other symbols are made local, so that the two copies link.
-quick_core = []
+# See hunted_core_adapter. All its other symbols are made local, so that the two copies link and
+# nothing else can call the slow one.
 if instruments and not get_option('b_coverage')
-  quick_core = custom_target('quick_core', output: 'quick_core.o',
-    input: static_library('quick', profcore_sources, 'adapters/core.c', 'adapters/core_profile.c',
-      c_args: quick_guest_args + '-Dcore_adapter=quick_core_adapter',
-      include_directories: [harness_include, profcore_include, sim_include]),
+  hunted_core = custom_target('hunted_core', output: 'hunted_core.o',
+    input: static_library('hunted', core_sources, include_directories: guest_include,
+      c_args: guest_args + '-Dcore_adapter=hunted_core_adapter'),
     command: [find_program('bash'), files('packaging/bundle.sh'), find_program('ld'),
-      find_program('objcopy'), '@OUTPUT@', '@INPUT@', 'quick_core_adapter'])
+      find_program('objcopy'), '@OUTPUT@', '@INPUT@', 'hunted_core_adapter'])
+  core_lib = static_library('core', core_sources, hunted_core, c_args: quick_guest_args,
+    include_directories: guest_include)
+  core_copy_args = []
+else
+  core_lib = static_library('core', core_sources, c_args: guest_args,
+    include_directories: guest_include)
+  core_copy_args = '-Dhunted_core_adapter=core_adapter'
 endif
 
 harness_sources = []
@@ -27,7 +34,7 @@ subdir('suite')
 subdir('cli')
 
 harness_lib = static_library('harness', harness_sources,
-  c_args: host_args, include_directories: harness_include, gnu_symbol_visibility: 'hidden',
-  dependencies: [sim_vm_dep, report_dep, zlib_dep])
-harness_dep = declare_dependency(link_with: [harness_lib, guests_lib],
+  c_args: [host_args, core_copy_args], include_directories: harness_include,
+  gnu_symbol_visibility: 'hidden', dependencies: [sim_vm_dep, report_dep, zlib_dep])
+harness_dep = declare_dependency(link_with: [harness_lib, core_lib, naive_lib],
   include_directories: harness_include, dependencies: [sim_vm_dep, report_dep, zlib_dep, threads_dep, rt_dep])

@@ -5,8 +5,13 @@
 #include "profsim.h"
 
 extern const struct profsim_adapter core_adapter, naive_adapter;
-/* The same source as the first, built without the calls at each access, which double the cost of a
- * tick and which only a hunt needs. It is NULL in a program that does not link it. */
-extern const struct profsim_adapter quick_core_adapter __attribute__((weak));
+/* The same source as the first, built with a call at each access. Those double the cost of a tick,
+ * and only a run with a chooser needs them. */
+extern const struct profsim_adapter hunted_core_adapter;
+
+static inline const struct profsim_adapter *adapter_for_hunt(const struct profsim_adapter *adapter)
+{
+    return adapter == &core_adapter ? &hunted_core_adapter : adapter;
+}
 
 #endif

@@ -1,7 +1,7 @@
 # libprofsim: all of the command but main, for a user to link with an adapter and a profiler.
 parts = []
-foreach part : [harness_lib, guests_lib, report_lib, writers_lib, sim_vm_lib, sim_scenario_lib,
-    sim_os_lib, sim_base_lib, unicode_lib]
+foreach part : [harness_lib, core_lib, naive_lib, report_lib, writers_lib, sim_vm_lib,
+    sim_scenario_lib, sim_os_lib, sim_base_lib, unicode_lib]
   parts += part.extract_all_objects(recursive: false)
 endforeach
 # It keeps the public symbols, and those that the linker or a sanitizer looks for. No name of ours

@@ -77,9 +77,7 @@ void subject_run(const struct subject *subject, struct run_request request,
     SIM_AUTO struct sim_text path = {0};
 
     request.scenario = subject->scenario;
-    request.adapter = subject->adapter;
-    if (subject->adapter == &core_adapter && &quick_core_adapter && !request.choose)
-        request.adapter = &quick_core_adapter;
+    request.adapter = request.choose ? adapter_for_hunt(subject->adapter) : subject->adapter;
     request.resets_signal = subject->adapter != program_profiler(0);
     request.seed = subject->seed;
     sim_text_add_printable(&path, subject->path);

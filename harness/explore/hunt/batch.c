@@ -1,5 +1,6 @@
 #include "explore/hunt/batch.h"
 
+#include "adapters/adapters.h"
 #include "workers/guard.h"
 #include "workers/interrupt.h"
 #include "workers/pool.h"
@@ -87,7 +88,7 @@ static void run_here(struct batch *batch, const struct plan *plan)
     chooser_begin(&chooser, plan, &shared->choices);
 
     struct run_request request = {.scenario = batch->target.scenario,
-                                  .adapter = batch->target.adapter,
+                                  .adapter = adapter_for_hunt(batch->target.adapter),
                                   .seed = batch->target.seed,
                                   .compiler = batch->compiler,
                                   .checks_only = true};

@@ -41,9 +41,9 @@ compile() {
 }
 
 # Usage: link_program KIND TARGET. The objects come before the archives, so the linker takes them
-# in place of the archives' own. The core's second copy is left out, since it has no mutant.
+# in place of the archives' own. Both of the core's adapters then drive the hunted copy.
 link_program() {
-    local line=${linkers[$2]/ harness\/quick_core.o/}
+    local line=${linkers[$2]/ harness\/libcore.a/ harness/libhunted.a harness/libcore.a}
     (cd "$build" && eval "${line%% -o *} -o ${work@Q}/program ${work@Q}/$1/*.o ${line#* -o "$2"}")
 }
 
@@ -201,7 +201,7 @@ ninja -C "$build" profsim "${tests[@]}" >"$scratch/log" 2>&1 ||
     refuse "profsim and the core's tests do not build: $(tail -n 40 "$scratch/log")"
 export CCACHE_DISABLE=1
 declare -A compilers linkers cpu_seconds
-compilers[guest]=$(recipe profsim 'libguests.* -c .*profiler/src/')
+compilers[guest]=$(recipe profsim 'libhunted.* -c .*profiler/src/')
 compilers[plain]=$(recipe "${tests[0]}" ' -c .*profiler/src/')
 for target in profsim "${tests[@]}"; do
     linkers[$target]=$(recipe "$target" " -o $target ")
