@@ -5,6 +5,7 @@ harness_sources += files(
   'checks/handler_calls.c',
   'checks/handler_errno.c',
   'checks/handler_left.c',
+  'checks/heap_overrun.c',
   'checks/ignored_signal.c',
   'checks/lost_tick.c',
   'checks/memory_left.c',

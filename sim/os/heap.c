@@ -1,13 +1,19 @@
 #include "heap.h"
 
 #include "accesses.h"
+#include "event.h"
 #include "mode.h"
 #include "sim/map.h"
 #include "sim/memory.h"
 
+#include <stdio.h>
+#include <string.h>
+
 enum {
     GRANULE_BYTES = _Alignof(max_align_t),
-    REGION_BYTES = 4096
+    REGION_BYTES = 4096,
+    GUARD_BYTES = 32,
+    GUARD_JUNK = 0xfd
 };
 
 static SIM_ARRAY(struct sim_block) blocks;
@@ -43,7 +49,7 @@ static void add_region(const void *address)
     *sim_map_at(&region_numbers, region_key(address)) = regions.count - 1;
 }
 
-void sim_heap_track(void *address, size_t bytes, const void *site)
+static void track(void *address, size_t bytes, const void *site, bool guarded)
 {
     /* What a static object is born with lasts as long as the process, and is no leak. */
     if (sim_kernel.current->statics_begun)
@@ -56,7 +62,55 @@ void sim_heap_track(void *address, size_t bytes, const void *site)
     /* It is taken if a shared library freed the last block there. */
     if (*position == 0)
         *position = (uint32_t)++blocks.count;
-    blocks.items[*position - 1] = (struct sim_block){address, bytes, site, serial++};
+    blocks.items[*position - 1] = (struct sim_block){address, bytes, site, serial++, guarded};
+}
+
+void sim_heap_track(void *address, size_t bytes, const void *site)
+{
+    track(address, bytes, site, false);
+}
+
+/* A sanitizer or Valgrind has to know where the guest's bytes really end. */
+size_t sim_heap_with_guard(size_t bytes)
+{
+    return sim_has_tool() || bytes > SIZE_MAX - GUARD_BYTES ? bytes : bytes + GUARD_BYTES;
+}
+
+void sim_heap_track_guarded(void *address, size_t bytes, const void *site)
+{
+    bool guarded = sim_heap_with_guard(bytes) > bytes;
+
+    if (guarded)
+        memset((char *)address + bytes, GUARD_JUNK, GUARD_BYTES);
+    track(address, bytes, site, guarded);
+}
+
+void sim_heap_check(struct sim_block block)
+{
+    if (!block.guarded)
+        return;
+
+    const uint8_t *guard = (const uint8_t *)block.address + block.bytes;
+    if (guard[0] == GUARD_JUNK && memcmp(guard, guard + 1, GUARD_BYTES - 1) == 0)
+        return;
+
+    char text[80];
+    size_t offset = block.bytes;
+    while (*guard++ == GUARD_JUNK)
+        offset++;
+    snprintf(text, sizeof text, "at offset %zu of a block of %zu bytes", offset, block.bytes);
+
+    struct sim_call *call = &sim_kernel.current->call, outer = *call;
+    call->site = block.site;
+    sim_emit_text(SIM_HEAP_OVERRUN, text);
+    *call = outer;
+}
+
+struct sim_block sim_heap_find(const void *address)
+{
+    const uint32_t *position = position_of(address);
+
+    return position && *position ? blocks.items[*position - 1] : (struct sim_block){0};
 }
 
 struct sim_block sim_heap_untrack(const void *address)

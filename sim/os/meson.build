@@ -132,7 +132,7 @@ wrapped_calls = unmodelled_calls + '''
   scandir scandir64 getdents64
 
   malloc calloc realloc reallocarray free aligned_alloc posix_memalign strdup strndup munmap
-  memalign valloc pvalloc wcsdup asprintf vasprintf __asprintf_chk __vasprintf_chk
+  malloc_usable_size memalign valloc pvalloc wcsdup asprintf vasprintf __asprintf_chk __vasprintf_chk
   getline getdelim __getdelim realpath canonicalize_file_name getcwd get_current_dir_name
   backtrace_symbols __cxa_demangle _Znwm _Znam _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm
 '''.split()

@@ -8,6 +8,7 @@
 /* In the order in which they are shown. A mistake in the adapter explains any of the others. */
 #define RUN_CHECKS(X)                                                           \
     X(CHECK_PROFILER_ERROR, "profiler-error", profiler_error_check)             \
+    X(CHECK_HEAP_OVERRUN, "heap-overrun", heap_overrun_check)                   \
     X(CHECK_WRONG_SAMPLE, "wrong-sample", wrong_sample_check)                   \
     X(CHECK_LOST_TICK, "lost-tick", lost_tick_check)                            \
     X(CHECK_IGNORED_SIGNAL, "ignored-signal", ignored_signal_check)             \

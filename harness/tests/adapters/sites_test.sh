@@ -43,6 +43,11 @@ static int setup(const struct profsim_settings *settings)
     (void)settings;
     if (bug == 'd')
         kept = __cxa_demangle("_Z1fi", NULL, NULL, NULL); /* demangle */
+    if (bug == 'w') {
+        kept = malloc(5); /* write */
+        ((volatile char *)kept)[6] = 0;
+        free(kept);
+    }
     return sigaction(SIGPROF, &(struct sigaction){.sa_handler = bug == 't' ? flush : on_tick}, NULL);
 }
 
@@ -84,6 +89,8 @@ names_every_bug() {
     names exit handler-unsafe 'called exit'
     names tail handler-lock 'called fflush'
     names demangle memory-left '7 bytes in 1 of'
+    [[ $(pkg-config --libs profsim) =~ -fsanitize=(address|thread) ]] ||
+        names write heap-overrun 'at offset 6 of a block of 5 bytes'
 }
 
 test_as_the_guide_builds_it() {

@@ -85,6 +85,13 @@ static void allocate(void)
     free(block);
 }
 
+static void overrun(void)
+{
+    leak();
+    ((volatile char *)block)[24] = 0;
+    free(block);
+}
+
 static void read_environment(void)
 {
     block = getenv("HOME");
@@ -257,6 +264,7 @@ static const struct bug bugs[] = {
     {CHECK_THREAD_LEFT, .at_start = forget_thread},
     {CHECK_TIMER_LEFT, .at_start = forget_timer},
     {CHECK_MEMORY_LEFT, .at_start = leak},
+    {CHECK_HEAP_OVERRUN, .at_start = overrun},
     {CHECK_PROFILER_ERROR, .start_error = 1},
     {CHECK_PROFILER_ERROR, .at_start = report_unlisted_counter},
     {CHECK_MISUSE, .at_start = unlock_unheld},
@@ -344,7 +352,9 @@ static void every_check_fires_alone(void)
     bool tried[CHECK_COUNT] = {0};
 
     for (size_t i = 0; i < sizeof bugs / sizeof bugs[0]; i++) {
-        assert_fires_alone(&bugs[i]);
+        /* A sanitizer or Valgrind reports an overrun itself. */
+        if (bugs[i].check != CHECK_HEAP_OVERRUN || !sim_has_tool())
+            assert_fires_alone(&bugs[i]);
         tried[bugs[i].check] = true;
     }
     for (size_t check = 0; check < CHECK_COUNT; check++)

@@ -27,25 +27,26 @@ enum {
 
 /* ---- Events ---- */
 
-#define SIM_OS_EVENTS(X)                                                                        \
-    X(SIM_THREAD_STARTED, "thread-started")                                                     \
-    X(SIM_THREAD_ENDED, "thread-ended")                                                         \
-    X(SIM_SIGNAL_RAISED, "signal-raised")       /* count: more than 1 if a timer overran */     \
-    X(SIM_SIGNAL_MERGED, "signal-merged")       /* count of those raised that add nothing */    \
-    X(SIM_SIGNAL_DISCARDED, "signal-discarded") /* ignored, or pending when its thread ended */ \
-    X(SIM_SIGNAL_ACCEPTED, "signal-accepted")   /* by sigwait or its kin, with no handler */    \
-    X(SIM_HANDLER_ENTERED, "handler-entered")                                                   \
-    X(SIM_HANDLER_LEFT, "handler-left")           /* count: 1 if errno has changed, else 0 */   \
-    X(SIM_HANDLER_LOCKED, "handler-locked")       /* text: a call that locks or may wait */     \
-    X(SIM_HANDLER_ALLOCATED, "handler-allocated") /* text: a call that allocates or frees */    \
-    X(SIM_HANDLER_UNSAFE, "handler-unsafe")       /* text: any other call that is not safe */   \
-    X(SIM_DEAD_THREAD_SIGNALLED, "dead-thread")   /* thread: the sender; text: the target */    \
-    X(SIM_RESOURCE_REFUSED, "resource-refused")   /* text: the call that was made to fail */    \
-    /* The rest end the run. Each has a sentence as its text. */                                \
-    X(SIM_DEFAULT_ACTION, "default-action")                                                     \
-    X(SIM_DEADLOCK, "deadlock")                                                                 \
-    X(SIM_SPIN, "spin")                                                                         \
-    X(SIM_MISUSE, "misuse") /* undefined by POSIX, such as unlocking another thread's mutex */  \
+#define SIM_OS_EVENTS(X)                                                                          \
+    X(SIM_THREAD_STARTED, "thread-started")                                                       \
+    X(SIM_THREAD_ENDED, "thread-ended")                                                           \
+    X(SIM_SIGNAL_RAISED, "signal-raised")       /* count: more than 1 if a timer overran */       \
+    X(SIM_SIGNAL_MERGED, "signal-merged")       /* count of those raised that add nothing */      \
+    X(SIM_SIGNAL_DISCARDED, "signal-discarded") /* ignored, or pending when its thread ended */   \
+    X(SIM_SIGNAL_ACCEPTED, "signal-accepted")   /* by sigwait or its kin, with no handler */      \
+    X(SIM_HANDLER_ENTERED, "handler-entered")                                                     \
+    X(SIM_HANDLER_LEFT, "handler-left")           /* count: 1 if errno has changed, else 0 */     \
+    X(SIM_HANDLER_LOCKED, "handler-locked")       /* text: a call that locks or may wait */       \
+    X(SIM_HANDLER_ALLOCATED, "handler-allocated") /* text: a call that allocates or frees */      \
+    X(SIM_HANDLER_UNSAFE, "handler-unsafe")       /* text: any other call that is not safe */     \
+    X(SIM_DEAD_THREAD_SIGNALLED, "dead-thread")   /* thread: the sender; text: the target */      \
+    X(SIM_RESOURCE_REFUSED, "resource-refused")   /* text: the call that was made to fail */      \
+    X(SIM_HEAP_OVERRUN, "heap-overrun")           /* text: where; the call site is the block's */ \
+    /* The rest end the run. Each has a sentence as its text. */                                  \
+    X(SIM_DEFAULT_ACTION, "default-action")                                                       \
+    X(SIM_DEADLOCK, "deadlock")                                                                   \
+    X(SIM_SPIN, "spin")                                                                           \
+    X(SIM_MISUSE, "misuse") /* undefined by POSIX, such as unlocking another thread's mutex */    \
     X(SIM_UNMODELLED, "unmodelled")
 
 /* For lists such as that one, whose rows begin with a constant and its name. */

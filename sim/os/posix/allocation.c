@@ -21,7 +21,8 @@ static void fill(void *start, int junk, size_t bytes)
 #endif
 }
 
-/* Takes on a block that the real allocator has given, or not. Its first bytes are to be kept. */
+/* Takes on a block that the real allocator has given, or not, with room for a guard. Its first
+ * bytes are to be kept. */
 static void *adopt(char *block, size_t bytes, size_t kept_bytes)
 {
     if (!block) {
@@ -30,7 +31,7 @@ static void *adopt(char *block, size_t bytes, size_t kept_bytes)
     }
     if (kept_bytes < bytes)
         fill(block + kept_bytes, FRESH_JUNK, bytes - kept_bytes);
-    sim_heap_track(block, bytes, sim_kernel.current->call.site);
+    sim_heap_track_guarded(block, bytes, sim_kernel.current->call.site);
     return block;
 }
 
@@ -52,18 +53,20 @@ static size_t product(size_t count, size_t size)
 
 SIM_STAND_IN(SIM_ALLOCATES, void *, malloc, (size_t bytes), (bytes))
 {
-    return adopt(REQUEST(__real_malloc(bytes)), bytes, 0);
+    return adopt(REQUEST(__real_malloc(sim_heap_with_guard(bytes))), bytes, 0);
 }
 
 SIM_STAND_IN(SIM_ALLOCATES, void *, calloc, (size_t count, size_t size), (count, size))
 {
-    return adopt(REQUEST(__real_calloc(count, size)), product(count, size), SIZE_MAX);
+    size_t bytes = product(count, size);
+
+    return adopt(REQUEST(__real_calloc(1, sim_heap_with_guard(bytes))), bytes, SIZE_MAX);
 }
 
 SIM_STAND_IN(SIM_ALLOCATES, void *, aligned_alloc, (size_t alignment, size_t bytes),
              (alignment, bytes))
 {
-    return adopt(REQUEST(__real_aligned_alloc(alignment, bytes)), bytes, 0);
+    return adopt(REQUEST(__real_aligned_alloc(alignment, sim_heap_with_guard(bytes))), bytes, 0);
 }
 
 SIM_STAND_IN(SIM_ALLOCATES, int, posix_memalign, (void **block, size_t alignment, size_t bytes),
@@ -72,7 +75,7 @@ SIM_STAND_IN(SIM_ALLOCATES, int, posix_memalign, (void **block, size_t alignment
     if (sim_resource_refused())
         return ENOMEM;
     sim_tsan_watch();
-    int error = __real_posix_memalign(block, alignment, bytes);
+    int error = __real_posix_memalign(block, alignment, sim_heap_with_guard(bytes));
     sim_tsan_ignore();
     if (!error && *block)
         adopt(*block, bytes, 0);
@@ -81,7 +84,11 @@ SIM_STAND_IN(SIM_ALLOCATES, int, posix_memalign, (void **block, size_t alignment
 
 static char *adopt_string(char *copy)
 {
-    return adopt(copy, copy ? strlen(copy) + 1 : 0, SIZE_MAX);
+    if (copy)
+        sim_heap_track(copy, strlen(copy) + 1, sim_kernel.current->call.site);
+    else
+        sim_errno_result(ENOMEM);
+    return copy;
 }
 
 SIM_STAND_IN(SIM_ALLOCATES, char *, strdup, (const char *text), (text))
@@ -99,13 +106,30 @@ SIM_STAND_IN(SIM_ALLOCATES, char *, strndup, (const char *text, size_t most), (t
 void __real_free(void *block);
 void *__real_realloc(void *block, size_t bytes);
 
+/* A guest may use all that this gives, so it must not include the guard. */
+SIM_WRAPPER(size_t, malloc_usable_size, (void *block))
+{
+    struct sim_block record =
+        sim_mode == SIM_GUEST && !sim_has_tool() ? sim_heap_find(block) : (struct sim_block){0};
+
+    return record.guarded ? record.bytes : __real_malloc_usable_size(block);
+}
+
+/* A record may be too large if libc has since reused the address for a block of its own. */
+static bool fits(struct sim_block record)
+{
+    return record.address && (record.guarded ? sim_heap_with_guard(record.bytes) : record.bytes) <=
+                                 malloc_usable_size(record.address);
+}
+
 static void release(void *block)
 {
-    size_t bytes = sim_heap_untrack(block).bytes;
+    struct sim_block record = sim_heap_untrack(block);
 
-    /* The record is too large if libc has since reused the address for a block of its own. */
-    if (bytes && bytes <= malloc_usable_size(block))
-        fill(block, FREED_JUNK, bytes);
+    if (fits(record)) {
+        sim_heap_check(record);
+        fill(block, FREED_JUNK, record.bytes);
+    }
     sim_tsan_watch();
     __real_free(block);
     sim_tsan_ignore();
@@ -118,11 +142,14 @@ static void *resize(void *block, size_t bytes)
         return NULL;
     }
 
-    char *moved = REQUEST(__real_realloc(block, bytes));
+    struct sim_block old = sim_heap_find(block);
+    if (fits(old))
+        sim_heap_check(old);
+
+    char *moved = REQUEST(__real_realloc(block, sim_heap_with_guard(bytes)));
     if (!moved)
         return adopt(NULL, 0, 0);
-
-    struct sim_block old = sim_heap_untrack(block);
+    sim_heap_untrack(block);
     return block && !old.address ? moved : adopt(moved, bytes, old.bytes);
 }
 

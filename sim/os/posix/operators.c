@@ -19,9 +19,9 @@ static void *new_block(void *(*real)(size_t), const char *name, const void *site
 
     struct sim_call outer = sim_call_begin(name, site, SIM_ALLOCATES);
     sim_tsan_watch();
-    void *block = allocate(real, bytes);
+    void *block = allocate(real, sim_heap_with_guard(bytes));
     sim_tsan_ignore();
-    sim_heap_track(block, bytes, site);
+    sim_heap_track_guarded(block, bytes, site);
     sim_call_end(outer);
     return block;
 }
@@ -37,7 +37,7 @@ static void delete_block(void (*real)(void *), const char *name, const void *sit
     }
 
     struct sim_call outer = sim_call_begin(name, site, SIM_ALLOCATES);
-    sim_heap_untrack(block);
+    sim_heap_check(sim_heap_untrack(block));
     sim_tsan_watch();
     release(block);
     sim_tsan_ignore();

@@ -88,6 +88,42 @@ static void blocks_are_counted_whoever_frees_them(void)
     CU_ASSERT(calloc_site && rig.result.block_site == calloc_site);
 }
 
+static size_t excess;
+
+/* It uses all that it may, and `excess` bytes more. */
+static void *fill_up(void *block)
+{
+    for (size_t i = malloc_usable_size(block) + excess; i-- > 0;)
+        ((volatile char *)block)[i] = 0;
+    return block;
+}
+
+static void fill_blocks(void)
+{
+    void *aligned = NULL;
+
+    free(fill_up(malloc(1)));
+    free(fill_up(calloc(3, 7)));
+    free(fill_up(aligned_alloc(64, 64)));
+    CU_ASSERT_EQUAL(posix_memalign(&aligned, 64, 5), 0);
+    free(fill_up(aligned));
+    blocks[0] = realloc(fill_up(malloc(3)), 9000);
+    free(fill_up(realloc(fill_up(blocks[0]), 10)));
+}
+
+static void a_write_past_a_block_is_told(void)
+{
+    excess = 0;
+    rig_run_guest(plain, fill_blocks);
+    CU_ASSERT_EQUAL(rig.counts[SIM_HEAP_OVERRUN], 0);
+    if (sim_has_tool())
+        return;
+    excess = 1;
+    rig_run_guest(plain, fill_blocks);
+    CU_ASSERT_EQUAL(rig.counts[SIM_HEAP_OVERRUN], 7);
+    CU_ASSERT_STRING_EQUAL(rig.texts[SIM_HEAP_OVERRUN], "at offset 10 of a block of 10 bytes");
+}
+
 static int errors[4];
 
 static void ask_for_four_things(void)
@@ -288,4 +324,5 @@ SUITE(TEST(threads_timers_and_keys_that_are_gone_take_no_memory),
       TEST(a_thread_that_is_long_gone_is_still_dead), TEST(what_a_timer_or_a_signal_names_is_kept),
       TEST(ready_threads_finish_after_main_and_the_rest_are_counted),
       TEST(timers_and_handlers_are_counted), TEST(blocks_are_counted_whoever_frees_them),
-      TEST(each_resource_can_be_refused), TEST(ids_and_addresses_repeat_in_every_run))
+      TEST(a_write_past_a_block_is_told), TEST(each_resource_can_be_refused),
+      TEST(ids_and_addresses_repeat_in_every_run))
