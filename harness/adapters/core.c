@@ -110,6 +110,9 @@ static void teardown(void)
                            prof_counter(NULL, PROF_LOST_STRAY) - strays_before);
 }
 
+/* Where a setting is the default that profcore.h gives, it is left to the core. */
+#define UNLESS_DEFAULT(setting, documented) ((setting) == (documented) ? 0 : (setting))
+
 static int isolate_created(struct profsim_isolate *shown)
 {
     static const enum prof_walker walkers[] = {[PROFSIM_WALKER_AUTO] = PROF_WALKER_AUTO,
@@ -125,17 +128,16 @@ static int isolate_created(struct profsim_isolate *shown)
     /* The return address is where the core looks for it by default. */
     struct prof_options options = {
         .layout = {.caller_fp = SIM_SLOT_CALLER_FP,
-
                    .exit_callee = SIM_SLOT_EXIT_CALLEE,
                    .saved_exit_fp = SIM_SLOT_SAVED_EXIT_FP,
                    .saved_entry_fp = SIM_SLOT_SAVED_ENTRY_FP},
         .gc_states = 1u << SIM_STATE_GC,
         .unwalkable_states = 1u << SIM_STATE_DEOPT | 1u << SIM_STATE_UNWINDING,
-        .interval_ns = settings->interval_ns,
+        .interval_ns = UNLESS_DEFAULT(settings->interval_ns, 1000000),
         .cpu_time = settings->cpu_time,
         .walker = walkers[settings->walker],
-        .max_depth = settings->max_depth,
-        .ring_ticks = settings->ring_ticks,
+        .max_depth = UNLESS_DEFAULT(settings->max_depth, 1024),
+        .ring_ticks = UNLESS_DEFAULT(settings->ring_ticks, 64),
         .on_sample = on_sample,
         .data = isolate,
         .name_native = settings->find_native ? name_native : NULL,
@@ -295,10 +297,10 @@ static int notice(struct profsim_thread *thread, const struct sim_notice *notice
                                          : prof_log_stop(core));
     if (notice->kind == SIM_NOTICE_DRAIN)
         prof_isolate_defer(core, !notice->on);
-    if (!thread->data)
-        return 0;
     if (notice->kind == SIM_NOTICE_IDLE)
         prof_thread_set_idle(thread->data, notice->on);
+    if (!thread->data)
+        return 0;
     if (notice->kind == SIM_NOTICE_SAMPLE)
         return (int)prof_sample_now(thread->data, &registers);
     if (notice->kind == SIM_NOTICE_ALLOCATION)
@@ -342,7 +344,7 @@ const struct profsim_adapter core_adapter = {
               PROFSIM_TICK_LOG | PROFSIM_CALLER_LINES | PROFSIM_RAW_TICKS | PROFSIM_STEADY_RATE |
               PROFSIM_PROFILES | PROFSIM_SAMPLE_LIST | PROFSIM_LABELS | PROFSIM_REQUESTS |
               PROFSIM_ALLOCATIONS | PROFSIM_DEOPTS | PROFSIM_FINDS_NATIVES |
-              PROFSIM_DISCARDS_PROFILES,
+              PROFSIM_DISCARDS_PROFILES | PROFSIM_NO_TWINS,
     .counters = counters,
     .forced_losses = (const char *const[]){"lost_ring_full", "lost_no_memory", NULL},
     .setup = setup,

@@ -106,6 +106,9 @@ enum profsim_claim {
 
     PROFSIM_FINDS_NATIVES = 1 << 21,     /* it names C code with find_native, if that is set */
     PROFSIM_DISCARDS_PROFILES = 1 << 22, /* isolate_destroyed copes with profiles that still run */
+    /* In its profiles, no two children of a node have the same function and call line, and each of
+     * a node's counts is of another thing. Otherwise the harness adds such twins up. */
+    PROFSIM_NO_TWINS = 1 << 23,
 };
 
 /* A check that the profiler breaks on purpose. It is counted and shown with the reason, but fails

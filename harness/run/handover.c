@@ -100,6 +100,14 @@ static struct arriving *arriving_at(const struct profsim_isolate *isolate, uint3
     return NULL;
 }
 
+static void note_twin(const struct report_profile *profile, uint32_t id, const char *what)
+{
+    if (handover.run->adapter->claims & PROFSIM_NO_TWINS && !profile->failed)
+        check_fire(checker_of(CHECK_WRONG_PROFILE), sim_thread_self(),
+                   "the profile '%s' has %s '%s', though the adapter claims PROFSIM_NO_TWINS",
+                   profile->title, what, profile->functions[profile->nodes[id].function].name);
+}
+
 void profsim_report_node(struct profsim_isolate *isolate, const struct profsim_node *node)
 {
     bool was_guest = sim_host_enter();
@@ -110,9 +118,12 @@ void profsim_report_node(struct profsim_isolate *isolate, const struct profsim_n
             node->function.script
                 ? function_of_report(&node->function)
                 : function_named(&handover.functions, handover.run->scenario, node->function.name);
+        uint32_t known = arriving->profile->node_count;
         uint32_t id = report_profile_child(arriving->profile, arriving->ids.items[node->parent],
                                            &function, node->call_line);
 
+        if (id < known)
+            note_twin(arriving->profile, id, "two nodes for one call of");
         report_profile_add(arriving->profile, id,
                            &(struct prof_node){.hits = node->hits, .inlined = node->inlined});
         *SIM_PUSH(arriving->ids) = id;
@@ -151,13 +162,26 @@ static bool add_count(struct report_profile *profile, uint32_t id,
     return true;
 }
 
+static uint32_t entries_of(const struct report_node *node)
+{
+    return node->line_count + node->tag_count + node->allocation_count + node->deopt_count +
+           (node->requests > 0);
+}
+
 void profsim_report_count(struct profsim_isolate *isolate, const struct profsim_count *count)
 {
     bool was_guest = sim_host_enter();
     struct arriving *arriving = arriving_at(isolate, count->node);
 
-    if (arriving && !add_count(arriving->profile, arriving->ids.items[count->node], count))
-        refuse("a count with an unknown kind or state, or with a depth and no frames");
+    if (arriving) {
+        struct report_profile *profile = arriving->profile;
+        uint32_t id = arriving->ids.items[count->node], entries = entries_of(&profile->nodes[id]);
+
+        if (!add_count(profile, id, count))
+            refuse("a count with an unknown kind or state, or with a depth and no frames");
+        else if (count->kind <= PROFSIM_COUNT_DEOPTS && entries_of(&profile->nodes[id]) == entries)
+            note_twin(profile, id, "a count that is empty, or repeats another, at");
+    }
     sim_host_leave(was_guest);
 }
 

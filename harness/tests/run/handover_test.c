@@ -37,6 +37,9 @@ struct written {
     size_t listed_count;
     struct profsim_frame frames[2]; /* of the second sample */
     uint64_t second_ns;
+    unsigned claims; /* besides the usual */
+    const struct profsim_node *extra_node;
+    const struct profsim_count *extra_count;
 };
 
 static const struct written right = {
@@ -55,6 +58,7 @@ static const struct written right = {
     .listed_count = 2,
     .frames = {{.name = "parse", .line = 4}, {.name = "main", .line = 3}},
     .second_ns = 2 * MS,
+    .claims = PROFSIM_NO_TWINS,
 };
 
 static struct written given;
@@ -79,6 +83,10 @@ static int stop(struct profsim_isolate *isolate, const char *title)
         profsim_report_node(isolate, &given.nodes[i]);
     for (size_t i = 0; i < COUNTS; i++)
         profsim_report_count(isolate, &given.counts[i]);
+    if (given.extra_node)
+        profsim_report_node(isolate, given.extra_node);
+    if (given.extra_count)
+        profsim_report_count(isolate, given.extra_count);
     for (size_t i = 0; i < given.listed_count; i++)
         profsim_report_listed(isolate, &given.list[i]);
     return 0;
@@ -89,7 +97,7 @@ static bool fires(enum check check, const char *message)
     struct profsim_adapter adapter = sound_adapter;
 
     adapter.claims = PROFSIM_LINES | PROFSIM_CALLER_LINES | PROFSIM_PROFILES | PROFSIM_SAMPLE_LIST |
-                     PROFSIM_LABELS | PROFSIM_REQUESTS | PROFSIM_ALLOCATIONS;
+                     PROFSIM_LABELS | PROFSIM_REQUESTS | PROFSIM_ALLOCATIONS | given.claims;
     adapter.after_signal = report;
     adapter.stop = stop;
 
@@ -126,6 +134,18 @@ static void each_count_is_judged(void)
     SPOIL(counts[REQUESTS].node = MAIN, CHECK_WRONG_PROFILE, "0 requests at 'main (line 3);parse'");
     SPOIL(counts[ALLOCATIONS].name = "Other", CHECK_WRONG_PROFILE, "0 allocations of 'Token'");
     SPOIL(counts[ALLOCATIONS].bytes++, CHECK_WRONG_PROFILE, "9 allocated bytes of 'Token'");
+}
+
+static void twins_are_added_up_unless_there_are_to_be_none(void)
+{
+    static const struct profsim_node node = {.function.name = "main"};
+    static const struct profsim_count count = {PROFSIM_COUNT_ALLOCATIONS, PARSE, .name = "Token"};
+
+    SPOIL(extra_node = &node, CHECK_WRONG_PROFILE, "two nodes for one call of 'main'");
+    SPOIL(extra_count = &count, CHECK_WRONG_PROFILE, "repeats another, at 'parse'");
+    given.extra_node = &node;
+    given.claims = 0;
+    CU_ASSERT(fires(CHECK_WRONG_PROFILE, ""));
 }
 
 static void the_heading_is_judged(void)
@@ -167,6 +187,6 @@ static void a_malformed_profile_is_a_mistake_of_the_adapter(void)
 }
 
 SUITE(TEST(the_right_profile_passes), TEST(the_tree_is_judged), TEST(each_count_is_judged),
-      TEST(the_heading_is_judged), TEST(the_list_is_judged),
-      TEST(a_sample_has_its_time_and_its_callers_lines_judged),
+      TEST(twins_are_added_up_unless_there_are_to_be_none), TEST(the_heading_is_judged),
+      TEST(the_list_is_judged), TEST(a_sample_has_its_time_and_its_callers_lines_judged),
       TEST(a_malformed_profile_is_a_mistake_of_the_adapter))
