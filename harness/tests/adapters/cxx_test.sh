@@ -38,6 +38,8 @@ int main(int argc, char **argv)
         delete one.load();
         if (std::getenv("LEAK"))
             return;
+        if (std::getenv("OVERRUN"))
+            many.load()[10] = 0;
         delete[] many.load();
         delete[] quiet.load();
         delete aligned;
@@ -51,6 +53,10 @@ END
     gives 1 env LEAK=1 ./a.out run a.yaml
     has "$err" '112 bytes in 3 of'
     has "$err" " adapter.cc:$(grep -n 'many = new' adapter.cc | cut -d: -f1)"
+    if [[ ! $(pkg-config --libs profsim) =~ -fsanitize=(address|thread) ]]; then
+        gives 1 env OVERRUN=1 ./a.out run a.yaml
+        has "$err" 'at offset 40 of a block of 40 bytes'
+    fi
     gives 0 ./a.out hunt a.yaml --runs 5
     lacks "$err" 'saw no atomic operation'
     lacks "$out" ' 0 atomic'
