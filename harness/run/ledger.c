@@ -37,8 +37,8 @@ static struct delivery *delivery_on(struct ledger *ledger, const struct sim_thre
 void ledger_take_truth(struct tick *tick, const struct sim_vm_thread *vm)
 {
     const struct sim_cpu *cpu = vm->cpu;
-    bool on_stack = cpu->sp >= cpu->stack_low && cpu->sp < cpu->stack_high;
-    uintptr_t words = on_stack ? (cpu->stack_high - cpu->sp) / sizeof(uintptr_t) : 0;
+    bool on_stack = cpu->sp >= vm->stack_low && cpu->sp < vm->stack_high;
+    uintptr_t words = on_stack ? (vm->stack_high - cpu->sp) / sizeof(uintptr_t) : 0;
 
     tick->time_ns = sim_now();
     tick->truth = sim_vm_truth(vm);

@@ -102,7 +102,7 @@ static void add_frames(struct tick_detail *detail, const struct sim_vm_thread *t
 
     uintptr_t sp = thread->cpu->sp;
     uintptr_t last = sim_vm_frame(thread, total - 1).fp + SIM_SLOT_RETURN_ADDRESS;
-    if (sp >= thread->cpu->stack_low && sp <= last)
+    if (sp >= thread->stack_low && sp <= last)
         detail->word_total = (last - sp) / sizeof(uintptr_t) + 1;
 
     struct sim_vm_frame frame = sim_vm_frame(thread, 0);

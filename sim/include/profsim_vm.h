@@ -16,6 +16,27 @@ enum sim_frame_slot {
     SIM_SLOT_EXIT_CALLEE = -8,     /* exit frame: the address of the native */
     SIM_SLOT_SAVED_EXIT_FP = -8,   /* entry frame: exit_fp as it was */
     SIM_SLOT_SAVED_ENTRY_FP = -16, /* entry frame: entry_fp as it was */
+    SIM_SLOT_BYTECODE = -16,       /* SIM_MACHINE_STACK's frame: where its bytecode starts */
+    SIM_SLOT_BYTECODE_OFFSET = -24,
+};
+
+/* Where interpreted frames live. Their pc is in one hidden dispatch loop, which all share. */
+enum sim_interpreter {
+    SIM_NO_INTERPRETER,
+    SIM_MACHINE_STACK, /* each has a machine frame of the loop, with the two slots above */
+    SIM_OWN_STACK,     /* each is a record, and one machine frame of the loop may run several */
+};
+
+struct sim_record {
+    uintptr_t offset;
+    uintptr_t bytecode; /* where it starts; 0 until the other two are filled in */
+    uintptr_t fp;       /* of the machine frame that runs it */
+};
+
+struct sim_own_stack {
+    struct sim_record *records; /* outermost first; they move when they outgrow `capacity` */
+    size_t count, capacity;
+    const struct sim_own_stack *resumer; /* of a coroutine's, or NULL */
 };
 
 enum sim_state {
@@ -34,9 +55,10 @@ struct sim_published {
     uintptr_t exit_fp;  /* the newest exit frame; 0 while managed code runs */
     /* While the first is not 0: the innermost pc, its return address and its caller's frame. */
     uintptr_t anchor[3];
-    uintptr_t state; /* an enum sim_state */
-    uintptr_t tag;   /* the program's own tag; 0 is the default */
-    uintptr_t reserved[5];
+    uintptr_t state;                       /* an enum sim_state */
+    uintptr_t tag;                         /* the program's own tag; 0 is the default */
+    const struct sim_own_stack *own_stack; /* under SIM_OWN_STACK; it may be NULL */
+    uintptr_t reserved[4];
 };
 
 struct sim_registers {
@@ -66,13 +88,18 @@ enum sim_frame_rule {
     SIM_FRAME_ABSENT,    /* fp is still the caller's, and the return address is at sp */
     SIM_FRAME_PUSHED,    /* the same, but the return address is one word above sp */
     SIM_FRAME_UNTRUSTED, /* fp holds junk */
+    SIM_FRAME_SIZED,     /* fp holds data, and the row says where things are */
 };
 
-/* Rows are sorted by offset, and each holds until the next. */
+/* Rows are sorted by offset, and each holds until the next. Code with no frame pointer lays its
+ * frame out like any other, so slots, anchors and records go by where fp would point. */
 struct sim_frame_row {
     uint32_t offset;
     enum sim_frame_rule rule;
-    uint32_t reserved[2];
+    uint32_t return_offset; /* SIM_FRAME_SIZED: the return address is this many bytes above sp, */
+    uint16_t fp_offset;     /* and the caller's fp this many below that */
+    bool interprets;        /* of the dispatch loop: its slots or records say what it runs */
+    uint8_t reserved;
 };
 
 /* Inline ids count from 1, in the order of sim_code.inlined; 0 is the code's own function. */
@@ -114,7 +141,8 @@ struct sim_code {
     size_t inlined_count;
     const struct sim_deopt_point *deopt_points;
     size_t deopt_point_count;
-    uintptr_t reserved[4];
+    bool interpreted; /* it is bytecode, with no frame rows, and no pc is ever in it */
+    uintptr_t reserved[3];
 };
 
 enum sim_code_change {
@@ -146,6 +174,16 @@ enum sim_notice_kind {
     SIM_NOTICE_DUMP,       /* dump the stack, with C frames if `on`; `reenter` from inside it too */
     SIM_NOTICE_LOG,        /* turn the raw tick log on or off */
     SIM_NOTICE_DRAIN,      /* off: leave ticks in their buffer; on: go back to processing them */
+    SIM_NOTICE_RESUME,     /* the thread is about to switch to `coroutine`; fp is the last frame */
+    SIM_NOTICE_YIELDED,    /* it has switched back, because that has yielded or returned */
+};
+
+/* A coroutine has a stack of its own, on which entry_fp and exit_fp start from 0. It runs for as
+ * long as sp is there, and the published fields are its own from a little before to a little after.
+ */
+struct sim_coroutine {
+    uintptr_t stack_low, stack_high;
+    uintptr_t data[16]; /* the profiler's own */
 };
 
 struct sim_notice {
@@ -153,7 +191,8 @@ struct sim_notice {
     bool on, reenter;
     const char *name;
     uint64_t bytes;
-    uintptr_t reserved[4];
+    struct sim_coroutine *coroutine;
+    uintptr_t reserved[3];
 };
 
 #endif

@@ -145,6 +145,16 @@ static void read_block(struct sim_body *body, const struct sim_action *opener,
     body->loader->actions.items[body->first_action + end.partner].partner = end_index;
 }
 
+static void emit_finalizer(const struct sim_body *body, const struct sim_action *action)
+{
+    body->loader->scenario->has_finalizer = true;
+    emit(body, &(struct sim_action){.verb = SIM_CALL,
+                                    .place = action->place,
+                                    .line = action->line,
+                                    .routine = action->finalizer,
+                                    .call.by_collector = true});
+}
+
 static void read_action(struct sim_body *body, const struct sim_node *mapping)
 {
     const struct sim_entry *entry = find_verb(body->loader, mapping);
@@ -168,6 +178,8 @@ static void read_action(struct sim_body *body, const struct sim_node *mapping)
                    verb->keys->type == SIM_TYPE_ACTIONS ? in.value : sim_node_find(mapping, "do"));
     else
         emit(body, &action);
+    if (action.finalizer)
+        emit_finalizer(body, &action);
 }
 
 static bool should_go_on(const struct sim_loader *loader)

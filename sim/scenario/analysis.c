@@ -1,6 +1,9 @@
 /* Follows each routine's body once, as it would run. With no conditionals, a routine does the same
  * at every call, so one summary serves them all, and a call to an unfinished routine never ends.
- * The walk keeps its own stack, since a chain of calls may be as long as the file. */
+ * The walk keeps its own stack, since a chain of calls may be as long as the file.
+ *
+ * A resume is not followed, since one that comes round to itself does end. It costs what the walk
+ * before found, and the walk is repeated once for each level at which coroutines can nest. */
 #include "run_limits.h"
 #include "verbs.h"
 
@@ -19,6 +22,7 @@ enum progress {
 struct summary {
     enum progress progress;
     const struct sim_action *escape; /* the throw that leaves the routine, or NULL */
+    bool resumed;
 };
 
 /* A body, or a block within one, that the walk is inside. */
@@ -31,9 +35,10 @@ struct scope {
 
 struct walk {
     struct sim_loader *loader;
-    struct summary *summaries; /* these two by routine index */
-    struct sim_cost *costs;
+    struct summary *summaries; /* these three by routine index */
+    struct sim_cost *costs, *earlier_costs;
     SIM_ARRAY(struct scope) scopes;
+    SIM_ARRAY(const struct sim_action *) resumes; /* the first that is reached of each coroutine */
     uint64_t code;  /* that the threads may compile, each action's once */
     bool reachable; /* from a thread; limits and endless recursion matter only then */
     bool over_limit;
@@ -63,6 +68,8 @@ static void spend_on(struct walk *walk, const struct sim_action *action,
 
     struct sim_cost cost = sim_cost_of(walk->loader->scenario, action, callee);
     walk->code += sim_verbs[action->verb].compiles ? cost.code : 1;
+    if (action->verb == SIM_RESUME && walk->earlier_costs)
+        sim_cost_add_resume(&cost, walk->earlier_costs[action->routine->index]);
     spend(walk, cost, action->place);
 }
 
@@ -76,7 +83,8 @@ static void close_body(struct walk *walk, const struct sim_action *escape)
 {
     struct scope body = walk->scopes.items[--walk->scopes.count];
 
-    walk->summaries[body.routine->index] = (struct summary){FINISHED, escape};
+    walk->summaries[body.routine->index].progress = FINISHED;
+    walk->summaries[body.routine->index].escape = escape;
     walk->costs[body.routine->index] = body.cost;
     body.routine->throws = escape != NULL;
     if (escape && body.routine->kind == SIM_ROUTINE_SCRIPT)
@@ -156,6 +164,16 @@ static void follow_call(struct walk *walk, const struct sim_action *call)
     }
 }
 
+static void note_resume(struct walk *walk, const struct sim_action *resume)
+{
+    struct summary *summary = &walk->summaries[resume->routine->index];
+
+    if (walk->reachable && !summary->resumed) {
+        summary->resumed = true;
+        *SIM_PUSH(walk->resumes) = resume;
+    }
+}
+
 static void follow_action(struct walk *walk, const struct sim_action *action)
 {
     const struct sim_action *opener = SIM_LAST(walk->scopes)->opener;
@@ -167,6 +185,8 @@ static void follow_action(struct walk *walk, const struct sim_action *action)
     spend_on(walk, action, NULL);
     if (action->verb == SIM_THROW)
         unwind(walk, action);
+    else if (action->verb == SIM_RESUME)
+        note_resume(walk, action);
     else if (action->verb == SIM_END && opener)
         close_block(walk, opener->verb == SIM_REPEAT ? opener->repeat_count : 1);
     else if (sim_verbs[action->verb].opens_block)
@@ -187,24 +207,77 @@ static void follow_routine(struct walk *walk, uint32_t index, bool reachable)
     }
 }
 
-void sim_analyse(struct sim_loader *loader)
+static void follow_coroutine(struct walk *walk, const struct sim_action *resume)
 {
-    struct walk walk = {.loader = loader,
-                        .summaries = sim_alloc(loader->routines.count, sizeof *walk.summaries),
-                        .costs = sim_alloc(loader->routines.count, sizeof *walk.costs)};
+    uint32_t index = resume->routine->index;
+    const struct summary *summary = &walk->summaries[index];
+
+    if (summary->progress == UNSEEN)
+        follow_routine(walk, index, true);
+    if (summary->escape)
+        sim_error(walk->loader, summary->escape->place,
+                  "no try catches this throw when '%s' runs as a coroutine, from line %" PRIu32,
+                  resume->routine->name, resume->place.line);
+    walk->loader->routines.items[index]->depth_max = (uint32_t)walk->costs[index].depth + 1;
+}
+
+/* Returns whether this walk, the `round`th, has yet to see how deep coroutines nest. */
+static bool follow_all(struct walk *walk, size_t round)
+{
+    struct sim_loader *loader = walk->loader;
+    uint64_t nested = 0;
 
     SIM_EACH (thread, loader->threads) {
         uint32_t script = (*thread)->routine->index;
 
-        follow_routine(&walk, script, true);
-        (*thread)->depth_max = (uint32_t)walk.costs[script].depth + 1;
+        follow_routine(walk, script, true);
+        (*thread)->depth_max = (uint32_t)walk->costs[script].depth + 1;
+        nested = SIM_MAX(nested, walk->costs[script].coroutines);
     }
+    for (size_t i = 0; i < walk->resumes.count; i++)
+        follow_coroutine(walk, walk->resumes.items[i]);
     for (uint32_t i = 0; i < loader->routines.count; i++)
-        if (walk.summaries[i].progress == UNSEEN)
-            follow_routine(&walk, i, false);
-    if (loader->error_count == 0)
-        sim_validate_run(loader, walk.costs, walk.code);
-    free(walk.scopes.items);
-    free(walk.costs);
-    free(walk.summaries);
+        if (walk->summaries[i].progress == UNSEEN)
+            follow_routine(walk, i, false);
+    if (nested > SIM_MAX_COROUTINES)
+        sim_error(loader, walk->resumes.items[0]->place,
+                  "this exceeds the limit of %d coroutines running at once", SIM_MAX_COROUTINES);
+    return loader->error_count == 0 && nested == round && round < walk->resumes.count;
+}
+
+/* Averages fall short by at most one run of each coroutine, which may have had its dearest part. */
+static void add_unfinished_runs(struct walk *walk)
+{
+    struct sim_cost unfinished = {0};
+
+    SIM_EACH (resume, walk->resumes)
+        sim_cost_add(&unfinished, walk->costs[(*resume)->routine->index]);
+    SIM_EACH (thread, walk->loader->threads)
+        if (walk->costs[(*thread)->routine->index].coroutines > 0)
+            sim_cost_add(&walk->costs[(*thread)->routine->index], unfinished);
+}
+
+void sim_analyse(struct sim_loader *loader)
+{
+    struct sim_cost *costs = NULL;
+    bool again = true;
+
+    for (size_t round = 0; again; round++) {
+        struct walk walk = {.loader = loader,
+                            .summaries = sim_alloc(loader->routines.count, sizeof *walk.summaries),
+                            .costs = sim_alloc(loader->routines.count, sizeof *walk.costs),
+                            .earlier_costs = costs};
+
+        again = follow_all(&walk, round);
+        if (!again && loader->error_count == 0) {
+            add_unfinished_runs(&walk);
+            sim_validate_run(loader, walk.costs, walk.code);
+        }
+        free(costs);
+        costs = walk.costs;
+        free(walk.scopes.items);
+        free(walk.resumes.items);
+        free(walk.summaries);
+    }
+    free(costs);
 }

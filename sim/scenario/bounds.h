@@ -30,6 +30,7 @@ enum {
 
 enum {
     SIM_MAX_CALL_DEPTH = 1000000,
+    SIM_MAX_COROUTINES = 64, /* of one thread, running at once */
     SIM_MAX_THREADS = 4000,
     SIM_MAX_FRAMES = 1 << 27, /* 16 GiB of stacks, at 128 bytes a frame */
     SIM_MAX_STACKS = 10000000,

@@ -82,24 +82,45 @@ void sim_cost_add(struct sim_cost *cost, struct sim_cost more)
     cost->requests = plus(cost->requests, more.requests);
     cost->code_changes = plus(cost->code_changes, more.code_changes);
     cost->starts = plus(cost->starts, more.starts);
+    cost->yields = plus(cost->yields, more.yields);
     cost->stacks = plus(cost->stacks, more.stacks);
     cost->code = plus(cost->code, more.code);
     cost->titles = plus(cost->titles, more.titles);
     cost->depth = SIM_MAX(cost->depth, more.depth);
+    cost->coroutines = SIM_MAX(cost->coroutines, more.coroutines);
     cost->largest_code = SIM_MAX(cost->largest_code, more.largest_code);
     cost->pauses_drain |= more.pauses_drain;
     cost->patches_others |= more.patches_others;
     cost->signals_steps |= more.signals_steps;
 }
 
+static void scale(struct sim_cost *cost, uint64_t (*by)(uint64_t, uint64_t), uint64_t count)
+{
+    uint64_t *const growing[] = {&cost->steps,       &cost->time_ns, &cost->stack_passes,
+                                 &cost->requests,    &cost->starts,  &cost->yields,
+                                 &cost->code_changes};
+
+    for (size_t i = 0; i < SIM_COUNT(growing); i++)
+        *growing[i] = by(*growing[i], count);
+}
+
 void sim_cost_repeat(struct sim_cost *cost, uint64_t count)
 {
-    cost->steps = times(cost->steps, count);
-    cost->time_ns = times(cost->time_ns, count);
-    cost->stack_passes = times(cost->stack_passes, count);
-    cost->requests = times(cost->requests, count);
-    cost->code_changes = times(cost->code_changes, count);
-    cost->starts = times(cost->starts, count);
+    scale(cost, times, count);
+}
+
+static uint64_t share(uint64_t total, uint64_t parts)
+{
+    return total / parts + (total % parts > 0);
+}
+
+void sim_cost_add_resume(struct sim_cost *cost, struct sim_cost whole)
+{
+    scale(&whole, share, plus(whole.yields, 1));
+    whole.yields = 0;
+    whole.depth = plus(whole.depth, 1);
+    whole.coroutines++;
+    sim_cost_add(cost, whole);
 }
 
 /* That is its late start, the frames that each pass may patch, and the compiling of each routine at

@@ -13,6 +13,7 @@ struct sim_cost {
     uint64_t stack_passes; /* moves and deopts, each of which may patch every frame */
     uint64_t requests;     /* samples that are taken between the ticks */
     uint64_t code_changes, starts;
+    uint64_t yields; /* of the coroutine that runs the actions; this one is exact */
 
     /* These are the same in every round. */
     uint64_t stacks; /* call paths */
@@ -20,6 +21,7 @@ struct sim_cost {
     uint64_t titles; /* of profiles, at most */
 
     uint64_t depth;        /* routines on the stack at once */
+    uint64_t coroutines;   /* running at once */
     uint64_t largest_code; /* that a code change is about */
     bool pauses_drain, signals_steps, patches_others;
 };
@@ -39,6 +41,8 @@ static inline uint64_t times(uint64_t a, uint64_t b)
 /* `callee` is the cost of the body that a call or a native runs, and otherwise NULL. */
 struct sim_cost sim_cost_of(const struct sim_scenario *scenario, const struct sim_action *action,
                             const struct sim_cost *callee);
+/* Adds one resume of a coroutine whose whole body costs `whole`, as an average over its yields. */
+void sim_cost_add_resume(struct sim_cost *cost, struct sim_cost whole);
 /* Adds a change to the routine's code: as `optimize` would make it, or unoptimised if that is NULL.
  * The time that this takes grows with the code. */
 void sim_cost_add_code(struct sim_cost *cost, const struct sim_routine *routine,

@@ -13,6 +13,8 @@ const struct sim_key sim_function_key = {
              {"column", "The column where it is defined.", POSITION(1), TO(column)},
              {"kind", "A stub is managed code with no frame, and an internal is the VM's own C "
               "code.", ONE_OF("function", "builtin", "regexp", "stub", "internal"), TO(kind)},
+             {"frame_rules", "What a profiler is told of its frames.",
+              ONE_OF("right", "missing", "wrong"), .what = "kind of table", TO(frame_rules)},
              {"bailout", "A reason why it is never optimised.", NAME("a reason"), TO(bailout)})};
 
 static const struct sim_key thread_key = {

@@ -45,6 +45,11 @@ static const struct sim_key price_keys[] = {
     {"step", "The price of every kind not given.", TYPE(DURATION)}, SIM_STEP_KINDS(PRICE){0}};
 
 static const struct sim_key vm_keys[] = {
+    {"interpreter", "Where interpreted frames live, if functions start in an interpreter.",
+     ONE_OF("none", "machine-stack", "own-stack"), TO(vm.interpreter)},
+    {"frames", "With sp, code keeps no frame pointer.", ONE_OF("fp", "sp"), .what = "kind of frame",
+     TO(vm.no_frame_pointer)},
+    {"unwind_tables", "All code has .eh_frame data.", BOOLEAN(false), TO(vm.unwind_tables)},
     {"helper", "Adds a helper thread that writes the VM's heap.", BOOLEAN(false), TO(vm.helper)},
     {"code", "packed leaves no gap between one piece of code and the next.",
      ONE_OF("spaced", "packed"), .what = "code layout", TO(vm.packed)},

@@ -37,6 +37,12 @@ static void finish_start(const struct sim_action_input *in, struct sim_action *a
         sim_names_add(&in->loader->titles, action->text);
 }
 
+static void finish_resume(const struct sim_action_input *in, struct sim_action *action)
+{
+    (void)action;
+    in->loader->scenario->has_resume = true;
+}
+
 static void finish_log(const struct sim_action_input *in, struct sim_action *action)
 {
     in->loader->scenario->has_log |= action->on;
@@ -70,7 +76,7 @@ static void finish_optimize(const struct sim_action_input *in, struct sim_action
 
 bool sim_may_inline(const struct sim_action *optimize, const struct sim_action *action)
 {
-    return action->verb == SIM_CALL && !action->call.depth &&
+    return action->verb == SIM_CALL && !action->call.depth && !action->call.by_collector &&
            bsearch(&action->routine, optimize->optimize.inlined, optimize->optimize.inlined_count,
                    sizeof action->routine, compare_indexes);
 }
@@ -198,11 +204,23 @@ static void validate_optimize(const struct sim_action_input *in, const struct si
         require_function(in, action, action->optimize.inlined[i], "inline");
 }
 
+static void require_managed(const struct sim_action_input *in, const struct sim_action *action,
+                            const struct sim_routine *routine, const char *key)
+{
+    if (routine && routine->kind == SIM_ROUTINE_INTERNAL)
+        sim_error(in->loader, action->place, "'%s' needs managed code, but '%s' is an internal",
+                  key, routine->name);
+}
+
 static void validate_managed(const struct sim_action_input *in, const struct sim_action *action)
 {
-    if (action->routine && action->routine->kind == SIM_ROUTINE_INTERNAL)
-        sim_error(in->loader, action->place, "'%s' needs managed code, but '%s' is an internal",
-                  sim_verb_name(action->verb), action->routine->name);
+    require_managed(in, action, action->routine, sim_verb_name(action->verb));
+}
+
+static void validate_finalizer(const struct sim_action_input *in, const struct sim_action *action)
+{
+    validate_function(in, action);
+    require_managed(in, action, action->finalizer, "finalizer");
 }
 
 /* ---- Costs ---- */
@@ -246,7 +264,10 @@ static void cost_of_signal(const struct sim_action *action, struct sim_cost *cos
     {"line", "The action's line, if not the one below the last.", POSITION(0), TO(line)})
 #define DO(is_required) {"do", "The actions of the block.", TYPE(ACTIONS), .required = is_required}
 #define OF {"of", "The function, if not the enclosing one.", TYPE(FUNCTION), TO(routine)}
+#define FINALIZER {"finalizer", "A function that the collector calls before this ends.", \
+    TYPE(FUNCTION), TO(finalizer)}
 #define COMPILER_STEPS STEPS(COMPILE, OSR)
+#define SWITCH_STEPS (STEPS(BODY, NATIVE) | STEPS(SWITCH, SWITCH))
 
 const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
     [SIM_WORK] = {
@@ -267,8 +288,9 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
               ONE_OF("kept", "junk")}),
         .finish = finish_native, .validate = validate_native},
     [SIM_GC] = {
-        VERB({"gc", "Spends this long in the collector.", TYPE(DURATIONS), TO(duration_ns)}),
-        .runtime_steps = STEPS(STATE, STATE)},
+        VERB({"gc", "Spends this long in the collector.", TYPE(DURATIONS), TO(duration_ns)},
+             FINALIZER),
+        .validate = validate_finalizer, .runtime_steps = STEPS(STATE, STATE)},
     [SIM_START] = {
         VERB({"start", "Starts a profile with this title.", NAME("a title"), TO(text)},
              {"interval", "Its own interval, rounded up to a multiple of the sampler's.",
@@ -295,8 +317,9 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
               NAME("a reason"), TO(text)},
              OF,
              {"walkable", "Publishes an anchor while frames are rebuilt.", BOOLEAN(true),
-              TO(deopt_walkable)}),
-        .finish = finish_deopt, .validate = validate_function,
+              TO(deopt_walkable)},
+             FINALIZER),
+        .finish = finish_deopt, .validate = validate_finalizer,
         .cost = {.stack_passes = 1, .requests = 1, .code_changes = 1},
         .runtime_steps = COMPILER_STEPS},
     [SIM_BAILOUT] = {
@@ -321,6 +344,15 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
         VERB({"throw", "Continues after the nearest enclosing try, for this reason.",
               NAME("a reason"), TO(text)}),
         .runtime_steps = STEPS(UNWIND, UNWIND)},
+    [SIM_RESUME] = {
+        VERB({"resume", "Runs this function as a coroutine, until it yields or returns.",
+              TYPE(FUNCTION), TO(routine)}),
+        .finish = finish_resume, .validate = validate_managed,
+        .cost = {.steps = 40, .stack_passes = 1, .stacks = 32}, .runtime_steps = SWITCH_STEPS},
+    [SIM_YIELD] = {
+        VERB({"yield", "Suspends the innermost coroutine, if there is one.", ONE_OF("now"),
+              .what = "time to yield"}),
+        .cost = {.steps = 12, .yields = 1}, .runtime_steps = SWITCH_STEPS},
     [SIM_ALLOCATE] = {
         VERB({"allocate", "Allocates one object of this class.", NAME("a class"), TO(text)},
              {"bytes", "Its size.", NUMBER(0, UINT32_MAX, 16), TO(allocate.bytes)}),

@@ -29,7 +29,7 @@ static void do_gc(struct vm_thread *thread, const struct sim_action *action)
     uintptr_t state = thread->shown.published.state;
 
     set_collecting(thread, true, SIM_STATE_GC);
-    vm_store(thread, &cpu->pc, thread->vm->runtime, SIM_STEP_STATE);
+    vm_enter_runtime(thread, SIM_STEP_STATE);
     vm_store(thread, &cpu->fp, VM_JUNK, SIM_STEP_STATE);
     vm_spend(thread, vm_draw_duration(thread, action), true);
     vm_store(thread, &cpu->fp, before.fp, SIM_STEP_STATE);
@@ -240,8 +240,8 @@ static uintptr_t damage_of(struct vm_thread *thread, enum sim_damage damage, uin
         [SIM_WITH_STALE] = thread->shown.cpu->sp - 8 * sizeof(uintptr_t),
         [SIM_WITH_OUTER] = vm_fp_of(frame - 2),
         [SIM_WITH_UNALIGNED] = right + sizeof(uintptr_t) / 2,
-        [SIM_WITH_LAST] = thread->shown.cpu->stack_high - sizeof(uintptr_t),
-        [SIM_WITH_BEYOND] = thread->shown.cpu->stack_high,
+        [SIM_WITH_LAST] = thread->shown.stack_high - sizeof(uintptr_t),
+        [SIM_WITH_BEYOND] = thread->shown.stack_high,
     };
 
     return values[damage];

@@ -1,12 +1,18 @@
 /* Calls and returns, within managed code and across its border. */
 #include "machine.h"
 
+void vm_enter_stub(struct vm_thread *thread, enum vm_stub stub, const struct sim_action *call)
+{
+    vm_enter(thread, vm_code_hold(thread->isolate->stubs[stub]), call);
+}
+
 static void enter_routine(struct vm_thread *thread, const struct sim_routine *routine,
                           const struct sim_action *call, uint32_t depth)
 {
     struct vm_code *code = vm_current_code(thread, routine);
 
-    vm_truth_push(thread, routine, false);
+    if (!code->loop) /* An interpreted function waits until its frame is filled. */
+        vm_truth_push(thread, routine, false);
     vm_enter(thread, code, call);
     vm_top(thread)->recursions_left = depth ? depth - 1 : 0;
 }
@@ -18,7 +24,7 @@ static void enter_fast_native(struct vm_thread *thread, const struct sim_action 
     uintptr_t *anchor = thread->shown.published.anchor;
 
     vm_store(thread, &anchor[1], vm_return_address(vm_top(thread)), SIM_STEP_CALL);
-    vm_store(thread, &anchor[2], thread->shown.cpu->fp, SIM_STEP_CALL);
+    vm_store(thread, &anchor[2], vm_fp_of(vm_top(thread)), SIM_STEP_CALL);
     vm_truth_push(thread, native->routine, false);
     vm_store(thread, &anchor[0], code->start, SIM_STEP_CALL);
     vm_enter(thread, code, native);
@@ -26,14 +32,34 @@ static void enter_fast_native(struct vm_thread *thread, const struct sim_action 
 
 static void call_from_managed_code(struct vm_thread *thread, const struct sim_action *call)
 {
-    if (call->verb == SIM_CALL)
+    if (call->verb != SIM_NATIVE)
         enter_routine(thread, call->routine, call, call->call.depth);
     else if (call->routine->exit == SIM_EXIT_FRAME)
-        vm_enter(thread, vm_code_hold(thread->isolate->exit_stub), call);
+        vm_enter_stub(thread, VM_EXIT_STUB, call);
     else if (call->routine->exit == SIM_EXIT_FAST)
         enter_fast_native(thread, call);
     else
         enter_routine(thread, call->routine, call, 0);
+}
+
+static void call_switch_stub(struct vm_thread *thread, const struct sim_action *action)
+{
+    if (vm_will_switch(thread, action))
+        vm_enter_stub(thread, VM_SWITCH_STUB, action);
+    else
+        vm_advance(thread);
+}
+
+void vm_begin_coroutine(struct vm_thread *thread, const struct vm_instruction *instruction)
+{
+    (void)instruction;
+    vm_enter_stub(thread, VM_ENTRY_STUB, vm_top(thread)->call);
+}
+
+void vm_end_coroutine(struct vm_thread *thread, const struct vm_instruction *instruction)
+{
+    (void)instruction;
+    vm_enter_stub(thread, VM_SWITCH_STUB, NULL);
 }
 
 void vm_call(struct vm_thread *thread, const struct vm_instruction *instruction)
@@ -42,10 +68,14 @@ void vm_call(struct vm_thread *thread, const struct vm_instruction *instruction)
     enum sim_routine_kind caller = vm_top(thread)->code->layout->routine->kind;
     bool from_c = caller == SIM_ROUTINE_NATIVE || caller == SIM_ROUTINE_SCRIPT;
 
-    if (call->routine->kind == SIM_ROUTINE_INTERNAL)
+    if (call->verb == SIM_RESUME || call->verb == SIM_YIELD)
+        call_switch_stub(thread, call);
+    else if (call->call.by_collector)
+        vm_enter_stub(thread, VM_COLLECTOR_STUB, call);
+    else if (call->routine->kind == SIM_ROUTINE_INTERNAL)
         enter_routine(thread, call->routine, call, 0);
     else if (from_c)
-        vm_enter(thread, vm_code_hold(thread->isolate->entry_stub), call);
+        vm_enter_stub(thread, VM_ENTRY_STUB, call);
     else
         call_from_managed_code(thread, call);
 }
@@ -59,10 +89,13 @@ void vm_invoke(struct vm_thread *thread, const struct vm_instruction *instructio
 /* The native has been on the true stack since its exit frame was published. */
 void vm_call_c(struct vm_thread *thread, const struct vm_instruction *instruction)
 {
-    const struct sim_action *native = vm_top(thread)->call;
+    const struct sim_action *call = vm_top(thread)->call;
 
     (void)instruction;
-    vm_enter(thread, vm_current_code(thread, native->routine), native);
+    if (call->verb == SIM_NATIVE)
+        vm_enter(thread, vm_current_code(thread, call->routine), call);
+    else
+        vm_enter_stub(thread, VM_ENTRY_STUB, call);
 }
 
 void vm_recurse(struct vm_thread *thread, const struct vm_instruction *instruction)
@@ -83,8 +116,10 @@ void vm_tail_jump(struct vm_thread *thread, const struct vm_instruction *instruc
     struct vm_frame *frame = vm_top(thread);
     struct vm_code *left = frame->code;
 
-    vm_truth_pop(thread);
-    vm_truth_push(thread, callee, false);
+    if (!left->loop)
+        vm_truth_pop(thread);
+    if (!code->loop)
+        vm_truth_push(thread, callee, false);
     *frame = (struct vm_frame){.code = code,
                                .level = frame->level,
                                .return_slot = frame->return_slot,
@@ -115,12 +150,36 @@ void vm_return(struct vm_thread *thread, const struct vm_instruction *instructio
     vm_pop(thread);
     if (--thread->frames.count == 0) {
         thread->shown.cpu->pc = thread->vm->runtime;
+        thread->shown.cpu->caller.pc = 0;
         return;
     }
-    if (left->layout->routine)
+    if (left->layout->routine && !left->loop)
         leave_routine(thread, left->layout->routine);
 
     const struct vm_frame *caller = vm_top(thread);
     vm_go_to(thread, caller->deopt ? vm_instruction_of(caller)->target : caller->index + 1);
+    vm_code_release(thread, left);
+}
+
+/* A frame that shares its machine frame has nothing more to take down. */
+void vm_pop_record(struct vm_thread *thread, const struct vm_instruction *instruction)
+{
+    const struct sim_action *tail_call = instruction->action;
+    struct vm_frame *frame = vm_top(thread);
+    struct vm_code *left = frame->code;
+
+    thread->own_stack->count--;
+    frame->filled = false;
+    vm_truth_pop(thread);
+    if (!frame->shared) {
+        vm_advance(thread);
+        return;
+    }
+    thread->frames.count--;
+    vm_step(thread, SIM_STEP_EPILOGUE);
+    if (tail_call)
+        enter_routine(thread, tail_call->routine, tail_call, 0);
+    else
+        vm_advance(thread);
     vm_code_release(thread, left);
 }

@@ -64,24 +64,27 @@ static struct vm_code *take_block(struct vm_thread *thread, const struct sim_cod
     return new_block(thread, info);
 }
 
-static struct vm_code *fill(struct vm_code *code, const struct vm_layout *layout)
+static struct vm_code *fill(const struct vm_thread *thread, struct vm_code *code,
+                            const struct vm_layout *layout)
 {
     *code = (struct vm_code){
         .layout = layout, .start = code->start, .block_bytes = code->block_bytes, .holders = 1};
+    if (layout->info.interpreted)
+        code->loop = thread->isolate->stubs[VM_DISPATCH_LOOP];
     memcpy((void *)code->start, layout->bytes, layout->info.size);
     return code;
 }
 
 struct vm_code *vm_code_place(struct vm_thread *thread, const struct vm_layout *layout)
 {
-    return fill(take_block(thread, &layout->info), layout);
+    return fill(thread, take_block(thread, &layout->info), layout);
 }
 
 /* A used block will not do: with no event, a profiler would go on naming the code that died there.
  */
 struct vm_code *vm_code_load(struct vm_thread *thread, const struct vm_layout *layout)
 {
-    struct vm_code *code = fill(new_block(thread, &layout->info), layout);
+    struct vm_code *code = fill(thread, new_block(thread, &layout->info), layout);
     struct sim_code info = layout->info;
 
     info.start = code->start;

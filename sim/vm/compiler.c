@@ -8,16 +8,18 @@ enum {
 };
 
 struct sim_compiler {
+    const struct sim_scenario *scenario;
     struct sim_arena arena;
-    struct vm_layout **baseline; /* by routine */
-    struct sim_map optimized;    /* by the address of the action */
-    struct vm_layout *entry_stub, *exit_stub;
+    struct vm_layout **baseline, **bytecode; /* by routine */
+    struct sim_map optimized;                /* by the address of the action */
+    struct vm_layout *stubs[VM_STUB_COUNT];
 };
 
 struct builder {
     struct sim_arena *arena;
     struct vm_layout layout;
-    const struct sim_action *optimize; /* NULL for baseline code */
+    const struct sim_action *optimize; /* NULL for baseline code and bytecode */
+    enum sim_interpreter interpreter;  /* of bytecode */
     uint32_t instance;
     int32_t line;
 };
@@ -61,15 +63,27 @@ static void emit_prologue(struct builder *builder)
     enum sim_step_kind step = step_in_frame(builder, SIM_STEP_PROLOGUE);
 
     emit(builder, OP_PUSH_FP, step);
-    emit(builder, OP_SET_FP, step);
+    emit(builder, builder->layout.no_frame_pointer ? OP_USE_FP : OP_SET_FP, step);
     emit(builder, OP_PUSH_CONTEXT, step);
-    emit(builder, OP_RESERVE, step)->safepoint = is_managed(routine);
+    if (builder->interpreter == SIM_MACHINE_STACK) {
+        emit(builder, OP_PUSH_BYTECODE, step);
+        emit(builder, OP_PUSH_OFFSET, step);
+    }
+    emit(builder, OP_RESERVE, step);
+    if (builder->interpreter == SIM_OWN_STACK) {
+        emit(builder, OP_PUSH_RECORD, step);
+        emit(builder, OP_NOP, step);
+    }
+    SIM_LAST(builder->layout.instructions)->safepoint = is_managed(routine);
     if (routine->junk_fp)
         emit(builder, OP_CLOBBER_FP, step);
 }
 
-static void emit_teardown(struct builder *builder)
+/* `tail_call` is what follows, or NULL for a return. */
+static void emit_teardown(struct builder *builder, const struct sim_action *tail_call)
 {
+    if (builder->interpreter == SIM_OWN_STACK)
+        emit(builder, OP_POP_RECORD, SIM_STEP_EPILOGUE)->action = tail_call;
     emit(builder, OP_RELEASE, step_in_frame(builder, SIM_STEP_EPILOGUE));
     emit(builder, OP_POP_FP, step_in_frame(builder, SIM_STEP_EPILOGUE));
 }
@@ -121,9 +135,9 @@ static void emit_action(struct builder *builder, const struct vm_instance *body,
     struct vm_instruction *instruction;
 
     if (action->verb == SIM_CALL && action->call.tail) {
-        emit_teardown(builder);
+        emit_teardown(builder, action);
         instruction = emit(builder, OP_TAIL_JUMP, SIM_STEP_CALL);
-    } else if (action->verb == SIM_CALL || action->verb == SIM_NATIVE) {
+    } else if (vm_compiles_to_call(action->verb)) {
         instruction = emit(builder, OP_CALL, SIM_STEP_CALL);
     } else {
         instruction = emit(builder, OP_ACT, step_in_body(body->routine));
@@ -191,7 +205,7 @@ static void emit_framed(struct builder *builder)
     if (routine->recurses)
         builder->layout.instructions.items[builder->layout.recursion + 1].target =
             next_index(builder);
-    emit_teardown(builder);
+    emit_teardown(builder, NULL);
     emit(builder, OP_RETURN, step_in_frame(builder, SIM_STEP_EPILOGUE));
 }
 
@@ -214,14 +228,19 @@ static struct vm_layout *finish(struct builder *builder)
 }
 
 static struct vm_layout *build(struct sim_compiler *compiler, const struct sim_routine *routine,
-                               const struct sim_action *optimize)
+                               const struct sim_action *optimize, enum sim_interpreter interpreter)
 {
-    struct builder builder = {.arena = &compiler->arena, .optimize = optimize};
+    struct builder builder = {
+        .arena = &compiler->arena, .optimize = optimize, .interpreter = interpreter};
 
     builder.layout.routine = routine;
     builder.layout.frame_bytes = optimize ? OPTIMIZED_FRAME_BYTES : BASELINE_FRAME_BYTES;
+    if (interpreter)
+        builder.layout.frame_bytes = vm_compile_stub(compiler, VM_DISPATCH_LOOP)->frame_bytes;
+    builder.layout.no_frame_pointer = compiler->scenario->vm.no_frame_pointer;
     builder.layout.info.function = sim_function_of(routine);
     builder.layout.info.optimized = optimize != NULL;
+    builder.layout.info.interpreted = interpreter != SIM_NO_INTERPRETER;
     add_instance(&builder, routine, NULL);
 
     if (routine->kind == SIM_ROUTINE_STUB) {
@@ -239,7 +258,16 @@ const struct vm_layout *vm_compile(struct sim_compiler *compiler, const struct s
 {
     struct vm_layout **layout = &compiler->baseline[routine->index];
 
-    return *layout ? *layout : (*layout = build(compiler, routine, NULL));
+    return *layout ? *layout : (*layout = build(compiler, routine, NULL, SIM_NO_INTERPRETER));
+}
+
+const struct vm_layout *vm_compile_bytecode(struct sim_compiler *compiler,
+                                            const struct sim_routine *routine)
+{
+    struct vm_layout **layout = &compiler->bytecode[routine->index];
+
+    return *layout ? *layout
+                   : (*layout = build(compiler, routine, NULL, compiler->scenario->vm.interpreter));
 }
 
 const struct vm_layout *vm_compile_optimized(struct sim_compiler *compiler,
@@ -248,58 +276,28 @@ const struct vm_layout *vm_compile_optimized(struct sim_compiler *compiler,
     uint64_t *layout = sim_map_at(&compiler->optimized, (uintptr_t)optimize);
 
     if (!*layout)
-        *layout = (uintptr_t)build(compiler, optimize->routine, optimize);
+        *layout = (uintptr_t)build(compiler, optimize->routine, optimize, SIM_NO_INTERPRETER);
     return (const struct vm_layout *)*layout;
 }
 
-static struct vm_layout *build_stub(struct sim_compiler *compiler, const char *name,
-                                    enum sim_step_kind step, enum sim_state state,
-                                    const enum vm_op *ops)
+const struct vm_layout *vm_compile_stub(struct sim_compiler *compiler, enum vm_stub stub)
 {
-    struct builder builder = {.arena = &compiler->arena};
+    if (!compiler->stubs[stub]) {
+        struct builder builder = {.arena = &compiler->arena};
 
-    builder.layout.frame_bytes = BASELINE_FRAME_BYTES;
-    builder.layout.info.function =
-        (struct sim_function){.name = name, .script = "", .kind = SIM_CODE_HIDDEN};
-    *SIM_PUSH(builder.layout.instances) = (struct vm_instance){0};
-    do
-        emit(&builder, *ops, step)->target = *ops == OP_SWITCH_STATE ? state : 0;
-    while (*ops++ != OP_RETURN);
-    return finish(&builder);
-}
-
-const struct vm_layout *vm_entry_stub(struct sim_compiler *compiler)
-{
-    static const enum vm_op ops[] = {
-        OP_PUSH_FP,          OP_SET_FP,          OP_SAVE_EXIT_FP,     OP_SAVE_ENTRY_FP,
-        OP_PUBLISH_ENTRY_FP, OP_CLEAR_EXIT_FP,   OP_SWITCH_STATE,     OP_INVOKE,
-        OP_RESTORE_STATE,    OP_RESTORE_EXIT_FP, OP_RESTORE_ENTRY_FP, OP_RELEASE,
-        OP_POP_FP,           OP_RETURN};
-
-    if (!compiler->entry_stub)
-        compiler->entry_stub =
-            build_stub(compiler, "(entry stub)", SIM_STEP_ENTRY_FRAME, SIM_STATE_MANAGED, ops);
-    return compiler->entry_stub;
-}
-
-const struct vm_layout *vm_exit_stub(struct sim_compiler *compiler)
-{
-    static const enum vm_op ops[] = {OP_PUSH_FP, OP_SET_FP,          OP_PUSH_CALLEE,
-                                     OP_RESERVE, OP_PUBLISH_EXIT_FP, OP_SWITCH_STATE,
-                                     OP_CALL_C,  OP_RESTORE_STATE,   OP_WITHDRAW_EXIT_FP,
-                                     OP_RELEASE, OP_POP_FP,          OP_RETURN};
-
-    if (!compiler->exit_stub)
-        compiler->exit_stub =
-            build_stub(compiler, "(exit stub)", SIM_STEP_EXIT_FRAME, SIM_STATE_NATIVE, ops);
-    return compiler->exit_stub;
+        if (vm_lay_out_stub(&builder.layout, compiler->scenario, stub))
+            compiler->stubs[stub] = finish(&builder);
+    }
+    return compiler->stubs[stub];
 }
 
 struct sim_compiler *sim_compiler_create(const struct sim_scenario *scenario)
 {
     struct sim_compiler *compiler = sim_alloc(1, sizeof *compiler);
 
-    compiler->baseline = sim_alloc(scenario->routine_count, sizeof *compiler->baseline);
+    compiler->scenario = scenario;
+    compiler->baseline = sim_alloc(2 * (size_t)scenario->routine_count, sizeof *compiler->baseline);
+    compiler->bytecode = compiler->baseline + scenario->routine_count;
     return compiler;
 }
 

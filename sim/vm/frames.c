@@ -1,6 +1,23 @@
 /* Moving the pc, and the truth with it. */
 #include "machine.h"
 
+enum {
+    /* An optimised frame, or a native's, with the stubs that may stand before it. */
+    STACK_BYTES_PER_ROUTINE = 128,
+    STACK_SPARE_BYTES = 512,
+};
+
+size_t vm_stack_bytes(uint32_t routines)
+{
+    return (size_t)routines * STACK_BYTES_PER_ROUTINE + STACK_SPARE_BYTES;
+}
+
+void vm_fill_with_junk(uintptr_t start, size_t bytes)
+{
+    for (uintptr_t at = start; at < start + bytes; at += sizeof(uintptr_t))
+        *(uintptr_t *)at = VM_JUNK;
+}
+
 void vm_truth_changed(struct vm_thread *thread)
 {
     if (thread->vm->config.hooks.truth_changed)
@@ -58,26 +75,35 @@ uintptr_t vm_return_address(const struct vm_frame *frame)
     const struct vm_layout *layout = frame->code->layout;
     uint32_t next = frame->deopt ? vm_instruction_of(frame)->target : frame->index + 1;
 
+    if (vm_is_interpreted(frame))
+        return vm_loop_return_address(frame);
     if (next == layout->instructions.count) /* Its last instruction is a call that never returns. */
         return frame->code->start + layout->info.size;
     return frame->code->start + layout->instructions.items[next].offset;
 }
 
+uint32_t vm_level_above(const struct vm_frame *frame)
+{
+    return frame->level + frame->code->layout->instances.items[frame->instance].depth + 1;
+}
+
 void vm_enter(struct vm_thread *thread, struct vm_code *code, const struct sim_action *call)
 {
-    uint32_t level = 0;
+    const struct vm_frame *caller = thread->frames.count > 0 ? vm_top(thread) : NULL;
+    struct vm_frame frame = {
+        .code = code, .level = caller ? vm_level_above(caller) : 0, .call = call};
 
-    if (thread->frames.count == 0) {
-        vm_push(thread, 0);
+    if (code->loop && thread->own_stack && caller && vm_is_interpreted(caller)) {
+        frame.shared = true;
+        frame.return_slot = caller->return_slot;
+        frame.index =
+            (uint32_t)(vm_find_op(code->layout, OP_PUSH_RECORD) - code->layout->instructions.items);
     } else {
-        const struct vm_frame *caller = vm_top(thread);
-
-        level = caller->level + caller->code->layout->instances.items[caller->instance].depth + 1;
-        vm_push(thread, vm_return_address(caller));
+        vm_push(thread, caller ? vm_return_address(caller) : 0);
+        frame.return_slot = thread->shown.cpu->sp;
     }
-    *SIM_PUSH(thread->frames) = (struct vm_frame){
-        .code = code, .level = level, .return_slot = thread->shown.cpu->sp, .call = call};
-    vm_go_to(thread, 0);
+    *SIM_PUSH(thread->frames) = frame;
+    vm_go_to(thread, frame.index);
 }
 
 struct sim_truth sim_vm_truth(const struct sim_vm_thread *shown)
@@ -86,14 +112,19 @@ struct sim_truth sim_vm_truth(const struct sim_vm_thread *shown)
     struct sim_stacks *stacks = &thread->vm->stacks;
     struct sim_truth truth = shown->truth;
 
-    if (thread->frames.count == 0 || SIM_LAST(thread->frames)->code != thread->isolate->exit_stub)
+    if (thread->frames.count == 0)
         return truth;
 
-    const struct sim_routine *native = SIM_LAST(thread->frames)->call->routine;
+    const struct vm_frame *top = SIM_LAST(thread->frames);
 
-    truth.other_stack = shown->published.exit_fp == vm_fp_of(SIM_LAST(thread->frames))
-                            ? stacks->items[truth.stack].caller
-                            : sim_stacks_extend(stacks, truth.stack, native, truth.line, false);
+    if (top->code == thread->isolate->stubs[VM_EXIT_STUB])
+        truth.other_stack =
+            shown->published.exit_fp == vm_fp_of(top)
+                ? stacks->items[truth.stack].caller
+                : sim_stacks_extend(stacks, truth.stack, top->call->routine, truth.line, false);
+    else if (vm_is_interpreted(top) && !top->filled)
+        truth.other_stack =
+            sim_stacks_extend(stacks, truth.stack, top->code->layout->routine, truth.line, false);
     return truth;
 }
 
@@ -112,7 +143,8 @@ struct sim_vm_frame sim_vm_frame(const struct sim_vm_thread *thread, size_t inde
         .instruction = frame->code->start + vm_instruction_of(frame)->offset,
         .return_address = index > 0 ? vm_return_address(frame) : 0,
         .fp = vm_fp_of(frame),
-        .hidden = layout->info.function.kind == SIM_CODE_HIDDEN,
+        .hidden = layout->info.function.kind == SIM_CODE_HIDDEN ||
+                  (vm_is_interpreted(frame) && !frame->filled),
     };
 
     shown.code.start = frame->code->start;

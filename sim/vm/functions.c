@@ -42,28 +42,38 @@ static struct vm_code *compile(struct vm_thread *thread, const struct vm_layout 
     return code;
 }
 
-static struct vm_code *baseline_code(struct vm_thread *thread, struct vm_function *function,
-                                     const struct sim_routine *routine)
+/* `place` is for the function's bytecode or its baseline code. */
+static struct vm_code *code_in(struct vm_thread *thread, struct vm_function *function,
+                               struct vm_code **place, const struct sim_routine *routine)
 {
-    if (function->baseline)
-        return vm_code_hold(function->baseline);
+    struct sim_compiler *compiler = thread->vm->config.compiler;
 
-    struct vm_code *code = compile(thread, vm_compile(thread->vm->config.compiler, routine));
-    if (!function->baseline) {
-        vm_install(thread, &function->baseline, code);
+    if (*place)
+        return vm_code_hold(*place);
+
+    struct vm_code *code =
+        compile(thread, place == &function->bytecode ? vm_compile_bytecode(compiler, routine)
+                                                     : vm_compile(compiler, routine));
+    if (!*place) {
+        vm_install(thread, place, code);
         return code;
     }
 
     /* Another thread was quicker. An exit frame names a native by its address, so it has only one.
      */
-    struct vm_code *theirs = vm_code_hold(function->baseline);
+    struct vm_code *theirs = vm_code_hold(*place);
     vm_code_release(thread, code);
     return theirs;
 }
 
-struct vm_code *vm_baseline_code(struct vm_thread *thread, const struct sim_routine *routine)
+struct vm_code *vm_lowest_code(struct vm_thread *thread, const struct sim_routine *routine)
 {
-    return baseline_code(thread, vm_function_of(thread, routine), routine);
+    struct vm_function *function = vm_function_of(thread, routine);
+    bool interprets =
+        thread->vm->config.scenario->vm.interpreter && routine->kind == SIM_ROUTINE_FUNCTION;
+
+    return code_in(thread, function, interprets ? &function->bytecode : &function->baseline,
+                   routine);
 }
 
 struct vm_code *vm_current_code(struct vm_thread *thread, const struct sim_routine *routine)
@@ -72,7 +82,8 @@ struct vm_code *vm_current_code(struct vm_thread *thread, const struct sim_routi
     const struct sim_action *optimize = function->optimize;
 
     if (!optimize)
-        return baseline_code(thread, function, routine);
+        return function->baseline ? vm_code_hold(function->baseline)
+                                  : vm_lowest_code(thread, routine);
     if (function->optimized)
         return vm_code_hold(function->optimized);
 
@@ -85,22 +96,11 @@ struct vm_code *vm_current_code(struct vm_thread *thread, const struct sim_routi
 
 void vm_do_compile(struct vm_thread *thread, const struct sim_action *action)
 {
-    vm_code_release(thread, vm_current_code(thread, action->routine));
-}
+    struct vm_function *function = vm_function_of(thread, action->routine);
 
-/* The frame stays where it is, and grows. Both tiers have an instruction for this action. */
-static void replace_on_stack(struct vm_thread *thread, struct vm_code *code,
-                             const struct sim_action *action)
-{
-    struct vm_frame *frame = vm_top(thread);
-    struct vm_code *old = frame->code;
-
-    vm_store(thread, &thread->shown.cpu->sp, vm_fp_of(frame) - code->layout->frame_bytes,
-             SIM_STEP_OSR);
-    frame->code = vm_code_hold(code);
-    vm_go_to(thread, vm_site_of(code->layout, 0, action));
-    vm_step(thread, SIM_STEP_OSR);
-    vm_code_release(thread, old);
+    vm_code_release(thread, function->optimize
+                                ? vm_current_code(thread, action->routine)
+                                : code_in(thread, function, &function->baseline, action->routine));
 }
 
 void vm_do_optimize(struct vm_thread *thread, const struct sim_action *action)
@@ -117,14 +117,14 @@ void vm_do_optimize(struct vm_thread *thread, const struct sim_action *action)
     struct vm_code *code = vm_current_code(thread, action->routine);
     const struct vm_layout *running = vm_top(thread)->code->layout;
     if (action->optimize.osr && running->routine == action->routine && !running->info.optimized)
-        replace_on_stack(thread, code, action);
+        vm_replace_on_stack(thread, code);
     vm_code_release(thread, code);
 }
 
 void vm_do_bailout(struct vm_thread *thread, const struct sim_action *action)
 {
     struct vm_function *function = vm_function_of(thread, action->routine);
-    struct vm_code *code = vm_baseline_code(thread, action->routine);
+    struct vm_code *code = vm_lowest_code(thread, action->routine);
 
     function->bailed_out = true;
     function->optimize = NULL;
@@ -138,7 +138,7 @@ void vm_do_bailout(struct vm_thread *thread, const struct sim_action *action)
 void vm_do_free(struct vm_thread *thread, const struct sim_action *action)
 {
     struct vm_function *function = vm_function_of(thread, action->routine);
-    struct vm_code **places[] = {&function->baseline, &function->optimized};
+    struct vm_code **places[] = {&function->bytecode, &function->baseline, &function->optimized};
 
     for (size_t i = 0; i < SIM_COUNT(places); i++) {
         if (*places[i])

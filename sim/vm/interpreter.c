@@ -3,25 +3,65 @@
 
 static void reserve_locals(struct vm_thread *thread, const struct vm_frame *frame)
 {
-    uintptr_t end = vm_fp_of(frame) - frame->code->layout->frame_bytes;
-
     /* Locals that look like return addresses, for a walker that scans the stack. */
-    while (thread->shown.cpu->sp > end)
+    while (thread->shown.cpu->sp > vm_sp_of(frame))
         vm_push(thread, thread->shown.cpu->pc);
 }
 
-static void release_locals(struct vm_thread *thread, const struct vm_frame *frame)
+static void release_locals(struct vm_thread *thread, struct vm_frame *frame)
 {
     while (thread->shown.cpu->sp < vm_fp_of(frame))
         vm_pop(thread);
+    if (frame->filled)
+        vm_truth_pop(thread);
+    frame->filled = false;
 }
 
+/* The collector is named by the state, and has no address. */
 static void push_callee(struct vm_thread *thread, const struct vm_frame *frame)
 {
-    struct vm_code *code = vm_baseline_code(thread, frame->call->routine);
+    struct vm_code *code =
+        frame->call->verb == SIM_NATIVE ? vm_lowest_code(thread, frame->call->routine) : NULL;
 
-    vm_push(thread, code->start);
-    vm_code_release(thread, code);
+    vm_push(thread, code ? code->start : 0);
+    if (code)
+        vm_code_release(thread, code);
+}
+
+/* When a native collects, its own exit frame stays published. */
+static void publish_exit_fp(struct vm_thread *thread, const struct vm_frame *frame)
+{
+    if (!thread->shown.published.exit_fp)
+        thread->shown.published.exit_fp = vm_fp_of(frame);
+    if (frame->call->verb == SIM_NATIVE)
+        vm_truth_push(thread, frame->call->routine, false);
+}
+
+static void withdraw_exit_fp(struct vm_thread *thread, const struct vm_frame *frame)
+{
+    if (thread->shown.published.exit_fp == vm_fp_of(frame))
+        thread->shown.published.exit_fp = 0;
+    if (frame->call->verb == SIM_NATIVE)
+        vm_truth_pop(thread);
+}
+
+static void set_state(struct vm_thread *thread, uintptr_t state, bool collecting)
+{
+    if (collecting != thread->shown.truth.collecting)
+        vm_set_collecting(thread, collecting, state);
+    else
+        thread->shown.published.state = state;
+}
+
+/* A deopt with a finalizer leaves it to the collector's stub to end its state. */
+static void switch_state(struct vm_thread *thread, struct vm_frame *frame, uintptr_t state)
+{
+    uintptr_t before = thread->shown.published.state;
+
+    frame->saved_state =
+        state == SIM_STATE_GC && before == SIM_STATE_DEOPT ? SIM_STATE_MANAGED : before;
+    frame->was_collecting = thread->shown.truth.collecting;
+    set_state(thread, state, state == SIM_STATE_GC);
 }
 
 /* Does an instruction after which the next one follows. */
@@ -42,7 +82,23 @@ static void execute(struct vm_thread *thread, struct vm_frame *frame,
         vm_push(thread, cpu->fp);
         break;
     case OP_SET_FP:
-        cpu->fp = cpu->sp;
+    case OP_USE_FP:
+        cpu->fp = vm_fp_in(thread, frame);
+        break;
+    case OP_PUSH_BYTECODE:
+        vm_push(thread, frame->code->start);
+        break;
+    case OP_PUSH_OFFSET:
+        vm_push(thread, instruction->offset);
+        frame->filled = true;
+        vm_truth_push(thread, frame->code->layout->routine, false);
+        break;
+    case OP_PUSH_RECORD:
+        vm_fill_frame(thread, frame, instruction->step);
+        vm_truth_push(thread, frame->code->layout->routine, false);
+        break;
+    case OP_SWITCH:
+        vm_switch(thread);
         break;
     case OP_PUSH_CONTEXT:
         vm_push(thread, (uintptr_t)thread->isolate->heap);
@@ -81,19 +137,16 @@ static void execute(struct vm_thread *thread, struct vm_frame *frame,
         push_callee(thread, frame);
         break;
     case OP_PUBLISH_EXIT_FP:
-        published->exit_fp = cpu->fp;
-        vm_truth_push(thread, frame->call->routine, false);
+        publish_exit_fp(thread, frame);
         break;
     case OP_WITHDRAW_EXIT_FP:
-        published->exit_fp = 0;
-        vm_truth_pop(thread);
+        withdraw_exit_fp(thread, frame);
         break;
     case OP_SWITCH_STATE:
-        frame->saved_state = published->state;
-        published->state = instruction->target;
+        switch_state(thread, frame, instruction->target);
         break;
     case OP_RESTORE_STATE:
-        published->state = frame->saved_state;
+        set_state(thread, frame->saved_state, frame->was_collecting);
         break;
     default:
         break;
@@ -107,9 +160,16 @@ static void jump(struct vm_thread *thread, const struct vm_instruction *instruct
 
 /* The instructions that set the pc themselves. */
 static void (*const transfers[OP_COUNT])(struct vm_thread *, const struct vm_instruction *) = {
-    [OP_JUMP] = jump,        [OP_CALL] = vm_call,       [OP_INVOKE] = vm_invoke,
-    [OP_CALL_C] = vm_call_c, [OP_RECURSE] = vm_recurse, [OP_TAIL_JUMP] = vm_tail_jump,
+    [OP_JUMP] = jump,
+    [OP_CALL] = vm_call,
+    [OP_INVOKE] = vm_invoke,
+    [OP_CALL_C] = vm_call_c,
+    [OP_RECURSE] = vm_recurse,
+    [OP_TAIL_JUMP] = vm_tail_jump,
     [OP_RETURN] = vm_return,
+    [OP_POP_RECORD] = vm_pop_record,
+    [OP_BEGIN_COROUTINE] = vm_begin_coroutine,
+    [OP_END_COROUTINE] = vm_end_coroutine,
 };
 
 static void pass_safepoint(struct vm_thread *thread, const struct sim_vm_config *config)
@@ -127,6 +187,8 @@ void vm_interpret(struct vm_thread *thread)
     const struct sim_vm_config *config = &thread->vm->config;
     const struct vm_layout *script = vm_compile(config->compiler, thread->shown.script->routine);
 
+    if (config->scenario->vm.interpreter == SIM_OWN_STACK)
+        thread->shown.published.own_stack = thread->own_stack = vm_own_stack_create();
     vm_await_world(thread);
     /* The script is the embedder's C code, of which no profiler is told. */
     vm_enter(thread, vm_code_load(thread, script), NULL);

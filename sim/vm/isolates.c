@@ -2,20 +2,17 @@
 #include "machine.h"
 
 enum {
-    /* An optimised frame, or a native's, with the stubs that may stand before it. */
-    STACK_BYTES_PER_ROUTINE = 128,
-    STACK_SPARE_BYTES = 512,
     RUNTIME_BYTES = 64,
 };
 
 static void prepare_stack(struct vm_thread *thread)
 {
     struct sim_cpu *cpu = thread->shown.cpu;
-    uintptr_t used = (uintptr_t)thread->shown.script->depth_max * STACK_BYTES_PER_ROUTINE;
+    size_t bytes = vm_stack_bytes(thread->shown.script->depth_max);
 
-    for (uintptr_t at = cpu->stack_high - used - STACK_SPARE_BYTES; at < cpu->stack_high;
-         at += sizeof(uintptr_t))
-        *(uintptr_t *)at = VM_JUNK;
+    vm_fill_with_junk(cpu->stack_high - bytes, bytes);
+    thread->shown.stack_low = cpu->stack_low;
+    thread->shown.stack_high = cpu->stack_high;
     cpu->pc = thread->vm->runtime;
     cpu->sp = cpu->stack_high - 8 * sizeof(uintptr_t);
     cpu->fp = 0;
@@ -24,9 +21,9 @@ static void prepare_stack(struct vm_thread *thread)
 static struct sim_thread *spawn(struct vm_thread *thread, void (*run)(void *))
 {
     const struct sim_thread_script *script = thread->shown.script;
-    size_t stack_bytes = (size_t)script->depth_max * STACK_BYTES_PER_ROUTINE + STACK_SPARE_BYTES;
 
-    thread->shown.os = sim_thread_spawn(script->name, stack_bytes, run, thread);
+    thread->shown.os =
+        sim_thread_spawn(script->name, vm_stack_bytes(script->depth_max), run, thread);
     thread->shown.cpu = sim_thread_cpu(thread->shown.os);
     *sim_thread_data(thread->shown.os) = &thread->shown;
     prepare_stack(thread);
@@ -70,8 +67,11 @@ static void run_first_thread(void *argument)
     wait_until_due(script->after_ns);
     config->hooks.isolate_begins(&thread->shown);
     config->hooks.thread_begins(&thread->shown);
-    isolate->entry_stub = vm_code_create(thread, vm_entry_stub(config->compiler));
-    isolate->exit_stub = vm_code_create(thread, vm_exit_stub(config->compiler));
+    for (enum vm_stub stub = 0; stub < VM_STUB_COUNT; stub++) {
+        const struct vm_layout *layout = vm_compile_stub(config->compiler, stub);
+
+        isolate->stubs[stub] = layout ? vm_code_create(thread, layout) : NULL;
+    }
     if (!config->scenario->has_start)
         config->hooks.start(&thread->shown, &(struct sim_action){.verb = SIM_START,
                                                                  .text = script->name,
@@ -105,7 +105,7 @@ static void launch(struct sim_vm *vm, struct vm_isolate *isolate)
 
         sim_text_printf(&name, "%s/helper", isolate->shown.script->name);
         isolate->os = isolate->helper =
-            sim_thread_spawn(sim_text_string(&name), STACK_SPARE_BYTES, run_helper, isolate);
+            sim_thread_spawn(sim_text_string(&name), vm_stack_bytes(0), run_helper, isolate);
         sim_thread_set_aside(isolate->helper);
     } else {
         isolate->os = spawn(&isolate->threads[0], run_first_thread);
@@ -178,6 +178,7 @@ void sim_vm_free(struct sim_vm *vm)
             free(isolate->threads[t].frames.items);
             free(isolate->threads[t].blocks.items);
             free(isolate->threads[t].to_patch.items);
+            vm_free_coroutines(&isolate->threads[t]);
         }
         sim_map_free(&isolate->functions);
     }

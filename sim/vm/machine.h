@@ -24,12 +24,13 @@ struct vm_code {
     size_t block_bytes;
     uint32_t holders;      /* its function, the frames that run it, and whoever is working on it */
     bool free_unannounced; /* no event will tell that it was freed */
+    const struct vm_code *loop; /* which runs it, if it is bytecode */
     struct vm_code *next_free;
 };
 
 /* What one isolate has made of one routine. */
 struct vm_function {
-    struct vm_code *baseline, *optimized;
+    struct vm_code *bytecode, *baseline, *optimized;
     const struct sim_action *optimize; /* how later calls are to be optimised, or NULL */
     bool bailed_out;
 };
@@ -42,9 +43,20 @@ struct vm_frame {
     uint32_t recursions_left;
     uintptr_t return_slot;         /* the address of its return address; its fp is the word below */
     const struct sim_action *call; /* the call or native that it serves, or NULL */
-    uintptr_t saved_state;         /* of a stub */
     const struct sim_action *deopt; /* if set, it is rebuilt when it is next returned to */
+
+    /* Of a stub */
+    uintptr_t saved_state;
+    bool was_collecting;
+
+    /* Of an interpreted frame */
+    bool filled; /* memory says what it runs, so its function is on the true stack */
+    bool shared; /* it runs in its caller's machine frame, and has the same return slot */
+    uint32_t record;
+    struct sim_own_stack *own_stack; /* which has that record, or NULL */
 };
+
+typedef SIM_ARRAY(struct vm_frame) vm_frame_list;
 
 /* A block of actions that has begun. */
 struct vm_block {
@@ -61,12 +73,39 @@ struct vm_block {
     };
 };
 
+typedef SIM_ARRAY(struct vm_block) vm_block_list;
+
+struct vm_coroutine {
+    struct sim_coroutine shown;
+    struct vm_coroutine *resumer; /* or NULL for the thread itself */
+    bool running;
+    size_t first_frame, first_block; /* among the thread's, while it runs */
+    uint32_t truth_below;            /* the resumer's true stack, at the last resume */
+
+    /* While it is suspended; a coroutine with no frames starts afresh. */
+    vm_frame_list frames;
+    vm_block_list blocks;
+
+    /* Of the side that does not run. */
+    struct vm_side {
+        uintptr_t sp, fp, entry_fp, exit_fp, state, tag, stack_low, stack_high;
+        struct sim_own_stack *own_stack;
+        uint32_t truth;
+        int32_t line;
+    } other;
+};
+
 struct vm_thread {
     struct sim_vm_thread shown; /* first, so that the two convert */
     struct sim_vm *vm;
     struct vm_isolate *isolate;
-    SIM_ARRAY(struct vm_frame) frames;
-    SIM_ARRAY(struct vm_block) blocks;
+    /* Those of a running coroutine follow its resumer's. */
+    vm_frame_list frames;
+    vm_block_list blocks;
+    struct sim_own_stack *own_stack; /* as published */
+    struct vm_coroutine *coroutine;  /* the innermost that runs, or NULL */
+    SIM_ARRAY(struct vm_coroutine *) coroutines;
+    struct sim_map coroutine_of;            /* a routine's index + 1 to one of those */
     SIM_ARRAY(struct vm_thread *) to_patch; /* in the move that it is making */
     struct sim_random durations;
 
@@ -86,7 +125,7 @@ struct vm_isolate {
     struct sim_thread *os, *helper;
 
     struct sim_map functions; /* a routine's index + 1 to its struct vm_function */
-    struct vm_code *entry_stub, *exit_stub;
+    struct vm_code *stubs[VM_STUB_COUNT];
     struct vm_code *free_code[VM_SIZE_CLASSES];
     uintptr_t unused_code, unused_code_end;
     uintptr_t *heap;
@@ -123,6 +162,10 @@ static inline void vm_step(struct vm_thread *thread, enum sim_step_kind kind)
 
 /* Makes one change, and then stands. */
 void vm_store(struct vm_thread *thread, uintptr_t *word, uintptr_t value, enum sim_step_kind kind);
+/* The same, unless the word has that value already. */
+void vm_change(struct vm_thread *thread, uintptr_t *word, uintptr_t value, enum sim_step_kind kind);
+/* Jumps to the VM's own C code, from the instruction where the thread stands. */
+void vm_enter_runtime(struct vm_thread *thread, enum sim_step_kind kind);
 void vm_spend(struct vm_thread *thread, uint64_t ns, bool on_cpu);
 /* Reports the time that it has spent so far, before another thread changes its truth. */
 void vm_settle(struct vm_thread *thread);
@@ -143,6 +186,23 @@ static inline const struct vm_instruction *vm_instruction_of(const struct vm_fra
 static inline uintptr_t vm_fp_of(const struct vm_frame *frame)
 {
     return frame->return_slot - SIM_SLOT_RETURN_ADDRESS;
+}
+
+static inline uintptr_t vm_sp_of(const struct vm_frame *frame)
+{
+    return vm_fp_of(frame) - frame->code->layout->frame_bytes;
+}
+
+/* What the register holds in the frame's body. */
+static inline uintptr_t vm_fp_in(const struct vm_thread *thread, const struct vm_frame *frame)
+{
+    return frame->code->layout->no_frame_pointer ? (uintptr_t)thread->isolate->heap
+                                                 : vm_fp_of(frame);
+}
+
+static inline bool vm_is_interpreted(const struct vm_frame *frame)
+{
+    return frame->code->loop;
 }
 
 static inline uintptr_t *vm_slot(uintptr_t fp, enum sim_frame_slot slot)
@@ -176,6 +236,9 @@ void vm_set_collecting(struct vm_thread *thread, bool collecting, uintptr_t stat
 void vm_change_instance(struct vm_thread *thread, struct vm_frame *frame,
                         const struct vm_instruction *instruction);
 
+/* The part of vm_go_to for bytecode. */
+void vm_dispatch(struct vm_thread *thread, const struct vm_frame *frame);
+
 /* Puts the pc at an instruction of the innermost frame, and the truth where that is. */
 static inline void vm_go_to(struct vm_thread *thread, uint32_t index)
 {
@@ -187,7 +250,9 @@ static inline void vm_go_to(struct vm_thread *thread, uint32_t index)
     thread->shown.cpu->pc = frame->code->start + instruction->offset;
     if (instruction->action)
         thread->shown.action = instruction->action;
-    if (instruction->instance != frame->instance)
+    if (vm_is_interpreted(frame))
+        vm_dispatch(thread, frame);
+    else if (instruction->instance != frame->instance)
         vm_change_instance(thread, frame, instruction);
     else if (layout->routine) /* In a hidden stub, the line is still that of the call. */
         thread->shown.truth.line = instruction->line;
@@ -203,8 +268,36 @@ uintptr_t vm_return_address(const struct vm_frame *frame);
 /* Calls code that the caller holds; the new frame takes over that hold. The truth is left alone. */
 void vm_enter(struct vm_thread *thread, struct vm_code *code, const struct sim_action *call);
 
+/* How many frames are below one that this calls, if inlined ones are counted too. */
+uint32_t vm_level_above(const struct vm_frame *frame);
+/* The most stack that so many routines may use. */
+size_t vm_stack_bytes(uint32_t routines);
+void vm_fill_with_junk(uintptr_t start, size_t bytes);
+
+/* ---- bytecode.c: interpreted frames in memory ---- */
+
+/* Where the dispatch loop goes on after the call that the frame is making. */
+uintptr_t vm_loop_return_address(const struct vm_frame *frame);
+/* The word of a filled frame that says where its bytecode starts. */
+uintptr_t *vm_bytecode_slot(const struct vm_frame *frame);
+/* Writes a frame's slots or pushes its record, in steps, but does not stand after the last. */
+void vm_fill_frame(struct vm_thread *thread, struct vm_frame *frame, enum sim_step_kind kind);
+struct sim_own_stack *vm_own_stack_create(void);
+
+/* ---- coroutines.c ---- */
+
+/* Whether a resume or a yield has anything to do. */
+bool vm_will_switch(struct vm_thread *thread, const struct sim_action *action);
+/* For the switch stub's frame. Afterwards the innermost frame is that of the other side's. */
+void vm_switch(struct vm_thread *thread);
+void vm_free_coroutines(struct vm_thread *thread);
+
 /* ---- calls.c ---- */
 
+void vm_enter_stub(struct vm_thread *thread, enum vm_stub stub, const struct sim_action *call);
+void vm_begin_coroutine(struct vm_thread *thread, const struct vm_instruction *instruction);
+void vm_end_coroutine(struct vm_thread *thread, const struct vm_instruction *instruction);
+void vm_pop_record(struct vm_thread *thread, const struct vm_instruction *instruction);
 void vm_call(struct vm_thread *thread, const struct vm_instruction *instruction);
 void vm_invoke(struct vm_thread *thread, const struct vm_instruction *instruction);
 void vm_call_c(struct vm_thread *thread, const struct vm_instruction *instruction);
@@ -235,10 +328,11 @@ static inline struct vm_code *vm_code_hold(struct vm_code *code)
 /* ---- functions.c: which code a function has ---- */
 
 struct vm_function *vm_function_of(struct vm_thread *thread, const struct sim_routine *routine);
-/* Each compiles if need be, and gives the caller a hold on the code. */
-struct vm_code *vm_baseline_code(struct vm_thread *thread, const struct sim_routine *routine);
+/* Each compiles if need be, and gives the caller a hold on the code. The lowest is bytecode if the
+ * routine can have any, and otherwise baseline code. */
+struct vm_code *vm_lowest_code(struct vm_thread *thread, const struct sim_routine *routine);
 struct vm_code *vm_current_code(struct vm_thread *thread, const struct sim_routine *routine);
-/* Empties one of a function's two places for code. */
+/* Empties one of a function's places for code. */
 void vm_discard(struct vm_thread *thread, struct vm_code **place);
 
 /* Each of these does an action, and leaves the thread at that action's instruction. */
@@ -256,8 +350,11 @@ void vm_await_world(struct vm_thread *thread);
 /* ---- deopt.c ---- */
 
 vm_action_fn vm_do_deopt;
-/* Rebuilds the innermost frame as baseline frames, the last of them at the same action. */
+/* Rebuilds the innermost frame as frames of the lowest tier, the last of them at the same action.
+ */
 void vm_rebuild(struct vm_thread *thread);
+/* Makes the innermost frame run optimised code, from the same action. */
+void vm_replace_on_stack(struct vm_thread *thread, struct vm_code *code);
 
 /* ---- unwind.c ---- */
 

@@ -88,32 +88,45 @@ static void resume_world(struct vm_thread *thread)
 /* ---- Patching ---- */
 
 /* Says whether the frame ran the code. */
-static bool patch(struct vm_thread *thread, size_t index, struct vm_code *from, struct vm_code *to)
+static bool patch(struct vm_thread *thread, struct vm_frame *frame, struct vm_code *from,
+                  struct vm_code *to)
 {
-    struct vm_frame *frame = &thread->frames.items[index];
     uintptr_t *anchor = thread->shown.published.anchor;
 
     if (frame->code != from)
         return false;
     frame->code = vm_code_hold(to);
     from->holders--;
-    if (frame == vm_top(thread)) {
+    if (vm_is_interpreted(frame)) {
+        *vm_bytecode_slot(frame) = to->start;
+    } else if (frame == vm_top(thread)) {
         vm_go_to(thread, frame->index);
-        return true;
+    } else {
+        *(uintptr_t *)frame[1].return_slot = vm_return_address(frame);
+        if (anchor[0] && frame + 1 == vm_top(thread))
+            anchor[1] = vm_return_address(frame);
     }
-    *(uintptr_t *)frame[1].return_slot = vm_return_address(frame);
-    if (anchor[0] && frame + 1 == vm_top(thread))
-        anchor[1] = vm_return_address(frame);
     return true;
 }
 
-/* All between two steps, since the thread may wake at any. */
-static void patch_other(struct vm_thread *thread, struct vm_thread *other, struct vm_code *from,
-                        struct vm_code *to)
+/* Another thread's frames are all patched between two steps, since it may wake at any. */
+static void patch_frames(struct vm_thread *thread, struct vm_thread *owner, vm_frame_list *frames,
+                         struct vm_code *from, struct vm_code *to)
+{
+    for (size_t i = frames->count; i-- > 0 && from->holders > 1;)
+        if (patch(owner, &frames->items[i], from, to) && owner == thread)
+            vm_step(thread, SIM_STEP_MOVE);
+}
+
+static void patch_thread(struct vm_thread *thread, struct vm_thread *owner, struct vm_code *from,
+                         struct vm_code *to)
 {
     vm_step(thread, SIM_STEP_MOVE);
-    for (size_t i = other->frames.count; other->parked && i-- > 0 && from->holders > 1;)
-        patch(other, i, from, to);
+    if (owner != thread && !owner->parked)
+        return;
+    patch_frames(thread, owner, &owner->frames, from, to);
+    for (size_t i = 0; i < owner->coroutines.count && from->holders > 1; i++)
+        patch_frames(thread, owner, &owner->coroutines.items[i]->frames, from, to);
 }
 
 static void move_code(struct vm_thread *thread, struct vm_code **place, enum sim_others others)
@@ -137,12 +150,9 @@ static void move_code(struct vm_thread *thread, struct vm_code **place, enum sim
                                              .world_stopped = others == SIM_OTHERS_STOPPED});
     if (*place == from)
         vm_install(thread, place, to);
-    vm_step(thread, SIM_STEP_MOVE);
-    for (size_t i = thread->frames.count; i-- > 0 && from->holders > 1;)
-        if (patch(thread, i, from, to))
-            vm_step(thread, SIM_STEP_MOVE);
+    patch_thread(thread, thread, from, to);
     SIM_EACH (other, thread->to_patch)
-        patch_other(thread, *other, from, to);
+        patch_thread(thread, *other, from, to);
     vm_code_release(thread, from);
     vm_code_release(thread, to);
 }
@@ -154,6 +164,7 @@ void vm_do_move(struct vm_thread *thread, const struct sim_action *action)
 
     if (others == SIM_OTHERS_STOPPED && !stop_world(thread))
         others = SIM_OTHERS_PATCHED;
+    move_code(thread, &function->bytecode, others);
     move_code(thread, &function->baseline, others);
     move_code(thread, &function->optimized, others);
     if (others == SIM_OTHERS_STOPPED)

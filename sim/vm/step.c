@@ -67,3 +67,20 @@ void vm_store(struct vm_thread *thread, uintptr_t *word, uintptr_t value, enum s
     *word = value;
     vm_step(thread, kind);
 }
+
+void vm_change(struct vm_thread *thread, uintptr_t *word, uintptr_t value, enum sim_step_kind kind)
+{
+    if (*word != value)
+        vm_store(thread, word, value, kind);
+}
+
+/* An unwinder looks one byte before a return address, so this one is just past the pc. */
+void vm_enter_runtime(struct vm_thread *thread, enum sim_step_kind kind)
+{
+    struct sim_cpu *cpu = thread->shown.cpu;
+
+    cpu->caller.pc = cpu->pc + 1;
+    cpu->caller.sp = cpu->sp;
+    cpu->caller.fp = cpu->fp;
+    vm_store(thread, &cpu->pc, thread->vm->runtime, kind);
+}

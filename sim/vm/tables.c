@@ -1,6 +1,10 @@
 /* What a profiler is told of some code: its frame rules, lines, inlined functions and deopts. */
 #include "layout.h"
 
+#include <string.h>
+
+#define WORD ((uint32_t)sizeof(uintptr_t))
+
 struct sim_function sim_function_of(const struct sim_routine *routine)
 {
     static const enum sim_code_kind kinds[] = {
@@ -29,6 +33,7 @@ static enum sim_frame_rule rule_after(enum vm_op op, enum sim_frame_rule before)
     case OP_POP_FP:
         return SIM_FRAME_ABSENT;
     case OP_SET_FP:
+    case OP_USE_FP:
     case OP_RETURN: /* What follows these two is reached from the body. */
     case OP_TAIL_JUMP:
         return SIM_FRAME_BUILT;
@@ -37,19 +42,75 @@ static enum sim_frame_rule rule_after(enum vm_op op, enum sim_frame_rule before)
     }
 }
 
+static uint32_t depth_after(const struct vm_layout *layout, enum vm_op op, uint32_t before)
+{
+    switch (op) {
+    case OP_PUSH_FP:
+    case OP_PUSH_CONTEXT:
+    case OP_PUSH_BYTECODE:
+    case OP_PUSH_OFFSET:
+    case OP_PUSH_CALLEE:
+    case OP_SAVE_EXIT_FP:
+    case OP_SAVE_ENTRY_FP:
+        return before + WORD;
+    case OP_RELEASE:
+        return WORD;
+    case OP_POP_FP:
+        return 0;
+    case OP_RESERVE:
+    case OP_RETURN:
+    case OP_TAIL_JUMP:
+        return WORD + layout->frame_bytes;
+    default:
+        return before;
+    }
+}
+
+/* `rule` is what it would be with a frame pointer. */
+static struct sim_frame_row row_at(const struct vm_layout *layout,
+                                   const struct vm_instruction *instruction,
+                                   enum sim_frame_rule rule)
+{
+    bool lies = layout->routine && layout->routine->frame_rules == SIM_TABLE_WRONG &&
+                rule == SIM_FRAME_BUILT;
+    bool saved_fp = rule == SIM_FRAME_PUSHED || rule == SIM_FRAME_BUILT;
+
+    if (!lies && !(saved_fp && layout->no_frame_pointer))
+        return (struct sim_frame_row){.rule = rule};
+    /* A wrong rule forgets that fp was pushed, which is a common slip in assembly code. */
+    return (struct sim_frame_row){.rule = SIM_FRAME_SIZED,
+                                  .return_offset = instruction->frame_depth - (lies ? WORD : 0),
+                                  .fp_offset = lies ? 0 : WORD};
+}
+
 static void describe_frame(struct vm_layout *layout, struct sim_arena *arena)
 {
-    struct sim_frame_row rows[6]; /* a prologue, a clobbered fp, an epilogue and what follows it */
-    enum sim_frame_rule rule = SIM_FRAME_ABSENT;
-    size_t count = 0;
+    SIM_AUTO SIM_ARRAY(struct sim_frame_row) rows = {0};
+    enum sim_frame_rule rule = layout->starts_coroutine ? SIM_FRAME_BUILT : SIM_FRAME_ABSENT;
+    uint32_t depth = layout->starts_coroutine ? WORD : 0;
+    bool interprets = false;
 
     SIM_EACH (instruction, layout->instructions) {
-        if (count == 0 || rows[count - 1].rule != rule)
-            rows[count++] = (struct sim_frame_row){.offset = instruction->offset, .rule = rule};
+        instruction->frame_depth = depth;
+        interprets |= instruction->op == OP_PUSH_RECORD;
+
+        struct sim_frame_row row = row_at(layout, instruction, rule);
+
+        row.interprets = interprets;
+        row.offset = rows.count ? SIM_LAST(rows)->offset : 0;
+        if (rows.count == 0 || memcmp(&row, SIM_LAST(rows), sizeof row) != 0) {
+            row.offset = instruction->offset;
+            *SIM_PUSH(rows) = row;
+        }
         rule = rule_after(instruction->op, rule);
+        depth = depth_after(layout, instruction->op, depth);
+        interprets =
+            instruction->op == OP_PUSH_OFFSET || (interprets && instruction->op != OP_RELEASE);
     }
-    layout->info.frame_rows = sim_arena_copy(arena, rows, count * sizeof *rows);
-    layout->info.frame_row_count = count;
+    if (layout->routine && layout->routine->frame_rules == SIM_TABLE_MISSING)
+        return;
+    layout->info.frame_rows = sim_arena_copy(arena, rows.items, rows.count * sizeof *rows.items);
+    layout->info.frame_row_count = rows.count;
 }
 
 static void describe_lines(struct vm_layout *layout, struct sim_arena *arena)
@@ -124,7 +185,8 @@ static void describe_deopts(struct vm_layout *layout, struct sim_arena *arena)
 
 void vm_describe(struct vm_layout *layout, struct sim_arena *arena)
 {
-    describe_frame(layout, arena);
+    if (!layout->info.interpreted)
+        describe_frame(layout, arena);
     describe_lines(layout, arena);
     if (layout->info.optimized) {
         describe_inlining(layout, arena);

@@ -3,8 +3,7 @@
 
 static void rewrite(struct vm_thread *thread, uintptr_t *word, uintptr_t value)
 {
-    if (*word != value)
-        vm_store(thread, word, value, SIM_STEP_UNWIND);
+    vm_change(thread, word, value, SIM_STEP_UNWIND);
 }
 
 /* Ends every block up to the innermost try, and returns that. */
@@ -35,7 +34,21 @@ static void land(struct vm_thread *thread, struct vm_frame *frame, const struct 
 
     uint32_t opener = vm_site_of(layout, frame->instance, block->opener);
     vm_go_to(thread, layout->instructions.items[opener].target);
-    vm_step(thread, SIM_STEP_UNWIND);
+}
+
+/* Unwind tables go by the pc, so the other registers change in code whose table leads to `to`. */
+static void jump_by_runtime(struct vm_thread *thread, const struct sim_cpu *to)
+{
+    struct sim_cpu *cpu = thread->shown.cpu;
+    uintptr_t pc = cpu->pc;
+
+    cpu->caller.pc = pc + 1;
+    cpu->caller.sp = to->sp;
+    cpu->caller.fp = to->fp;
+    rewrite(thread, &cpu->pc, thread->vm->runtime);
+    rewrite(thread, &cpu->fp, to->fp);
+    rewrite(thread, &cpu->sp, to->sp);
+    cpu->pc = pc;
 }
 
 void vm_do_throw(struct vm_thread *thread, const struct sim_action *action)
@@ -44,18 +57,29 @@ void vm_do_throw(struct vm_thread *thread, const struct sim_action *action)
     struct sim_cpu *cpu = thread->shown.cpu;
     struct vm_block block = close_blocks(thread);
     struct vm_frame *thrower = vm_top(thread), *catcher = thrower;
+    size_t records = 0;
 
     (void)action;
-    while (catcher->level > block.handler.level)
-        catcher--;
+    for (; catcher->level > block.handler.level; catcher--)
+        records += catcher->own_stack != NULL;
 
-    const struct vm_layout *layout = catcher->code->layout;
+    struct sim_cpu to = {.sp = vm_sp_of(catcher),
+                         .fp = catcher->code->layout->routine->junk_fp ? VM_JUNK
+                                                                       : vm_fp_in(thread, catcher)};
     rewrite(thread, &published->state, SIM_STATE_UNWINDING);
     rewrite(thread, &published->entry_fp, block.handler.entry_fp);
     rewrite(thread, &published->exit_fp, block.handler.exit_fp);
-    rewrite(thread, &cpu->fp, layout->routine->junk_fp ? VM_JUNK : vm_fp_of(catcher));
-    rewrite(thread, &cpu->sp, vm_fp_of(catcher) - layout->frame_bytes);
-    land(thread, catcher, &block);
+    if (records > 0)
+        rewrite(thread, &thread->own_stack->count, thread->own_stack->count - records);
+    if (thread->vm->config.unwind_tables) {
+        land(thread, catcher, &block);
+        jump_by_runtime(thread, &to);
+    } else {
+        rewrite(thread, &cpu->fp, to.fp);
+        rewrite(thread, &cpu->sp, to.sp);
+        land(thread, catcher, &block);
+    }
+    vm_step(thread, SIM_STEP_UNWIND);
     rewrite(thread, &published->state, block.handler.state);
 
     for (; thrower > catcher; thrower--)

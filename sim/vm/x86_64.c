@@ -16,6 +16,11 @@ struct encoding {
     enum operand operand;
 };
 
+enum {
+    BYTECODE_HEADER_BYTES = 4,
+    BYTECODE_BYTES = 2 /* the operation, and an operand */
+};
+
 #define BYTES(string) string, sizeof(string) - 1
 
 /* r13 holds the address of the published fields. */
@@ -25,6 +30,7 @@ static const struct encoding encodings[OP_COUNT] = {
     [OP_ACT] = {BYTES("\x48\x0f\xaf\xc1"), NO_OPERAND},                /* imul rax, rcx */
     [OP_PUSH_FP] = {BYTES("\x55"), NO_OPERAND},                        /* push rbp */
     [OP_SET_FP] = {BYTES("\x48\x89\xe5"), NO_OPERAND},                 /* mov rbp, rsp */
+    [OP_USE_FP] = {BYTES("\x48\x89\xf5"), NO_OPERAND},                 /* mov rbp, rsi */
     [OP_PUSH_CONTEXT] = {BYTES("\x56"), NO_OPERAND},                   /* push rsi */
     [OP_RESERVE] = {BYTES("\x48\x83\xec\0"), LOCALS_BYTES},            /* sub rsp, N */
     [OP_CLOBBER_FP] = {BYTES("\x48\x89\xfd"), NO_OPERAND},             /* mov rbp, rdi */
@@ -35,6 +41,13 @@ static const struct encoding encodings[OP_COUNT] = {
     [OP_RECURSE] = {BYTES("\x74\x07\xff\xd1"), NO_OPERAND},            /* je +7; call rcx */
     [OP_TAIL_JUMP] = {BYTES("\xff\xe1"), NO_OPERAND},                  /* jmp rcx */
     [OP_LAZY_DEOPT] = {BYTES("\x41\xff\x55\x40"), NO_OPERAND},         /* call [r13+64] */
+    [OP_PUSH_BYTECODE] = {BYTES("\x57"), NO_OPERAND},                  /* push rdi */
+    [OP_PUSH_OFFSET] = {BYTES("\x52"), NO_OPERAND},                    /* push rdx */
+    [OP_PUSH_RECORD] = {BYTES("\x49\xff\x47\x08"), NO_OPERAND},        /* inc [r15+8] */
+    [OP_POP_RECORD] = {BYTES("\x49\xff\x4f\x08"), NO_OPERAND},         /* dec [r15+8] */
+    [OP_SWITCH] = {BYTES("\x48\x87\x27"), NO_OPERAND},                 /* xchg [rdi], rsp */
+    [OP_BEGIN_COROUTINE] = {BYTES("\xff\xd1"), NO_OPERAND},            /* call rcx */
+    [OP_END_COROUTINE] = {BYTES("\xff\xd1"), NO_OPERAND},              /* call rcx */
     [OP_SAVE_EXIT_FP] = {BYTES("\x41\xff\x75\x08"), NO_OPERAND},       /* push [r13+8] */
     [OP_SAVE_ENTRY_FP] = {BYTES("\x41\xff\x75\0"), NO_OPERAND},        /* push [r13] */
     [OP_PUBLISH_ENTRY_FP] = {BYTES("\x49\x89\x6d\0"), NO_OPERAND},     /* mov [r13], rbp */
@@ -55,6 +68,10 @@ static void encode(const struct vm_layout *layout, const struct vm_instruction *
 {
     const struct encoding *encoding = &encodings[instruction->op];
 
+    if (layout->info.interpreted) {
+        *out = (uint8_t)instruction->op;
+        return;
+    }
     memcpy(out, encoding->bytes, encoding->size);
     if (encoding->operand != NO_OPERAND)
         out[encoding->size - 1] =
@@ -69,11 +86,11 @@ static void encode(const struct vm_layout *layout, const struct vm_instruction *
 
 void vm_encode(struct vm_layout *layout, struct sim_arena *arena)
 {
-    uint32_t size = 0;
+    uint32_t size = layout->info.interpreted ? BYTECODE_HEADER_BYTES : 0;
 
     SIM_EACH (instruction, layout->instructions) {
         instruction->offset = size;
-        size += encodings[instruction->op].size;
+        size += layout->info.interpreted ? BYTECODE_BYTES : encodings[instruction->op].size;
     }
 
     uint8_t *bytes = sim_arena_alloc(arena, size);

@@ -19,6 +19,10 @@ struct sim_thread;
 struct sim_cpu {
     uintptr_t pc, sp, fp;
     uintptr_t stack_low, stack_high;
+    /* While the pc is in the VM's own C code: the frame that called that, or zeros. */
+    struct {
+        uintptr_t pc, sp, fp;
+    } caller;
 };
 
 enum {

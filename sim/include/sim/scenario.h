@@ -2,6 +2,7 @@
 #ifndef SIM_SCENARIO_H
 #define SIM_SCENARIO_H
 
+#include "profsim_vm.h"
 #include "sim/arena.h"
 #include "sim/source.h"
 #include "sim/steps.h"
@@ -29,6 +30,8 @@ enum sim_verb {
     SIM_MOVE,
     SIM_FREE,
     SIM_THROW,
+    SIM_RESUME,
+    SIM_YIELD,
     SIM_ALLOCATE,
     SIM_SAMPLE,
     SIM_DUMP,
@@ -85,18 +88,20 @@ struct sim_action {
     int32_t line;           /* in the function's script; 0 outside a function */
     uint32_t partner;       /* the index of a block's other end */
 
-    /* call, native, compile, optimize, bailout, move, free; and deopt if it has `of` */
+    /* call, native, resume, compile, optimize, bailout, move, free; and deopt if it has `of` */
     const struct sim_routine *routine;
     /* start, stop: the title. deopt, bailout, throw: the reason. allocate, tag: the name. */
     const char *text;
     /* work, gc, idle. An idle block waits at its end. */
     struct sim_range duration_ns;
+    /* gc, deopt: NULL, or the function that the next action calls through the collector. */
+    const struct sim_routine *finalizer;
 
     union {
         uint64_t repeat_count; /* may be 0 */
         struct {
             uint32_t depth; /* 0 if none was given */
-            bool tail;
+            bool tail, by_collector;
         } call;
         struct {
             uint64_t interval_ns; /* 0 if none was given */
@@ -155,6 +160,13 @@ enum sim_exit {
     SIM_EXIT_NONE, /* nothing is published */
 };
 
+/* What a profiler is given of a function's frame rules or unwind table. */
+enum sim_table {
+    SIM_TABLE_RIGHT,
+    SIM_TABLE_MISSING,
+    SIM_TABLE_WRONG,
+};
+
 struct sim_routine {
     uint32_t index; /* in the scenario's routines */
     enum sim_routine_kind kind;
@@ -166,6 +178,8 @@ struct sim_routine {
     const char *bailout;  /* or NULL */
     const struct sim_action *actions;
     uint32_t action_count;
+    uint32_t depth_max; /* of a coroutine: the most routines ever on its stack */
+    enum sim_table frame_rules;
 
     enum sim_exit exit; /* of a native */
     bool junk_fp;       /* of a native */
@@ -280,6 +294,9 @@ struct sim_scenario {
     } profiler;
     struct {
         uint64_t price_ns[SIM_STEP_KIND_COUNT];
+        enum sim_interpreter interpreter;
+        bool no_frame_pointer; /* frames: fp or sp */
+        bool unwind_tables;
         bool helper;
         bool packed;  /* code: spaced or packed */
         bool handler; /* the program has one of its own for the sampling signal */
@@ -302,7 +319,7 @@ struct sim_scenario {
     uint32_t isolate_count;
     const char *const *tags; /* the first is "default" */
     uint32_t tag_count;
-    bool has_log;
+    bool has_log, has_resume, has_finalizer;
     bool has_start; /* some action, run or not, is a start; and likewise a log */
 
     const struct sim_expectation *expectations;

@@ -17,7 +17,8 @@
     X(SIM_STEP_MOVE, "move")               /* patching frames after code has moved */            \
     X(SIM_STEP_DEOPT, "deopt")             /* patching or rebuilding frames for a deopt */       \
     X(SIM_STEP_OSR, "osr")                 /* replacing a running frame */                       \
-    X(SIM_STEP_UNWIND, "unwind")           /* on the way to an exception's handler */
+    X(SIM_STEP_UNWIND, "unwind")           /* on the way to an exception's handler */            \
+    X(SIM_STEP_SWITCH, "switch")           /* between a coroutine and its resumer */
 
 #define SIM_STEP_ENUMERATOR(name, text) name,
 enum sim_step_kind {

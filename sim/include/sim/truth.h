@@ -36,8 +36,8 @@ enum sim_idleness {
 struct sim_truth {
     uint32_t stack;
     int32_t line; /* of the innermost function, or 0 */
-    /* While an exit frame is being built or taken down, the stack with the native if `stack` lacks
-     * it, or else without. Only sim_vm_truth sets it. */
+    /* While an exit frame or an interpreted one is being built or taken down, the stack with its
+     * routine if `stack` lacks that, or else without. Only sim_vm_truth sets it. */
     uint32_t other_stack;
     enum sim_idleness idleness;
     bool collecting;

@@ -23,6 +23,7 @@ struct sim_vm_thread {
     struct sim_thread *os;
     struct sim_cpu *cpu;
     struct sim_published published;
+    uintptr_t stack_low, stack_high; /* of the stack that it runs on, which may be a coroutine's */
 
     struct sim_truth truth;
     enum sim_step_kind step;
@@ -64,6 +65,7 @@ struct sim_vm_config {
     uint64_t seed;
     bool safepoints; /* take signals only on entering a function and on going round a loop */
     bool unannounced_natives; /* natives and internals are such C code too */
+    bool unwind_tables;
     struct sim_vm_hooks hooks;
 };
 
@@ -84,12 +86,12 @@ struct sim_truth sim_vm_truth(const struct sim_vm_thread *shown);
 /* A physical frame, from the VM's own records: damage to stack memory does not show in it. */
 struct sim_vm_frame {
     struct sim_code code;
-    const struct sim_routine *routine; /* NULL for the entry and exit stubs */
-    uintptr_t instruction;    /* where it stands, even while the pc is in the VM's own C code */
-    uintptr_t return_address; /* at which it will go on; 0 for the innermost */
-    uintptr_t fp;             /* what fp is once the frame is built, if it ever is */
+    const struct sim_routine *routine; /* NULL for a hidden stub */
+    uintptr_t instruction;             /* where it stands in `code`, wherever the pc is */
+    uintptr_t return_address;          /* at which it will go on; 0 for the innermost */
+    uintptr_t fp;                      /* what fp is once the frame is built, if it ever is */
     uint32_t depth; /* how many true frames it stands for: itself and those inlined there, or 0 */
-    bool hidden;    /* one of those stubs, or the script: on no true stack */
+    bool hidden;    /* a stub, the script or an unfilled interpreted frame: on no true stack */
 };
 
 size_t sim_vm_frame_count(const struct sim_vm_thread *thread);

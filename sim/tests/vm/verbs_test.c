@@ -8,9 +8,7 @@ static void the_vm_can_do_every_verb(void)
     SIM_AUTO struct sim_text missing = {0};
 
     for (enum sim_verb verb = 0; verb < SIM_END; verb++) {
-        bool compiles_to_a_call = verb == SIM_CALL || verb == SIM_NATIVE;
-
-        if (!compiles_to_a_call && !vm_can_act(verb, sim_verbs[verb].opens_block))
+        if (!vm_compiles_to_call(verb) && !vm_can_act(verb, sim_verbs[verb].opens_block))
             sim_text_add_line(&missing, "'%s' lacks a function in sim/vm/actions.c",
                               sim_verb_name(verb));
     }
