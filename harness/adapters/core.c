@@ -10,13 +10,20 @@
                        offsetof(struct sim, field) == offsetof(struct prof, field), \
                    #sim " must match " #prof)
 SAME(sim_function, prof_function, bailout);
-SAME(sim_frame_row, prof_frame_row, rule);
+SAME(sim_frame_row, prof_frame_row, interprets);
 SAME(sim_line_row, prof_line_row, inline_id);
 SAME(sim_inlined, prof_inlined, call_line);
 SAME(sim_deopt_point, prof_deopt_point, frames);
 _Static_assert((int)SIM_CODE_SYNTHETIC == PROF_SYNTHETIC &&
-                   (int)SIM_FRAME_UNTRUSTED == PROF_FRAME_UNTRUSTED,
+                   (int)SIM_FRAME_SIZED == PROF_FRAME_SIZED,
                "the VM's constants must match the core's");
+
+_Static_assert(sizeof(struct prof_coroutine) <= sizeof((struct sim_coroutine *)0)->data,
+               "a coroutine must have room for the core's record");
+
+enum {
+    STACK_BYTES_PER_FRAME = 256 /* with any stubs, and a coroutine's record in the copy */
+};
 
 #define NAME_OF(constant, name) name,
 static const char *const counters[] = {PROF_COUNTERS(NAME_OF) NULL};
@@ -83,9 +90,15 @@ static bool name_native(void *isolate, uintptr_t address, struct prof_native *na
     if (!code)
         return false;
     native->function = function_of(&code->function);
-    for (size_t i = 0; i < code->frame_row_count; i++)
-        if (code->frame_rows[i].offset <= address - code->start)
-            native->rule = (enum prof_frame_rule)code->frame_rows[i].rule;
+    for (size_t i = 0; i < code->frame_row_count; i++) {
+        const struct sim_frame_row *row = &code->frame_rows[i];
+
+        if (row->offset > address - code->start)
+            break;
+        native->rule = (enum prof_frame_rule)row->rule;
+        native->return_offset = row->return_offset;
+        native->fp_offset = row->fp_offset;
+    }
     return true;
 }
 
@@ -142,6 +155,12 @@ static int isolate_created(struct profsim_isolate *shown)
         .data = isolate,
         .name_native = settings->find_native ? name_native : NULL,
     };
+    if (settings->interpreter || settings->no_frame_pointer)
+        options.stack_bytes = (settings->max_depth + 2) * STACK_BYTES_PER_FRAME;
+    if (settings->interpreter == SIM_MACHINE_STACK) {
+        options.layout.bytecode = SIM_SLOT_BYTECODE;
+        options.layout.bytecode_offset = SIM_SLOT_BYTECODE_OFFSET;
+    }
     isolate->settings = settings;
 
     enum prof_error error = prof_isolate_create(&options, &isolate->core);
@@ -166,6 +185,24 @@ static void isolate_destroyed(struct profsim_isolate *isolate)
     free(isolate->data);
 }
 
+static enum prof_supplied supply_frames(void *thread, struct prof_own_frames *frames)
+{
+    const struct sim_own_stack *stack = ((struct profsim_thread *)thread)->published->own_stack;
+
+    for (; stack; stack = stack->resumer) {
+        for (size_t i = stack->count; i-- > 0;) {
+            const struct sim_record *record = &stack->records[i];
+
+            if (record->bytecode &&
+                !prof_add_frame(
+                    frames, &(struct prof_own_frame){.address = record->bytecode + record->offset,
+                                                     .fp = record->fp}))
+                return PROF_SUPPLIED_SOME;
+        }
+    }
+    return PROF_SUPPLIED_ALL;
+}
+
 static int thread_started(struct profsim_thread *thread)
 {
     const struct sim_published *published = thread->published;
@@ -176,6 +213,10 @@ static int thread_started(struct profsim_thread *thread)
                                         .tag = &published->tag,
                                         .data = thread};
     struct prof_thread *attached = NULL;
+
+    if (thread->isolate->settings->interpreter == SIM_OWN_STACK)
+        fields.supply_frames = supply_frames;
+
     enum prof_error error = prof_thread_attach(core_of(thread->isolate), &fields, &attached);
 
     thread->data = error ? NULL : attached;
@@ -189,20 +230,26 @@ static void thread_ending(struct profsim_thread *thread)
 
 static enum prof_error code_created(struct prof_isolate *core, const struct sim_code *code)
 {
+    /* The core would take code with no rules to keep a frame pointer. */
+    static const struct prof_frame_row unknown = {.rule = PROF_FRAME_UNTRUSTED};
+    bool has_rules = code->frame_row_count > 0;
+
     return prof_code_created(
-        core, &(struct prof_code){
-                  .start = code->start,
-                  .size = code->size,
-                  .function = function_of(&code->function),
-                  .frame_rows = (const struct prof_frame_row *)code->frame_rows,
-                  .frame_row_count = code->frame_row_count,
-                  .line_rows = (const struct prof_line_row *)code->line_rows,
-                  .line_row_count = code->line_row_count,
-                  .inlined = (const struct prof_inlined *)code->inlined,
-                  .inlined_count = code->inlined_count,
-                  .deopt_points = (const struct prof_deopt_point *)code->deopt_points,
-                  .deopt_point_count = code->deopt_point_count,
-              });
+        core,
+        &(struct prof_code){
+            .start = code->start,
+            .size = code->size,
+            .function = function_of(&code->function),
+            .frame_rows = has_rules ? (const struct prof_frame_row *)code->frame_rows : &unknown,
+            .frame_row_count = has_rules ? code->frame_row_count : 1,
+            .line_rows = (const struct prof_line_row *)code->line_rows,
+            .line_row_count = code->line_row_count,
+            .inlined = (const struct prof_inlined *)code->inlined,
+            .inlined_count = code->inlined_count,
+            .deopt_points = (const struct prof_deopt_point *)code->deopt_points,
+            .deopt_point_count = code->deopt_point_count,
+            .interpreted = code->interpreted,
+        });
 }
 
 static int code_event(struct profsim_thread *thread, const struct sim_code_event *event)
@@ -287,6 +334,15 @@ static int unless_refusal(enum prof_error error)
     return refusal ? 0 : (int)error;
 }
 
+static void enter_coroutine(const struct profsim_thread *thread, struct sim_coroutine *coroutine)
+{
+    struct prof_coroutine *record = (struct prof_coroutine *)coroutine->data;
+
+    record->stack_low = coroutine->stack_low;
+    record->stack_high = coroutine->stack_high;
+    prof_coroutine_entering(thread->data, record, thread->registers.fp);
+}
+
 static int notice(struct profsim_thread *thread, const struct sim_notice *notice)
 {
     struct prof_isolate *core = core_of(thread->isolate);
@@ -301,6 +357,10 @@ static int notice(struct profsim_thread *thread, const struct sim_notice *notice
         prof_thread_set_idle(thread->data, notice->on);
     if (!thread->data)
         return 0;
+    if (notice->kind == SIM_NOTICE_RESUME)
+        enter_coroutine(thread, notice->coroutine);
+    if (notice->kind == SIM_NOTICE_YIELDED)
+        prof_coroutine_left(thread->data);
     if (notice->kind == SIM_NOTICE_SAMPLE)
         return (int)prof_sample_now(thread->data, &registers);
     if (notice->kind == SIM_NOTICE_ALLOCATION)
@@ -344,7 +404,8 @@ const struct profsim_adapter core_adapter = {
               PROFSIM_TICK_LOG | PROFSIM_CALLER_LINES | PROFSIM_RAW_TICKS | PROFSIM_STEADY_RATE |
               PROFSIM_PROFILES | PROFSIM_SAMPLE_LIST | PROFSIM_LABELS | PROFSIM_REQUESTS |
               PROFSIM_ALLOCATIONS | PROFSIM_DEOPTS | PROFSIM_FINDS_NATIVES |
-              PROFSIM_DISCARDS_PROFILES | PROFSIM_NO_TWINS,
+              PROFSIM_DISCARDS_PROFILES | PROFSIM_INTERPRETERS | PROFSIM_COROUTINES |
+              PROFSIM_NO_TWINS,
     .counters = counters,
     .forced_losses = (const char *const[]){"lost_ring_full", "lost_no_memory", NULL},
     .setup = setup,

@@ -36,7 +36,9 @@ struct profsim_settings {
      * get no code events. This returns the one at an address, or NULL, and the result holds until
      * the run ends. Like dladdr, it is not for a handler. */
     const struct sim_code *(*find_native)(uintptr_t address);
-    uintptr_t reserved[7];
+    enum sim_interpreter interpreter;
+    bool no_frame_pointer; /* only the VM's hidden stubs keep one */
+    uintptr_t reserved[6];
 };
 
 struct profsim_isolate {
@@ -106,6 +108,10 @@ enum profsim_claim {
 
     PROFSIM_FINDS_NATIVES = 1 << 21,     /* it names C code with find_native, if that is set */
     PROFSIM_DISCARDS_PROFILES = 1 << 22, /* isolate_destroyed copes with profiles that still run */
+
+    /* The truth is the same with or without these. They only let --generate use such a VM. */
+    PROFSIM_INTERPRETERS = 1 << 23, /* of both kinds, and code with no frame pointer */
+    PROFSIM_COROUTINES = 1 << 24,   /* and finalizers */
     /* In its profiles, no two children of a node have the same function and call line, and each of
      * a node's counts is of another thing. Otherwise the harness adds such twins up. */
     PROFSIM_NO_TWINS = 1 << 23,
@@ -188,7 +194,8 @@ struct profsim_sample {
     const struct profsim_frame *frames; /* innermost first */
     size_t depth;
     bool incomplete; /* outer frames are missing */
-    /* Under PROFSIM_ADDRESSES, in place of `frames`: the pc, and then return addresses. Each is
+    /* Under PROFSIM_ADDRESSES, in place of `frames`: the pc, and then return addresses, or for an
+     * interpreted frame its bytecode's start plus its offset. Each is
      * named from the code that was there at the delivery, or for a total from the latest code
      * there. One in a hidden stub or in the C code of the VM or the embedder gives no frame, nor
      * does a last one of 0. One in no code gives "(unknown)", which is wrong. */

@@ -160,7 +160,7 @@ struct profsim_sample code_map_name(struct code_map *map, const struct profsim_s
         if (!code && !ends_stack)
             *SIM_PUSH(map->frames) = (struct profsim_frame){.name = "(unknown)"};
         else if (code && code->function.kind != SIM_CODE_HIDDEN)
-            add_frames(map, code, address, claims);
+            add_frames(map, code, code->interpreted ? sample->addresses[i] : address, claims);
     }
     return (struct profsim_sample){.frames = map->frames.items,
                                    .depth = map->frames.count,

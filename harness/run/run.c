@@ -22,6 +22,8 @@ static struct profsim_settings settings_of(const struct sim_scenario *scenario, 
         .ring_ticks = scenario->profiler.ring,
         .walker = walkers[scenario->profiler.walker],
         .caller_lines = scenario->profiler.caller_lines,
+        .interpreter = scenario->vm.interpreter,
+        .no_frame_pointer = scenario->vm.no_frame_pointer,
         .abrupt_teardown = scenario->vm.abrupt_teardown && claims & PROFSIM_DISCARDS_PROFILES,
         .find_native = scenario->vm.unannounced_natives && claims & PROFSIM_FINDS_NATIVES
                            ? reports_find_native

@@ -9,7 +9,9 @@ const char *frame_rule_phrase(enum sim_frame_rule rule)
         [SIM_FRAME_ABSENT] = "it has no frame: fp is the caller's, and the return address is at sp",
         [SIM_FRAME_PUSHED] = ("its frame is half built: fp is the caller's, and the return address "
                               "is one word above sp"),
-        [SIM_FRAME_UNTRUSTED] = "it keeps junk in fp, which leads a walk astray"};
+        [SIM_FRAME_UNTRUSTED] = "it keeps junk in fp, which leads a walk astray",
+        [SIM_FRAME_SIZED] =
+            "it keeps data in fp: the return address is at a known distance from sp"};
 
     return phrases[rule];
 }

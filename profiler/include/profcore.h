@@ -185,7 +185,10 @@ struct prof_layout {
     int32_t exit_callee;    /* exit frame: the address of the C function, or 0 to name none */
     int32_t saved_exit_fp;  /* entry frame */
     int32_t saved_entry_fp; /* entry frame; 0 for a VM that is never re-entered */
-    int32_t reserved[7];
+    /* A frame of the dispatch loop, in a VM that keeps interpreted frames on the machine's stack:
+     * where its bytecode starts, and the offset in that. They count where a frame row says so. */
+    int32_t bytecode, bytecode_offset;
+    int32_t reserved[5];
 };
 
 struct prof_native;
@@ -215,7 +218,11 @@ struct prof_options {
      * It runs as on_sample does, never in the handler, and gets the same `data`. An answer is kept
      * for the isolate's life. With this set, the entry and exit stubs must be reported. */
     prof_native_fn *name_native;
-    uintptr_t reserved[7];
+    /* With 0, the handler follows frame pointers. Otherwise it copies at most this much of the
+     * stack, and the copy is walked later by the frame rules. That takes more time and memory, but
+     * copes with PROF_FRAME_SIZED and with a dispatch loop. Hidden stubs must then be reported. */
+    uint32_t stack_bytes;
+    uintptr_t reserved[6];
 };
 
 enum prof_error prof_isolate_create(const struct prof_options *options,
@@ -232,6 +239,29 @@ void prof_isolate_defer(struct prof_isolate *isolate, bool deferred);
 
 /* ---- Threads ---- */
 
+/* A VM whose interpreter keeps frames in memory of its own supplies them with a callback. That runs
+ * on the sampled thread, usually in the signal handler, so it must be signal-safe and expect a
+ * frame to be half pushed. It calls prof_add_frame for each, innermost first, until that returns
+ * false. */
+struct prof_own_frames;
+
+struct prof_own_frame {
+    uintptr_t address; /* of the instruction that it runs, in reported bytecode */
+    /* With stack_bytes: the frame of the dispatch loop that runs it, for which it stands in.
+     * Without, the supplied frames are the whole stack, and this is ignored. */
+    uintptr_t fp;
+    uintptr_t reserved[4];
+};
+
+enum prof_supplied {
+    PROF_SUPPLIED_ALL,
+    PROF_SUPPLIED_SOME, /* outer frames are missing */
+};
+
+typedef enum prof_supplied prof_supply_fn(void *thread_data, struct prof_own_frames *frames);
+
+bool prof_add_frame(struct prof_own_frames *frames, const struct prof_own_frame *frame);
+
 /* The words that a thread keeps current for its own signal handler. Only that thread writes them,
  * each with one store. Any pointer may be NULL, which reads as 0. */
 struct prof_thread_fields {
@@ -244,7 +274,8 @@ struct prof_thread_fields {
     const volatile uintptr_t *state; /* the VM's own tag, below 64 */
     const volatile uintptr_t *tag;   /* the program's tag, below 256 */
     void *data;                      /* comes back as thread_data */
-    uintptr_t reserved[4];
+    prof_supply_fn *supply_frames;
+    uintptr_t reserved[3];
 };
 
 /* Attaches the calling thread, which may belong to one isolate at a time. Every function that takes
@@ -258,6 +289,24 @@ void prof_thread_detach(struct prof_thread *thread);
  * idle under a managed frame is ignored. Never blocks. */
 void prof_thread_set_idle(struct prof_thread *thread, bool idle);
 
+/* A coroutine with a machine stack of its own. On that stack, entry_fp and exit_fp start from 0. */
+struct prof_coroutine {
+    uintptr_t stack_low, stack_high;
+    uintptr_t reserved[2];
+
+    /* The library's own. */
+    const struct prof_coroutine *resumer;
+    uintptr_t resumer_fp, resumer_entry_fp, resumer_exit_fp;
+};
+
+/* These go around the switch to a coroutine and back, and its frames then stand on its resumer's.
+ * Call the first before anything changes, with the frame of the function that switches, which is
+ * not shown. `coroutine` must stay in place until the second. Change sp last on the way in and
+ * first on the way out, and every tick in between is right. Neither blocks. */
+void prof_coroutine_entering(struct prof_thread *thread, struct prof_coroutine *coroutine,
+                             uintptr_t fp);
+void prof_coroutine_left(struct prof_thread *thread);
+
 /* ---- Code ----
  *
  * Report code before any thread runs it, and free it only once no frame does. Reports are needed
@@ -269,6 +318,7 @@ enum prof_frame_rule {
     PROF_FRAME_ABSENT,    /* fp is still the caller's, and the return address is at sp */
     PROF_FRAME_PUSHED,    /* the same, but the return address is one word above sp */
     PROF_FRAME_UNTRUSTED, /* fp may hold anything */
+    PROF_FRAME_SIZED,     /* the same, but two offsets find the caller; it needs stack_bytes */
 };
 
 /* The answer of name_native, whose strings are copied as soon as it returns. It arrives with the
@@ -277,13 +327,21 @@ enum prof_frame_rule {
 struct prof_native {
     struct prof_function function;
     enum prof_frame_rule rule; /* at this very address */
-    uintptr_t reserved[4];
+    uint16_t fp_offset;        /* as in a row, like the next */
+    uint32_t return_offset;
+    uintptr_t reserved[3];
 };
 
+/* For code with no frame pointer, "its frame" means where one would point. */
 struct prof_frame_row {
     uint32_t offset;
     enum prof_frame_rule rule;
-    uint32_t reserved[2];
+    uint32_t return_offset; /* PROF_FRAME_SIZED: the return address is this many bytes above sp, */
+    uint16_t fp_offset; /* and the caller's fp this many below that, or with 0 in the register */
+    /* Of a dispatch loop, with stack_bytes: the bytecode in its frame's slots is shown in its
+     * place, or else the frames that are supplied for it. */
+    bool interprets;
+    uint8_t reserved;
 };
 
 /* Inline ids count from 1, in the order of prof_code.inlined; 0 is the code's own function. */
@@ -325,7 +383,8 @@ struct prof_code {
     size_t inlined_count;
     const struct prof_deopt_point *deopt_points; /* in any order */
     size_t deopt_point_count;
-    bool interpreted; /* its frames in recorded ticks give the instruction, not a return address */
+    bool
+        interpreted; /* bytecode: its frames in a tick give the instruction, not a return address */
     uintptr_t reserved[3];
 };
 
@@ -378,7 +437,7 @@ enum prof_error prof_dump_stack(struct prof_thread *thread, const struct prof_re
 struct prof_raw_tick {
     void *thread_data;
     uint64_t time_ns;
-    const uintptr_t *addresses; /* the pc, then return addresses and exit frames' callees */
+    const uintptr_t *addresses; /* the pc, then return addresses, callees and bytecode */
     size_t count;
     uint8_t state, tag;
     bool truncated; /* outer frames are missing */

@@ -30,7 +30,7 @@ static bool rows_are_valid(const struct prof_code *code)
         !are_sorted(code->line_rows, sizeof *code->line_rows, code->line_row_count))
         return false;
     for (size_t i = 0; i < code->frame_row_count; i++)
-        if ((unsigned)code->frame_rows[i].rule > PROF_FRAME_UNTRUSTED)
+        if ((unsigned)code->frame_rows[i].rule > PROF_FRAME_SIZED)
             return false;
     for (size_t i = 0; i < code->line_row_count; i++)
         if (code->line_rows[i].inline_id > code->inlined_count)
@@ -153,6 +153,7 @@ static const void *row_for(const void *rows, size_t row_bytes, size_t count, siz
 
 struct prof_site prof_code_tables_site(const struct prof_code_tables *tables, size_t offset)
 {
+    static const struct prof_frame_row built = {.rule = PROF_FRAME_BUILT};
     const struct prof_frame_row *frame =
         row_for(tables->frame_rows, sizeof *frame, tables->frame_row_count, offset);
     const struct prof_line_row *line =
@@ -161,9 +162,10 @@ struct prof_site prof_code_tables_site(const struct prof_code_tables *tables, si
     struct prof_site site = {.tables = tables,
                              .line = line ? line->line : 0,
                              .inline_id = line ? line->inline_id : 0,
-                             .rule = frame ? frame->rule : PROF_FRAME_BUILT};
+                             .frame = frame ? frame : &built};
 
-    if (site.inline_id == 0 && site.rule == PROF_FRAME_BUILT && function->kind != PROF_HIDDEN)
+    if (site.inline_id == 0 && site.frame->rule == PROF_FRAME_BUILT &&
+        function->kind != PROF_HIDDEN)
         site.plain = function;
     return site;
 }

@@ -25,7 +25,7 @@ struct prof_site {
     const struct prof_code_tables *tables;
     int32_t line;
     uint32_t inline_id;
-    enum prof_frame_rule rule;
+    const struct prof_frame_row *frame;
     /* Its function, if that is shown, is not inlined and has its frame built; or else NULL. */
     const struct prof_function *plain;
 };

@@ -60,6 +60,7 @@ static void resolve_tick(struct prof_isolate *isolate, const struct prof_tick *t
 static void process(struct prof_isolate *isolate, const struct prof_tick *tick, void *thread_data)
 {
     prof_code_space_catch_up(isolate, tick->event_number);
+    tick = prof_isolate_walk(isolate, tick, isolate->options.walker);
     prof_count(&isolate->counters, tick->walk);
     if (tick->bad_registers)
         prof_count(&isolate->counters, PROF_BAD_REGISTERS);

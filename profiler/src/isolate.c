@@ -2,7 +2,6 @@
 
 #include "clock.h"
 #include "cpu.h"
-#include "walker.h"
 
 #include <stdlib.h>
 
@@ -18,12 +17,13 @@ static bool options_are_valid(const struct prof_options *options)
 {
     const struct prof_layout *layout = &options->layout;
     int32_t offsets = layout->caller_fp | layout->return_address | layout->exit_callee |
-                      layout->saved_exit_fp | layout->saved_entry_fp;
+                      layout->saved_exit_fp | layout->saved_entry_fp | layout->bytecode |
+                      layout->bytecode_offset;
 
     return offsets % (int32_t)sizeof(uintptr_t) == 0 &&
            options->interval_ns <= PROF_INTERVAL_MAX_NS &&
            (unsigned)options->walker <= PROF_WALKER_PC_ONLY && options->max_depth <= COUNT_MAX &&
-           options->ring_ticks <= COUNT_MAX;
+           options->ring_ticks <= COUNT_MAX && options->stack_bytes <= INT32_MAX;
 }
 
 static struct prof_options with_defaults(struct prof_options options)
@@ -36,6 +36,7 @@ static struct prof_options with_defaults(struct prof_options options)
         options.max_depth = DEFAULT_MAX_DEPTH;
     if (options.ring_ticks == 0)
         options.ring_ticks = DEFAULT_RING_TICKS;
+    options.stack_bytes += -options.stack_bytes % sizeof(uintptr_t);
     return options;
 }
 
@@ -48,14 +49,19 @@ static bool allocate_buffers(struct prof_isolate *isolate)
     isolate->resolver.functions = &isolate->functions;
     isolate->resolver.max_depth = max_depth;
     isolate->resolver.frames = malloc(max_depth * sizeof(struct prof_frame));
-    isolate->own_tick = malloc(prof_tick_bytes(prof_walk_capacity(max_depth, PROF_WALKER_NATIVE)));
-    return isolate->resolver.frames && isolate->own_tick;
+    isolate->own_tick = malloc(prof_capture_bytes(&isolate->options, PROF_WALKER_NATIVE));
+    if (isolate->options.stack_bytes)
+        isolate->walked_tick =
+            malloc(prof_tick_bytes(prof_walk_capacity(max_depth, PROF_WALKER_NATIVE)));
+    return isolate->resolver.frames && isolate->own_tick &&
+           (isolate->walked_tick || !isolate->options.stack_bytes);
 }
 
 static void free_memory(struct prof_isolate *isolate)
 {
     free(isolate->resolver.frames);
     free(isolate->own_tick);
+    free(isolate->walked_tick);
     free(isolate);
 }
 

@@ -6,6 +6,7 @@
 #ifndef PROF_ISOLATE_H
 #define PROF_ISOLATE_H
 
+#include "capture.h"
 #include "code_queue.h"
 #include "profile.h"
 #include "resolver.h"
@@ -52,6 +53,7 @@ struct prof_isolate {
     struct prof_code_queue code_queue;
     struct prof_resolver resolver;
     struct prof_tick *own_tick;           /* for samples that the VM takes itself */
+    struct prof_tick *walked_tick;        /* for a walk of copied stacks; only with stack_bytes */
     uint64_t replayed_ticks, replayed_ns; /* how far an offline isolate has come */
 };
 
@@ -64,6 +66,15 @@ void prof_count_stray(void);
 /* Takes both locks, and lets both go. */
 void prof_isolate_take_control(struct prof_isolate *isolate);
 void prof_isolate_yield_control(struct prof_isolate *isolate);
+
+static inline const struct prof_tick *prof_isolate_walk(struct prof_isolate *isolate,
+                                                        const struct prof_tick *tick,
+                                                        enum prof_walker walker)
+{
+    return tick->copies ? prof_walk_copies(tick, isolate->walked_tick, &isolate->options, walker,
+                                           &isolate->resolver)
+                        : tick;
+}
 
 static inline void prof_isolate_announce(const struct prof_isolate *isolate,
                                          const struct prof_sample *sample)

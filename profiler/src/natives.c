@@ -40,7 +40,10 @@ static struct answer *ask(const struct prof_natives *natives, uintptr_t address)
     struct prof_code code = {.start = address,
                              .size = 1,
                              .function = native.function,
-                             .frame_rows = &(struct prof_frame_row){.rule = native.rule},
+                             .frame_rows =
+                                 &(struct prof_frame_row){.rule = native.rule,
+                                                          .return_offset = native.return_offset,
+                                                          .fp_offset = native.fp_offset},
                              .frame_row_count = 1};
     struct answer *answer = prof_code_is_valid(&code) ? malloc(sizeof *answer) : NULL;
     if (!answer || !(answer->tables = prof_code_tables_create(natives->functions, &code))) {

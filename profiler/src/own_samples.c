@@ -11,9 +11,10 @@ static void take(struct prof_thread *thread, const struct prof_registers *regist
 {
     struct prof_isolate *isolate = thread->isolate;
 
-    prof_walk(isolate->own_tick, &isolate->options, walker, &thread->stack, registers);
+    prof_capture(isolate->own_tick, &isolate->options, walker, &thread->stack, registers);
     isolate->own_tick->time_ns = prof_now_ns();
-    prof_resolve(&isolate->resolver, isolate->own_tick, sought, resolution);
+    prof_resolve(&isolate->resolver, prof_isolate_walk(isolate, isolate->own_tick, walker), sought,
+                 resolution);
     resolution->sample.cause = cause;
     resolution->sample.thread_data = thread->stack.fields.data;
 }

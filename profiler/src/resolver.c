@@ -30,7 +30,6 @@ static inline uint64_t epoch_of(const struct prof_resolver *resolver)
     return resolver->map->removals + 1;
 }
 
-/* Returns NULL for an address in no known code. The site holds until the next look-up. */
 static inline const struct prof_site *site_at(struct prof_resolver *resolver, uintptr_t address)
 {
     struct prof_cached_site *pair = cache_pair(resolver, address);
@@ -49,11 +48,16 @@ static inline const struct prof_site *site_at(struct prof_resolver *resolver, ui
     return &pair[0].site;
 }
 
+const struct prof_site *prof_resolver_site(struct prof_resolver *resolver, uintptr_t address)
+{
+    return site_at(resolver, address);
+}
+
 /* A call may be the last instruction of its code or inlined range, so look inside the call. */
 static inline const struct prof_site *site_of(const struct pass *pass, uintptr_t address,
                                               enum prof_role role)
 {
-    return site_at(pass->resolver, role == PROF_ROLE_RETURN ? address - 1 : address);
+    return site_at(pass->resolver, address - prof_role_follows_call(role));
 }
 
 static inline const struct prof_symbol *owner_of(const struct prof_code_tables *tables)
@@ -102,7 +106,8 @@ static inline bool add_frames(struct pass *pass, const struct prof_site *site)
 /* The walker went on through this code's frame, so it had better have had one. */
 static inline bool add_caller(struct pass *pass, const struct prof_site *site)
 {
-    return add_frames(pass, site) && (site->rule == PROF_FRAME_BUILT || cut(pass, PROF_END_FRAME));
+    return add_frames(pass, site) &&
+           (site->frame->rule == PROF_FRAME_BUILT || cut(pass, PROF_END_FRAME));
 }
 
 /* If the leaf had no frame, fp was its caller's, and the walker stepped over that caller. */
@@ -114,7 +119,7 @@ static bool recover_caller(struct pass *pass, enum prof_frame_rule rule,
 
     if (rule == PROF_FRAME_BUILT)
         return true;
-    if (rule == PROF_FRAME_UNTRUSTED || word >= tick->top_count)
+    if (rule >= PROF_FRAME_UNTRUSTED || word >= tick->top_count)
         return cut(pass, PROF_END_FRAME);
     pass->resolution->caller_recovered = true;
     if (tick->called_by_stub)
@@ -139,9 +144,10 @@ static inline bool add_address(struct pass *pass, const struct prof_site *site, 
     if (role == PROF_ROLE_RETURN)
         return add_caller(pass, site);
     if (role == PROF_ROLE_PC)
-        return add_frames(pass, site) && recover_caller(pass, site->rule, last);
+        return add_frames(pass, site) && recover_caller(pass, site->frame->rule, last);
     /* The native walker meets a callee twice: as a C frame, and in the exit frame. */
-    return (repeated && pass->tick->walk == PROF_WALK_NATIVE) || add_frames(pass, site);
+    return (repeated && role == PROF_ROLE_CALLEE && pass->tick->walk == PROF_WALK_NATIVE) ||
+           add_frames(pass, site);
 }
 
 /* Most of a stack is callers that give one frame each and have been seen before. Adds those from

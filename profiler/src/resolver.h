@@ -34,6 +34,8 @@ struct prof_resolution {
     size_t skipped_frames;
 };
 
+/* Returns NULL for an address in no known code. The site holds until the next look-up. */
+const struct prof_site *prof_resolver_site(struct prof_resolver *resolver, uintptr_t address);
 /* `sought` may be NULL. */
 void prof_resolve(struct prof_resolver *resolver, const struct prof_tick *tick,
                   const struct prof_code_tables *sought, struct prof_resolution *resolution);

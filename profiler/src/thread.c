@@ -24,7 +24,7 @@ static bool create_timer(struct prof_thread *thread)
 enum prof_error prof_thread_open(struct prof_thread *thread)
 {
     const struct prof_options *options = &thread->isolate->options;
-    size_t slot_bytes = prof_tick_bytes(prof_walk_capacity(options->max_depth, options->walker));
+    size_t slot_bytes = prof_capture_bytes(options, options->walker);
 
     thread->tick_count = 0;
     if (!prof_tick_ring_open(&thread->ring, options->ring_ticks, slot_bytes))
@@ -72,4 +72,24 @@ void prof_thread_set_idle(struct prof_thread *thread, bool idle)
     }
     /* Relaxed: only this thread and its handler read it. */
     atomic_store_explicit(&thread->stack.idle, idle, memory_order_relaxed);
+}
+
+void prof_coroutine_entering(struct prof_thread *thread, struct prof_coroutine *coroutine,
+                             uintptr_t fp)
+{
+    if (!thread)
+        return;
+    coroutine->resumer = thread->stack.coroutine;
+    coroutine->resumer_fp = fp;
+    coroutine->resumer_entry_fp = prof_field(thread->stack.fields.entry_fp);
+    coroutine->resumer_exit_fp = prof_field(thread->stack.fields.exit_fp);
+    /* Only this thread's handler reads it, and must find it whole. */
+    atomic_signal_fence(memory_order_release);
+    thread->stack.coroutine = coroutine;
+}
+
+void prof_coroutine_left(struct prof_thread *thread)
+{
+    if (thread && thread->stack.coroutine)
+        thread->stack.coroutine = thread->stack.coroutine->resumer;
 }

@@ -2,8 +2,8 @@
 #ifndef PROF_THREAD_H
 #define PROF_THREAD_H
 
+#include "capture.h"
 #include "tick_ring.h"
-#include "walker.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -6,11 +6,17 @@
 
 /* What an address is, which says how to look it up. */
 enum prof_role {
-    PROF_ROLE_PC,     /* from the registers: its frame may be half built */
-    PROF_ROLE_LEAF,   /* a pc whose caller was not found through its frame */
-    PROF_ROLE_RETURN, /* just past a call */
-    PROF_ROLE_CALLEE, /* the C function that an exit frame names */
+    PROF_ROLE_PC,      /* from the registers: its frame may be half built */
+    PROF_ROLE_LEAF,    /* a pc or a bytecode, whose caller was not found through its frame */
+    PROF_ROLE_RETURN,  /* just past a call */
+    PROF_ROLE_UNWOUND, /* the same, but its caller was found by its frame rule */
+    PROF_ROLE_CALLEE,  /* the C function that an exit frame names */
 };
+
+static inline bool prof_role_follows_call(enum prof_role role)
+{
+    return role == PROF_ROLE_RETURN || role == PROF_ROLE_UNWOUND;
+}
 
 /* Why a stack goes no further. */
 enum prof_end {
@@ -41,6 +47,10 @@ struct prof_tick {
     bool called_by_stub;
     uint8_t top_count;
     uintptr_t top[2];
+
+    /* If it is not 0, the tick holds copies of so many stacks, and has yet to be walked. Its
+     * addresses and its end are then those of the VM's own frames. */
+    uint32_t copies;
 
     uint32_t count, capacity;
     uintptr_t addresses[]; /* innermost first; after `capacity` of them, a role byte for each */
