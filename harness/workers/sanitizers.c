@@ -1,5 +1,7 @@
 #include "workers/sanitizers.h"
 
+#include "sim/os.h"
+
 #include <unistd.h>
 
 /* Null unless a sanitizer is linked. */
@@ -50,4 +52,5 @@ void __asan_on_error(void)
 {
     if (skips_reports)
         _exit(1);
+    sim_os_show_real_callers();
 }

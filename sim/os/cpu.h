@@ -34,9 +34,21 @@ enum sim_cpu_call_state {
 
 void sim_cpu_fill_context(ucontext_t *context, const struct sim_cpu *cpu);
 
-/* As in Linux, a handler gets all three arguments with or without SA_SIGINFO. */
-void sim_cpu_call_handler(int signal, siginfo_t *info, ucontext_t *context, void (*handler)(int));
+/* What lies just above a handler's return address. */
+struct sim_signal_frame {
+    ucontext_t context;
+    siginfo_t *info;
+    void (*handler)(int);
+};
+
+typedef void sim_signal_frame_fn(void *data, struct sim_signal_frame *frame);
+
+/* Has `fill` fill in a frame, calls its handler, and then `leave`. As in Linux, the handler gets
+ * all three arguments with or without SA_SIGINFO, and an unwinder goes from it to the context. */
+void sim_cpu_call_handler(void *data, sim_signal_frame_fn *fill, sim_signal_frame_fn *leave);
 extern const char sim_cpu_handler_return[]; /* its return address */
+/* Spoils the context, so that an unwinder goes on to the caller of sim_cpu_call_handler. */
+void sim_cpu_show_real_caller(struct sim_signal_frame *frame);
 
 static inline uintptr_t sim_cpu_sp(void)
 {

@@ -55,25 +55,93 @@ __asm__(".pushsection .text\n"
         ".size sim_cpu_first_frame, . - sim_cpu_first_frame\n"
         ".popsection\n");
 
+_Static_assert(offsetof(ucontext_t, uc_mcontext.gregs) == 40 &&
+                   offsetof(struct sim_signal_frame, info) == 968 &&
+                   offsetof(struct sim_signal_frame, handler) == 976 &&
+                   sizeof(struct sim_signal_frame) <= 992,
+               "sim_cpu_call_handler has these numbers");
+
+/* The middle part has the unwind rules of libc's restorer: each DWARF column is in one of the
+ * context's registers, and the CFA is its sp. libc's own would return by way of the real kernel. */
 __asm__(".pushsection .text\n"
-        ".globl sim_cpu_call_handler, sim_cpu_handler_return\n"
-        ".hidden sim_cpu_call_handler, sim_cpu_handler_return\n"
+        ".globl sim_cpu_call_handler, sim_cpu_handler_return, sim_cpu_leave_handler\n"
+        ".hidden sim_cpu_call_handler, sim_cpu_handler_return, sim_cpu_leave_handler\n"
         ".type sim_cpu_call_handler, @function\n"
         "sim_cpu_call_handler:\n"
         "    .cfi_startproc\n"
         "    pushq %rbp\n"
         "    .cfi_adjust_cfa_offset 8\n"
-        "    movq %rsp, %rbp\n"
         "    .cfi_rel_offset %rbp, 0\n"
-        "    call *%rcx\n"
+        "    movq %rsp, %rbp\n"
+        "    pushq %rdi; pushq %rdx\n"
+        "    subq $992, %rsp\n"
+        "    .cfi_adjust_cfa_offset 1008\n"
+        "    movq %rsi, %rax\n"
+        "    movq %rsp, %rsi\n"
+        "    call *%rax\n"
+        "    movq 968(%rsp), %rsi\n"
+        "    movl (%rsi), %edi\n"
+        "    movq %rsp, %rdx\n"
+        "    movq 40 + 8 * 10(%rsp), %rbp\n"
+        "    .cfi_endproc\n"
+        ".size sim_cpu_call_handler, . - sim_cpu_call_handler\n"
+        ".macro sim_in_context column, index\n"
+        "    .cfi_escape 0x10, \\column, 3, 0x77, (40 + 8 * \\index) & 127 | 128, (40 + 8 * "
+        "\\index) >> 7\n"
+        ".endm\n"
+        ".type sim_cpu_signal_frame, @function\n"
+        "sim_cpu_signal_frame:\n"
+        "    .cfi_startproc simple\n"
+        "    .cfi_signal_frame\n"
+        "    .cfi_escape 0x0f, 4, 0x77, 160, 1, 0x06\n"
+        "    sim_in_context 0, 13; sim_in_context 1, 12; sim_in_context 2, 14\n"
+        "    sim_in_context 3, 11; sim_in_context 4, 9; sim_in_context 5, 8\n"
+        "    sim_in_context 6, 10; sim_in_context 7, 15; sim_in_context 16, 16\n"
+        "    .irp n, 8, 9, 10, 11, 12, 13, 14, 15\n"
+        "    sim_in_context \\n, (\\n-8)\n"
+        "    .endr\n"
+        ".Lsignal_frame:\n"
+        "    call *976(%rsp)\n"
         "sim_cpu_handler_return:\n"
-        "    popq %rbp\n"
-        "    .cfi_adjust_cfa_offset -8\n"
+        "    nop\n"
+        "    .cfi_endproc\n"
+        ".size sim_cpu_signal_frame, . - sim_cpu_signal_frame\n"
+        ".type sim_cpu_leave_handler, @function\n"
+        "sim_cpu_leave_handler:\n"
+        "    .cfi_startproc\n"
+        "    .cfi_def_cfa_offset 1024\n"
+        "    .cfi_offset %rbp, -16\n"
+        "    leaq 1008(%rsp), %rbp\n"
+        "    movq -8(%rbp), %rdi\n"
+        "    movq %rsp, %rsi\n"
+        "    call *-16(%rbp)\n"
+        "    leave\n"
+        "    .cfi_def_cfa_offset 8\n"
         "    .cfi_restore %rbp\n"
         "    ret\n"
         "    .cfi_endproc\n"
-        ".size sim_cpu_call_handler, . - sim_cpu_call_handler\n"
+        ".size sim_cpu_leave_handler, . - sim_cpu_leave_handler\n"
         ".popsection\n");
+
+/* A debugger prefers these rules, by which the caller is the code that was really interrupted: the
+ * CFA is at sp + 1024, and the return address and rbp lie below it. */
+__asm__(".pushsection .debug_frame, \"\", @progbits\n"
+        ".p2align 3\n"
+        ".Lcommon:\n"
+        "    .long 12, -1\n"
+        "    .byte 1, 0, 1, 0x78, 16, 0x90, 1, 0\n"
+        "    .long 28, .Lcommon\n"
+        "    .quad .Lsignal_frame, sim_cpu_leave_handler - .Lsignal_frame\n"
+        "    .byte 0x0c, 7, 0x80, 8, 0x86, 2, 0, 0\n"
+        ".popsection\n");
+
+void sim_cpu_show_real_caller(struct sim_signal_frame *frame)
+{
+    extern const char sim_cpu_leave_handler[];
+
+    frame->context.uc_mcontext.gregs[REG_RIP] = (greg_t)sim_cpu_leave_handler;
+    frame->context.uc_mcontext.gregs[REG_RSP] = (greg_t)frame;
+}
 
 __asm__(".pushsection .text\n"
         ".globl sim_cpu_call_on_stack\n"

@@ -85,17 +85,50 @@ void sim_altstack_exhausted(void)
 
 /* ---- Entering and leaving ---- */
 
-static void call(void *argument)
+static void fill_frame(void *data, struct sim_signal_frame *frame)
 {
-    const struct sim_handler *handler = argument;
+    struct sim_handler *handler = data;
 
+    sim_cpu_fill_context(&frame->context, &sim_kernel.current->cpu);
+    if (handler->trap)
+        frame->context.uc_mcontext = handler->trap->uc_mcontext;
+    frame->context.uc_stack = handler->altstack;
+    frame->context.uc_sigmask.__val[0] = handler->mask;
+    frame->info = handler->info;
+    frame->handler = handler->function;
+    handler->frame = frame;
     /* As in Linux, every signal that is due gets its frame before any handler begins. So the one
      * that was taken last runs first. */
     if (sim_signals_due(sim_kernel.current))
         sim_signals_take();
     sim_to_guest();
-    sim_cpu_call_handler(handler->signal, handler->info, handler->context, handler->function);
+}
+
+SIM_UNSANITIZED static void leave_frame(void *data, struct sim_signal_frame *frame)
+{
+    struct sim_handler *handler = data;
+
     sim_to_host();
+    handler->frame = NULL;
+    handler->altstack = frame->context.uc_stack;
+    handler->mask = sim_sigset_word(&frame->context.uc_sigmask);
+    if (handler->trap)
+        handler->trap->uc_mcontext = frame->context.uc_mcontext;
+}
+
+static void call(void *handler)
+{
+    sim_cpu_call_handler(handler, fill_frame, leave_frame);
+}
+
+void sim_os_show_real_callers(void)
+{
+    const struct sim_thread *self = sim_thread_self();
+
+    for (struct sim_handler *handler = self ? self->handler : NULL; handler;
+         handler = handler->outer)
+        if (handler->frame)
+            sim_cpu_show_real_caller(handler->frame);
 }
 
 static void call_with_altstack(struct sim_thread *self, struct sim_handler *handler, int flags)
@@ -144,25 +177,25 @@ static uint64_t end_signal_wait(struct sim_thread *self)
 }
 
 static inline void enter(struct sim_thread *self, struct sim_handler *handler,
-                         const struct sim_handling *handling, siginfo_t *info, ucontext_t *context)
+                         const struct sim_handling *handling, siginfo_t *info, ucontext_t *trap)
 {
     struct sim_handler *outer = self->handler;
 
     *handler = (struct sim_handler){.outer = outer,
                                     .function = handling->function,
                                     .info = info,
-                                    .context = context,
+                                    .trap = trap,
                                     .signal = info->si_signo,
                                     .on_altstack = outer && outer->on_altstack,
                                     .wait_was_over = self->wait && self->wait->outcome,
                                     .stack_low = self->altstack_low,
                                     .stack_high = (uintptr_t)__builtin_frame_address(0),
+                                    .altstack = self->altstack,
                                     .guest_errno = self->guest_errno,
                                     .guest_depth = self->guest_depth,
                                     .call = self->call,
                                     .wait = self->wait};
-    context->uc_stack = self->altstack;
-    context->uc_sigmask.__val[0] = self->signal_wait ? end_signal_wait(self) : self->blocked;
+    handler->mask = self->signal_wait ? end_signal_wait(self) : self->blocked;
     sim_pending_set_mask(self, self->blocked | handling->mask);
     self->handler = handler;
     self->guest_depth = 1;
@@ -179,7 +212,7 @@ static inline void run(struct sim_thread *self, struct sim_handler *handler, int
 static inline void leave(struct sim_thread *self, const struct sim_handler *handler, bool returned)
 {
     self->handler = handler->outer;
-    if (!handler->for_trap) {
+    if (!handler->trap) {
         int errno_after = self->guest_errno;
 
         guard_dead_stack(&self->cpu, sim_memory_unpoison);
@@ -190,8 +223,8 @@ static inline void leave(struct sim_thread *self, const struct sim_handler *hand
     }
     self->guest_depth = handler->guest_depth;
     if (returned) {
-        self->altstack = handler->context->uc_stack;
-        sim_pending_set_mask(self, sim_sigset_word(&handler->context->uc_sigmask));
+        self->altstack = handler->altstack;
+        sim_pending_set_mask(self, handler->mask);
     }
 }
 
@@ -199,10 +232,8 @@ void sim_handler_run(const struct sim_handling *handling, siginfo_t *info)
 {
     struct sim_thread *self = sim_kernel.current;
     struct sim_handler handler;
-    ucontext_t context;
 
-    sim_cpu_fill_context(&context, &self->cpu);
-    enter(self, &handler, handling, info, &context);
+    enter(self, &handler, handling, info, NULL);
     self->handler_depth++;
     sim_emit(&(struct sim_os_event){SIM_HANDLER_ENTERED, self, handler.signal, 1, NULL});
     self->guest_errno = ERRNO_CANARY;
@@ -216,16 +247,10 @@ void sim_handler_run_for_trap(const struct sim_handling *handling, siginfo_t *in
 {
     struct sim_thread *self = sim_kernel.current;
     struct sim_handler handler;
-    /* The real kernel reads these two back. */
-    uint64_t real_mask = sim_sigset_word(&context->uc_sigmask);
-    stack_t real_stack = context->uc_stack;
 
     enter(self, &handler, handling, info, context);
-    handler.for_trap = true;
     run(self, &handler, handling->flags);
     leave(self, &handler, true);
-    context->uc_sigmask.__val[0] = real_mask;
-    context->uc_stack = real_stack;
 }
 
 const void *sim_thread_call_site(const struct sim_thread *thread)
@@ -274,12 +299,12 @@ SIM_UNSANITIZED void sim_handlers_jump(const char *name, uintptr_t sp, void (*ju
 
     for (struct sim_handler *handler;
          (handler = self->handler) && (sp < handler->stack_low || sp >= handler->stack_high);) {
-        if (!handler->for_trap && handler->guest_depth <= 0) {
+        if (!handler->trap && handler->guest_depth <= 0) {
             self->call.name = name;
             sim_stop_call(SIM_UNMODELLED,
                           "to leave a signal handler that interrupted the VM's code");
         }
-        if (!handler->for_trap)
+        if (!handler->trap)
             abandon_call(self, handler);
         leave(self, handler, false);
         self->guest_depth = SIM_MAX(self->guest_depth, 1);

@@ -18,9 +18,9 @@ struct sim_handler {
     struct sim_handler *outer;
     void (*function)(int);
     siginfo_t *info;
-    ucontext_t *context;
+    struct sim_signal_frame *frame; /* once it has one */
+    ucontext_t *trap; /* the real context, if it is for a trap: then no event tells of it */
     int signal;
-    bool for_trap;      /* and not for a signal that was raised: no event tells of it */
     bool on_altstack;   /* as sigaltstack reports it, even if that stack is too small to use */
     bool wait_was_over; /* at the entry */
 
@@ -29,6 +29,8 @@ struct sim_handler {
     void *left_sp; /* if it moved to another stack, where it left the old one; or else NULL */
 
     /* What it interrupted. */
+    uint64_t mask;
+    stack_t altstack;
     int guest_errno, guest_depth;
     struct sim_call call;
     struct sim_wait *wait;

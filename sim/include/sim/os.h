@@ -256,6 +256,10 @@ void sim_os_adopt_fault_handlers(void);
  * ends the run and does not return. `overdue` says that the pulse has stood still for too long. */
 void sim_os_refuse_if_blocked(void *context, bool overdue);
 
+/* For a report after which the process ends. An unwinder then goes from each handler of this thread
+ * to the code that it really interrupted, and not to the simulated stack. */
+void sim_os_show_real_callers(void);
+
 /* ---- For host code on a simulated thread ---- */
 
 /* The name is copied. stack_bytes sizes the simulated stack. Every such thread must be joined. */
