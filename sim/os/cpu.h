@@ -9,6 +9,8 @@
 #include <signal.h>
 #include <ucontext.h>
 
+#define SIM_CPU_NAME "x86_64" /* as in libunwind's symbols */
+
 enum {
     SIM_PAGE_BYTES = 4096
 };

@@ -310,5 +310,8 @@ void sim_cpu_fill_context(ucontext_t *context, const struct sim_cpu *cpu)
     context->uc_mcontext.gregs[REG_RIP] = (greg_t)cpu->pc;
     context->uc_mcontext.gregs[REG_RSP] = (greg_t)cpu->sp;
     context->uc_mcontext.gregs[REG_RBP] = (greg_t)cpu->fp;
+    context->uc_mcontext.gregs[REG_RBX] = (greg_t)cpu->caller.pc;
+    context->uc_mcontext.gregs[REG_R12] = (greg_t)cpu->caller.sp;
+    context->uc_mcontext.gregs[REG_R13] = (greg_t)cpu->caller.fp;
     context->uc_mcontext.fpregs = &context->__fpregs_mem;
 }

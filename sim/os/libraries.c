@@ -4,6 +4,7 @@
 #include "pages.h"
 #include "posix/stand_in.h"
 #include "tls.h"
+#include "unwinders.h"
 #include "wrapped_calls.h"
 
 #include <dlfcn.h>
@@ -82,6 +83,14 @@ static void *wrapper_of(const char *name)
     return index && strcmp(wrappers[*index].name, name) == 0 ? wrappers[*index].address : NULL;
 }
 
+/* libgcc is the system's, but must find the simulated code. */
+static void *wrapper_for_libgcc(const char *name)
+{
+    if (strcmp(name, "pthread_mutex_lock") == 0)
+        return sim_unwinders_lock;
+    return strcmp(name, "_dl_find_object") == 0 ? wrapper_of(name) : NULL;
+}
+
 /* ---- Relocations ---- */
 
 static const Elf64_Phdr *find_segment(const struct dl_phdr_info *object, uint32_t type)
@@ -104,7 +113,7 @@ static uintptr_t dynamic_value(const struct dl_phdr_info *object, Elf64_Sxword t
 }
 
 SIM_UNSANITIZED static void redirect_table(const struct dl_phdr_info *object, Elf64_Sxword table,
-                                           Elf64_Sxword size)
+                                           Elf64_Sxword size, void *(*replace)(const char *name))
 {
     const Elf64_Rela *entries = (const Elf64_Rela *)dynamic_value(object, table);
     const Elf64_Sym *symbols = (const Elf64_Sym *)dynamic_value(object, DT_SYMTAB);
@@ -118,7 +127,7 @@ SIM_UNSANITIZED static void redirect_table(const struct dl_phdr_info *object, El
             continue;
 
         void **slot = (void **)(object->dlpi_addr + entries[i].r_offset);
-        void *wrapper = wrapper_of(names + symbol->st_name);
+        void *wrapper = replace(names + symbol->st_name);
         if (wrapper && *slot)
             *slot = wrapper;
     }
@@ -171,12 +180,16 @@ static int redirect_if_new(struct dl_phdr_info *object, size_t size, void *data)
     has_tool |= is_named(object->dlpi_name, tools);
     if (storage && !is_named(object->dlpi_name, system_files))
         sim_tls_note_variables();
-    if (is_system_file(object->dlpi_name) || holds_simulator(object) ||
+    if (is_named(object->dlpi_name, "libunwind*"))
+        sim_unwinders_add_library(object->dlpi_name);
+
+    bool is_libgcc = is_named(object->dlpi_name, "libgcc_s.*");
+    if ((is_system_file(object->dlpi_name) && !is_libgcc) || holds_simulator(object) ||
         dynamic_value(object, DT_FLAGS) & DF_TEXTREL)
         return 0;
     protect_relocated(object, PROT_READ | PROT_WRITE);
-    redirect_table(object, DT_RELA, DT_RELASZ);
-    redirect_table(object, DT_JMPREL, DT_PLTRELSZ);
+    redirect_table(object, DT_RELA, DT_RELASZ, is_libgcc ? wrapper_for_libgcc : wrapper_of);
+    redirect_table(object, DT_JMPREL, DT_PLTRELSZ, is_libgcc ? wrapper_for_libgcc : wrapper_of);
     protect_relocated(object, PROT_READ);
     if (storage && !object->dlpi_tls_data)
         sim_tls_add_library(object, storage);

@@ -36,8 +36,7 @@ unsafe_calls = {
     fseek fseeko fseeko64 ftell ftello ftello64 rewind fgetpos fgetpos64 fsetpos fsetpos64
     feof ferror clearerr
 
-    dlmopen dladdr dladdr1 dlinfo dl_iterate_phdr
-    backtrace backtrace_symbols_fd _Unwind_Backtrace _Unwind_Find_FDE _Unwind_FindEnclosingFunction
+    dlmopen dladdr dladdr1 dlinfo backtrace_symbols_fd
 
     localtime localtime_r gmtime gmtime_r ctime ctime_r mktime timelocal timegm tzset
     strftime strftime_l wcsftime strptime getdate
@@ -78,6 +77,7 @@ endif
 # Each has a __wrap_ function. The groups follow the table in docs/simulated-os.md.
 wrapped_calls = unmodelled_calls + '''
   __errno_location syscall dlopen dlclose dlsym dlvsym flockfile ftrylockfile funlockfile
+  dl_iterate_phdr _dl_find_object backtrace
 
   pthread_create pthread_detach pthread_exit pthread_self gettid sched_yield
   pthread_join pthread_tryjoin_np pthread_timedjoin_np pthread_clockjoin_np
@@ -209,7 +209,7 @@ sim_os_lib = static_library('simos',
   'accesses.c', 'alarm.c', 'atomics.c', 'choice.c', 'clock.c', 'cpu_x86_64.c', 'escapes.c',
   'event.c', 'faults.c', 'fiber.c', 'handler.c', 'heap.c', 'libraries.c', 'mode.c', 'pages.c',
   'pending.c', 'point.c', 'roster.c', 'run.c', 'scheduler.c', 'shadow.c', 'sharing.c', 'signals.c',
-  'thread.c', 'timer.c', 'tls.c', 'wait.c', 'weak.c',
+  'thread.c', 'timer.c', 'tls.c', 'unwinders.c', 'wait.c', 'weak.c',
   'posix/adoption.c', 'posix/allocation.c', 'posix/barrier.c', 'posix/c11.c', 'posix/clocks.c',
   'posix/condition.c', 'posix/descriptors.c', 'posix/entropy.c', 'posix/folders.c', 'posix/futex.c',
   'posix/jumps.c', 'posix/keys.c', 'posix/membarrier.c', 'posix/mutex.c', 'posix/once.c',

@@ -17,6 +17,7 @@
 #include "scheduler.h"
 #include "signals.h"
 #include "timer.h"
+#include "unwinders.h"
 
 #include <assert.h>
 
@@ -73,6 +74,7 @@ static void finish(struct sim_os_result *result)
     sim_spin_locks_reset();
     sim_keys_reset();
     sim_once_reset();
+    sim_unwinders_reset();
     sim_pages_reset();
 }
 

@@ -7,7 +7,6 @@
 #include "workers/pool.h"
 #include "workers/source_lines.h"
 
-#include <execinfo.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -134,11 +133,14 @@ static void describe_point(struct note *note, struct note *landing, const struct
     landing->is_wait = choice->point == SIM_AT_WAIT;
 }
 
+/* glibc's own. `backtrace` may be libunwind's, whose locks and caches are the profiler's. */
+int __backtrace(void **frames, int count);
+
 /* The chooser runs on the profiler's stack. */
 static void find_sites(struct note *note, const void *site)
 {
     void *frames[32];
-    int count = site ? backtrace(frames, SIM_COUNT(frames)) : 0, first = 0;
+    int count = site ? __backtrace(frames, SIM_COUNT(frames)) : 0, first = 0;
 
     note->sites[0] = site;
     while (first < count && frames[first] != site)

@@ -79,7 +79,7 @@ test_a_library_is_simulated_again_after_it_was_closed() {
     gives 0 ./a.out run ../a.yaml
 }
 
-# Debian's libprofiler refers to _Unwind_Backtrace in this way.
+# Debian's libprofiler refers to pthread_once in this way.
 test_a_library_may_refer_to_calls_without_their_versions() {
     echo 'int getpid(void), rand(void); int exercise(void) { return getpid() != 5000000 || rand() < 0; }' >bare.c
     gives 0 "$cxx" -x c -shared -fPIC -nostdlib bare.c -o bare.so

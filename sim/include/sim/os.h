@@ -322,6 +322,10 @@ void *sim_memory_map(size_t bytes);
 /* Tell AddressSanitizer, if it is there, what a guest has no right to read. */
 void sim_memory_poison(uintptr_t start, size_t bytes);
 void sim_memory_unpoison(uintptr_t start, size_t bytes);
+/* Shows code to the guest's unwinders. Returns the place for its .eh_frame_hdr and .eh_frame, which
+ * the caller fills at once. An address may be used again, but only as the start of code. */
+void *sim_unwind_table_add(uintptr_t start, size_t size, size_t table_bytes);
+void sim_unwind_table_remove(uintptr_t start); /* if there is one */
 /* Writes a word in ThreadSanitizer's sight, as if guest code had. */
 void sim_memory_write_watched(uintptr_t *word, uintptr_t value);
 

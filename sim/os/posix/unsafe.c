@@ -1,5 +1,5 @@
 /* Real calls that a signal handler must not make. meson.build lists them. A detour adds no frame,
- * which matters to dlsym and backtrace, and needs no knowledge of the arguments. */
+ * which matters to the loader, and needs no knowledge of the arguments. */
 #include "cpu.h"
 #include "stand_in.h"
 #include "unsafe_calls.h"

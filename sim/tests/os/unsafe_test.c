@@ -14,6 +14,7 @@
 #include <syslog.h>
 #include <time.h>
 #include <unistd.h>
+#include <unwind.h>
 #include <wchar.h>
 
 static const struct sim_os_config plain;
@@ -212,6 +213,56 @@ static void exit_in_a_handler_ends_only_the_run(void)
     CU_ASSERT_FALSE(rig.result.finished);
 }
 
+static void trace_back(void)
+{
+    backtrace(&(void *){0}, 1);
+}
+
+static void trace_back_early_and_in_handler(void)
+{
+    GUEST(trace_back());
+    act_in_handler();
+}
+
+static void only_the_first_backtrace_locks(void)
+{
+    action = trace_back;
+    rig_run(plain, trace_back_early_and_in_handler);
+    CU_ASSERT_EQUAL(reports(), 0);
+    rig_run(plain, act_in_handler);
+    CU_ASSERT_EQUAL(reports(), 1);
+}
+
+static _Unwind_Reason_Code count_frame(struct _Unwind_Context *frame, void *data)
+{
+    (void)frame, (void)data;
+    sink++;
+    return _URC_NO_REASON;
+}
+
+static void unwind(void)
+{
+    sink = 0;
+    _Unwind_Backtrace(count_frame, NULL);
+}
+
+void __register_frame(void *eh_frame);
+void __deregister_frame(void *eh_frame);
+
+/* libgcc never forgets that it has had some, so this test comes last. */
+static void libgcc_locks_once_frames_are_registered(void)
+{
+    uint32_t only_a_cie[] = {12, 0, 0x78010001, 16, 0};
+
+    action = unwind;
+    rig_run(plain, act_in_handler);
+    CU_ASSERT(reports() == 0 && sink > 0);
+    __register_frame(only_a_cie);
+    rig_run(plain, act_in_handler);
+    __deregister_frame(only_a_cie);
+    CU_ASSERT_PTR_NOT_NULL(strstr(rig.texts[SIM_HANDLER_LOCKED], "registered with libgcc"));
+}
+
 static size_t line_bytes;
 
 static void read_long_line(void)
@@ -234,4 +285,5 @@ static void a_block_that_getline_replaces_is_counted_once(void)
 SUITE(TEST(each_is_reported_once_in_a_handler), TEST(elsewhere_each_is_unseen_but_for_its_block),
       TEST(arguments_pass_untouched), TEST(safe_and_pure_calls_are_not_reported),
       TEST(exit_in_a_handler_ends_only_the_run), TEST(exit_elsewhere_is_no_pass),
-      TEST(a_block_that_getline_replaces_is_counted_once))
+      TEST(a_block_that_getline_replaces_is_counted_once), TEST(only_the_first_backtrace_locks),
+      TEST(libgcc_locks_once_frames_are_registered))
