@@ -3,6 +3,8 @@
  */
 #include "run/code_map.h"
 
+#include <dlfcn.h>
+
 struct code_version {
     struct sim_code code;    /* its tables are the compiler's, which outlives the run */
     uint64_t created, freed; /* moments */
@@ -147,9 +149,23 @@ static void add_frames(struct code_map *map, const struct sim_code *code, uintpt
     }
 }
 
+const char code_map_stray_advice[] =
+    "The walk strayed into the simulator's own stack, on which the profiler's code runs. Only\n"
+    "a signal frame leads from there to the VM's. In a handler, leave out the frames before the\n"
+    "context's pc. Elsewhere, start from the thread's `registers`.\n";
+
+static bool is_real_code(uintptr_t address)
+{
+    struct dl_find_object object;
+
+    return _dl_find_object((void *)address, &object) == 0;
+}
+
 struct profsim_sample code_map_name(struct code_map *map, const struct profsim_sample *sample,
                                     uint64_t moment, unsigned claims)
 {
+    uintptr_t stray = 0;
+
     map->frames.count = 0;
     for (size_t i = 0; i < sample->depth; i++) {
         /* A return address is past its call, which may have been the end of the code. */
@@ -157,6 +173,8 @@ struct profsim_sample code_map_name(struct code_map *map, const struct profsim_s
         const struct sim_code *code = code_map_find(map, address, moment);
         bool ends_stack = i > 0 && i + 1 == sample->depth && sample->addresses[i] == 0;
 
+        if (!code && !stray && is_real_code(address))
+            stray = address + 1;
         if (!code && !ends_stack)
             *SIM_PUSH(map->frames) = (struct profsim_frame){.name = "(unknown)"};
         else if (code && code->function.kind != SIM_CODE_HIDDEN)
@@ -165,7 +183,8 @@ struct profsim_sample code_map_name(struct code_map *map, const struct profsim_s
     return (struct profsim_sample){.frames = map->frames.items,
                                    .depth = map->frames.count,
                                    .incomplete = sample->incomplete,
-                                   .time_ns = sample->time_ns};
+                                   .time_ns = sample->time_ns,
+                                   .reserved = {stray}};
 }
 
 /* ---- Listing ---- */

@@ -29,6 +29,16 @@ const struct sim_code *code_map_find(const struct code_map *map, uintptr_t addre
 struct profsim_sample code_map_name(struct code_map *map, const struct profsim_sample *sample,
                                     uint64_t moment, unsigned claims);
 
+/* For a sample that code_map_name returned: its first address in the real process's code, or NULL.
+ */
+static inline const void *code_map_stray(const struct profsim_sample *named)
+{
+    return (const void *)named->reserved[0];
+}
+
+/* Tells the user what that means. */
+extern const char code_map_stray_advice[];
+
 struct code_block {
     uintptr_t start;
     size_t size;

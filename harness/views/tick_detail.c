@@ -168,6 +168,7 @@ void tick_detail_settle(struct tick_detail *detail, const struct judgement *judg
     if (!sample)
         return;
     detail->incomplete = sample->incomplete;
+    detail->strayed = code_map_stray(sample);
     detail->sample_total = sample->depth;
     for (size_t i = 0; i < sample->depth && i < DETAIL_CALLS_MAX; i++)
         *SIM_PUSH(detail->sample) = (struct detail_call){

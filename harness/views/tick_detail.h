@@ -77,7 +77,7 @@ struct tick_detail {
     enum verdict verdict;
     detail_call_list sample;
     size_t sample_total;
-    bool incomplete;
+    bool incomplete, strayed;
     char *reason; /* why it was lost, or NULL */
 };
 

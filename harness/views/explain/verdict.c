@@ -85,6 +85,8 @@ void verdict_add_reason(struct sim_text *out, const struct watched_tick *watched
     else
         sim_text_add(&why, "the profiler gave no stack, and said that it had none");
     sim_text_add_line(out, "The sample is %s: %s.", verdict_names[detail->verdict], why.items);
+    if (detail->strayed)
+        sim_text_add(out, code_map_stray_advice);
     if (detail->verdict == VERDICT_WRONG && detail->tick.corrupted)
         sim_text_add(out, "The scenario had damaged the stack on purpose, so no check fails.\n");
 }
