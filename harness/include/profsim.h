@@ -115,6 +115,7 @@ enum profsim_claim {
     /* In its profiles, no two children of a node have the same function and call line, and each of
      * a node's counts is of another thing. Otherwise the harness adds such twins up. */
     PROFSIM_NO_TWINS = 1 << 23,
+    PROFSIM_UNWIND_TABLES = 1 << 25, /* it reads .eh_frame, so every scenario's code gets that */
 };
 
 /* A check that the profiler breaks on purpose. It is counted and shown with the reason, but fails

@@ -137,7 +137,7 @@ void run_scenario(const struct run_request *request, struct run_result *result)
         .seed = request->seed,
         .safepoints = scenario->sampler.safepoints && !request->sweep,
         .unannounced_natives = run.settings.find_native,
-        .unwind_tables = scenario->vm.unwind_tables,
+        .unwind_tables = scenario->vm.unwind_tables || adapter->claims & PROFSIM_UNWIND_TABLES,
         .hooks = driver_begin(&run, request, result, recordings, &arena),
     });
     run.rules = (struct judge_rules){sim_vm_stacks(vm), adapter->claims, run.settings.walker,

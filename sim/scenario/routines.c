@@ -15,6 +15,7 @@ const struct sim_key sim_function_key = {
               "code.", ONE_OF("function", "builtin", "regexp", "stub", "internal"), TO(kind)},
              {"frame_rules", "What a profiler is told of its frames.",
               ONE_OF("right", "missing", "wrong"), .what = "kind of table", TO(frame_rules)},
+{"unwind_table", "What its .eh_frame data is, where code has any.", ONE_OF("right", "missing", "wrong"), .what = "kind of table", TO(unwind_table)},
              {"bailout", "A reason why it is never optimised.", NAME("a reason"), TO(bailout)})};
 
 static const struct sim_key thread_key = {

@@ -24,14 +24,16 @@ static uint32_t class_of(size_t size)
 }
 
 /* Even packed code leaves a byte before a native. A raw tick could not tell its address, in an exit
- * frame, from a return address at the end of the code before. */
+ * frame, from a return address at the end of the code before. Nor can libunwind's cache, for any
+ * code. */
 static struct vm_code *new_block(struct vm_thread *thread, const struct sim_code *info)
 {
     bool packed = thread->vm->config.scenario->vm.packed;
-    size_t gap = packed && info->function.kind == SIM_CODE_NATIVE;
+    size_t gap =
+        thread->vm->config.unwind_tables || (packed && info->function.kind == SIM_CODE_NATIVE);
     struct vm_isolate *isolate = thread->isolate;
     struct vm_code *code = sim_arena_alloc(&thread->vm->arena, sizeof *code);
-    size_t bytes = packed ? gap + info->size : bytes_in(class_of(info->size));
+    size_t bytes = gap + (packed ? info->size : bytes_in(class_of(info->size)));
 
     if (isolate->unused_code_end - isolate->unused_code < bytes) {
         size_t chunk = bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES;
@@ -72,6 +74,8 @@ static struct vm_code *fill(const struct vm_thread *thread, struct vm_code *code
     if (layout->info.interpreted)
         code->loop = thread->isolate->stubs[VM_DISPATCH_LOOP];
     memcpy((void *)code->start, layout->bytes, layout->info.size);
+    if (thread->vm->config.unwind_tables)
+        vm_add_unwind_table(code);
     return code;
 }
 
@@ -120,6 +124,8 @@ void vm_code_release(struct vm_thread *thread, struct vm_code *code)
 
     struct vm_code **free_code = &thread->isolate->free_code[class_of(code->block_bytes)];
     vm_fill_with_traps(code->start, code->layout->info.size);
+    if (thread->vm->config.unwind_tables)
+        sim_unwind_table_remove(code->start);
     sim_memory_poison(code->start, code->block_bytes);
     code->next_free = *free_code;
     *free_code = code;

@@ -106,6 +106,16 @@ void vm_enter(struct vm_thread *thread, struct vm_code *code, const struct sim_a
     vm_go_to(thread, frame.index);
 }
 
+/* A fast native is on the true stack for a step before the pc is in it, and for one after. */
+static bool anchors_callee(const struct sim_vm_thread *shown, const struct sim_stacks *stacks,
+                           const struct vm_frame *top)
+{
+    const struct sim_routine *leaf = stacks->items[shown->truth.stack].routine;
+
+    return shown->published.anchor[0] && leaf && leaf->exit == SIM_EXIT_FAST &&
+           leaf != top->code->layout->routine;
+}
+
 struct sim_truth sim_vm_truth(const struct sim_vm_thread *shown)
 {
     const struct vm_thread *thread = (const struct vm_thread *)shown;
@@ -122,6 +132,8 @@ struct sim_truth sim_vm_truth(const struct sim_vm_thread *shown)
             shown->published.exit_fp == vm_fp_of(top)
                 ? stacks->items[truth.stack].caller
                 : sim_stacks_extend(stacks, truth.stack, top->call->routine, truth.line, false);
+    else if (anchors_callee(shown, stacks, top))
+        truth.other_stack = stacks->items[truth.stack].caller;
     else if (vm_is_interpreted(top) && !top->filled)
         truth.other_stack =
             sim_stacks_extend(stacks, truth.stack, top->code->layout->routine, truth.line, false);

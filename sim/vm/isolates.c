@@ -127,6 +127,8 @@ void sim_vm_run(struct sim_vm *vm)
     /* Every thread that runs no script stands where this one does. */
     announce_c_code(vm, sim_thread_cpu(sim_thread_self())->pc, 1);
     announce_c_code(vm, vm->runtime, RUNTIME_BYTES);
+    if (vm->config.unwind_tables)
+        vm_add_runtime_tables(vm->runtime, RUNTIME_BYTES, sim_thread_cpu(sim_thread_self())->pc);
     for (uint32_t i = 0; i < count; i++)
         launch(vm, &vm->isolates[i]);
     for (uint32_t i = 0; i < count; i++)

@@ -325,6 +325,12 @@ static inline struct vm_code *vm_code_hold(struct vm_code *code)
     return code;
 }
 
+/* ---- eh_frame.c ---- */
+
+void vm_add_unwind_table(const struct vm_code *code);
+/* `outermost` is the pc of every thread that runs no script. */
+void vm_add_runtime_tables(uintptr_t runtime, size_t size, uintptr_t outermost);
+
 /* ---- functions.c: which code a function has ---- */
 
 struct vm_function *vm_function_of(struct vm_thread *thread, const struct sim_routine *routine);

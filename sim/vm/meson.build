@@ -1,5 +1,5 @@
 sim_vm_lib = static_library('simvm',
-  'actions.c', 'bytecode.c', 'calls.c', 'code_space.c', 'compiler.c', 'coroutines.c', 'deopt.c',
+  'actions.c', 'bytecode.c', 'calls.c', 'code_space.c', 'compiler.c', 'coroutines.c', 'deopt.c', 'eh_frame.c',
   'frames.c', 'functions.c', 'interpreter.c', 'isolates.c', 'move.c', 'step.c', 'stubs.c',
   'tables.c', 'truth.c', 'unwind.c', 'x86_64.c',
   c_args: host_args, include_directories: sim_include, gnu_symbol_visibility: 'hidden')

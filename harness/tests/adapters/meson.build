@@ -22,6 +22,18 @@ test('gperftools', bash,
   args: [files('gperftools_test.sh'), profsim_exe, meson.project_source_root(), gperftools_exe],
   suite: 'adapters', timeout: 120)
 
+libunwind_dep = cc.find_library('unwind', has_headers: 'libunwind.h', required: false)
+foreach name, library : {'libgcc': declare_dependency(), 'libunwind': libunwind_dep}
+  if library.found()
+    test(name, bash,
+      args: [files('unwinder_test.sh'),
+        executable('by_' + name, 'unwinder.c', dependencies: [harness_dep, library],
+          c_args: quick_guest_args + ['-DWITH_' + name.to_upper()]),
+        meson.project_source_root(), name],
+      suite: 'adapters', timeout: 120)
+  endif
+endforeach
+
 # A sanitizer's library suits one compiler, and shows the hunt no plain access.
 if get_option('b_sanitize') == 'none'
   test('races', bash, args: [files('races_test.sh'), profsim_exe], depends: installed_targets,

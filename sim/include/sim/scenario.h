@@ -179,7 +179,7 @@ struct sim_routine {
     const struct sim_action *actions;
     uint32_t action_count;
     uint32_t depth_max; /* of a coroutine: the most routines ever on its stack */
-    enum sim_table frame_rules;
+    enum sim_table frame_rules, unwind_table;
 
     enum sim_exit exit; /* of a native */
     bool junk_fp;       /* of a native */

@@ -3,6 +3,7 @@
 # the command with its options.
 field_faults = {
   '29-wrong-state': ['wrong-sample', 'run'],
+  '33-bad-unwind-table': ['wrong-sample', 'sweep'],
 }
 
 foreach name, row : field_faults
