@@ -63,6 +63,8 @@ if with_simulator
   gperftools_exe = []
   if gperftools_dep.found()
     gperftools_exe = executable('profsim-gperftools', 'harness/adapters/gallery/gperftools.c',
+      c_args: guest_args + '-DFOLLOWS_FP', dependencies: [harness_dep, gperftools_dep])
+    executable('profsim-gperftools-dwarf', 'harness/adapters/gallery/gperftools.c',
       c_args: guest_args, dependencies: [harness_dep, gperftools_dep])
   endif
 

@@ -1,6 +1,7 @@
 /* gperftools' CPU profiler, from the shared library as it is shipped. It has one profile for the
- * whole process, and writes it at the stop as counts of stacks of addresses. It knows nothing of
- * the VM, so it is truly wrong wherever fp is not the frame of the running code.
+ * whole process, and writes it at the stop as counts of stacks of addresses. Its default
+ * unwinder reads DWARF. With -DFOLLOWS_FP it follows frame pointers instead, and is truly wrong
+ * wherever fp is not the frame of the running code.
  *
  *     cc gperftools.c -lprofiler $(pkg-config --cflags --libs profsim) */
 #include <gperftools/profiler.h>
@@ -12,6 +13,10 @@
 #include <sys/mman.h>
 #include <sys/time.h>
 #include <unistd.h>
+
+#ifndef FOLLOWS_FP
+#define FOLLOWS_FP 0
+#endif
 
 enum {
     HEADER_WORDS = 5,
@@ -28,14 +33,13 @@ static bool begins(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-/* Its default walker wants DWARF, and starts from the handler's own frame rather than from the
- * ucontext_t. It takes that setting and others from the environment, in its constructors, so the
- * program starts again with the right one before any of those has run. */
+/* It takes its unwinder and other settings from the environment, in its constructors, so the
+ * program starts again with the right ones before any of those has run. */
 static void configure(int argc, char **argv, char **environment)
 {
     static char walker[] = "TCMALLOC_STACKTRACE_METHOD=generic_fp";
-    size_t count = 0, kept = 1;
-    bool has_walker = false;
+    size_t count = 0, kept = FOLLOWS_FP;
+    bool lacks_walker = FOLLOWS_FP;
 
     (void)argc;
     while (environment[count])
@@ -44,13 +48,13 @@ static void configure(int argc, char **argv, char **environment)
     char **wanted = calloc(count + 2, sizeof *wanted);
     if (!wanted)
         abort();
-    wanted[0] = walker;
+    wanted[0] = FOLLOWS_FP ? walker : NULL;
     for (char **each = environment; *each; each++) {
-        has_walker |= strcmp(*each, walker) == 0;
+        lacks_walker &= strcmp(*each, walker) != 0;
         if (!begins(*each, "CPUPROFILE") && !begins(*each, "TCMALLOC_STACKTRACE_METHOD="))
             wanted[kept++] = *each;
     }
-    if (!has_walker || kept != count)
+    if (lacks_walker || kept != count)
         execve("/proc/self/exe", argv, wanted);
     free(wanted);
 }
@@ -149,10 +153,11 @@ static int stop(struct profsim_isolate *isolate, const char *title)
 int main(int argc, char **argv)
 {
     static const struct profsim_allowance allowances[] = {
-        {"handler-lock", "its handler takes a spin lock, whose holders block the signal"}, {0}};
+        {"handler-lock", "its handler takes locks, whose holders block the signal"}, {0}};
     static const struct profsim_adapter adapter = {
-        .name = "gperftools",
-        .claims = PROFSIM_ADDRESSES | PROFSIM_TOTALS | PROFSIM_CPU_TIME,
+        .name = FOLLOWS_FP ? "gperftools" : "gperftools-dwarf",
+        .claims = PROFSIM_ADDRESSES | PROFSIM_TOTALS | PROFSIM_CPU_TIME |
+                  (FOLLOWS_FP ? 0 : PROFSIM_UNWIND_TABLES),
         .allowances = allowances,
         .start = start,
         .stop = stop,

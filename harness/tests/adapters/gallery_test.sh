@@ -128,10 +128,13 @@ test_luajit_meets_the_default_action() {
     has "$err" 'error: default-action at 1.5ms'
 }
 
-test_gperftools_is_wrong_only_in_its_walk() {
+# Each step of its sweep costs a run, so that scenario is a small one.
+test_gperftools_is_exact_with_its_default_unwinder() {
     build gperftools.c
     repeats_itself
-    finds 1 wrong-sample handler-lock
+    scenario a.yaml 'vm: {frames: sp}'
+    exits 0 sweep a.yaml --min-exact 100
+    runs=$((runs / 2)) finds 0 '' handler-lock
     lacks "$err" PROFILE:
 }
 
