@@ -20,6 +20,7 @@ enum where {
 struct generator {
     struct sim_text *out;
     struct sim_random random;
+    unsigned claims;
     bool starts;
     unsigned first_callee, nesting;
 };
@@ -27,7 +28,7 @@ struct generator {
 /* In a pattern, (a|b) is one of its parts, and a capital stands for:
  *   D  a duration                      F  any function
  *   C  a function that may be called   B  a block of actions
- *   N  the same, inside a native */
+ *   N  the same, inside a native       U  a key for an adapter that reads unwind tables */
 static const struct {
     unsigned weight;
     enum where where;
@@ -123,6 +124,11 @@ static void expand(struct generator *generator, const char *at, const char *end,
             sim_text_printf(generator->out, "f%u", draw(generator, FUNCTIONS));
         else if (*at == 'C')
             add_callee(generator);
+        else if (*at == 'U')
+            expand(generator,
+                   generator->claims & PROFSIM_UNWIND_TABLES ? "(|||||||unwind_table: missing, )"
+                                                             : "",
+                   NULL, where);
         else if (*at == 'B' || *at == 'N')
             add_block(generator, *at == 'N' ? IN_NATIVE : where, 3);
         else
@@ -133,6 +139,9 @@ static void expand(struct generator *generator, const char *at, const char *end,
 static bool may_stand(const struct generator *generator, const char *pattern)
 {
     if (generator->nesting > NESTING_MAX && strpbrk(pattern, "BN"))
+        return false;
+    /* libgcc trusts the stack, so every hunt would end in the same crash. */
+    if (generator->claims & PROFSIM_UNWIND_TABLES && strncmp(pattern, "corrupt", 7) == 0)
         return false;
     return generator->starts || strncmp(pattern, "start", 5) != 0;
 }
@@ -196,7 +205,7 @@ static void add_wide(struct generator *generator)
     sim_text_add(generator->out, "]\n");
 }
 
-void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number)
+void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number, unsigned claims)
 {
     static const char head[] =
         "sampler: {interval: (1ms|1ms|500us)(||, jitter: 300us)(||, latency: (10us|400us|1500us))"
@@ -207,15 +216,15 @@ void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number)
         "vm: {helper: (false|false|true)(||||, prices: {step: 20us})(|, code: packed)"
         "(||, natives: unannounced)(|||, handler: true)(|||||, teardown: abrupt)}\n"
         "functions:\n"
-        "  leaf: {(|||bailout: too big, )body: [{work: D}]}\n"
+        "  leaf: {U(|||bailout: too big, )body: [{work: D}]}\n"
         "  stub: {kind: stub, body: [{work: D}]}\n"
-        "  builtin: {kind: builtin, body: [{call: stub}]}\n"
+        "  builtin: {Ukind: builtin, body: [{call: stub}]}\n"
         "  internal: {kind: internal, body: [{work: D}]}\n"
         "  tail: [{work: 100us}, {call: leaf, tail: true}]\n"
         "  thrower: [({call: deeper}|{native: each, do: [{call: deeper}]})]\n"
         "  deeper: [{work: 100us}, (|{deopt: map}, ){throw: error}]\n";
-    struct generator generator = {.out = out,
-                                  .random = sim_random_stream(seed, SIM_FOR_SCENARIOS, number)};
+    struct generator generator = {
+        .out = out, .claims = claims, .random = sim_random_stream(seed, SIM_FOR_SCENARIOS, number)};
 
     generator.starts = draw(&generator, 3) > 0;
     expand(&generator, head, NULL, IN_SCRIPT);

@@ -102,7 +102,8 @@ void exhaustive_work(struct batch *batch, void *data);
 /* The default schedule, and then that with each resource refused in turn. */
 void exhaustive_root_work(struct batch *batch, void *unused);
 
-/* generate.c: adds the text of a valid scenario that follows from the seed and the number. */
-void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number);
+/* generate.c: adds the text of a valid scenario that follows from the seed and the number, for
+ * an adapter with those claims. */
+void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number, unsigned claims);
 
 #endif

@@ -115,11 +115,11 @@ static void consult_corpus(struct plan *plan, struct corpus *corpus)
     plan->refused = plan->recipe->refused;
 }
 
-static struct sim_scenario *load_generated(uint64_t seed, uint64_t number)
+static struct sim_scenario *load_generated(const struct hunt_target *target, uint64_t number)
 {
     struct sim_text text = {0}, errors = {0};
 
-    generate_scenario(&text, seed, number);
+    generate_scenario(&text, target->seed, number, target->adapter->claims);
 
     struct sim_scenario *scenario =
         sim_scenario_parse("generated", text.items, text.count, NULL, &errors);
@@ -141,7 +141,7 @@ void numbered_work(struct batch *batch, void *data)
 
         if (!hunt->target.scenario && (!generated || number % RUNS_PER_GENERATED == 0)) {
             sim_scenario_free(generated);
-            generated = load_generated(hunt->target.seed, number / RUNS_PER_GENERATED);
+            generated = load_generated(&hunt->target, number / RUNS_PER_GENERATED);
             batch_set_scenario(batch, generated);
             if (!default_run_measure(batch, &runs->default_run))
                 break;

@@ -21,7 +21,7 @@ static void all_load_and_together_use_every_verb(void)
     for (uint64_t number = 0; number < SCENARIOS; number++) {
         struct sim_text text = {0}, errors = {0};
 
-        generate_scenario(&text, number % 7, number);
+        generate_scenario(&text, number % 7, number, number % 2 ? PROFSIM_UNWIND_TABLES : 0);
 
         struct sim_scenario *scenario =
             sim_scenario_parse("generated", text.items, text.count, NULL, &errors);
@@ -41,8 +41,8 @@ static bool is_same_as_first(uint64_t seed, uint64_t number)
 {
     struct sim_text first = {0}, other = {0};
 
-    generate_scenario(&first, 1, 0);
-    generate_scenario(&other, seed, number);
+    generate_scenario(&first, 1, 0, 0);
+    generate_scenario(&other, seed, number, 0);
 
     bool same = strcmp(first.items, other.items) == 0;
     sim_text_free(&first);
@@ -57,4 +57,25 @@ static void a_scenario_follows_from_its_seed_and_number(void)
     CU_ASSERT(!is_same_as_first(1, 1));
 }
 
-SUITE(TEST(all_load_and_together_use_every_verb), TEST(a_scenario_follows_from_its_seed_and_number))
+static unsigned count_with(const char *key, unsigned claims)
+{
+    unsigned count = 0;
+
+    for (uint64_t number = 0; number < 100; number++) {
+        SIM_AUTO struct sim_text text = {0};
+
+        generate_scenario(&text, 1, number, claims);
+        count += strstr(text.items, key) != NULL;
+    }
+    return count;
+}
+
+static void an_unwinder_gets_missing_tables_in_place_of_damaged_stacks(void)
+{
+    CU_ASSERT(count_with("unwind_table:", 0) == 0 && count_with("corrupt:", 0) > 0);
+    CU_ASSERT(count_with("unwind_table:", PROFSIM_UNWIND_TABLES) > 0);
+    CU_ASSERT_EQUAL(count_with("corrupt:", PROFSIM_UNWIND_TABLES), 0);
+}
+
+SUITE(TEST(an_unwinder_gets_missing_tables_in_place_of_damaged_stacks),
+      TEST(all_load_and_together_use_every_verb), TEST(a_scenario_follows_from_its_seed_and_number))
