@@ -5,37 +5,26 @@
 #include <stdalign.h>
 #include <string.h>
 
-enum {
-    FIRST_CHUNK_BYTES = 992, /* with its header, the most that glibc keeps in its quickest cache */
-    LARGEST_CHUNK_BYTES = 1 << 20
-};
-
 struct sim_arena_chunk {
     struct sim_arena_chunk *older;
-    size_t used, size;
+    size_t total_bytes; /* with the older ones */
     alignas(max_align_t) char bytes[];
 };
 
-static void add_chunk(struct sim_arena *arena, size_t needed)
+enum {
+    SMALLEST_CHUNK_BYTES = SIM_QUICK_BYTES - sizeof(struct sim_arena_chunk),
+    LARGEST_CHUNK_BYTES = 1 << 20
+};
+
+void sim_arena_grow(struct sim_arena *arena, size_t needed)
 {
-    size_t size = arena->newest ? arena->newest->size * 2 : FIRST_CHUNK_BYTES;
+    size_t total = arena->newest ? arena->newest->total_bytes : 0;
+    size_t size =
+        SIM_MAX(SIM_MIN(total, LARGEST_CHUNK_BYTES), SIM_MAX(needed, SMALLEST_CHUNK_BYTES));
+    struct sim_arena_chunk *chunk = sim_alloc(1, sizeof *chunk + size);
 
-    size = SIM_MAX(SIM_MIN(size, LARGEST_CHUNK_BYTES), needed);
-
-    struct sim_arena_chunk *chunk = sim_resize(NULL, 1, sizeof *chunk + size);
-    *chunk = (struct sim_arena_chunk){.older = arena->newest, .size = size};
-    arena->newest = chunk;
-}
-
-void *sim_arena_alloc(struct sim_arena *arena, size_t size)
-{
-    size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    if (!arena->newest || arena->newest->size - arena->newest->used < size)
-        add_chunk(arena, size);
-
-    char *block = arena->newest->bytes + arena->newest->used;
-    arena->newest->used += size;
-    return memset(block, 0, size);
+    *chunk = (struct sim_arena_chunk){arena->newest, total + size};
+    *arena = (struct sim_arena){chunk, chunk->bytes, size};
 }
 
 void *sim_arena_copy(struct sim_arena *arena, const void *bytes, size_t size)
@@ -56,4 +45,5 @@ void sim_arena_free(struct sim_arena *arena)
         arena->newest = chunk->older;
         free(chunk);
     }
+    *arena = (struct sim_arena){0};
 }

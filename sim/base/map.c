@@ -6,6 +6,10 @@
 #include <assert.h>
 #include <string.h>
 
+enum {
+    FEW_NAMES = 4 /* which are quicker to compare than to hash */
+};
+
 static size_t home_of(const struct sim_map *map, uint64_t key)
 {
     return sim_mix(key) & (map->capacity - 1);
@@ -21,12 +25,15 @@ static struct sim_map_slot *probe(const struct sim_map *map, uint64_t key)
     return &map->slots[i];
 }
 
-static void grow(struct sim_map *map)
+void sim_map_reserve(struct sim_map *map, size_t count)
 {
     struct sim_map old = *map;
 
-    map->capacity = old.capacity ? old.capacity * 2 : 16;
-    map->slots = sim_alloc(map->capacity, sizeof *map->slots);
+    if (count * 2 <= map->capacity)
+        return;
+    for (map->capacity = 16; map->capacity < count * 2;)
+        map->capacity *= 2;
+    map->slots = sim_alloc_touched(map->capacity, sizeof *map->slots);
     for (size_t i = 0; i < old.capacity; i++)
         if (old.slots[i].key)
             *probe(map, old.slots[i].key) = old.slots[i];
@@ -44,7 +51,7 @@ uint64_t *sim_map_at(struct sim_map *map, uint64_t key)
 {
     assert(key != 0);
     if (map->count * 2 >= map->capacity)
-        grow(map);
+        sim_map_reserve(map, map->count + 1);
 
     struct sim_map_slot *slot = probe(map, key);
     if (!slot->key) {
@@ -76,6 +83,8 @@ bool sim_map_remove(struct sim_map *map, uint64_t key)
 
 void sim_map_free(struct sim_map *map)
 {
+    if (!map->slots)
+        return;
     free(map->slots);
     *map = (struct sim_map){0};
 }
@@ -103,20 +112,27 @@ static uint64_t key_of(const struct sim_names *names, const char *name)
 
 size_t sim_names_find(const struct sim_names *names, const char *name)
 {
-    const uint64_t *number = sim_map_find(&names->by_hash, key_of(names, name));
+    if (names->count > FEW_NAMES) {
+        const uint64_t *number = sim_map_find(&names->by_hash, key_of(names, name));
 
-    return number ? *number : SIM_NO_NAME;
+        return number ? *number : SIM_NO_NAME;
+    }
+    for (size_t i = 0; i < names->count; i++)
+        if (names->items[i] == name || strcmp(names->items[i], name) == 0)
+            return i;
+    return SIM_NO_NAME;
 }
 
 size_t sim_names_add(struct sim_names *names, const char *name)
 {
-    uint64_t *number = sim_map_at(&names->by_hash, key_of(names, name));
+    size_t known = sim_names_find(names, name);
 
-    if (names->by_hash.count > names->count) {
-        *number = names->count;
-        *SIM_PUSH(*names) = name;
-    }
-    return *number;
+    if (known != SIM_NO_NAME)
+        return known;
+    *SIM_PUSH(*names) = name;
+    for (size_t i = names->by_hash.count; names->count > FEW_NAMES && i < names->count; i++)
+        *sim_map_at(&names->by_hash, key_of(names, names->items[i])) = i;
+    return names->count - 1;
 }
 
 void sim_names_free(struct sim_names *names)

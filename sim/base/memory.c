@@ -17,14 +17,27 @@ static void *or_exit(void *block)
     return block;
 }
 
+void *sim_alloc_touched(size_t count, size_t size)
+{
+    void *volatile block = sim_resize(NULL, count, size); /* or the compiler would call calloc */
+
+    return memset(block, 0, count * size);
+}
+
 void *sim_alloc(size_t count, size_t size)
 {
-    return or_exit(calloc(count ? count : 1, size));
+    /* glibc's calloc passes over its quickest cache. */
+    return count * size <= SIM_QUICK_BYTES ? sim_alloc_touched(count, size)
+                                           : or_exit(calloc(count, size));
 }
 
 void *sim_resize(void *block, size_t count, size_t size)
 {
-    return or_exit(reallocarray(block, count ? count : 1, size));
+    size_t bytes;
+
+    if (__builtin_mul_overflow(count ? count : 1, size, &bytes))
+        sim_out_of_memory();
+    return or_exit(block ? realloc(block, bytes) : malloc(bytes));
 }
 
 char *sim_copy_string(const char *text)

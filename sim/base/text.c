@@ -27,6 +27,13 @@ void sim_text_add(struct sim_text *text, const char *string)
     sim_text_append(text, string, strlen(string));
 }
 
+void sim_text_add_number(struct sim_text *text, uint64_t number)
+{
+    if (number >= 10)
+        sim_text_add_number(text, number / 10);
+    *extend(text, 1) = (char)('0' + number % 10);
+}
+
 void sim_text_vprintf(struct sim_text *text, const char *format, va_list values)
 {
     char most[128]; /* of what is printed fits, and so is formatted only once */

@@ -18,6 +18,8 @@ struct sim_map {
 uint64_t *sim_map_find(const struct sim_map *map, uint64_t key);
 /* The same, but a missing key is added with the value 0. */
 uint64_t *sim_map_at(struct sim_map *map, uint64_t key) __attribute__((returns_nonnull));
+/* Makes room for so many keys in all. */
+void sim_map_reserve(struct sim_map *map, size_t count);
 bool sim_map_remove(struct sim_map *map, uint64_t key);
 void sim_map_free(struct sim_map *map);
 

@@ -22,11 +22,17 @@ static inline void sim_free_first_member(void *variable)
     free(block);
 }
 
+enum {
+    SIM_QUICK_BYTES = 1024 /* glibc keeps blocks of up to this size in its quickest cache */
+};
+
 /* Ends the process with a message and status 2. */
 _Noreturn void sim_out_of_memory(void);
 
 /* These call that rather than return NULL. */
 void *sim_alloc(size_t count, size_t size) __attribute__((returns_nonnull)); /* zeroed */
+/* The same, written at once. A fresh page that is first read and then written faults twice. */
+void *sim_alloc_touched(size_t count, size_t size) __attribute__((returns_nonnull));
 void *sim_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 char *sim_copy_string(const char *text) __attribute__((returns_nonnull));
 

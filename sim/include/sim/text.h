@@ -18,6 +18,7 @@ struct sim_text {
 
 void sim_text_append(struct sim_text *text, const char *bytes, size_t length);
 void sim_text_add(struct sim_text *text, const char *string);
+void sim_text_add_number(struct sim_text *text, uint64_t number); /* far quicker than printf */
 void sim_text_printf(struct sim_text *text, const char *format, ...) SIM_PRINTF(2, 3);
 void sim_text_vprintf(struct sim_text *text, const char *format, va_list values) SIM_PRINTF(2, 0);
 
