@@ -6,6 +6,7 @@
 #include "sanitizers.h"
 
 #include <assert.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <locale.h>
 #include <malloc.h>
@@ -28,6 +29,7 @@ enum {
 static char *real_pointer;
 static size_t below_bytes; /* that static variables may take, under a thread pointer */
 static size_t libc_offset, libc_bytes;
+static char libc_at_first[LIBC_BYTES_MAX];
 static struct sim_tls *newest;
 static bool has_variables;
 
@@ -56,6 +58,9 @@ char *sim_tls_real_pointer(void)
     below_bytes -= _thread_db_sizeof_pthread;
     dl_iterate_phdr(find_libc, &errno);
     assert(alignment <= SIM_PAGE_BYTES && libc_bytes && libc_bytes <= LIBC_BYTES_MAX);
+    while (dlerror())
+        continue; /* A message would have several owners. */
+    memcpy(libc_at_first, real_pointer - libc_offset, libc_bytes);
     mallopt(M_ARENA_MAX, 1);    /* or malloc would reserve 128 MiB for each fiber */
     __libc_single_threaded = 0; /* or libstdc++ would count references without atomics */
     return real_pointer;
@@ -74,9 +79,10 @@ static char *map(char *pointer)
     return start + below;
 }
 
-/* libc's own variables are kept, since they hold malloc's cache of free blocks. The control block
- * is a copy of the real thread's, so the loader's recursive locks take all fibers for one thread,
- * and none blocks for real on a lock that another holds. */
+/* libc's own variables start as the real thread's and are then kept. So all fibers share malloc's
+ * cache of free blocks, which would otherwise be empty in one and full in another. The control
+ * block is a copy of the real thread's, so the loader's recursive locks take all fibers for one
+ * thread, and none blocks for real on a lock that another holds. */
 void sim_tls_renew(struct sim_tls *tls)
 {
     const char *real = sim_tls_real_pointer();
@@ -95,8 +101,7 @@ void sim_tls_renew(struct sim_tls *tls)
     sim_cpu_copy_control_block(tls->pointer, real, _thread_db_sizeof_pthread);
     if (!_dl_allocate_tls(tls->pointer))
         sim_pages_exhausted();
-    if (tls->used)
-        memcpy(tls->pointer - libc_offset, libc, libc_bytes);
+    memcpy(tls->pointer - libc_offset, tls->used ? libc : libc_at_first, libc_bytes);
 }
 
 void sim_tls_begin(struct sim_tls *tls)
