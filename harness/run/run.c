@@ -129,7 +129,7 @@ void run_scenario(const struct run_request *request, struct run_result *result)
     if (!request->checks_only)
         profiles_listen(&run, request->list_samples, &result->profiles, &arena);
     handover_begin(&run, &arena);
-    checks_listen(adapter->claims, result->violations, &arena);
+    checks_listen(adapter->claims, result->violations);
 
     struct sim_vm *vm = sim_vm_create(&(struct sim_vm_config){
         .scenario = scenario,

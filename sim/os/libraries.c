@@ -28,6 +28,7 @@ static const char tools[] = "@(lib[atl]san.*|libubsan.*|libclang_rt.*|vgpreload_
 static const char system_files[] =
     "@(libc.so*|libm.so*|ld-linux*|linux-vdso*|libgcc_s.*|libnss_*|libresolv.*)";
 static bool has_tool;
+static atomic_bool may_have_new = true; /* dlopen has been called since the last run began */
 
 extern const char _start[], etext[]; /* the program's own code */
 
@@ -151,9 +152,12 @@ static void protect_relocated(const struct dl_phdr_info *object, int protection)
  * those that are left are the real ones. */
 static bool holds_simulator(const struct dl_phdr_info *object)
 {
-    Dl_info own;
-
-    return dladdr(&by_name, &own) && (uintptr_t)own.dli_fbase == object->dlpi_addr;
+    for (const Elf64_Phdr *segment = object->dlpi_phdr;
+         segment < object->dlpi_phdr + object->dlpi_phnum; segment++)
+        if (segment->p_type == PT_LOAD &&
+            (uintptr_t)&by_name - object->dlpi_addr - segment->p_vaddr < segment->p_memsz)
+            return true;
+    return false;
 }
 
 /* Says whether the object is new. */
@@ -200,10 +204,17 @@ void sim_libraries_redirect(void)
 {
     bool was_guest = sim_host_enter();
 
+    sim_map_reserve(&by_name, SIM_COUNT(wrappers));
     for (size_t i = by_name.count; i < SIM_COUNT(wrappers); i++)
         *sim_map_at(&by_name, sim_hash_string(wrappers[i].name) | 1) = i;
     dl_iterate_phdr(redirect_if_new, NULL);
     sim_host_leave(was_guest);
+}
+
+void sim_libraries_begin(void)
+{
+    if (atomic_load(&may_have_new) && atomic_exchange(&may_have_new, false))
+        sim_libraries_redirect();
 }
 
 /* A library calls this hook of gprof's when it has been relocated, ahead of its constructors. */
@@ -245,6 +256,7 @@ SIM_UNSANITIZED __attribute__((used)) static void *open_library(const char *path
                                                                 const char *site)
 {
     sim_call_note("dlopen", site, SIM_LOCKS);
+    may_have_new = true;
     if (sim_mode != SIM_GUEST || !path || !(*path == '/' || sim_is_program_code(site)))
         return NULL;
     sim_kernel.current->statics_begun++;

@@ -7,6 +7,8 @@
 
 /* Takes over the libraries that have been loaded since the last call. */
 void sim_libraries_redirect(void);
+/* The same before a run, if there may be any. */
+void sim_libraries_begin(void);
 
 /* The system is what the simulator itself stands on: libc, the loader, libgcc and a sanitizer. */
 bool sim_is_system_code(const void *address);

@@ -90,7 +90,7 @@ void sim_os_run(const struct sim_os_config *config, void (*main)(void *), void *
                 struct sim_os_result *result)
 {
     assert(sim_mode == SIM_OUTSIDE);
-    sim_libraries_redirect();
+    sim_libraries_begin();
     sim_kernel = (struct sim_kernel){.config = *config, .caller = sim_fibers_begin()};
     sim_mode = SIM_HOST;
     sim_accesses_begin();

@@ -89,7 +89,9 @@ struct sim_thread *sim_thread_create_guest(void *(*run)(void *), void *argument)
 {
     struct sim_thread *creator = sim_kernel.current, *thread = allocate();
 
-    sim_text_printf(&thread->first_name, "%s/thread-%u", creator->name, ++creator->children);
+    sim_text_add(&thread->first_name, creator->name);
+    sim_text_add(&thread->first_name, "/thread-");
+    sim_text_add_number(&thread->first_name, ++creator->children);
     thread->run_guest = run;
     thread->guest_depth = 1;
     return launch(thread, GUEST_STACK_BYTES, argument);

@@ -52,7 +52,8 @@ static struct vm_code *take_block(struct vm_thread *thread, const struct sim_cod
 {
     struct vm_code **free_code = thread->isolate->free_code;
 
-    if (thread->vm->config.scenario->vm.packed && info->function.kind == SIM_CODE_NATIVE)
+    if (!thread->isolate->has_freed_code ||
+        (thread->vm->config.scenario->vm.packed && info->function.kind == SIM_CODE_NATIVE))
         return new_block(thread, info);
     for (uint32_t size_class = class_of(info->size); size_class < VM_SIZE_CLASSES; size_class++) {
         struct vm_code *code = free_code[size_class];
@@ -129,4 +130,5 @@ void vm_code_release(struct vm_thread *thread, struct vm_code *code)
     sim_memory_poison(code->start, code->block_bytes);
     code->next_free = *free_code;
     *free_code = code;
+    thread->isolate->has_freed_code = true;
 }

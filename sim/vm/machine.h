@@ -127,6 +127,7 @@ struct vm_isolate {
     struct sim_map functions; /* a routine's index + 1 to its struct vm_function */
     struct vm_code *stubs[VM_STUB_COUNT];
     struct vm_code *free_code[VM_SIZE_CLASSES];
+    bool has_freed_code;
     uintptr_t unused_code, unused_code_end;
     uintptr_t *heap;
 

@@ -32,19 +32,38 @@ static void on_event(void *data, const struct run_event *event)
         specs[__builtin_ctzll(left)]->on_event(&checkers[__builtin_ctzll(left)], event);
 }
 
-void checks_listen(unsigned claims, struct violation violations[CHECK_COUNT],
-                   struct sim_arena *arena)
+/* A state keeps its memory from run to run. */
+static void clear_states(void)
+{
+    static char *states;
+    static size_t bytes;
+
+    if (!states) {
+        size_t offsets[CHECK_COUNT];
+
+        for (enum check check = 0; check < CHECK_COUNT; check++) {
+            offsets[check] = bytes;
+            bytes +=
+                (specs[check]->state_size / sizeof(max_align_t) + (specs[check]->state_size > 0)) *
+                sizeof(max_align_t);
+        }
+        states = sim_alloc(1, bytes);
+        for (enum check check = 0; check < CHECK_COUNT; check++)
+            checkers[check] = (struct checker){check, .state = states + offsets[check]};
+    }
+    memset(states, 0, bytes);
+}
+
+void checks_listen(unsigned claims, struct violation violations[CHECK_COUNT])
 {
     static unsigned chosen_for;
 
     if (!kinds_wanted || claims != chosen_for)
         choose_checks(chosen_for = claims);
-    for (enum check check = 0; check < CHECK_COUNT; check++) {
-        size_t size = specs[check]->state_size;
-
-        checkers[check] =
-            (struct checker){check, size ? sim_arena_alloc(arena, size) : NULL, &violations[check]};
-    }
+    clear_states();
+    for (enum check check = 0;
+         check < CHECK_COUNT && checkers[check].violation != &violations[check]; check++)
+        checkers[check].violation = &violations[check];
     events_listen((struct run_listener){kinds_wanted, on_event, NULL});
 }
 

@@ -130,7 +130,7 @@ void sim_keys_destroy_values(struct sim_thread *self)
 
         call_as_guest(last.destroy, last.object);
     }
-    for (int round = 0; round < PTHREAD_DESTRUCTOR_ITERATIONS; round++) {
+    for (int round = 0; round < PTHREAD_DESTRUCTOR_ITERATIONS && self->keys.count > 0; round++) {
         /* By index, since a destructor may set values. */
         for (size_t i = 0; i < self->keys.count; i++) {
             void (*destroy)(void *) = destructor_of(self->keys.items[i].key);
