@@ -80,9 +80,7 @@ static inline void offer(bool writes, const void *site)
     const char *what = writes ? "a plain write" : "a plain read";
 
     if (config->access_points != SIM_ANY_ACCESS &&
-        (!config->access_points ||
-         config->sites->sharing[sim_sharing_slot(config->sites, sim_sharing_key(site))] <
-             config->access_points))
+        !(config->access_points && sim_sharing_reaches(config->sites, site, config->access_points)))
         return;
     if (!sim_choice_skip(sim_kernel.current, SIM_AT_ACCESS, what))
         sim_point_at_access(what, site);
@@ -124,9 +122,10 @@ __attribute__((noinline)) static void examine(const void *address, size_t bytes,
     __attribute__((weak, visibility("default"))) type __tsan_##name parameters; \
     SIM_UNSANITIZED type __tsan_##name parameters
 
-#define NOTE(address, bytes, writes)                                             \
-    (sim_mode == SIM_GUEST && ++sim_kernel.accesses > sim_kernel.accesses_unseen \
-         ? examine(address, bytes, writes, __builtin_return_address(0))          \
+#define NOTE(address, bytes, writes)                                    \
+    (__builtin_expect(sim_mode == SIM_GUEST, true) &&                   \
+             ++sim_kernel.accesses > sim_kernel.accesses_unseen         \
+         ? examine(address, bytes, writes, __builtin_return_address(0)) \
          : (void)0)
 
 #define ACCESS(name, bytes, writes)         \

@@ -22,6 +22,8 @@ static void put(size_t index, struct entry entry)
 {
     heap.items[index] = entry;
     entry.alarm->position = index + 1;
+    if (index == 0)
+        sim_kernel.next_alarm = entry.alarm;
 }
 
 /* Moves a hole up or down to where the entry belongs, and fills it. */
@@ -48,6 +50,8 @@ void sim_alarm_cancel(struct sim_alarm *alarm)
     alarm->position = 0;
     if (position <= --heap.count)
         settle(position - 1, heap.items[heap.count]);
+    if (heap.count == 0)
+        sim_kernel.next_alarm = NULL;
 }
 
 void sim_alarm_set(struct sim_alarm *alarm, uint64_t at_ns, enum sim_alarm_class alarm_class)
@@ -58,11 +62,6 @@ void sim_alarm_set(struct sim_alarm *alarm, uint64_t at_ns, enum sim_alarm_class
     SIM_RESERVE(heap, heap.count + 1);
     settle(heap.count++, (struct entry){at_ns < sim_kernel.now_ns ? sim_kernel.now_ns : at_ns,
                                         (uint64_t)alarm_class << 63 | sequence++, alarm});
-}
-
-struct sim_alarm *sim_alarm_next(void)
-{
-    return heap.count ? heap.items[0].alarm : NULL;
 }
 
 void sim_alarm_fire_next(void)

@@ -21,7 +21,6 @@ struct sim_alarm {
 /* A time that has passed means now. */
 void sim_alarm_set(struct sim_alarm *alarm, uint64_t at_ns, enum sim_alarm_class alarm_class);
 void sim_alarm_cancel(struct sim_alarm *alarm); /* harmless if it is not set */
-struct sim_alarm *sim_alarm_next(void);         /* or NULL */
 /* Moves the clock to the next alarm, and fires it. */
 void sim_alarm_fire_next(void);
 void sim_alarms_reset(void);

@@ -33,11 +33,17 @@ enum {
 static inline bool begin(struct sim_atomic *operation, const char *name, const volatile void *at,
                          unsigned bytes, int order, const void *site)
 {
-    if (sim_mode != SIM_GUEST)
+    if (__builtin_expect(sim_mode != SIM_GUEST, false))
         return false;
-    *operation = (struct sim_atomic){
-        at, 0, sim_kernel.current->points_passed + 1, site, order & ORDER_MASK, bytes};
-    sim_point_from_guest(SIM_AT_ATOMIC, name, site);
+
+    uint64_t point = sim_kernel.current->points_passed + 1;
+    bool passed = sim_point_pass_from_guest_quietly(SIM_AT_ATOMIC, name);
+
+    if (passed && !sim_kernel.tracks_order)
+        return false;
+    *operation = (struct sim_atomic){at, 0, point, site, order & ORDER_MASK, bytes};
+    if (!passed)
+        sim_point_pass_as_host(SIM_AT_ATOMIC, name, site);
     return sim_kernel.tracks_order && bytes <= sizeof(uint64_t);
 }
 

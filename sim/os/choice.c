@@ -27,7 +27,7 @@ static void add(struct option_list *list, enum sim_move move, struct sim_thread 
 static void add_others(struct option_list *list, bool preempts)
 {
     struct sim_link *link = sim_kernel.ready;
-    struct sim_alarm *alarm = sim_kernel.main_ended ? NULL : sim_alarm_next();
+    struct sim_alarm *alarm = sim_kernel.main_ended ? NULL : sim_kernel.next_alarm;
 
     for (int i = 0; link && i < MOST_THREADS_OFFERED;
          i++, link = sim_list_next(sim_kernel.ready, link))
@@ -50,8 +50,10 @@ static void begin_with_self(struct option_list *list)
         add(list, SIM_DELIVER, self, true);
 }
 
-static struct sim_option ask(const struct option_list *list, const struct sim_place *place,
-                             const struct sim_load *load, bool spinning)
+static inline __attribute__((always_inline)) struct sim_option ask(const struct option_list *list,
+                                                                   const struct sim_place *place,
+                                                                   const struct sim_load *load,
+                                                                   bool spinning)
 {
     struct sim_thread *self = sim_kernel.current;
 
@@ -66,11 +68,10 @@ static struct sim_option ask(const struct option_list *list, const struct sim_pl
                                 .spinning = spinning,
                                 .options = list->options,
                                 .count = list->count,
+                                .minor = load ? sim_kernel.loads : sim_kernel.accesses,
                                 .load = load,
                                 .cut = list->cut};
 
-    if (place->point >= SIM_AT_ACCESS)
-        choice.minor = load ? sim_kernel.loads : sim_kernel.accesses;
     sim_kernel.in_callback = true;
     size_t chosen = sim_kernel.config.choose(sim_kernel.config.chooser, &choice);
     sim_kernel.in_callback = false;
@@ -114,8 +115,10 @@ struct sim_option sim_choose_next(const struct sim_place *place, const struct si
 
 size_t sim_choose_store(const struct sim_load *load, size_t count, const void *site)
 {
-    struct option_list list = {.count = count};
+    struct option_list list;
 
+    list.count = count;
+    list.cut = false;
     static_assert(SIM_STORES_KEPT <= SIM_COUNT(list.options), "there is room");
     for (uint32_t age = 0; age < count; age++)
         list.options[age] = (struct sim_option){SIM_STALE, sim_kernel.current, age, age > 0};

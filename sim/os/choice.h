@@ -40,12 +40,19 @@ static inline void sim_choice_count(struct sim_thread *self, enum sim_point poin
     sim_tally_mix(tally, (uint64_t)self->id << 16 | (uint64_t)point << 8 | (unsigned char)*what);
 }
 
+static inline bool sim_choice_is_lone(const struct sim_thread *self)
+{
+    return !sim_kernel.ready && !sim_kernel.next_alarm && !self->clock.timers &&
+           !sim_process_clock.timers;
+}
+
 /* Counts the point and returns true, if the chooser has said that it need not be asked. */
 static inline bool sim_choice_skip(struct sim_thread *self, enum sim_point point, const char *what)
 {
     const struct sim_tally *tally = sim_kernel.config.tally;
 
-    if (!tally || tally->quiet == 0 || sim_signals_open(self) || sim_kernel.in_callback)
+    if (!tally || (tally->quiet == 0 && !(tally->quiet_when_lone && sim_choice_is_lone(self))) ||
+        sim_signals_open(self) || sim_kernel.in_callback)
         return false;
     sim_choice_count(self, point, what);
     return true;

@@ -67,7 +67,7 @@ static void end_round(struct sim_thread *self, const struct sim_place *place)
     if (++self->spin_rounds >= MOST_ROUNDS)
         sim_stop(SIM_SPIN, 0, "'%s' spins at %s%s, and nothing that can happen ends it", self->name,
                  place->what, self->handler_depth ? " inside a signal handler" : "");
-    if ((!next || next->spin_rounds) && sim_alarm_next() && !sim_kernel.main_ended)
+    if ((!next || next->spin_rounds) && sim_kernel.next_alarm && !sim_kernel.main_ended)
         sim_advance_clock();
 }
 

@@ -26,16 +26,23 @@ static inline bool sim_point_pass_quietly(struct sim_thread *self, enum sim_poin
     return sim_kernel.config.choose ? sim_choice_skip(self, point, what) : !sim_signals_open(self);
 }
 
-static inline void sim_point_from_guest(enum sim_point point, const char *what, const void *site)
+static inline bool sim_point_pass_from_guest_quietly(enum sim_point point, const char *what)
 {
     struct sim_thread *self = sim_kernel.current;
 
-    if (self->spin_points + 1 >= self->spin_limit || !sim_point_pass_quietly(self, point, what)) {
+    if (__builtin_expect(self->spin_points + 1 >= self->spin_limit ||
+                             !sim_point_pass_quietly(self, point, what),
+                         false))
+        return false;
+    self->spin_points++;
+    sim_kernel.accesses = 0;
+    return true;
+}
+
+static inline void sim_point_from_guest(enum sim_point point, const char *what, const void *site)
+{
+    if (!sim_point_pass_from_guest_quietly(point, what))
         sim_point_pass_as_host(point, what, site);
-    } else {
-        self->spin_points++;
-        sim_kernel.accesses = 0;
-    }
 }
 
 /* The thread has got somewhere. */

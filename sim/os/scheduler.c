@@ -41,7 +41,7 @@ static void end_if_stuck(void)
 {
     if (sim_kernel.main_ended)
         sim_run_leave();
-    if (!sim_alarm_next())
+    if (!sim_kernel.next_alarm)
         sim_stop_stuck(SIM_DEADLOCK, "no thread can go on");
     if (!sim_kernel.passing_time && ++sim_kernel.stalled_firings > MOST_STALLED_FIRINGS)
         sim_stop_stuck(SIM_DEADLOCK, "timers keep firing, but the program gets nowhere");

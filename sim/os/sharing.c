@@ -27,6 +27,8 @@ struct word {
     unsigned reads;
 };
 
+_Static_assert(sizeof((struct sim_sites){0}.most_sharing) == SIM_PAGE_BYTES, "one for each offset");
+
 static struct sim_shadow words = {sizeof(struct word), .bucket_count = 1 << 13};
 static SIM_ARRAY(struct site {
     uint64_t key;
@@ -123,6 +125,8 @@ void sim_sharing_finish(struct sim_sites *learned)
 
                 learned->keys[slot] = site->key;
                 learned->sharing[slot] = (uint8_t)sharing;
+                if (!learned->most_sharing[site->key % SIM_PAGE_BYTES])
+                    learned->most_sharing[site->key % SIM_PAGE_BYTES] = (uint8_t)sharing;
                 room--;
             }
         }

@@ -27,6 +27,13 @@ static inline size_t sim_sharing_slot(const struct sim_sites *sites, uint64_t ke
     return slot;
 }
 
+static inline bool sim_sharing_reaches(const struct sim_sites *sites, const void *site,
+                                       enum sim_sharing least)
+{
+    return sites->most_sharing[(uintptr_t)site % SIM_PAGE_BYTES] >= least &&
+           sites->sharing[sim_sharing_slot(sites, sim_sharing_key(site))] >= least;
+}
+
 /* These are for a run whose config has `learned`. */
 void sim_sharing_begin(void);
 void sim_sharing_note(uintptr_t address, size_t bytes, bool writes, const void *site);

@@ -89,7 +89,8 @@ static uint64_t position(const struct chooser *chooser)
 {
     const struct sim_tally *tally = &chooser->choices->tally;
 
-    return count_points(tally->points, tally->quiet_kinds);
+    return tally->point_count + tally->points[SIM_AT_ACCESS] -
+           (tally->quiet_kinds == ALL_POINTS ? 0 : tally->points[SIM_AT_STEP]);
 }
 
 static void skip_until_due(struct chooser *chooser, uint64_t now)
@@ -115,6 +116,7 @@ void chance_begin(struct chooser *chooser)
     memory_begin(chooser);
     /* In a long scenario, the VM's steps would crowd out the profiler's own points. */
     tally->quiet_kinds = draw(chooser, 2) ? ALL_POINTS : ALL_POINTS & ~(1u << SIM_AT_STEP);
+    tally->quiet_when_lone = !plan->corpus; /* which numbers its questions */
     chooser->mean_gap = count_points(plan->points, tally->quiet_kinds) / (2 * wanted) + 1;
     chooser->due = 1 + draw(chooser, 2 * chooser->mean_gap);
     /* Without a limit, each jump of the clock would add a tick, with points for further jumps. */

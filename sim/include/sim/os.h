@@ -134,6 +134,7 @@ struct sim_sites {
     uint64_t counts[SIM_RACING_ACCESS + 1]; /* of accesses with at least that much sharing */
     uint64_t keys[SIM_SITE_SLOTS];
     uint8_t sharing[SIM_SITE_SLOTS];
+    uint8_t most_sharing[4096]; /* by the low bits of the address, to rule most sites out quickly */
 };
 
 struct sim_option {
@@ -169,6 +170,7 @@ struct sim_tally {
      * others between them, so it need not be asked. It still is, wherever a signal is open. */
     uint64_t quiet;
     unsigned quiet_kinds;
+    bool quiet_when_lone; /* nor need it be where there is only the default */
     uint64_t quiet_loads; /* the same for SIM_AT_LOAD, which has its own count */
 };
 
