@@ -50,6 +50,7 @@ bool core_hand_over(struct profsim_isolate *isolate, const struct prof_profile *
                     const char *title)
 {
     const struct prof_profile_info *info = prof_profile_info(profile);
+    const uint64_t *state_hits = info->state_hits, *tag_hits = info->tag_hits;
     uint64_t hits = 0, listed = 0;
 
     profsim_report_profile(isolate, &(struct profsim_profile){.start_ns = info->start_ns,
@@ -58,10 +59,10 @@ bool core_hand_over(struct profsim_isolate *isolate, const struct prof_profile *
     for (uint32_t id = 0; id < info->node_count; id++)
         hits += report_node(isolate, profile, id);
     for (unsigned label = 0; label <= UINT8_MAX; label++) {
-        if (label < 64 && info->state_hits[label])
-            COUNT(STATE, info->state_hits[label], .label = (uint8_t)label);
-        if (info->tag_hits[label])
-            COUNT(TAG, info->tag_hits[label], .label = (uint8_t)label);
+        if (label < 64 && state_hits[label])
+            COUNT(STATE, state_hits[label], .label = (uint8_t)label);
+        if (tag_hits[label])
+            COUNT(TAG, tag_hits[label], .label = (uint8_t)label);
     }
     for (struct prof_cursor at = {0}; prof_profile_next_sample(profile, &at); listed++)
         profsim_report_listed(
