@@ -2,6 +2,7 @@ harness_sources += files(
   'hunt/batch.c',
   'hunt/chooser.c',
   'hunt/corpus.c',
+  'hunt/distinct.c',
   'hunt/exhaustive.c',
   'hunt/generate.c',
   'hunt/hunt.c',

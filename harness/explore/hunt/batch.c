@@ -29,19 +29,20 @@ static enum isolation isolation_for(const struct hunt_target *target)
     return target->adapter->claims & PROFSIM_NO_STATIC_STATE ? BY_CLAIM : BY_SNAPSHOT;
 }
 
-void batch_init(struct batch *batch, const struct hunt_target *target, size_t record_capacity,
+void batch_init(struct batch *batch, const struct hunt_target *target, size_t run_capacity,
                 size_t offer_capacity)
 {
-    size_t shared_bytes =
-        sizeof(struct batch_shared) + (record_capacity + 1) * sizeof(struct run_record);
+    size_t hashes_at = sizeof(struct batch_shared) + (run_capacity + 1) * sizeof(struct run_record);
+    size_t offers_at = hashes_at + (run_capacity + 1) * sizeof(uint64_t);
 
     *batch =
-        (struct batch){.mapped_bytes = shared_bytes + offer_capacity * sizeof(struct alternatives),
+        (struct batch){.mapped_bytes = offers_at + offer_capacity * sizeof(struct alternatives),
                        .target = *target,
                        .isolation = isolation_for(target)};
     batch->shared = pool_share(batch->mapped_bytes);
-    batch->shared->record_capacity = record_capacity;
-    batch->shared->choices.offers = (struct alternatives *)((char *)batch->shared + shared_bytes);
+    batch->shared->run_capacity = run_capacity;
+    batch->shared->hashes = (uint64_t *)((char *)batch->shared + hashes_at);
+    batch->shared->choices.offers = (struct alternatives *)((char *)batch->shared + offers_at);
     batch->shared->choices.offer_capacity = offer_capacity;
 }
 
@@ -64,14 +65,15 @@ void batch_set_scenario(struct batch *batch, const struct sim_scenario *scenario
     batch->target.scenario = scenario;
 }
 
-static unsigned ending_of(const struct run_result *result, const struct hunt_target *target)
+static unsigned ending_of(const struct run_result *result, check_set fired,
+                          const struct hunt_target *target)
 {
-    check_set counted = fired_checks(result) & ~target->passed_over;
+    check_set counted = fired & ~target->passed_over;
     unsigned first = ENDED_WELL;
 
     if (counted & ~target->last_resort)
         counted &= ~target->last_resort;
-    for (unsigned check = 0; check < CHECK_COUNT; check++)
+    for (unsigned check = 0; counted >> check; check++)
         if (counted & CHECK_BIT(check) &&
             (first == ENDED_WELL ||
              result->violations[check].time_ns < result->violations[first].time_ns))
@@ -102,23 +104,41 @@ static void run_here(struct batch *batch, const struct plan *plan)
     shared->resources = result.resources;
     shared->last.fired = fired_checks(&result);
     shared->last.ended_early = run_was_cut_short(&result);
-    shared->ending = ending_of(&result, &batch->target);
+    shared->ending = ending_of(&result, shared->last.fired, &batch->target);
     shared->spoiled = !result.finished && batch->isolation == BY_CLAIM && !batch->is_last_run &&
                       shared->ending == ENDED_WELL;
     run_result_free(&result);
 }
 
-static void add_record(struct batch_shared *shared)
+static struct run_record *record_for_last(const struct batch *batch)
 {
+    struct batch_shared *shared = batch->shared;
+    struct run_record *next = &shared->records[shared->record_count];
+
+    if (batch->sums_runs && shared->record_count > 0 && next[-1].fired == shared->last.fired &&
+        next[-1].ended_early == shared->last.ended_early)
+        return next - 1;
     /* Each page fault makes a snapshot look at all memory again, so these come in bunches. */
     if (shared->record_count % RECORDS_AHEAD == RECORDS_AHEAD / 16)
-        memset(&shared->records[shared->record_count], 0,
-               SIM_MIN(RECORDS_AHEAD, shared->record_capacity - shared->record_count) *
-                   sizeof *shared->records);
-    shared->last.hash = shared->choices.tally.hash;
+        memset(next, 0,
+               SIM_MIN(RECORDS_AHEAD, shared->run_capacity - shared->record_count) * sizeof *next);
+    shared->record_count++;
+    *next =
+        (struct run_record){.fired = shared->last.fired, .ended_early = shared->last.ended_early};
+    return next;
+}
+
+static void add_record(const struct batch *batch)
+{
+    struct batch_shared *shared = batch->shared;
+    struct run_record *record = record_for_last(batch);
+
+    record->runs++;
     for (size_t kind = 0; kind < SIM_POINT_COUNT; kind++)
-        shared->last.points[kind] = (uint32_t)shared->choices.tally.points[kind];
-    shared->records[shared->record_count++] = shared->last;
+        record->points[kind] += shared->choices.tally.points[kind];
+    for (size_t i = 0; i < SIM_COUNT(record->counters_reached); i++)
+        record->counters_reached[i] |= shared->last.counters_reached[i];
+    shared->hashes[shared->run_count++] = shared->choices.tally.hash;
 }
 
 struct lone_run {
@@ -169,7 +189,7 @@ bool batch_run_uncounted(struct batch *batch, const struct plan *plan)
 {
     struct batch_shared *shared = batch->shared;
 
-    if (shared->record_count == shared->record_capacity || interrupt_seen() ||
+    if (shared->run_count == shared->run_capacity || interrupt_seen() ||
         (batch->deadline_ns && pool_now_ns() > batch->deadline_ns)) {
         shared->cut_short = true;
         return false;
@@ -191,7 +211,7 @@ bool batch_run(struct batch *batch, const struct plan *plan)
 {
     if (!batch_run_uncounted(batch, plan))
         return false;
-    add_record(batch->shared);
+    add_record(batch);
     return true;
 }
 
@@ -225,7 +245,7 @@ static void fork_once(struct batch *batch, void (*work)(struct batch *batch, voi
 {
     struct batch_shared *shared = batch->shared;
 
-    shared->record_count = 0;
+    shared->run_count = shared->record_count = 0;
     shared->cut_short = shared->offer_cut = shared->hung = shared->spoiled = false;
     shared->ending = ENDED_WELL;
     if (batch->isolation == BY_SNAPSHOT)
@@ -247,6 +267,6 @@ unsigned batch_fork(struct batch *batch, void (*work)(struct batch *batch, void 
     if (shared->hung)
         shared->ending = ENDED_IN_HANG;
     if (shared->ending != ENDED_WELL)
-        add_record(shared);
+        add_record(batch);
     return shared->ending;
 }

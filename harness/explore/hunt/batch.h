@@ -34,11 +34,12 @@ enum {
     TRACKED_COUNTERS = 128
 };
 
+/* The sum of some runs in a row that ended alike. */
 struct run_record {
-    uint64_t hash;
+    size_t runs;
     check_set fired;  /* with a crash or a hang */
     bool ended_early; /* by a check */
-    uint32_t points[SIM_POINT_COUNT];
+    uint64_t points[SIM_POINT_COUNT];
     uint64_t counters_reached[TRACKED_COUNTERS / 64];
 };
 
@@ -54,7 +55,8 @@ struct batch_shared {
     struct run_record last;
     struct sim_sites learned;
     struct recorded_choices choices;
-    size_t record_count, record_capacity;
+    size_t run_count, run_capacity, record_count;
+    uint64_t *hashes; /* one for each run */
     struct run_record records[];
 };
 
@@ -71,13 +73,14 @@ struct batch {
     struct hunt_target target;
     struct sim_compiler *compiler;
     enum isolation isolation;
+    bool sums_runs;           /* otherwise each has a record of its own */
     bool is_last_run;         /* `work` may set it, and then nothing need be put back */
     uint64_t deadline_ns;     /* on the real clock; 0 is none */
     uint64_t hang_timeout_ns; /* how long a run may stand still; 0 is the guard's own */
 };
 
 /* `offer_capacity` is for the recorded choices, and may be 0. */
-void batch_init(struct batch *batch, const struct hunt_target *target, size_t record_capacity,
+void batch_init(struct batch *batch, const struct hunt_target *target, size_t run_capacity,
                 size_t offer_capacity);
 void batch_free(struct batch *batch);
 

@@ -1,6 +1,7 @@
 /* Splits a hunt into jobs, and adds up their runs in order. */
 #include "explore/hunt/hunt.h"
 
+#include "explore/hunt/distinct.h"
 #include "workers/guard.h"
 #include "workers/interrupt.h"
 #include "workers/pool.h"
@@ -12,13 +13,12 @@
 
 enum {
     POINTS_PER_JOB = 1 << 21,
-    RUNS_PER_JOB_MAX = 4096,
+    RUNS_PER_JOB_MAX = 16384,
     GENERATED_PER_JOB = 32,
     POINTS_PER_SUBTREE = 8,
     SUBTREE_RUNS_MAX = 1 << 22,
     BUDGETED_RUNS_MIN = 10,
-    REMEMBERED_MAX = 1 << 24,
-    UNSORTED_MAX = 1 << 20,
+    JOBS_MIN = 8, /* so that a short hunt, too, has work for several workers */
 };
 
 struct hunt_state {
@@ -31,17 +31,16 @@ struct hunt_state {
     uint64_t runs_wanted, runs_per_job, subtrees_per_bound, job_count;
     uint64_t deadline_ns;
     bool cut_short;
-    struct sim_map seen;
-    SIM_ARRAY(uint64_t) unsorted; /* the hashes of runs that are not yet in `seen` */
+    struct distinct distinct;
     struct progress_line progress;
 };
 
-/* A reply is this, then the records, then the schedule if a run failed. */
+/* A reply is this, the records, the hashes, and then the schedule if a run failed. */
 struct reply {
     unsigned ending;
     bool cut_short, offer_cut;
     uint64_t label;
-    size_t record_count;
+    size_t run_count, record_count;
 };
 
 static bool is_exhaustive(const struct hunt_state *state)
@@ -91,50 +90,66 @@ static void work(void *data, size_t job, struct sim_text *out)
     struct hunt_state *state = data;
     struct batch batch;
 
-    sim_map_free(&state->seen); /* This is a fork, and a snapshot would copy it. */
+    distinct_free(&state->distinct); /* This is a fork, and a snapshot would copy it. */
     job += state->first_job;
     batch_init(&batch, &state->target,
                state->runs_per_job + (is_exhaustive(state) ? 0 : RUNS_PER_BLOCK),
                is_exhaustive(state) ? EXHAUSTIVE_POINTS_MAX : 0);
+    batch.sums_runs = !is_exhaustive(state); /* whose last job may be counted in part */
     batch.deadline_ns = state->deadline_ns;
     (is_exhaustive(state) ? do_exhaustive_job : do_numbered_job)(state, &batch, job);
 
     const struct batch_shared *shared = batch.shared;
-    struct reply reply = {shared->ending, shared->cut_short, shared->offer_cut, shared->label,
-                          shared->record_count};
+    struct reply reply = {shared->ending, shared->cut_short, shared->offer_cut,
+                          shared->label,  shared->run_count, shared->record_count};
     wire_put(out, &reply, sizeof reply);
     wire_put(out, shared->records, shared->record_count * sizeof *shared->records);
+    wire_put(out, shared->hashes, shared->run_count * sizeof *shared->hashes);
     if (shared->ending != ENDED_WELL)
         wire_put(out, &shared->choices.made, sizeof shared->choices.made);
     batch_free(&batch);
 }
 
-static void count_run(struct hunt_state *state, const struct run_record *record, uint64_t scenario)
+static void count_record(struct hunt_result *result, const struct run_record *record)
 {
-    struct hunt_result *result = state->result;
-
-    result->runs++;
+    result->runs += record->runs;
     for (size_t kind = 0; kind < SIM_POINT_COUNT; kind++)
         result->points[kind] += record->points[kind];
     for (size_t i = 0; i < SIM_COUNT(result->counters_reached); i++)
         result->counters_reached[i] |= record->counters_reached[i];
     for (check_set left = record->fired; left; left &= left - 1)
-        result->runs_with[__builtin_ctzll(left)]++;
-    result->ended_early += record->ended_early;
-    *SIM_PUSH(state->unsorted) = (record->hash + sim_mix(scenario)) | 1;
+        result->runs_with[__builtin_ctzll(left)] += record->runs;
+    result->ended_early += record->ended_early ? record->runs : 0;
 }
 
-/* This is done seldom, since after each fork a write to the table copies its page. */
+/* Returns how many of the job's runs were wanted. */
+static size_t count_runs(struct hunt_state *state, size_t job, const struct reply *reply,
+                         const char *at)
+{
+    const char *hashes = at + reply->record_count * sizeof(struct run_record);
+    size_t counted = 0;
+
+    while (counted < reply->run_count && state->result->runs < state->runs_wanted) {
+        struct run_record record;
+
+        wire_get(&at, &record, sizeof record);
+        count_record(state->result, &record);
+        counted += record.runs;
+    }
+    for (size_t i = 0; i < counted; i++) {
+        uint64_t hash, scenario = (job * state->runs_per_job + i) / RUNS_PER_GENERATED;
+
+        wire_get(&hashes, &hash, sizeof hash);
+        distinct_add(&state->distinct, hash + sim_mix(state->hunt->target.scenario ? 0 : scenario));
+    }
+    return counted;
+}
+
 static void count_distinct(struct hunt_state *state)
 {
-    SIM_EACH (hash, state->unsorted) {
-        if (state->seen.count < REMEMBERED_MAX)
-            sim_map_at(&state->seen, *hash);
-        else
-            state->result->distinct_is_floor = true;
-    }
-    state->unsorted.count = 0;
-    state->result->distinct = state->seen.count;
+    distinct_update(&state->distinct);
+    state->result->distinct = state->distinct.count;
+    state->result->distinct_is_floor = state->distinct.is_floor;
 }
 
 static void keep_finding(struct hunt_state *state, const struct reply *reply, const char *records)
@@ -148,8 +163,10 @@ static void keep_finding(struct hunt_state *state, const struct reply *reply, co
         guard_set_hang_timeout(KNOWN_HANG_NS);
     finding->ending = reply->ending;
     finding->passed_over = state->target.passed_over;
-    finding->run = state->result->runs + reply->record_count;
-    memcpy(&finding->schedule, records + reply->record_count * sizeof(struct run_record),
+    finding->run = state->result->runs + reply->run_count;
+    memcpy(&finding->schedule,
+           records + reply->record_count * sizeof(struct run_record) +
+               reply->run_count * sizeof(uint64_t),
            sizeof finding->schedule);
     if (!state->hunt->target.scenario)
         generate_scenario(&finding->generated, state->hunt->target.seed,
@@ -184,7 +201,6 @@ static bool collect(void *data, size_t job, const struct pool_result *done)
     struct hunt_state *state = data;
     struct hunt_result *result = state->result;
     struct reply reply;
-    size_t counted = 0;
 
     if (done->end != POOL_DONE) {
         result->trouble = done->end == POOL_NOT_RUN ? strerror(done->code) : "one was killed";
@@ -194,7 +210,7 @@ static bool collect(void *data, size_t job, const struct pool_result *done)
 
     job += state->first_job;
     wire_get(&at, &reply, sizeof reply);
-    if (reply.ending != ENDED_WELL && reply.record_count <= state->runs_wanted - result->runs) {
+    if (reply.ending != ENDED_WELL && reply.run_count <= state->runs_wanted - result->runs) {
         /* Only a crash between runs can come again. */
         bool is_new = !(state->target.passed_over & CHECK_BIT(reply.ending));
 
@@ -209,19 +225,10 @@ static bool collect(void *data, size_t job, const struct pool_result *done)
             return false;
         }
     }
-    for (; counted < reply.record_count && result->runs < state->runs_wanted; counted++) {
-        struct run_record record;
-
-        wire_get(&at, &record, sizeof record);
-        count_run(state, &record,
-                  state->hunt->target.scenario
-                      ? 0
-                      : (job * state->runs_per_job + counted) / RUNS_PER_GENERATED);
-    }
-    state->cut_short |= reply.cut_short || counted < reply.record_count;
+    state->cut_short |= count_runs(state, job, &reply, at) < reply.run_count || reply.cut_short;
     result->offer_cut |= reply.offer_cut;
     note_bounds_done(state, job);
-    if (state->progress.enabled || state->unsorted.count > UNSORTED_MAX)
+    if (state->progress.enabled)
         count_distinct(state);
 
     progress_show(&state->progress, "%" PRIu64 " runs, %" PRIu64 " distinct schedules",
@@ -278,9 +285,8 @@ static void divide_numbered(struct hunt_state *state)
             ? SIM_MIN(POINTS_PER_JOB / (state->default_run.point_count + 1) + 1, RUNS_PER_JOB_MAX)
             : (uint64_t)GENERATED_PER_JOB * RUNS_PER_GENERATED;
 
-    /* A short hunt, too, has work for several workers. */
-    state->runs_per_job =
-        SIM_MIN(runs, (state->runs_wanted / 16 / RUNS_PER_GENERATED + 1) * RUNS_PER_GENERATED);
+    state->runs_per_job = SIM_MIN(runs, (state->runs_wanted / JOBS_MIN / RUNS_PER_GENERATED + 1) *
+                                            RUNS_PER_GENERATED);
     state->job_count =
         state->runs_wanted / state->runs_per_job + (state->runs_wanted % state->runs_per_job != 0);
 }
@@ -326,8 +332,7 @@ void hunt_run(const struct hunt *hunt, struct hunt_result *result)
         is_overdue(&state) && result->runs < state.runs_wanted && !result->complete;
     progress_end(&state.progress);
     count_distinct(&state);
-    free(state.unsorted.items);
-    sim_map_free(&state.seen);
+    distinct_free(&state.distinct);
 }
 
 void hunt_result_free(struct hunt_result *result)
