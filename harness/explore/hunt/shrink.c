@@ -120,12 +120,14 @@ static bool search(struct shrinker *shrinker, size_t deviations_max)
 static bool try_without(struct shrinker *shrinker, size_t first, size_t count)
 {
     struct schedule *candidate = &shrinker->candidate;
+    size_t before = shrinker->finding->schedule.count;
 
     schedule_copy(candidate, &shrinker->finding->schedule);
     candidate->count -= count;
     memmove(&candidate->deviations[first], &candidate->deviations[first + count],
             (candidate->count - first) * sizeof *candidate->deviations);
-    return attempt(shrinker, replay_work);
+    /* A deviation at a minor point may fit twice, and so stand in for the one that was dropped. */
+    return attempt(shrinker, replay_work) && shrinker->finding->schedule.count < before;
 }
 
 /* Drops them by halves, then by quarters, and so on down to single ones. */
