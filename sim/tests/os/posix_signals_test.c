@@ -337,7 +337,29 @@ CONFORMANCE(nor_does_one_on_a_semaphore_or_a_futex)
     }
 }
 
-SUITE(TEST(a_waiter_in_a_handler_does_not_use_up_a_wake),
+static bool frame_is_as_in_linux;
+
+/* Above its frame pointer a function has its caller's, and then its return address. */
+static void look_at_own_frame(int signal, siginfo_t *info, void *context)
+{
+    const greg_t *frame = __builtin_frame_address(0);
+
+    (void)signal, (void)info;
+    frame_is_as_in_linux =
+        frame[0] == ((ucontext_t *)context)->uc_mcontext.gregs[REG_RBP] && &frame[2] == context;
+}
+
+CONFORMANCE(a_handler_stands_on_its_context)
+{
+    struct sigaction action = {.sa_sigaction = look_at_own_frame, .sa_flags = SA_SIGINFO}, old;
+
+    frame_is_as_in_linux = false;
+    sigaction(SIGUSR1, &action, &old);
+    CU_ASSERT(raise(SIGUSR1) == 0 && frame_is_as_in_linux);
+    sigaction(SIGUSR1, &old, NULL);
+}
+
+SUITE(TEST(a_handler_stands_on_its_context), TEST(a_waiter_in_a_handler_does_not_use_up_a_wake),
       TEST(nor_does_one_on_a_semaphore_or_a_futex),
       TEST(a_signal_to_oneself_is_taken_before_the_call_returns), TEST(bad_arguments_are_refused),
       TEST(masks_leave_out_what_cannot_be_blocked),

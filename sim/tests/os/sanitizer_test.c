@@ -196,6 +196,13 @@ static void sample_self(void)
     raise(SIGPROF);
 }
 
+/* As the command does. */
+__attribute__((visibility("default"))) void __asan_on_error(void);
+void __asan_on_error(void)
+{
+    sim_os_show_real_callers();
+}
+
 static void the_stack_below_the_red_zone_is_poisoned_in_a_handler(void)
 {
     const char *complaint = NULL;
@@ -205,6 +212,7 @@ static void the_stack_below_the_red_zone_is_poisoned_in_a_handler(void)
     assert_verdict(sample_self, NULL);
     slot_from_sp--;
     assert_verdict(sample_self, complaint);
+    CU_ASSERT(!complaint || strstr(report, "in sample_self")); /* what the signal interrupted */
 }
 
 SUITE(TEST(a_relaxed_store_is_a_race_and_a_release_is_not), TEST(sending_a_signal_orders_nothing),
