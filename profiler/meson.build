@@ -30,6 +30,7 @@ profcore_sources = files(
   'src/thread_table.c',
   'src/tick_ring.c',
   'src/tree_node.c',
+  'src/valid.c',
   'src/walker.c',
 )
 

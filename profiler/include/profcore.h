@@ -47,6 +47,9 @@ enum prof_error {
 };
 
 const char *prof_error_text(enum prof_error error);
+/* Names the argument or field behind the calling thread's latest PROF_INVALID, as in
+ * "options->max_depth is out of range". The text holds for good. */
+const char *prof_invalid_text(void);
 
 /* ---- Counters ----
  *
@@ -511,7 +514,11 @@ struct prof_profile_info {
     uintptr_t reserved[4];
 };
 
+/* The function hides the struct, as `stat` does, so C++ too must write `struct` before that. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
 const struct prof_profile_info *prof_profile_info(const struct prof_profile *profile);
+#pragma GCC diagnostic pop
 
 struct prof_line_hits {
     int32_t line;

@@ -3,6 +3,7 @@
 #include "isolate.h"
 #include "thread.h"
 #include "thread_table.h"
+#include "valid.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -55,7 +56,8 @@ enum prof_error prof_thread_attach(struct prof_isolate *isolate,
                                    const struct prof_thread_fields *fields,
                                    struct prof_thread **thread)
 {
-    if (!isolate || !fields || !thread || isolate->options.offline)
+    if (!GIVEN(isolate) || !GIVEN(fields) || !GIVEN(thread) ||
+        !REQUIRE(!isolate->options.offline, "isolate is offline"))
         return PROF_INVALID;
 
     struct prof_thread *self = calloc(1, sizeof *self);

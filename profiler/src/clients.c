@@ -7,6 +7,7 @@
 #include "own_samples.h"
 #include "sampler.h"
 #include "thread.h"
+#include "valid.h"
 
 #include <string.h>
 
@@ -74,8 +75,9 @@ enum prof_error prof_profile_start(struct prof_isolate *isolate, const char *tit
 
     if (!options)
         options = &defaults;
-    if (!isolate || !title || options->interval_ns > PROF_INTERVAL_MAX_NS ||
-        (options->thread && options->thread->isolate != isolate))
+    if (!GIVEN(isolate) || !GIVEN(title) || !AT_MOST(options->interval_ns, PROF_INTERVAL_MAX_NS) ||
+        !REQUIRE(!options->thread || options->thread->isolate == isolate,
+                 "options->thread belongs to another isolate"))
         return PROF_INVALID;
 
     prof_isolate_take_control(isolate);
@@ -103,7 +105,7 @@ static struct prof_profile *stop_profile(struct prof_isolate *isolate, const cha
 enum prof_error prof_profile_stop(struct prof_isolate *isolate, const char *title,
                                   struct prof_profile **profile)
 {
-    if (!isolate || !title || !profile)
+    if (!GIVEN(isolate) || !GIVEN(title) || !GIVEN(profile))
         return PROF_INVALID;
 
     prof_isolate_take_control(isolate);
@@ -119,7 +121,7 @@ enum prof_error prof_log_start(struct prof_isolate *isolate, prof_log_fn *log, v
 {
     enum prof_error error = PROF_ALREADY_STARTED;
 
-    if (!isolate || !log || isolate->options.offline)
+    if (!GIVEN(isolate) || !GIVEN(log) || !REQUIRE(!isolate->options.offline, "isolate is offline"))
         return PROF_INVALID;
     prof_isolate_take_control(isolate);
     if (!isolate->log) {
@@ -136,7 +138,7 @@ enum prof_error prof_log_start(struct prof_isolate *isolate, prof_log_fn *log, v
 
 enum prof_error prof_log_stop(struct prof_isolate *isolate)
 {
-    if (!isolate)
+    if (!GIVEN(isolate))
         return PROF_INVALID;
 
     prof_isolate_take_control(isolate);

@@ -4,6 +4,7 @@
 #include "handler.h"
 #include "isolate.h"
 #include "thread.h"
+#include "valid.h"
 
 #include <stdlib.h>
 
@@ -53,7 +54,7 @@ static struct prof_code_range *create_range(struct prof_functions *functions,
 
 enum prof_error prof_code_created(struct prof_isolate *isolate, const struct prof_code *code)
 {
-    if (!isolate || !code || !prof_code_is_valid(code))
+    if (!GIVEN(isolate) || !GIVEN(code) || !prof_code_is_valid(code))
         return PROF_INVALID;
 
     pthread_mutex_lock(&isolate->lock);
@@ -81,7 +82,7 @@ void prof_code_moved(struct prof_isolate *isolate, uintptr_t from, uintptr_t to,
 enum prof_error prof_code_copied(struct prof_isolate *isolate, uintptr_t from, uintptr_t to,
                                  size_t size)
 {
-    if (!isolate)
+    if (!GIVEN(isolate))
         return PROF_INVALID;
 
     struct prof_code_range *range = malloc(sizeof *range);
@@ -95,7 +96,7 @@ enum prof_error prof_code_copied(struct prof_isolate *isolate, uintptr_t from, u
 enum prof_error prof_code_bailed_out(struct prof_isolate *isolate, uintptr_t start,
                                      const char *reason)
 {
-    if (!isolate || !reason)
+    if (!GIVEN(isolate) || !GIVEN(reason))
         return PROF_INVALID;
 
     struct prof_reason *copy = prof_reason_create(reason);

@@ -1,5 +1,7 @@
 #include "code_tables.h"
 
+#include "valid.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,43 +15,46 @@ static uint32_t offset_at(const void *rows, size_t row_bytes, size_t index)
 
 static bool are_sorted(const void *rows, size_t row_bytes, size_t count)
 {
-    for (size_t i = 1; rows && i < count; i++)
+    for (size_t i = 1; i < count; i++)
         if (offset_at(rows, row_bytes, i) < offset_at(rows, row_bytes, i - 1))
             return false;
-    return rows || count == 0;
+    return true;
 }
 
-static bool function_is_valid(const struct prof_function *function)
-{
-    return function->name && (unsigned)function->kind <= PROF_SYNTHETIC;
-}
+#define SORTED(rows, count)                                                           \
+    ((count) == 0 || (GIVEN(rows) && REQUIRE(are_sorted(rows, sizeof *(rows), count), \
+                                             #rows " are not sorted by offset")))
 
 static bool rows_are_valid(const struct prof_code *code)
 {
-    if (!are_sorted(code->frame_rows, sizeof *code->frame_rows, code->frame_row_count) ||
-        !are_sorted(code->line_rows, sizeof *code->line_rows, code->line_row_count))
+    if (!SORTED(code->frame_rows, code->frame_row_count) ||
+        !SORTED(code->line_rows, code->line_row_count))
         return false;
     for (size_t i = 0; i < code->frame_row_count; i++)
-        if ((unsigned)code->frame_rows[i].rule > PROF_FRAME_SIZED)
+        if (!AT_MOST(code->frame_rows[i].rule, PROF_FRAME_SIZED))
             return false;
     for (size_t i = 0; i < code->line_row_count; i++)
-        if (code->line_rows[i].inline_id > code->inlined_count)
+        if (!AT_MOST(code->line_rows[i].inline_id, code->inlined_count))
             return false;
     return true;
 }
 
 bool prof_code_is_valid(const struct prof_code *code)
 {
-    if (code->size == 0 || code->size > UINTPTR_MAX - code->start)
+    if (!REQUIRE(code->size > 0, "code->size is 0") ||
+        !AT_MOST(code->size, UINTPTR_MAX - code->start))
         return false;
     for (size_t i = 0; i < code->inlined_count; i++)
-        if (!code->inlined || !function_is_valid(&code->inlined[i].function) ||
-            code->inlined[i].caller_id > i)
+        if (!GIVEN(code->inlined) || !GIVEN(code->inlined[i].function.name) ||
+            !AT_MOST(code->inlined[i].function.kind, PROF_SYNTHETIC) ||
+            !AT_MOST(code->inlined[i].caller_id, i))
             return false;
     for (size_t i = 0; i < code->deopt_point_count; i++)
-        if (!code->deopt_points || (code->deopt_points[i].depth && !code->deopt_points[i].frames))
+        if (!GIVEN(code->deopt_points) ||
+            (code->deopt_points[i].depth && !GIVEN(code->deopt_points[i].frames)))
             return false;
-    return function_is_valid(&code->function) && rows_are_valid(code);
+    return GIVEN(code->function.name) && AT_MOST(code->function.kind, PROF_SYNTHETIC) &&
+           rows_are_valid(code);
 }
 
 /* ---- Copying, into one block ---- */

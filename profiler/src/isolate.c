@@ -2,6 +2,7 @@
 
 #include "clock.h"
 #include "cpu.h"
+#include "valid.h"
 
 #include <stdlib.h>
 
@@ -13,17 +14,19 @@
 
 static _Atomic uint64_t strays;
 
+#define ALIGNED(offset) \
+    REQUIRE((offset) % (int32_t)sizeof(uintptr_t) == 0, #offset " is not a multiple of 8")
+
 static bool options_are_valid(const struct prof_options *options)
 {
-    const struct prof_layout *layout = &options->layout;
-    int32_t offsets = layout->caller_fp | layout->return_address | layout->exit_callee |
-                      layout->saved_exit_fp | layout->saved_entry_fp | layout->bytecode |
-                      layout->bytecode_offset;
-
-    return offsets % (int32_t)sizeof(uintptr_t) == 0 &&
-           options->interval_ns <= PROF_INTERVAL_MAX_NS &&
-           (unsigned)options->walker <= PROF_WALKER_PC_ONLY && options->max_depth <= COUNT_MAX &&
-           options->ring_ticks <= COUNT_MAX && options->stack_bytes <= INT32_MAX;
+    return ALIGNED(options->layout.caller_fp) && ALIGNED(options->layout.return_address) &&
+           ALIGNED(options->layout.exit_callee) && ALIGNED(options->layout.saved_exit_fp) &&
+           ALIGNED(options->layout.saved_entry_fp) && ALIGNED(options->layout.bytecode) &&
+           ALIGNED(options->layout.bytecode_offset) &&
+           AT_MOST(options->interval_ns, PROF_INTERVAL_MAX_NS) &&
+           AT_MOST(options->walker, PROF_WALKER_PC_ONLY) &&
+           AT_MOST(options->max_depth, COUNT_MAX) && AT_MOST(options->ring_ticks, COUNT_MAX) &&
+           AT_MOST(options->stack_bytes, INT32_MAX);
 }
 
 static struct prof_options with_defaults(struct prof_options options)
@@ -81,7 +84,7 @@ static void init_locks(struct prof_isolate *isolate)
 enum prof_error prof_isolate_create(const struct prof_options *options,
                                     struct prof_isolate **isolate)
 {
-    if (!options || !isolate || !options_are_valid(options))
+    if (!GIVEN(options) || !GIVEN(isolate) || !options_are_valid(options))
         return PROF_INVALID;
 
     struct prof_isolate *made = calloc(1, sizeof *made);

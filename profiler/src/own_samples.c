@@ -4,6 +4,7 @@
 #include "drain.h"
 #include "isolate.h"
 #include "thread.h"
+#include "valid.h"
 
 static void take(struct prof_thread *thread, const struct prof_registers *registers,
                  enum prof_walker walker, const struct prof_code_tables *sought,
@@ -87,7 +88,7 @@ static enum prof_error mark_leaf(struct prof_thread *thread, const struct prof_r
 
 enum prof_error prof_sample_now(struct prof_thread *thread, const struct prof_registers *registers)
 {
-    if (!thread)
+    if (!GIVEN(thread))
         return PROF_INVALID;
     return mark_leaf(thread, registers, PROF_REQUESTS, (struct mark){.cause = PROF_BY_REQUEST});
 }
@@ -96,7 +97,7 @@ enum prof_error prof_sample_allocation(struct prof_thread *thread,
                                        const struct prof_registers *registers,
                                        const char *class_name, uint64_t bytes)
 {
-    if (!thread || !class_name)
+    if (!GIVEN(thread) || !GIVEN(class_name))
         return PROF_INVALID;
     return mark_leaf(
         thread, registers, PROF_ALLOCATIONS,
@@ -126,7 +127,7 @@ enum prof_error prof_code_deoptimized(struct prof_thread *thread,
                                       const struct prof_registers *registers, uintptr_t start,
                                       uint32_t deopt_id, const char *reason)
 {
-    if (!thread || !reason)
+    if (!GIVEN(thread) || !GIVEN(reason))
         return PROF_INVALID;
 
     struct prof_isolate *isolate = lock_and_drain(thread);
@@ -135,6 +136,9 @@ enum prof_error prof_code_deoptimized(struct prof_thread *thread,
                         .text = reason,
                         .point =
                             code ? prof_code_tables_deopt_point(code->tables, deopt_id) : NULL};
+    if (!mark.point)
+        prof_note_not_valid(code ? "deopt_id is not one of the code's"
+                                 : "start is not that of any code");
     enum prof_error error =
         mark.point ? mark_deopt(thread, registers, code->tables, mark) : PROF_INVALID;
     pthread_mutex_unlock(&isolate->lock);
@@ -146,7 +150,7 @@ enum prof_error prof_code_deoptimized(struct prof_thread *thread,
 enum prof_error prof_dump_stack(struct prof_thread *thread, const struct prof_registers *registers,
                                 enum prof_walker walker, prof_sample_fn *print, void *data)
 {
-    if (!thread || !print || (unsigned)walker > PROF_WALKER_PC_ONLY)
+    if (!GIVEN(thread) || !GIVEN(print) || !AT_MOST(walker, PROF_WALKER_PC_ONLY))
         return PROF_INVALID;
     /* Asked before locking, since the dump in progress holds the lock. */
     if (thread->dumping) {

@@ -1,5 +1,6 @@
 /* Recorded ticks and deopts. An offline isolate has no sampler, so its code events never wait. */
 #include "isolate.h"
+#include "valid.h"
 
 #define STATE_COUNT 64
 
@@ -34,10 +35,15 @@ static enum prof_error replay_tick(struct prof_isolate *isolate, const struct pr
     return sample->depth > 0 ? PROF_OK : PROF_NO_MEMORY;
 }
 
+static bool takes_recordings(const struct prof_isolate *isolate)
+{
+    return GIVEN(isolate) && REQUIRE(isolate->options.offline, "isolate is not offline");
+}
+
 enum prof_error prof_replay_tick(struct prof_isolate *isolate, const struct prof_raw_tick *tick)
 {
-    if (!isolate || !isolate->options.offline || !tick || (tick->count > 0 && !tick->addresses) ||
-        tick->state >= STATE_COUNT)
+    if (!takes_recordings(isolate) || !GIVEN(tick) ||
+        (tick->count > 0 && !GIVEN(tick->addresses)) || !AT_MOST(tick->state, STATE_COUNT - 1))
         return PROF_INVALID;
 
     pthread_mutex_lock(&isolate->lock);
@@ -68,14 +74,15 @@ static enum prof_error replay_deopt(struct prof_isolate *isolate, const struct p
 enum prof_error prof_replay_deopt(struct prof_isolate *isolate, uintptr_t start,
                                   const struct prof_deopt_point *point, const char *reason)
 {
-    if (!isolate || !isolate->options.offline || !point || !point->frames || !reason)
+    if (!takes_recordings(isolate) || !GIVEN(point) || !GIVEN(point->frames) || !GIVEN(reason))
         return PROF_INVALID;
 
     pthread_mutex_lock(&isolate->lock);
     const struct prof_code_range *code = prof_code_map_starting_at(&isolate->code_map, start);
     enum prof_error error =
-        code ? replay_deopt(isolate, code->tables->inlinees[0].symbol, point, reason)
-             : PROF_INVALID;
+        REQUIRE(code, "start is not that of any code")
+            ? replay_deopt(isolate, code->tables->inlinees[0].symbol, point, reason)
+            : PROF_INVALID;
     pthread_mutex_unlock(&isolate->lock);
     return error;
 }

@@ -1,6 +1,7 @@
 #include "thread_table.h"
 
 #include "hash_table.h"
+#include "valid.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -64,7 +65,7 @@ struct prof_thread *prof_thread_table_find(void)
 
 static enum prof_error insert(uintptr_t key, struct prof_thread *thread)
 {
-    if (index_of(key) < SLOT_COUNT)
+    if (!REQUIRE(index_of(key) == SLOT_COUNT, "the calling thread is already attached"))
         return PROF_INVALID;
     if (thread_count == PROF_THREADS_MAX)
         return PROF_TOO_MANY;

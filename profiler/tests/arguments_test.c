@@ -2,24 +2,29 @@
 
 #include "fake_vm.h"
 
+#include <pthread.h>
 #include <stdio.h>
 
-#define REFUSED(call) CU_ASSERT_EQUAL(call, PROF_INVALID)
+#define REFUSED(call, message) \
+    CU_ASSERT((call) == PROF_INVALID && strcmp(prof_invalid_text(), message) == 0)
 
 static struct vm vm;
 
 static void bad_options_are_refused(void)
 {
-    static const struct prof_options bad[] = {{.layout.exit_callee = -4},
-                                              {.interval_ns = UINT64_MAX},
-                                              {.walker = PROF_WALKER_PC_ONLY + 1},
-                                              {.max_depth = UINT32_MAX},
-                                              {.ring_ticks = UINT32_MAX}};
     struct prof_isolate *isolate = NULL;
 
-    for (size_t i = 0; i < sizeof bad / sizeof bad[0]; i++)
-        REFUSED(prof_isolate_create(&bad[i], &isolate));
-    REFUSED(prof_isolate_create(NULL, &isolate));
+#define BAD(field, value, problem)                                                   \
+    REFUSED(prof_isolate_create(&(struct prof_options){.field = (value)}, &isolate), \
+            "options->" #field problem)
+    BAD(layout.exit_callee, -4, " is not a multiple of 8");
+    BAD(layout.bytecode_offset, 1, " is not a multiple of 8");
+    BAD(interval_ns, UINT64_MAX, " is out of range");
+    BAD(walker, PROF_WALKER_PC_ONLY + 1, " is out of range");
+    BAD(max_depth, UINT32_MAX, " is out of range");
+    BAD(ring_ticks, UINT32_MAX, " is out of range");
+    BAD(stack_bytes, UINT32_MAX, " is out of range");
+    REFUSED(prof_isolate_create(NULL, &isolate), "options is NULL");
     CU_ASSERT_PTR_NULL(isolate);
 }
 
@@ -31,21 +36,29 @@ static void bad_code_is_refused_and_evicts_nothing(void)
     static const struct prof_inlined own_caller = {.function.name = "f", .caller_id = 1};
     static const struct prof_deopt_point no_frames = {.depth = 1};
 #define CODE .start = A, .size = 1, .function.name = "f"
-    static const struct prof_code bad[] = {
-        {.start = A, .size = 0, .function.name = "f"},
-        {.start = A, .size = SIZE_MAX, .function.name = "f"},
-        {.start = A, .size = 1},
-        {CODE, .line_row_count = 1},
-        {CODE, .frame_rows = unsorted, .frame_row_count = 2},
-        {CODE, .frame_rows = &no_rule, .frame_row_count = 1},
-        {CODE, .line_rows = &no_inlinee, .line_row_count = 1},
-        {CODE, .inlined = &own_caller, .inlined_count = 1},
-        {CODE, .deopt_points = &no_frames, .deopt_point_count = 1},
+    static const struct {
+        const char *message;
+        struct prof_code code;
+    } bad[] = {
+        {"code->size is 0", {.start = A, .size = 0, .function.name = "f"}},
+        {"code->size is out of range", {.start = A, .size = SIZE_MAX, .function.name = "f"}},
+        {"code->function.name is NULL", {.start = A, .size = 1}},
+        {"code->line_rows is NULL", {CODE, .line_row_count = 1}},
+        {"code->frame_rows are not sorted by offset",
+         {CODE, .frame_rows = unsorted, .frame_row_count = 2}},
+        {"code->frame_rows[i].rule is out of range",
+         {CODE, .frame_rows = &no_rule, .frame_row_count = 1}},
+        {"code->line_rows[i].inline_id is out of range",
+         {CODE, .line_rows = &no_inlinee, .line_row_count = 1}},
+        {"code->inlined[i].caller_id is out of range",
+         {CODE, .inlined = &own_caller, .inlined_count = 1}},
+        {"code->deopt_points[i].frames is NULL",
+         {CODE, .deopt_points = &no_frames, .deopt_point_count = 1}},
     };
 
     CU_ASSERT_FATAL(vm_open(&vm, (struct prof_options){0}));
     for (size_t i = 0; i < sizeof bad / sizeof bad[0]; i++)
-        REFUSED(prof_code_created(vm.isolate, &bad[i]));
+        REFUSED(prof_code_created(vm.isolate, &bad[i].code), bad[i].message);
     CU_ASSERT_EQUAL(prof_counter(vm.isolate, PROF_CODE_EVICTED), 0);
     vm_close(&vm);
 }
@@ -55,17 +68,39 @@ static void missing_arguments_are_refused(void)
     struct prof_thread *again;
 
     CU_ASSERT_FATAL(vm_open(&vm, (struct prof_options){0}));
-    REFUSED(prof_thread_attach(vm.isolate, NULL, &again));
-    REFUSED(prof_thread_attach(vm.isolate, &(struct prof_thread_fields){0}, &again));
-    REFUSED(prof_profile_start(vm.isolate, NULL, NULL));
-    REFUSED(prof_profile_stop(vm.isolate, "p", NULL));
-    REFUSED(prof_log_start(vm.isolate, NULL, NULL));
-    REFUSED(prof_code_bailed_out(vm.isolate, A, NULL));
-    REFUSED(prof_sample_now(NULL, NULL));
-    REFUSED(prof_sample_allocation(vm.thread, NULL, NULL, 1));
-    REFUSED(prof_code_deoptimized(vm.thread, NULL, NOWHERE, 0, "why"));
-    REFUSED(prof_dump_stack(vm.thread, NULL, PROF_WALKER_AUTO, NULL, NULL));
+    REFUSED(prof_thread_attach(vm.isolate, NULL, &again), "fields is NULL");
+    REFUSED(prof_thread_attach(vm.isolate, &(struct prof_thread_fields){0}, &again),
+            "the calling thread is already attached");
+    REFUSED(prof_profile_start(vm.isolate, NULL, NULL), "title is NULL");
+    REFUSED(prof_profile_stop(vm.isolate, "p", NULL), "profile is NULL");
+    REFUSED(prof_log_start(vm.isolate, NULL, NULL), "log is NULL");
+    REFUSED(prof_code_bailed_out(vm.isolate, A, NULL), "reason is NULL");
+    REFUSED(prof_sample_now(NULL, NULL), "thread is NULL");
+    REFUSED(prof_sample_allocation(vm.thread, NULL, NULL, 1), "class_name is NULL");
+    REFUSED(prof_code_deoptimized(vm.thread, NULL, NOWHERE, 0, "why"),
+            "start is not that of any code");
+    REFUSED(prof_code_deoptimized(vm.thread, NULL, A, 7, "why"),
+            "deopt_id is not one of the code's");
+    REFUSED(prof_dump_stack(vm.thread, NULL, PROF_WALKER_AUTO, NULL, NULL), "print is NULL");
+    REFUSED(prof_replay_tick(vm.isolate, &(struct prof_raw_tick){0}), "isolate is not offline");
     vm_close(&vm);
+}
+
+static void *refuse_another(void *unused)
+{
+    CU_ASSERT_STRING_EQUAL(prof_invalid_text(), "invalid argument");
+    REFUSED(prof_log_stop(NULL), "isolate is NULL");
+    return unused;
+}
+
+static void each_thread_has_its_own_message(void)
+{
+    pthread_t other;
+
+    REFUSED(prof_sample_now(NULL, NULL), "thread is NULL");
+    CU_ASSERT_FATAL(pthread_create(&other, NULL, refuse_another, NULL) == 0);
+    pthread_join(other, NULL);
+    CU_ASSERT_STRING_EQUAL(prof_invalid_text(), "thread is NULL");
 }
 
 static void starts_and_stops_out_of_turn_are_refused(void)
@@ -95,5 +130,5 @@ static void lists_have_names_and_ends(void)
 }
 
 SUITE(TEST(bad_options_are_refused), TEST(bad_code_is_refused_and_evicts_nothing),
-      TEST(missing_arguments_are_refused), TEST(starts_and_stops_out_of_turn_are_refused),
-      TEST(lists_have_names_and_ends))
+      TEST(missing_arguments_are_refused), TEST(each_thread_has_its_own_message),
+      TEST(starts_and_stops_out_of_turn_are_refused), TEST(lists_have_names_and_ends))

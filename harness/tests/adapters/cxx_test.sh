@@ -62,4 +62,21 @@ END
     lacks "$out" ' 0 atomic'
 }
 
+# By -I, since a compiler keeps quiet about system headers.
+test_the_headers_shadow_nothing() {
+    local compiler include
+    include=$(pkg-config --variable=includedir profcore)
+    {
+        (cd "$include" && printf '#include "%s"\n' prof*.h)
+        echo 'const struct prof_profile_info *(*info)(const prof_profile *) = prof_profile_info;'
+        echo 'uint64_t (*count)(const prof_isolate *, enum prof_counter) = prof_counter;'
+    } >headers.cc
+    has headers.cc profreport.h
+    for compiler in "$cxx" g++ clang++; do
+        command -v "$compiler" >/dev/null || continue
+        gives 0 "$compiler" -std=c++11 -Wall -Wextra -Wshadow -pedantic -Werror -fsyntax-only \
+            -I"$include" headers.cc
+    done
+}
+
 run_tests
