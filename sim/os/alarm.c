@@ -75,6 +75,20 @@ void sim_alarm_fire_next(void)
     alarm->fire(alarm);
 }
 
+void sim_alarms_follow_step(uint64_t from_ns, uint64_t to_ns)
+{
+    size_t count = heap.count;
+
+    /* Each goes back into the heap that those before it have formed. */
+    for (heap.count = 0; heap.count < count;) {
+        struct entry entry = heap.items[heap.count];
+
+        if (entry.alarm->realtime)
+            entry.at_ns = SIM_MAX(sim_shift_ns(entry.at_ns, to_ns, from_ns), sim_kernel.now_ns);
+        settle(heap.count++, entry);
+    }
+}
+
 void sim_alarms_reset(void)
 {
     heap.count = 0;

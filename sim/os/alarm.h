@@ -16,6 +16,7 @@ struct sim_alarm {
     void (*fire)(struct sim_alarm *alarm);
     struct sim_thread *thread; /* whom it concerns, for a chooser to see */
     size_t position;           /* in the heap, from 1; 0 while it is not set */
+    bool realtime;             /* it stands for a reading of CLOCK_REALTIME */
 };
 
 /* A time that has passed means now. */
@@ -23,6 +24,8 @@ void sim_alarm_set(struct sim_alarm *alarm, uint64_t at_ns, enum sim_alarm_class
 void sim_alarm_cancel(struct sim_alarm *alarm); /* harmless if it is not set */
 /* Moves the clock to the next alarm, and fires it. */
 void sim_alarm_fire_next(void);
+/* Moves those that stand for a reading of CLOCK_REALTIME, which has gone from one to another. */
+void sim_alarms_follow_step(uint64_t from_ns, uint64_t to_ns);
 void sim_alarms_reset(void);
 
 /* When a guest's timeout or timer that is due at `at_ns` really fires. The jitter is a function of
@@ -32,6 +35,14 @@ uint64_t sim_alarm_delayed(uint64_t at_ns, uint64_t owner, uint64_t key);
 static inline uint64_t sim_add_ns(uint64_t a, uint64_t b)
 {
     return a > SIM_NEVER - b ? SIM_NEVER : a + b;
+}
+
+/* Returns `at_ns + (to_ns - from_ns)`, saturated at both ends. SIM_NEVER stays as it is. */
+static inline uint64_t sim_shift_ns(uint64_t at_ns, uint64_t from_ns, uint64_t to_ns)
+{
+    if (to_ns >= from_ns || at_ns == SIM_NEVER)
+        return sim_add_ns(at_ns, to_ns - from_ns);
+    return at_ns > from_ns - to_ns ? at_ns - (from_ns - to_ns) : 0;
 }
 
 #endif

@@ -6,6 +6,7 @@
 #include "sim/os.h"
 
 #include <stdatomic.h>
+#include <sys/types.h>
 
 struct sim_kernel {
     struct sim_os_config config;
@@ -21,6 +22,10 @@ struct sim_kernel {
     bool in_callback;        /* there are no points inside on_event and choose */
     uint64_t resources;
     bool resources_withheld;
+    struct sim_held_lock {
+        pid_t owner; /* or 0 */
+        struct sim_link *waiters;
+    } libc_locks[SIM_LIBC_LOCK_COUNT];
     int membarriers; /* the commands by which the guest has registered */
 
     bool tracks_order; /* weak.c hears of what orders memory */

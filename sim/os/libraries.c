@@ -12,13 +12,18 @@
 #include <string.h>
 #include <sys/mman.h>
 
+static void *find_variable(const size_t module_and_offset[2]);
+
 #define DECLARATION(name) extern char wrap_##name[] __asm__("__wrap_" #name);
 #define ROW(name) {#name, wrap_##name},
 SIM_WRAPPED_CALLS(DECLARATION)
 static const struct wrapper {
     const char *name;
     void *address;
-} wrappers[] = {SIM_WRAPPED_CALLS(ROW)};
+} wrappers[] = {
+    /* The linker must not wrap this, since it rewrites the program's own calls of it. */
+    {"__tls_get_addr", find_variable},
+    SIM_WRAPPED_CALLS(ROW)};
 
 static struct sim_map by_name;  /* of indexes in `wrappers`, by the hash of the name */
 static struct sim_map loaded;   /* the objects that have been seen, by their headers' address */
@@ -225,6 +230,30 @@ void __gmon_start__(void)
 }
 
 /* ---- The loader's calls ---- */
+
+static int lacks_storage(struct dl_phdr_info *object, size_t size, void *module)
+{
+    (void)size;
+    return object->dlpi_tls_modid == *(const size_t *)module && !object->dlpi_tls_data;
+}
+
+/* The loader allocates the variables of an opened library as each thread first uses one. Some
+ * compilers call this with a stack that is not aligned. */
+SIM_UNSANITIZED __attribute__((force_align_arg_pointer)) static void *
+find_variable(const size_t module_and_offset[2])
+{
+    if (sim_mode != SIM_GUEST || !sim_call_matters())
+        return __tls_get_addr(module_and_offset);
+    sim_to_host();
+
+    bool is_first = dl_iterate_phdr(lacks_storage, (void *)module_and_offset);
+    void *variable = __tls_get_addr(module_and_offset);
+
+    sim_to_guest();
+    if (is_first && !sim_tls_is_static(variable))
+        sim_call_note("__tls_get_addr", __builtin_return_address(0), SIM_ALLOCATES);
+    return variable;
+}
 
 static int remember_each(struct dl_phdr_info *object, size_t size, void *data)
 {

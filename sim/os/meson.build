@@ -207,7 +207,7 @@ configure_file(output: 'system_calls.h',
 
 sim_os_lib = static_library('simos',
   'accesses.c', 'alarm.c', 'atomics.c', 'choice.c', 'clock.c', 'cpu_x86_64.c', 'escapes.c',
-  'event.c', 'faults.c', 'fiber.c', 'handler.c', 'heap.c', 'libraries.c', 'mode.c', 'pages.c',
+  'event.c', 'faults.c', 'fiber.c', 'handler.c', 'heap.c', 'libc_locks.c', 'libraries.c', 'mode.c', 'pages.c',
   'pending.c', 'point.c', 'roster.c', 'run.c', 'scheduler.c', 'shadow.c', 'sharing.c', 'signals.c',
   'thread.c', 'timer.c', 'tls.c', 'unwinders.c', 'wait.c', 'weak.c',
   'posix/adoption.c', 'posix/allocation.c', 'posix/barrier.c', 'posix/c11.c', 'posix/clocks.c',

@@ -202,6 +202,18 @@ void sim_timers_follow(struct sim_clock *clock)
     }
 }
 
+void sim_timers_follow_step(struct sim_clock *clock, uint64_t from_ns)
+{
+    for (struct sim_link *link = clock->timers; link; link = sim_list_next(clock->timers, link)) {
+        struct sim_timer *timer = SIM_OWNER(link, struct sim_timer, in_clock);
+
+        if (timer->absolute)
+            aim(timer);
+        else
+            timer->expiry_ns = sim_shift_ns(timer->expiry_ns, from_ns, sim_clock_read(clock));
+    }
+}
+
 void sim_timers_finish(struct sim_os_result *result)
 {
     for (size_t i = 0; i < timers.used; i++) {

@@ -17,6 +17,7 @@ struct sim_timer {
     struct sim_member member; /* held while it exists, and by a signal that it has raised */
     size_t id;
     bool exists, armed;
+    bool absolute; /* it was set to a reading of its clock, and not to a duration */
     struct sim_clock *clock;
     struct sim_link in_clock;
     uint64_t expiry_ns, interval_ns; /* by its clock */
@@ -58,6 +59,8 @@ void sim_timer_expire(struct sim_timer *timer);
 
 /* Aims the clock's timers afresh, after its rate has changed. */
 void sim_timers_follow(struct sim_clock *clock);
+/* The same after its reading has stepped. One that was set to a duration keeps to that. */
+void sim_timers_follow_step(struct sim_clock *clock, uint64_t from_ns);
 void sim_timers_finish(struct sim_os_result *result);
 
 #endif

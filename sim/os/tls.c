@@ -19,7 +19,6 @@
 void *_dl_allocate_tls(void *control_block);
 void _dl_deallocate_tls(void *control_block, bool with_block);
 void _dl_get_tls_static_info(size_t *bytes, size_t *alignment);
-void *__tls_get_addr(const size_t module_and_offset[2]);
 extern const uint32_t _thread_db_sizeof_pthread;
 
 enum {
@@ -125,6 +124,11 @@ void sim_tls_copy_variable(const struct sim_tls *tls, const void *value)
         assert(offset <= below_bytes);
     }
     memcpy(tls->pointer - offset, &value, sizeof value);
+}
+
+bool sim_tls_is_static(const void *variable)
+{
+    return (uintptr_t)sim_cpu_thread_pointer() - (uintptr_t)variable <= below_bytes;
 }
 
 void sim_tls_note_variables(void)

@@ -26,4 +26,9 @@ void sim_tls_note_variables(void);
 /* For a library that has just been loaded: the loader has prepared only the real thread. */
 void sim_tls_add_library(const struct dl_phdr_info *library, const Elf64_Phdr *segment);
 
+/* The loader's call that finds a variable of the running thread's. */
+void *__tls_get_addr(const size_t module_and_offset[2]);
+/* Says whether such a variable lies in the storage that the thread began with. */
+bool sim_tls_is_static(const void *variable);
+
 #endif

@@ -266,12 +266,17 @@ static void cost_of_signal(const struct sim_action *action, struct sim_cost *cos
 #define OF {"of", "The function, if not the enclosing one.", TYPE(FUNCTION), TO(routine)}
 #define FINALIZER {"finalizer", "A function that the collector calls before this ends.", \
     TYPE(FUNCTION), TO(finalizer)}
+#define RESTARTS {"restarts", "Each signal makes the time start again from nothing.", \
+    BOOLEAN(false), TO(spend.restarts)}
 #define COMPILER_STEPS STEPS(COMPILE, OSR)
 #define SWITCH_STEPS (STEPS(BODY, NATIVE) | STEPS(SWITCH, SWITCH))
 
 const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
     [SIM_WORK] = {
-        VERB({"work", "Spends this long.", TYPE(DURATIONS), TO(duration_ns)}),
+        VERB({"work", "Spends this long.", TYPE(DURATIONS), TO(duration_ns)},
+             {"holds", "The locks of the C library that it holds meanwhile.",
+              ONE_OF("nothing", "loader", "malloc", "both"), .what = "lock", TO(spend.holds)},
+             RESTARTS),
         .also_in = SIM_ANYWHERE},
     [SIM_CALL] = {
         VERB({"call", "Calls this function.", TYPE(FUNCTION), TO(routine)},
@@ -390,7 +395,7 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
     [SIM_IDLE] = {
         VERB({"idle", "Gives the idle notice, runs the block, waits this long and withdraws the "
               "notice.", TYPE(DURATIONS), TO(duration_ns)},
-             DO(false)),
+             DO(false), RESTARTS),
         .opens_block = true, .validate = validate_idle, .runtime_steps = STEPS(STATE, STATE)},
     [SIM_TRY] = {
         VERB({"try", "Runs these actions and catches what they throw.", TYPE(ACTIONS)}),
@@ -413,6 +418,10 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
               ONE_OF("embedder", "managed", "native"), TO(state)},
              DO(true)),
         .opens_block = true},
+    [SIM_SET_CLOCK] = {
+        VERB({"clock", "Sets the real-time clock back or forward.", ONE_OF("back", "forward"),
+              .what = "direction", TO(clock.forward)},
+             {"by", "How far.", TYPE(DURATION), .required = true, TO(clock.by_ns)})},
     [SIM_END] = {KEYS({.name = "end"})},
 };
 /* clang-format on */

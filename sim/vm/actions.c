@@ -5,7 +5,7 @@
 static void park(struct vm_thread *thread, const struct sim_action *action, bool on_cpu)
 {
     thread->parked = !thread->shown.corrupted;
-    vm_spend(thread, vm_draw_duration(thread, action), on_cpu);
+    vm_spend_in_libc(thread, action, on_cpu);
     vm_await_world(thread);
     thread->parked = false;
 }
@@ -289,6 +289,7 @@ static const struct {
     [SIM_TAG] = {.begin = do_tag, .end = restore},
     [SIM_CORRUPT] = {.begin = do_corrupt, .end = end_corrupt},
     [SIM_STATE] = {.begin = do_state, .end = restore},
+    [SIM_SET_CLOCK] = {.begin = vm_do_clock},
 };
 
 void vm_act(struct vm_thread *thread, const struct sim_action *action)

@@ -368,6 +368,12 @@ void vm_replace_on_stack(struct vm_thread *thread, struct vm_code *code);
 /* Leaves the thread at the end of the try that catches it. */
 vm_action_fn vm_do_throw;
 
+/* ---- process.c ---- */
+
+/* Spends the action's duration, with the locks that it holds and the restarts that it suffers. */
+void vm_spend_in_libc(struct vm_thread *thread, const struct sim_action *action, bool on_cpu);
+vm_action_fn vm_do_clock;
+
 /* ---- actions.c, interpreter.c ---- */
 
 void vm_act(struct vm_thread *thread, const struct sim_action *action);

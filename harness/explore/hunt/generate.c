@@ -59,6 +59,8 @@ static const struct {
     {3, ANYWHERE, "free: F(||, announce: false)"},
     {1, ANYWHERE, "try: [{call: C}, (|{optimize: thrower, inline: [deeper]}, ){call: thrower}]"},
     {1, ANYWHERE, "tag: (red|green), do: B"},
+    {1, ANYWHERE, "clock: (back|forward), by: (300us|5ms|1s)"},
+    {1, ANYWHERE, "(work: D, holds: (malloc|loader|both)|work: 100us, restarts: true)"},
     {1, ANYWHERE, "state: (embedder|managed|native), do: B"},
     {2, ANYWHERE, "(allocate: (Point|Line)|sample: now|dump: (managed|native)(|, reenter: true))"},
     {2, ANYWHERE, "signal: (now|prologue|epilogue|exit-frame|entry-frame|deopt|move|unwind)"},

@@ -24,6 +24,7 @@
     X(CHECK_HANDLER_ERRNO, "handler-errno", handler_errno_check)                \
     X(CHECK_DEADLOCK, "deadlock", deadlock_check)                               \
     X(CHECK_SPIN, "spin", spin_check)                                           \
+    X(CHECK_LIVELOCK, "livelock", livelock_check)                               \
     X(CHECK_DEFAULT_ACTION, "default-action", default_action_check)             \
     X(CHECK_DEAD_THREAD, "dead-thread", dead_thread_check)                      \
     X(CHECK_HANDLER_LEFT, "handler-left", handler_left_check)                   \

@@ -9,6 +9,7 @@ static void on_fatal(const struct checker *checker, const struct run_event *even
 
 const struct check_spec deadlock_check = {EVENT_BIT(SIM_DEADLOCK), .on_event = on_fatal};
 const struct check_spec spin_check = {EVENT_BIT(SIM_SPIN), .on_event = on_fatal};
+const struct check_spec livelock_check = {EVENT_BIT(SIM_LIVELOCK), .on_event = on_fatal};
 const struct check_spec default_action_check = {EVENT_BIT(SIM_DEFAULT_ACTION),
                                                 .on_event = on_fatal};
 const struct check_spec misuse_check = {EVENT_BIT(SIM_MISUSE), .on_event = on_fatal};

@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -216,6 +217,11 @@ static int mistime_hit(struct profsim_isolate *isolate, const char *title)
 
 /* ---- The faulty profiler ---- */
 
+static void tick_every_ms(void)
+{
+    setitimer(ITIMER_PROF, &(struct itimerval){{0, 1000}, {0, 1000}}, NULL);
+}
+
 struct bug {
     enum check check;
     void (*at_start)(void);
@@ -258,6 +264,8 @@ static const struct bug bugs[] = {
     {CHECK_HANDLER_ERRNO, .in_handler = spoil_errno},
     {CHECK_DEADLOCK, .at_start = wait_for_ever},
     {CHECK_SPIN, .at_start = yield_for_ever},
+    {CHECK_LIVELOCK, .at_start = tick_every_ms,
+     .scenario = "isolates: {app: [{work: 1001us, restarts: true}]}"},
     {CHECK_DEFAULT_ACTION, .at_start = restore_default},
     {CHECK_DEAD_THREAD, .at_start = signal_joined_thread},
     {CHECK_HANDLER_LEFT, .at_start = forget_handler},

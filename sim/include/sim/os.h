@@ -50,6 +50,7 @@ enum {
     X(SIM_DEFAULT_ACTION, "default-action")                                                       \
     X(SIM_DEADLOCK, "deadlock")                                                                   \
     X(SIM_SPIN, "spin")                                                                           \
+    X(SIM_LIVELOCK, "livelock")                                                                   \
     X(SIM_MISUSE, "misuse") /* undefined by POSIX, such as unlocking another thread's mutex */    \
     X(SIM_UNMODELLED, "unmodelled")
 
@@ -242,8 +243,8 @@ struct sim_span sim_os_prepare(size_t threads);
 bool sim_has_tool(void);
 
 uint64_t sim_now(void);
-/* Says whether a chooser has yet taken another option than the default. After that, a thread may be
- * late by any time. */
+/* Says whether a chooser has yet taken another option than the default, or the program has held the
+ * guest up. After that, a thread may be late by any time. */
 bool sim_os_deviated(void);
 
 /* Grows as long as a simulation gets anywhere, and is 0 while none runs. Signal-safe. */
@@ -294,8 +295,23 @@ const void *sim_thread_call_site(const struct sim_thread *thread);
  * at the last instant happens first, so a tick that falls there lands inside. */
 void sim_spend(uint64_t ns);
 void sim_sleep(uint64_t ns);
+/* The same, but each signal before the last instant makes it start again from nothing. */
+void sim_call_restarting(uint64_t ns, bool on_cpu);
+/* Sets CLOCK_REALTIME forward or back. */
+void sim_realtime_step(uint64_t ns, bool forward);
 /* A point between two steps: a due signal is taken, and a chooser may switch threads. */
 void sim_step(const char *what);
+
+/* Locks of the C library, in the order in which they are taken. While one is held, a guest's call
+ * that needs it waits. The holder's own calls pass the loader's, which is recursive. */
+enum sim_libc_lock {
+    SIM_LOADER_LOCK,
+    SIM_MALLOC_LOCK,
+    SIM_LIBC_LOCK_COUNT
+};
+
+void sim_libc_lock(enum sim_libc_lock lock); /* waits */
+void sim_libc_unlock(enum sim_libc_lock lock);
 
 /* From now on one thread sees all that another has, as if the two had synchronised. */
 void sim_thread_share_view(const struct sim_thread *from, const struct sim_thread *to);

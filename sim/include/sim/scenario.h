@@ -45,6 +45,7 @@ enum sim_verb {
     SIM_TAG,
     SIM_CORRUPT,
     SIM_STATE,
+    SIM_SET_CLOCK,
     SIM_END, /* closes the block that a verb such as SIM_REPEAT has opened; it stays last */
 };
 
@@ -133,6 +134,14 @@ struct sim_action {
             enum sim_damage damage;
         } corrupt;
         uint8_t state; /* an enum sim_state */
+        struct {
+            uint8_t holds; /* a bit for each enum sim_libc_lock */
+            bool restarts;
+        } spend; /* work, idle */
+        struct {
+            uint64_t by_ns;
+            bool forward;
+        } clock;
     };
 };
 

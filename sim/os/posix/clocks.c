@@ -101,8 +101,8 @@ int sim_deadline(clockid_t id, const struct timespec *time, uint64_t *deadline_n
     if ((id != CLOCK_MONOTONIC && id != CLOCK_REALTIME) || (time && !has_valid_fraction(time)))
         return EINVAL;
     *deadline_ns = time ? sim_timespec_ns(time) : SIM_NEVER;
-    if (id == CLOCK_REALTIME && *deadline_ns != SIM_NEVER)
-        *deadline_ns = *deadline_ns > SIM_EPOCH_NS ? *deadline_ns - SIM_EPOCH_NS : 0;
+    if (id == CLOCK_REALTIME)
+        *deadline_ns = sim_shift_ns(*deadline_ns, sim_clock_read(&sim_realtime_clock), sim_now());
     return 0;
 }
 

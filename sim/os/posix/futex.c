@@ -19,13 +19,14 @@ struct waiter {
 static struct sim_link *waiters;
 
 static int wait_on(const uint32_t *word, bool is_private, uint32_t value, uint32_t bitset,
-                   uint64_t deadline_ns, bool timed)
+                   uint64_t deadline_ns, bool timed, bool realtime)
 {
     struct waiter waiter = {
         .wait = {.call = sim_kernel.current->call,
                  .queue = &waiters,
                  .interrupted_by = timed ? SIM_ANY_HANDLER : SIM_INTERRUPTING_HANDLER,
-                 .may_wake_spuriously = true},
+                 .may_wake_spuriously = true,
+                 .timeout.realtime = realtime},
         .word = word,
         .is_private = is_private,
         .bitset = bitset,
@@ -98,7 +99,8 @@ SIM_RAW_FORM(SIM_PLAIN, futex,
         deadline_ns = sim_add_ns(sim_now(), sim_timespec_ns(time));
     else
         sim_deadline(realtime ? CLOCK_REALTIME : CLOCK_MONOTONIC, time, &deadline_ns);
-    return sim_errno_result(wait_on(word, is_private, value, bitset, deadline_ns, time != NULL));
+    return sim_errno_result(wait_on(word, is_private, value, bitset, deadline_ns, time != NULL,
+                                    realtime && command != FUTEX_WAIT));
 }
 
 void sim_futex_reset(void)

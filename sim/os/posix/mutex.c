@@ -54,8 +54,10 @@ static bool try_lock(struct mutex *mutex)
 static int lock(pthread_mutex_t *object, clockid_t clock, const struct timespec *time)
 {
     for (struct mutex *mutex; !try_lock(mutex = open_mutex(object));) {
-        struct sim_wait wait = {
-            .call = sim_kernel.current->call, .queue = &mutex->waiters, .holder = &mutex->owner};
+        struct sim_wait wait = {.call = sim_kernel.current->call,
+                                .queue = &mutex->waiters,
+                                .holder = &mutex->owner,
+                                .timeout.realtime = clock == CLOCK_REALTIME};
         uint64_t deadline_ns;
 
         if (mutex->owner == sim_kernel.current->tid && is_a(mutex, PTHREAD_MUTEX_ERRORCHECK))

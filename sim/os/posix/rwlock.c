@@ -147,7 +147,8 @@ static int lock_by(pthread_rwlock_t *object, enum access access, clockid_t clock
     struct waiter waiter = {
         .wait = {.call = sim_kernel.current->call,
                  .queue = &lock->waiters,
-                 .holder = &waiter.holder},
+                 .holder = &waiter.holder,
+                 .timeout.realtime = clock == CLOCK_REALTIME},
         .access = access,
         .tid = sim_kernel.current->tid,
         .holder = obstacle(lock, access),

@@ -46,8 +46,11 @@ static int take(sem_t *object, clockid_t clock, const struct timespec *time)
         /* Linux restarts no futex wait that has a timeout, though signal(7) says that it does. */
         struct sim_wait wait = {.call = sim_kernel.current->call,
                                 .queue = &semaphore->waiters,
-                                .interrupted_by =
-                                    time ? SIM_ANY_HANDLER : SIM_INTERRUPTING_HANDLER};
+                                .interrupted_by = time ? SIM_ANY_HANDLER : SIM_INTERRUPTING_HANDLER,
+                                .timeout.realtime = clock == CLOCK_REALTIME};
+
+        sim_deadline(clock, time, &deadline_ns); /* anew, since the clock may have stepped */
+
         enum sim_outcome outcome = sim_wait_until(&wait, deadline_ns);
 
         if (outcome != SIM_WOKEN)

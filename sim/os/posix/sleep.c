@@ -4,9 +4,11 @@
 #include "stand_in.h"
 #include "wait.h"
 
-static int sleep_until(uint64_t deadline_ns)
+static int sleep_until(uint64_t deadline_ns, bool realtime)
 {
-    struct sim_wait wait = {.call = sim_kernel.current->call, .interrupted_by = SIM_ANY_HANDLER};
+    struct sim_wait wait = {.call = sim_kernel.current->call,
+                            .interrupted_by = SIM_ANY_HANDLER,
+                            .timeout.realtime = realtime};
 
     return sim_wait_until(&wait, deadline_ns) == SIM_INTERRUPTED ? EINTR : 0;
 }
@@ -14,7 +16,7 @@ static int sleep_until(uint64_t deadline_ns)
 static int sleep_for(const struct timespec *duration, struct timespec *left)
 {
     uint64_t deadline_ns = sim_add_ns(sim_now(), sim_timespec_ns(duration));
-    int error = sleep_until(deadline_ns);
+    int error = sleep_until(deadline_ns, false);
 
     if (error && left)
         *left = sim_timespec_of(deadline_ns > sim_now() ? deadline_ns - sim_now() : 0);
@@ -39,7 +41,7 @@ static int sleep_on(clockid_t id, int flags, const struct timespec *time, struct
         return sleep_for(time, left);
     sim_deadline(clock == &sim_realtime_clock ? CLOCK_REALTIME : CLOCK_MONOTONIC, time,
                  &deadline_ns);
-    return sleep_until(deadline_ns);
+    return sleep_until(deadline_ns, clock == &sim_realtime_clock);
 }
 
 SIM_STAND_IN(SIM_LOCKS, int, clock_nanosleep,
@@ -64,7 +66,7 @@ SIM_STAND_IN(SIM_LOCKS, int, nanosleep, (const struct timespec *duration, struct
 SIM_STAND_IN(SIM_LOCKS, int, usleep, (useconds_t duration_us), (duration_us))
 {
     return sim_errno_result(
-        sleep_until(sim_add_ns(sim_now(), (uint64_t)duration_us * SIM_NS_PER_US)));
+        sleep_until(sim_add_ns(sim_now(), (uint64_t)duration_us * SIM_NS_PER_US), false));
 }
 
 SIM_STAND_IN(SIM_LOCKS, unsigned, sleep, (unsigned duration_s), (duration_s))

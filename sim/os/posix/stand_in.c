@@ -1,9 +1,11 @@
 #include "stand_in.h"
 
+#include "libc_locks.h"
 #include "libraries.h"
 #include "point.h"
 #include "signals.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static void report_if_in_handler(enum sim_call_kind kind)
@@ -22,9 +24,17 @@ static void report_if_in_handler(enum sim_call_kind kind)
     }
 }
 
+static inline void pass_libc_locks(const char *name, enum sim_call_kind kind)
+{
+    if (kind == SIM_ALLOCATES && sim_libc_is_locked(SIM_MALLOC_LOCK))
+        sim_libc_lock_pass(SIM_MALLOC_LOCK);
+    if (kind == SIM_LOCKS && sim_libc_is_locked(SIM_LOADER_LOCK) && strncmp(name, "dl", 2) == 0)
+        sim_libc_lock_pass(SIM_LOADER_LOCK);
+}
+
 SIM_UNSANITIZED void sim_call_note(const char *name, const void *site, enum sim_call_kind kind)
 {
-    if (sim_mode != SIM_GUEST || !(sim_kernel.current->handler_depth || kind == SIM_EXITS) ||
+    if (sim_mode != SIM_GUEST || !(sim_call_matters() || kind == SIM_EXITS) ||
         sim_is_linked_sanitizer(site))
         return;
     sim_to_host();
@@ -36,6 +46,7 @@ SIM_UNSANITIZED void sim_call_note(const char *name, const void *site, enum sim_
     report_if_in_handler(kind);
     if (kind == SIM_EXITS)
         sim_stop_call(SIM_MISUSE, "and so would end the program that it profiles");
+    pass_libc_locks(name, kind);
     self->call = outer;
     sim_to_guest();
 }
@@ -55,6 +66,7 @@ struct sim_call sim_call_begin(const char *name, const void *site, enum sim_call
     }
     report_if_in_handler(kind);
     sim_point_pass(&(struct sim_place){SIM_AT_CALL, name, site});
+    pass_libc_locks(name, kind);
     return outer;
 }
 

@@ -4,6 +4,7 @@
 #define SIM_OS_STAND_IN_H
 
 #include "event.h"
+#include "libc_locks.h"
 #include "libraries.h"
 #include "mode.h"
 #include "thread.h"
@@ -24,8 +25,16 @@ enum sim_call_kind {
 struct sim_call sim_call_begin(const char *name, const void *site, enum sim_call_kind kind);
 void sim_call_end(struct sim_call outer);
 
-/* For a guest's call that is no point: reports it if a handler makes it, and does nothing else. */
+/* For a guest's call that is no point: reports it if a handler makes it, and waits for the lock of
+ * libc's that it needs. */
 void sim_call_note(const char *name, const void *site, enum sim_call_kind kind);
+
+/* Says whether that could do anything now. */
+static inline bool sim_call_matters(void)
+{
+    return sim_kernel.current->handler_depth || sim_libc_is_locked(SIM_MALLOC_LOCK) ||
+           sim_libc_is_locked(SIM_LOADER_LOCK);
+}
 
 /* Not hidden, since the linker also wraps the references without a version in a shared library. */
 #define SIM_WRAPPER(type, name, parameters)                               \

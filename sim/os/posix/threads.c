@@ -82,10 +82,13 @@ static bool is_joining(const struct sim_thread *thread, const struct sim_thread 
     return thread->wait && thread->wait->queue == &target->joiners;
 }
 
-static int join(pthread_t handle, void **result, uint64_t deadline_ns)
+static int join(pthread_t handle, void **result, uint64_t deadline_ns, bool realtime)
 {
     struct sim_thread *self = sim_kernel.current, *thread = sim_thread_of(handle);
-    struct sim_wait wait = {.call = self->call, .queue = &thread->joiners, .holder = &thread->tid};
+    struct sim_wait wait = {.call = self->call,
+                            .queue = &thread->joiners,
+                            .holder = &thread->tid,
+                            .timeout.realtime = realtime};
 
     if (thread == self)
         return EDEADLK;
@@ -109,18 +112,19 @@ static int join_by(pthread_t handle, void **result, clockid_t clock, const struc
     if (sim_deadline(clock, NULL, &deadline_ns))
         return EINVAL;
     sim_deadline(clock, time, &deadline_ns); /* glibc takes a malformed time for none */
-    return join(handle, result, deadline_ns);
+    return join(handle, result, deadline_ns, clock == CLOCK_REALTIME);
 }
 
 SIM_STAND_IN(SIM_LOCKS, int, pthread_join, (pthread_t handle, void **result), (handle, result))
 {
-    return join(handle, result, SIM_NEVER);
+    return join(handle, result, SIM_NEVER, false);
 }
 
 SIM_STAND_IN(SIM_LOCKS, int, pthread_tryjoin_np, (pthread_t handle, void **result),
              (handle, result))
 {
-    return sim_thread_of(handle)->state == SIM_ENDED ? join(handle, result, SIM_NEVER) : EBUSY;
+    return sim_thread_of(handle)->state == SIM_ENDED ? join(handle, result, SIM_NEVER, false)
+                                                     : EBUSY;
 }
 
 SIM_STAND_IN(SIM_LOCKS, int, pthread_timedjoin_np,

@@ -32,6 +32,7 @@ static int set(struct sim_timer *timer, int flags, const struct itimerspec *sett
         *old = setting_of(timer);
     if (value_ns) {
         sim_pending_release(timer->target);
+        timer->absolute = flags & TIMER_ABSTIME;
         sim_timer_arm(timer, sim_add_ns(from_ns, value_ns), interval_ns);
     } else {
         sim_timer_disarm(timer);
