@@ -12,6 +12,7 @@ profcore_sources = files(
   'src/code_space.c',
   'src/code_tables.c',
   'src/drain.c',
+  'src/fork.c',
   'src/frame_rules.c',
   'src/functions.c',
   'src/handler.c',

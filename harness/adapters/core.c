@@ -2,6 +2,7 @@
 #include "adapters/adapters.h"
 #include "adapters/core_profile.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 /* The VM describes code in the same terms as the core, so its tables are passed on as they are. */
@@ -110,11 +111,16 @@ static void after_signal(struct profsim_thread *thread)
         profsim_report_loss(thread, counters[fate]);
 }
 
+static void note_strays(void)
+{
+    strays_before = prof_counter(NULL, PROF_LOST_STRAY);
+}
+
 static int setup(const struct profsim_settings *settings)
 {
     (void)settings;
-    strays_before = prof_counter(NULL, PROF_LOST_STRAY);
-    return 0;
+    note_strays();
+    return pthread_atfork(NULL, NULL, note_strays);
 }
 
 static void teardown(void)
@@ -405,7 +411,7 @@ const struct profsim_adapter core_adapter = {
               PROFSIM_PROFILES | PROFSIM_SAMPLE_LIST | PROFSIM_LABELS | PROFSIM_REQUESTS |
               PROFSIM_ALLOCATIONS | PROFSIM_DEOPTS | PROFSIM_FINDS_NATIVES |
               PROFSIM_DISCARDS_PROFILES | PROFSIM_INTERPRETERS | PROFSIM_COROUTINES |
-              PROFSIM_NO_TWINS,
+              PROFSIM_NO_TWINS | PROFSIM_SURVIVES_FORK,
     .counters = counters,
     .forced_losses = (const char *const[]){"lost_ring_full", "lost_no_memory", NULL},
     .setup = setup,

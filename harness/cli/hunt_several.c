@@ -6,7 +6,7 @@
 #include "suite/load.h"
 #include "workers/guard.h"
 #include "workers/interrupt.h"
-#include "workers/wire.h"
+#include "run/wire.h"
 
 #include <inttypes.h>
 

@@ -6,7 +6,7 @@
 #include "views/formats.h"
 #include "views/json.h"
 #include "views/violation.h"
-#include "workers/wire.h"
+#include "run/wire.h"
 
 #include <inttypes.h>
 
@@ -257,7 +257,7 @@ static bool collect(void *data, const char *path, struct outcome *outcome, const
     sweeping->described |= swept.failed;
 
     wire_get_result(&more, &result);
-    sweep_add_verdicts(&sweeping->verdicts, &result.verdicts);
+    verdict_counts_add(&sweeping->verdicts, &result.verdicts);
     sweeping->steps += result.sweep_steps;
     sweeping->swept += swept.steps;
 

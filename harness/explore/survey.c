@@ -4,7 +4,7 @@
 #include "views/titles.h"
 #include "workers/allowed.h"
 #include "workers/pool.h"
-#include "workers/wire.h"
+#include "run/wire.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "workers/allowed.h"
 #include "workers/pool.h"
 #include "workers/progress.h"
-#include "workers/wire.h"
+#include "run/wire.h"
 
 #include <inttypes.h>
 
@@ -38,24 +38,10 @@ static void run_step(const struct sweep *sweep, uint64_t step, struct run_result
                                                            result);
 }
 
-void sweep_add_verdicts(struct verdict_counts *sum, const struct verdict_counts *more)
-{
-    for (size_t kind = 0; kind < SIM_STEP_KIND_COUNT; kind++) {
-        for (size_t verdict = 0; verdict < VERDICT_COUNT; verdict++)
-            sum->by_step[kind][verdict] += more->by_step[kind][verdict];
-        sum->excused_by_step[kind] += more->excused_by_step[kind];
-        sum->limited_by_step[kind] += more->limited_by_step[kind];
-    }
-    for (size_t verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        sum->all[verdict] += more->all[verdict];
-    sum->excused += more->excused;
-    sum->limited += more->limited;
-}
-
 /* Frees the result. */
 static void add_step(struct run_result *sum, struct run_result *result, uint64_t step)
 {
-    sweep_add_verdicts(&sum->verdicts, &result->verdicts);
+    verdict_counts_add(&sum->verdicts, &result->verdicts);
     for (size_t check = 0; check < CHECK_COUNT; check++)
         if (violation_merge(&sum->violations[check], &result->violations[check]))
             sum->violations[check].sweep_step = step;

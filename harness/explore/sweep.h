@@ -14,6 +14,5 @@
 uint64_t sweep_run(const struct subject *subject, uint64_t step, bool bounded, size_t worker_count,
                    struct run_result *result);
 
-void sweep_add_verdicts(struct verdict_counts *sum, const struct verdict_counts *more);
 
 #endif

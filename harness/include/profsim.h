@@ -116,6 +116,11 @@ enum profsim_claim {
      * a node's counts is of another thing. Otherwise the harness adds such twins up. */
     PROFSIM_NO_TWINS = 1 << 23,
     PROFSIM_UNWIND_TABLES = 1 << 25, /* it reads .eh_frame, so every scenario's code gets that */
+
+    /* It may be called in the child of a fork, where no profile or log runs at first and the
+     * counters start from 0. No callback tells of the threads that are gone, and the one that is
+     * left destroys every isolate and tears down. Without this claim it is left alone there. */
+    PROFSIM_SURVIVES_FORK = 1 << 26,
 };
 
 /* A check that the profiler breaks on purpose. It is counted and shown with the reason, but fails

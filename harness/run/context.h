@@ -105,6 +105,9 @@ struct run {
     struct judge_rules rules;
     const run_counter_list *counters;
     uint64_t tick_count;   /* so far. Written by ledger.c. */
+    /* Written by run.c, in the child of a fork. */
+    bool in_child;
+    uint64_t parent_ticks, parent_steps;
     bool drain_was_paused; /* Written by driver.c. */
     bool resource_refused; /* so far, to the profiler. Written by run.c. */
 

@@ -74,10 +74,17 @@ static void isolate_begins(struct sim_vm_thread *first)
     driven(first)->accepted = driver.set_up && ASK(isolate_created, &isolate_of(first)->shown);
 }
 
+static void destroy(struct run_isolate *isolate)
+{
+    if (driver.isolates[isolate->index].accepted) {
+        driver.isolates[isolate->index].accepted = false;
+        TELL(isolate_destroyed, &isolate->shown);
+    }
+}
+
 static void isolate_ends(struct sim_vm_thread *first)
 {
-    if (driven(first)->accepted)
-        TELL(isolate_destroyed, &isolate_of(first)->shown);
+    destroy(isolate_of(first));
 }
 
 static void thread_begins(struct sim_vm_thread *vm)
@@ -366,6 +373,66 @@ static void sweep_step(struct sim_vm_thread *vm)
     TELL(drain, shown(vm));
 }
 
+/* ---- The child of a fork ---- */
+
+static void tear_down(void)
+{
+    if (driver.set_up)
+        TELL(teardown, );
+    reports_finish();
+}
+
+void driver_enter_child(struct sim_vm_thread *vm, struct recordings *recordings)
+{
+    bool survives = driver.adapter->claims & PROFSIM_SURVIVES_FORK;
+
+    driver.recordings = recordings;
+    driver.sampling_began = false;
+    for (uint32_t i = 0; i < driver.run->scenario->isolate_count; i++)
+        driver.isolates[i] =
+            (struct driven_isolate){.accepted = driver.isolates[i].accepted && survives};
+    for (size_t i = 0; i < driver.run->thread_count; i++) {
+        struct run_thread *thread = &driver.run->threads[i];
+
+        thread->ended = thread != vm->data;
+        thread->attached &= survives && !thread->ended;
+        if (thread->attached)
+            EMIT(EVENT_ATTACHED, .thread = thread);
+    }
+}
+
+/* The new program knows nothing of the profiler, and runs long enough for its timers to expire. */
+static void execute(struct sim_vm_thread *vm)
+{
+    const struct sim_scenario *scenario = driver.run->scenario;
+
+    ((struct run_thread *)vm->data)->attached = false;
+    sim_exec();
+    if (driver.adapter->claims & PROFSIM_SURVIVES_FORK &&
+        sim_signal_is_masked_or_ignored(driver.run->signal))
+        check_fire(checker_of(CHECK_HANDLER_LEFT), vm->os,
+                   "the program that it executes finds %s blocked or ignored",
+                   sim_signal_name(driver.run->signal));
+    sim_spend(2 * scenario->sampler.interval_ns + scenario->sampler.jitter_ns +
+              scenario->sampler.granularity_ns + scenario->sampler.latency_ns);
+}
+
+static void child_ends(struct sim_vm_thread *vm, bool execs)
+{
+    bool tidies = !execs && driver.adapter->claims & PROFSIM_SURVIVES_FORK;
+
+    if (execs)
+        execute(vm);
+    if (tidies) {
+        scripts_end(vm);
+        thread_ends(vm);
+        for (uint32_t i = 0; i < driver.run->scenario->isolate_count; i++)
+            destroy(&driver.run->isolates[i]);
+        tear_down();
+    }
+    sim_exit(tidies);
+}
+
 struct sim_vm_hooks driver_begin(struct run *run, const struct run_request *request,
                                  struct run_result *result, struct recordings *recordings,
                                  struct sim_arena *arena)
@@ -390,6 +457,7 @@ struct sim_vm_hooks driver_begin(struct run *run, const struct run_request *requ
         .stop = stop,
         .signal = send_signal,
         .spent = spent,
+        .child_ends = child_ends,
         .step = request->sweep ? sweep_step : NULL,
         .safepoint = run->adapter->safepoint ? safepoint : NULL,
         .truth_changed = events_listeners[EVENT_TRUTH] ? truth_changed : NULL,
@@ -400,7 +468,5 @@ void driver_main(void *vm)
 {
     driver.set_up = ASK(setup, &driver.run->settings);
     sim_vm_run(vm);
-    if (driver.set_up)
-        TELL(teardown, );
-    reports_finish();
+    tear_down();
 }

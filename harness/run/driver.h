@@ -11,6 +11,9 @@ struct sim_vm_hooks driver_begin(struct run *run, const struct run_request *requ
                                  struct run_result *result, struct recordings *recordings,
                                  struct sim_arena *arena);
 
+/* In the child of a fork, once all have begun to listen again. */
+void driver_enter_child(struct sim_vm_thread *vm, struct recordings *recordings);
+
 /* The simulation's main thread. */
 void driver_main(void *vm);
 

@@ -16,7 +16,9 @@ static struct {
 void events_begin(const struct run *run)
 {
     stream.run = run;
-    stream.listener_count = stream.moment = 0;
+    stream.listener_count = 0;
+    if (!run->in_child)
+        stream.moment = 0;
     memset(events_listeners, 0, sizeof events_listeners);
 }
 

@@ -19,6 +19,7 @@ harness_sources += files(
   'checks/wrong_log.c',
   'checks/wrong_profile.c',
   'checks/wrong_sample.c',
+  'children.c',
   'code_map.c',
   'counters.c',
   'driver.c',
@@ -36,4 +37,5 @@ harness_sources += files(
   'stack_table.c',
   'totals.c',
   'true_time.c',
+  'wire.c',
 )

@@ -45,12 +45,13 @@ static void on_code(void *codes, const struct run_event *event)
 void reports_begin(const struct run *run, const struct run_request *request,
                    struct run_result *result, struct ledger *ledger, struct sim_arena *arena)
 {
-    reports = (struct reports){.run = run, .ledger = ledger};
+    reports = (struct reports){run, ledger, .codes = run->in_child ? reports.codes : NULL};
     events_listen((struct run_listener){EVENT_BIT(SIM_HANDLER_LEFT), after_handler, NULL});
     if (run->adapter->claims & PROFSIM_TOTALS)
         reports.totals = totals_create(run, request->unswept_totals, result, ledger, arena);
     if (run->adapter->claims & PROFSIM_ADDRESSES || run->settings.find_native) {
-        reports.codes = sim_arena_alloc(arena, sizeof *reports.codes);
+        if (!reports.codes)
+            reports.codes = sim_arena_alloc(arena, sizeof *reports.codes);
         reports.codes->remembers = run->adapter->claims & PROFSIM_ADDRESSES;
         events_listen((struct run_listener){EVENT_BIT(EVENT_CODE) | EVENT_BIT(EVENT_C_CODE) |
                                                 EVENT_BIT(EVENT_END),

@@ -24,10 +24,13 @@ struct run_request {
     const struct run_totals *unswept_totals;
 
     struct run_listener listener, progress; /* each optional */
+    bool listens_to_children; /* the first keeps what it hears in shared memory */
 
     size_t (*choose)(void *chooser, const struct sim_choice *choice); /* optional */
     void *chooser;
     struct sim_tally *tally;
+    /* The child of a fork makes its choices first. Then this memory of its goes to the parent. */
+    struct sim_span chooser_memory[2];
     bool block_points, weak_memory; /* these are as in struct sim_os_config */
     enum sim_sharing access_points;
     const struct sim_sites *sites;

@@ -8,6 +8,20 @@ bool run_failed(const struct run_result *result)
     return false;
 }
 
+void verdict_counts_add(struct verdict_counts *sum, const struct verdict_counts *more)
+{
+    for (size_t kind = 0; kind < SIM_STEP_KIND_COUNT; kind++) {
+        for (size_t verdict = 0; verdict < VERDICT_COUNT; verdict++)
+            sum->by_step[kind][verdict] += more->by_step[kind][verdict];
+        sum->excused_by_step[kind] += more->excused_by_step[kind];
+        sum->limited_by_step[kind] += more->limited_by_step[kind];
+    }
+    for (size_t verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        sum->all[verdict] += more->all[verdict];
+    sum->excused += more->excused;
+    sum->limited += more->limited;
+}
+
 void run_result_free(struct run_result *result)
 {
     SIM_EACH (profile, result->profiles) {

@@ -21,6 +21,8 @@ struct verdict_counts {
     uint64_t excused_by_step[SIM_STEP_KIND_COUNT], limited_by_step[SIM_STEP_KIND_COUNT];
 };
 
+void verdict_counts_add(struct verdict_counts *sum, const struct verdict_counts *more);
+
 /* Of the samples that were walked later than their ticks. */
 struct delays {
     uint64_t samples, total_ns, max_ns;

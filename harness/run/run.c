@@ -1,12 +1,23 @@
 /* Puts the parts of a run together. */
 #include "run/run.h"
 
+#include "run/children.h"
 #include "run/driver.h"
 #include "run/handover.h"
 #include "run/profiles.h"
 #include "run/reports.h"
 
 #include <signal.h>
+
+/* What the VM's hook for a fork needs, which has no context to be handed. */
+static struct whole {
+    struct run *run;
+    struct run_request request;
+    struct run_result *result;
+    struct sim_arena *arena;
+    struct sim_vm *vm;
+    struct children children;
+} whole;
 
 static struct profsim_settings settings_of(const struct sim_scenario *scenario, unsigned claims)
 {
@@ -96,10 +107,61 @@ static void simulate(const struct run *run, const struct run_request *request, s
     result->end_ns = os.end_ns;
     result->ticks = run->tick_count;
     result->resources = os.resources;
-    result->steps = sim_vm_steps(vm);
+    result->steps = sim_vm_steps(vm) - run->parent_steps;
+    if (run->in_child) /* What the other threads were using can never be freed. */
+        os.blocks_left = 0;
 
     events_listeners[EVENT_VIOLATION] = 0;
     EMIT(EVENT_END, .os_result = &os);
+}
+
+/* Each part takes what it needs from the arena, and lets go of the rest at EVENT_END. */
+static struct recordings *begin_parts(void)
+{
+    struct run *run = whole.run;
+    const struct run_request *request = &whole.request;
+    struct run_result *result = whole.result;
+
+    *result = (struct run_result){.cpu_time = run->settings.cpu_time,
+                                  .counters = counters_create(run->adapter)};
+    events_begin(run);
+    events_listen(request->listener);
+    events_listen(request->progress);
+    events_listen((struct run_listener){EVENT_BIT(SIM_RESOURCE_REFUSED), on_refusal, run});
+    struct ledger *ledger = ledger_create(run, request, result, whole.arena);
+    reports_begin(run, request, result, ledger, whole.arena);
+    struct recordings *recordings = recordings_create(run, whole.arena);
+    if (!request->checks_only)
+        profiles_listen(run, request->list_samples, &result->profiles, whole.arena);
+    handover_begin(run, whole.arena);
+    checks_listen(run, result->violations);
+    return recordings;
+}
+
+/* The child begins all parts anew, so it owes nothing for its parent's ticks and profiles. */
+static bool fork_run(struct sim_vm_thread *thread)
+{
+    struct run *run = whole.run;
+    uint64_t sweep_steps = whole.result->sweep_steps;
+
+    if (!children_fork(&whole.children, &whole.request, thread->isolate->script->name,
+                       whole.result))
+        return false;
+    run->in_child = true;
+    run->parent_ticks = run->tick_count;
+    run->parent_steps = sim_vm_steps(whole.vm);
+    for (uint32_t i = 0; i < run->scenario->isolate_count; i++) {
+        struct run_isolate *isolate = &run->isolates[i];
+
+        *isolate = (struct run_isolate){isolate->shown, i, .threads = isolate->threads};
+    }
+    whole.request.unswept_totals = NULL;
+    whole.request.progress = (struct run_listener){0};
+    if (!whole.request.listens_to_children)
+        whole.request.listener = (struct run_listener){0};
+    driver_enter_child(thread, begin_parts());
+    whole.result->sweep_steps = sweep_steps;
+    return true;
 }
 
 void run_scenario(const struct run_request *request, struct run_result *result)
@@ -114,22 +176,13 @@ void run_scenario(const struct run_request *request, struct run_result *result)
                       .signal = adapter->signal ? adapter->signal : SIGPROF,
                       .counters = &result->counters};
 
-    *result = (struct run_result){.cpu_time = run.settings.cpu_time,
-                                  .counters = counters_create(adapter)};
     add_threads(&run, &arena);
 
-    /* Each part takes what it needs from the arena, and lets go of the rest at EVENT_END. */
-    events_begin(&run);
-    events_listen(request->listener);
-    events_listen(request->progress);
-    events_listen((struct run_listener){EVENT_BIT(SIM_RESOURCE_REFUSED), on_refusal, &run});
-    struct ledger *ledger = ledger_create(&run, request, result, &arena);
-    reports_begin(&run, request, result, ledger, &arena);
-    struct recordings *recordings = recordings_create(&run, &arena);
-    if (!request->checks_only)
-        profiles_listen(&run, request->list_samples, &result->profiles, &arena);
-    handover_begin(&run, &arena);
-    checks_listen(adapter->claims, result->violations);
+    whole = (struct whole){&run, *request, result, .arena = &arena};
+
+    struct sim_vm_hooks hooks = driver_begin(&run, request, result, begin_parts(), &arena);
+
+    hooks.fork = fork_run;
 
     struct sim_vm *vm = sim_vm_create(&(struct sim_vm_config){
         .scenario = scenario,
@@ -138,11 +191,15 @@ void run_scenario(const struct run_request *request, struct run_result *result)
         .safepoints = scenario->sampler.safepoints && !request->sweep,
         .unannounced_natives = run.settings.find_native,
         .unwind_tables = scenario->vm.unwind_tables || adapter->claims & PROFSIM_UNWIND_TABLES,
-        .hooks = driver_begin(&run, request, result, recordings, &arena),
+        .hooks = hooks,
     });
     run.rules = (struct judge_rules){sim_vm_stacks(vm), adapter->claims, run.settings.walker,
                                      run.settings.caller_lines};
+    whole.vm = vm;
     simulate(&run, request, vm, result);
+    children_add(&whole.children, &whole.request, result);
+    if (run.in_child)
+        children_exit(&whole.children, request, result);
 
     sim_vm_free(vm);
     sim_compiler_free(own_compiler);

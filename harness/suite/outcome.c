@@ -1,6 +1,6 @@
 #include "suite/outcome.h"
 
-#include "workers/wire.h"
+#include "run/wire.h"
 
 #include <inttypes.h>
 

@@ -245,10 +245,12 @@ void guard_start(const char *scenario_path, const char *repeat_command)
     keep_freed_memory_mapped();
     catch_crashes();
     start_watchdog();
+    sim_os_on_real_fork(start_watchdog); /* A child inherits no timer. */
 }
 
 void guard_stop(void)
 {
+    sim_os_on_real_fork(NULL);
     if (guard.has_timer)
         timer_delete(guard.timer);
     sigaction(WATCHDOG_SIGNAL, &guard.watchdog_action, NULL);

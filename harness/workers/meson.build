@@ -10,5 +10,4 @@ harness_sources += files(
   'snapshot.c',
   'source_lines.c',
   'subject.c',
-  'wire.c',
 )

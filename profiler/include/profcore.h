@@ -8,8 +8,11 @@
  * Unless a function says otherwise, any thread may call it, it may block for a moment, it must not
  * be called from a signal handler or from a callback of this library, and it copies what it needs
  * from its arguments. A call that fails has changed nothing, except that a sample which runs out of
- * memory may have reached some profiles, or added nodes to them. The child of a fork must not call
- * the library if the parent had an isolate then, since its locks and threads do not carry over.
+ * memory may have reached some profiles, or added nodes to them.
+ *
+ * The child of a fork has the isolates and their code, and the forking thread stays attached. The
+ * other threads, the running profiles and the log are gone there, and each isolate's counters start
+ * from 0. A fork waits for the library's locks, so no callback or signal handler may make one.
  *
  * Start every struct from zeros. Zero means the default for each field, and later versions take
  * their new fields from `reserved`. Lists of constants grow at their end. */

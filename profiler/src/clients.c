@@ -1,8 +1,9 @@
-/* Starting and stopping the sampler's two kinds of client: profiles and the tick log. Destroying
- * an isolate stops them all. */
+/* Starting and stopping the sampler's two kinds of client: profiles and the tick log. Also
+ * creating an isolate, and destroying one, which stops them all. */
 #include "clock.h"
 #include "code_space.h"
 #include "drain.h"
+#include "fork.h"
 #include "isolate.h"
 #include "own_samples.h"
 #include "sampler.h"
@@ -150,6 +151,22 @@ enum prof_error prof_log_stop(struct prof_isolate *isolate)
     return running ? PROF_OK : PROF_NOT_STARTED;
 }
 
+enum prof_error prof_isolate_create(const struct prof_options *options,
+                                    struct prof_isolate **isolate)
+{
+    struct prof_isolate *made;
+    enum prof_error error = GIVEN(isolate) ? prof_isolate_new(options, &made) : PROF_INVALID;
+
+    if (error)
+        return error;
+    if (!prof_fork_watch(made)) {
+        prof_isolate_free(made);
+        return PROF_NO_MEMORY;
+    }
+    *isolate = made;
+    return PROF_OK;
+}
+
 void prof_isolate_destroy(struct prof_isolate *isolate)
 {
     if (!isolate)
@@ -162,6 +179,7 @@ void prof_isolate_destroy(struct prof_isolate *isolate)
         prof_profile_stop(isolate, isolate->profiles->title, &profile);
         prof_profile_free(profile);
     }
+    prof_fork_unwatch(isolate);
     prof_code_space_clear(isolate);
     prof_isolate_free(isolate);
 }

@@ -13,6 +13,7 @@
 static pthread_mutex_t installation = PTHREAD_MUTEX_INITIALIZER;
 static size_t users;
 static struct sigaction displaced;
+static bool had_default_action; /* before the library first left the signal ignored */
 
 static unsigned clients_of(struct prof_isolate *isolate)
 {
@@ -97,7 +98,11 @@ static bool install(void)
                                .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
 
     sigemptyset(&action.sa_mask);
-    return sigaction(SIGPROF, &action, &displaced) == 0;
+    if (sigaction(SIGPROF, &action, &displaced) != 0)
+        return false;
+    if (displaced.sa_handler != SIG_IGN)
+        had_default_action = displaced.sa_handler == SIG_DFL;
+    return true;
 }
 
 /* Ignoring the signal discards those that are pending. The default action is never brought back,
@@ -131,4 +136,29 @@ void prof_handler_release(void)
     if (--users == 0)
         uninstall();
     pthread_mutex_unlock(&installation);
+}
+
+void prof_handler_lock(void)
+{
+    pthread_mutex_lock(&installation);
+}
+
+void prof_handler_unlock(void)
+{
+    pthread_mutex_unlock(&installation);
+}
+
+/* A child has no straggler to fear, and an ignored signal would outlast its exec. */
+void prof_handler_forget(void)
+{
+    struct sigaction current;
+
+    if (users > 0)
+        uninstall();
+    users = 0;
+    if (sigaction(SIGPROF, NULL, &current) == 0 && current.sa_handler == SIG_IGN &&
+        had_default_action) {
+        current.sa_handler = SIG_DFL;
+        sigaction(SIGPROF, &current, NULL);
+    }
 }

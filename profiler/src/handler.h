@@ -12,4 +12,10 @@ void prof_handler_release(void);
  * they were before this call. */
 void prof_handler_wait_out(struct prof_thread *thread);
 
+/* These go around a fork. */
+void prof_handler_lock(void);
+void prof_handler_unlock(void);
+/* In its child, under that lock: gives the signal the action that the program had left it with. */
+void prof_handler_forget(void);
+
 #endif

@@ -68,23 +68,20 @@ static void free_memory(struct prof_isolate *isolate)
     free(isolate);
 }
 
-/* On Linux none of these can fail. */
-static void init_locks(struct prof_isolate *isolate)
+/* On Linux none of these calls can fail. */
+void prof_isolate_init_condition(struct prof_isolate *isolate)
 {
     pthread_condattr_t attributes;
 
-    pthread_mutex_init(&isolate->control, NULL);
-    pthread_mutex_init(&isolate->lock, NULL);
     pthread_condattr_init(&attributes);
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
     pthread_cond_init(&isolate->sampler.changed, &attributes);
     pthread_condattr_destroy(&attributes);
 }
 
-enum prof_error prof_isolate_create(const struct prof_options *options,
-                                    struct prof_isolate **isolate)
+enum prof_error prof_isolate_new(const struct prof_options *options, struct prof_isolate **isolate)
 {
-    if (!GIVEN(options) || !GIVEN(isolate) || !options_are_valid(options))
+    if (!GIVEN(options) || !options_are_valid(options))
         return PROF_INVALID;
 
     struct prof_isolate *made = calloc(1, sizeof *made);
@@ -97,7 +94,9 @@ enum prof_error prof_isolate_create(const struct prof_options *options,
     }
     prof_functions_init(&made->functions);
     prof_natives_init(&made->resolver.natives, &made->options, &made->functions);
-    init_locks(made);
+    pthread_mutex_init(&made->control, NULL);
+    pthread_mutex_init(&made->lock, NULL);
+    prof_isolate_init_condition(made);
     *isolate = made;
     return PROF_OK;
 }

@@ -30,6 +30,7 @@ struct prof_sampler {
 
 struct prof_isolate {
     struct prof_options options; /* with the defaults filled in; never changed */
+    struct prof_isolate *next;   /* in the list of fork.c, and under its lock */
 
     /* Read by handlers. */
     atomic_bool is_profiling, is_logging;
@@ -57,6 +58,8 @@ struct prof_isolate {
     uint64_t replayed_ticks, replayed_ns; /* how far an offline isolate has come */
 };
 
+enum prof_error prof_isolate_new(const struct prof_options *options, struct prof_isolate **isolate);
+void prof_isolate_init_condition(struct prof_isolate *isolate);
 /* It must have no client and no code left. */
 void prof_isolate_free(struct prof_isolate *isolate);
 

@@ -97,17 +97,42 @@ static void clear_tombstones(size_t index)
         set_key(index, EMPTY);
 }
 
+static void erase(size_t index)
+{
+    set_key(index, TOMBSTONE);
+    /* The key goes first even as this thread's own handler sees it. */
+    atomic_signal_fence(memory_order_seq_cst);
+    slots[index].thread = NULL;
+    thread_count--;
+    clear_tombstones(index);
+}
+
 void prof_thread_table_remove(void)
 {
     pthread_mutex_lock(&writers);
     size_t index = index_of((uintptr_t)pthread_self());
-    if (index < SLOT_COUNT) {
-        set_key(index, TOMBSTONE);
-        /* The key goes first even as this thread's own handler sees it. */
-        atomic_signal_fence(memory_order_seq_cst);
-        slots[index].thread = NULL;
-        thread_count--;
-        clear_tombstones(index);
-    }
+    if (index < SLOT_COUNT)
+        erase(index);
     pthread_mutex_unlock(&writers);
+}
+
+void prof_thread_table_lock(void)
+{
+    pthread_mutex_lock(&writers);
+}
+
+void prof_thread_table_unlock(void)
+{
+    pthread_mutex_unlock(&writers);
+}
+
+struct prof_thread *prof_thread_table_keep_own(void)
+{
+    struct prof_thread *own = prof_thread_table_find();
+
+    /* Slots that nobody has are left alone, so that the child copies few pages. */
+    for (size_t index = 0; index < SLOT_COUNT && thread_count > (own != NULL); index++)
+        if (slots[index].thread && slots[index].thread != own)
+            erase(index);
+    return own;
 }

@@ -12,4 +12,10 @@ void prof_thread_table_remove(void);
 /* Returns NULL if it is not attached. Signal-safe. */
 struct prof_thread *prof_thread_table_find(void);
 
+/* These go around a fork. */
+void prof_thread_table_lock(void);
+void prof_thread_table_unlock(void);
+/* In its child, under that lock: removes every thread but the caller, and returns that or NULL. */
+struct prof_thread *prof_thread_table_keep_own(void);
+
 #endif

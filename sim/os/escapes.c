@@ -80,6 +80,12 @@ void sim_escapes_begin(void)
     dl_iterate_phdr(trap_outside_libc, (void *)gnu_get_libc_version);
 }
 
+void sim_escapes_begin_again(void)
+{
+    forget();
+    sim_escapes_begin();
+}
+
 void sim_os_refuse_if_blocked(void *context, bool overdue)
 {
     const ucontext_t *interrupted = context;

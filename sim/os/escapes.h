@@ -6,5 +6,7 @@
 
 /* Has the kernel turn each system call that a guest makes outside libc into a trap, if it can. */
 void sim_escapes_begin(void);
+/* The same for the child of a real fork that ran no handlers. */
+void sim_escapes_begin_again(void);
 
 #endif

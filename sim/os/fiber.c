@@ -61,6 +61,19 @@ static void retire_from_tsan(struct sim_fiber *fiber)
 #endif
 }
 
+void sim_fiber_inherit(const struct sim_fiber *fiber)
+{
+    (void)fiber;
+#ifdef SIM_TSAN
+    if (fiber) {
+        tell_tsan(fiber);
+        SIM_TSAN_TELL(__tsan_release, &caller);
+        stop_posing();
+    }
+    SIM_TSAN_TELL(__tsan_acquire, &caller);
+#endif
+}
+
 /* Likewise, AddressSanitizer frees a fake stack only on a switch away from its fiber. */
 SIM_UNSANITIZED static void retire_from_asan(struct sim_fiber *fiber)
 {

@@ -27,6 +27,9 @@ bool sim_fiber_holds(uintptr_t address); /* on the running one's stack */
 bool sim_fiber_is_full(uintptr_t sp);
 /* The last switch of the running fiber, which goes back to the pool. */
 void sim_fiber_exit(struct sim_fiber *to);
+/* For ThreadSanitizer, what the fiber has done, and any that was discarded, comes before what the
+ * running one does next. It may be NULL. */
+void sim_fiber_inherit(const struct sim_fiber *fiber);
 /* Takes back a fiber that is not running, wherever it had got to. */
 void sim_fiber_discard(struct sim_fiber *fiber);
 

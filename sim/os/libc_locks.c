@@ -6,8 +6,10 @@ static void await(enum sim_libc_lock lock, struct sim_call call)
 {
     struct sim_held_lock *held = &sim_kernel.libc_locks[lock];
 
-    while (held->owner)
+    while (held->owner) {
+        sim_os_deviate();
         sim_wait(&(struct sim_wait){.call = call, .queue = &held->waiters, .holder = &held->owner});
+    }
 }
 
 void sim_libc_lock(enum sim_libc_lock lock)
@@ -29,6 +31,5 @@ void sim_libc_lock_pass(enum sim_libc_lock lock)
     if (sim_kernel.in_callback ||
         (lock == SIM_LOADER_LOCK && sim_kernel.libc_locks[lock].owner == self->tid))
         return;
-    sim_kernel.deviated = true;
     await(lock, self->call);
 }

@@ -36,6 +36,7 @@ static bool has_tool;
 static atomic_bool may_have_new = true; /* dlopen has been called since the last run began */
 
 extern const char _start[], etext[]; /* the program's own code */
+extern const char _end[];            /* and its data */
 
 static bool is_named(const char *path, const char *pattern)
 {
@@ -65,6 +66,11 @@ SIM_UNSANITIZED bool sim_is_program_code(const void *address)
 {
     return (uintptr_t)_start < (uintptr_t)address && (uintptr_t)address < (uintptr_t)etext &&
            !sim_is_linked_sanitizer(address);
+}
+
+bool sim_is_program_data(const void *address)
+{
+    return (uintptr_t)etext <= (uintptr_t)address && (uintptr_t)address < (uintptr_t)_end;
 }
 
 bool sim_is_system_code(const void *address)

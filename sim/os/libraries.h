@@ -16,5 +16,6 @@ bool sim_is_system_code(const void *address);
 bool sim_is_program_code(const void *address);
 /* clang links a sanitizer's runtime into the program, and so its calls are wrapped too. */
 bool sim_is_linked_sanitizer(const void *address);
+bool sim_is_program_data(const void *address); /* one of its static variables */
 
 #endif

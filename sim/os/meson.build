@@ -77,7 +77,7 @@ endif
 # Each has a __wrap_ function. The groups follow the table in docs/simulated-os.md.
 wrapped_calls = unmodelled_calls + '''
   __errno_location syscall dlopen dlclose dlsym dlvsym flockfile ftrylockfile funlockfile
-  dl_iterate_phdr _dl_find_object backtrace
+  dl_iterate_phdr _dl_find_object backtrace __register_atfork
 
   pthread_create pthread_detach pthread_exit pthread_self gettid sched_yield
   pthread_join pthread_tryjoin_np pthread_timedjoin_np pthread_clockjoin_np
@@ -207,10 +207,11 @@ configure_file(output: 'system_calls.h',
 
 sim_os_lib = static_library('simos',
   'accesses.c', 'alarm.c', 'atomics.c', 'choice.c', 'clock.c', 'cpu_x86_64.c', 'escapes.c',
-  'event.c', 'faults.c', 'fiber.c', 'handler.c', 'heap.c', 'libc_locks.c', 'libraries.c', 'mode.c', 'pages.c',
+  'event.c', 'faults.c', 'fiber.c', 'fork.c', 'handler.c', 'heap.c', 'libc_locks.c', 'libraries.c', 'mode.c', 'pages.c',
   'pending.c', 'point.c', 'roster.c', 'run.c', 'scheduler.c', 'shadow.c', 'sharing.c', 'signals.c',
   'thread.c', 'timer.c', 'tls.c', 'unwinders.c', 'wait.c', 'weak.c',
-  'posix/adoption.c', 'posix/allocation.c', 'posix/barrier.c', 'posix/c11.c', 'posix/clocks.c',
+  'posix/adoption.c', 'posix/allocation.c', 'posix/atfork.c', 'posix/barrier.c',
+  'posix/c11.c', 'posix/clocks.c',
   'posix/condition.c', 'posix/descriptors.c', 'posix/entropy.c', 'posix/folders.c', 'posix/futex.c',
   'posix/jumps.c', 'posix/keys.c', 'posix/membarrier.c', 'posix/mutex.c', 'posix/once.c',
   'posix/operators.c', 'posix/other_allocators.c', 'posix/paths.c', 'posix/polling.c',

@@ -77,7 +77,7 @@ static bool accepts(const struct sim_thread *thread, int signal)
 
 struct sim_thread *sim_main_thread(void)
 {
-    struct sim_thread *first = sim_thread_by_id(0);
+    struct sim_thread *first = sim_kernel.leader;
 
     for (struct sim_thread *thread = first; thread && first->aside;
          thread = sim_living_after(thread))
@@ -301,7 +301,7 @@ struct sim_origin sim_origin_of_call(int code)
     if (uid == (uid_t)-1)
         uid = getuid();
     return (struct sim_origin){
-        .sender = sim_kernel.current, .count = 1, .code = code, .pid = SIM_PID, .uid = uid};
+        .sender = sim_kernel.current, .count = 1, .code = code, .pid = sim_kernel.pid, .uid = uid};
 }
 
 void sim_signal_send(struct sim_thread *thread, int signal)
@@ -362,14 +362,18 @@ void sim_pending_set_mask(struct sim_thread *thread, uint64_t blocked)
         offer_again(thread);
 }
 
+void sim_pending_discard(struct sim_queued *queued)
+{
+    withdraw(pending_of(queued->holder), queued);
+    count_discarded(queued->holder, queued->signal, 1);
+}
+
 static void discard(struct sim_thread *holder, int signal)
 {
     struct sim_pending *pending = pending_of(holder);
 
-    while (pending->raised & sim_signal_bit(signal)) {
-        withdraw(pending, find(pending, signal, false));
-        count_discarded(holder, signal, 1);
-    }
+    while (pending->raised & sim_signal_bit(signal))
+        sim_pending_discard(find(pending, signal, false));
 }
 
 void sim_pending_discard_signal(int signal)

@@ -62,6 +62,8 @@ struct sim_pending *sim_pending_take(uint64_t set, siginfo_t *info);
 uint64_t sim_pending_set(const struct sim_thread *thread);
 void sim_pending_set_mask(struct sim_thread *thread, uint64_t blocked);
 
+struct sim_queued;
+void sim_pending_discard(struct sim_queued *queued);
 void sim_pending_discard_signal(int signal);
 void sim_pending_discard_thread(struct sim_thread *ended);
 void sim_pending_finish(struct sim_os_result *result);

@@ -8,6 +8,7 @@
 #include "libraries.h"
 #include "mode.h"
 #include "pages.h"
+#include "posix/atfork.h"
 #include "posix/descriptors.h"
 #include "posix/entropy.h"
 #include "posix/futex.h"
@@ -39,9 +40,14 @@ bool sim_os_deviated(void)
     return sim_kernel.deviated;
 }
 
+void sim_os_deviate(void)
+{
+    sim_kernel.deviated = true;
+}
+
 uint64_t sim_os_pulse(void)
 {
-    return atomic_load_explicit(&running, memory_order_relaxed)
+    return atomic_load_explicit(&running, memory_order_relaxed) && !sim_kernel.awaits_child
                ? atomic_load_explicit(&sim_pulse, memory_order_relaxed)
                : 0;
 }
@@ -75,6 +81,7 @@ static void finish(struct sim_os_result *result)
     sim_keys_reset();
     sim_once_reset();
     sim_unwinders_reset();
+    sim_atfork_reset();
     sim_pages_reset();
 }
 
@@ -100,7 +107,10 @@ void sim_os_run(const struct sim_os_config *config, void (*main)(void *), void *
     sim_pulse_beat();
     atomic_store_explicit(&running, true, memory_order_relaxed);
 
-    sim_scheduler_start(sim_thread_spawn("main", MAIN_STACK_BYTES, main, argument));
+    sim_kernel.leader = sim_thread_spawn("main", MAIN_STACK_BYTES, main, argument);
+    sim_kernel.pid = sim_kernel.leader->tid;
+    sim_kernel.parent_pid = SIM_PARENT_PID;
+    sim_scheduler_start(sim_kernel.leader);
 
     atomic_store_explicit(&running, false, memory_order_relaxed);
     sim_mode = SIM_OUTSIDE;

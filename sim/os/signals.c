@@ -74,6 +74,11 @@ bool sim_signal_is_ignored(int signal)
     return ignores(sim_signal_action(signal)->sa_handler, signal);
 }
 
+bool sim_signal_began_ignored(int signal)
+{
+    return original_action(signal)->sa_handler == SIG_IGN;
+}
+
 const char *sim_signal_name(int signal)
 {
     static char names[SIM_SIGNAL_LIMIT][sizeof "SIGRTMIN+2147483647"];

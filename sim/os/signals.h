@@ -25,6 +25,7 @@ struct sim_signal_wait {
 const struct sigaction *sim_signal_action(int signal);
 void sim_signal_set_action(int signal, const struct sigaction *action);
 bool sim_signal_is_ignored(int signal);
+bool sim_signal_began_ignored(int signal); /* when the run did */
 
 /* Those that the thread could take now, if a chooser had delayed none. */
 static inline uint64_t sim_signals_open(const struct sim_thread *thread)

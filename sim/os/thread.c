@@ -136,7 +136,7 @@ void sim_thread_end(void)
     SIM_RELEASE(&self->result);
     SIM_WEAK(remove_thread, self);
     sim_wake_all(&self->joiners);
-    sim_kernel.main_ended |= self->id == 0;
+    sim_kernel.main_ended |= self == sim_kernel.leader;
     let_go_if_gone(self);
     sim_scheduler_exit();
 }
@@ -201,7 +201,36 @@ struct sim_thread *sim_thread_by_id(uint64_t id)
 
 struct sim_thread *sim_thread_by_tid(pid_t tid)
 {
-    return sim_thread_by_id((uint64_t)tid - SIM_PID);
+    if (tid == sim_kernel.pid)
+        return sim_kernel.leader;
+
+    struct sim_thread *thread = sim_thread_by_id((uint64_t)tid - SIM_PID);
+
+    return thread == sim_kernel.leader ? NULL : thread; /* by the tid that it had before a fork */
+}
+
+pid_t sim_thread_spare_tid(void)
+{
+    return SIM_PID + (pid_t)threads.next_id++;
+}
+
+void sim_threads_keep_only(struct sim_thread *self)
+{
+    for (size_t i = 0; i < threads.used; i++) {
+        struct sim_thread *other = (struct sim_thread *)threads.members.items[i];
+
+        if (other == self)
+            continue;
+        if (other->state != SIM_ENDED) {
+            sim_list_remove(&sim_kernel.living, &other->in_living);
+            SIM_WEAK(remove_thread, other);
+        }
+        other->state = SIM_ENDED;
+        other->joined = other->gone = true;
+        sim_thread_share_view(other, self);
+        sim_fiber_inherit(other->fiber);
+    }
+    sim_kernel.ready = NULL;
 }
 
 struct sim_thread *sim_living_after(const struct sim_thread *thread)

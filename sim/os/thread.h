@@ -116,6 +116,11 @@ struct sim_thread *sim_thread_by_handle(pthread_t handle); /* the latest to have
 /* Walks the threads that have not ended, oldest first, from NULL to NULL. */
 struct sim_thread *sim_living_after(const struct sim_thread *thread);
 
+/* Returns a tid that no later thread will have. */
+pid_t sim_thread_spare_tid(void);
+/* The others end at once, unannounced, and all that they did comes before what this one does. */
+void sim_threads_keep_only(struct sim_thread *self);
+
 /* Ends the run, since the host has too little left of the current thread's alternate stack. */
 void sim_altstack_exhausted(void);
 

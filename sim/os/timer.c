@@ -214,6 +214,18 @@ void sim_timers_follow_step(struct sim_clock *clock, uint64_t from_ns)
     }
 }
 
+void sim_timers_keep_itimers(void)
+{
+    for (size_t i = SIM_ITIMER_COUNT; i < timers.used; i++) {
+        struct sim_timer *timer = (struct sim_timer *)timers.members.items[i];
+
+        if (timer->queued)
+            sim_pending_discard(timer->queued);
+        if (timer->exists)
+            sim_timer_delete(timer);
+    }
+}
+
 void sim_timers_finish(struct sim_os_result *result)
 {
     for (size_t i = 0; i < timers.used; i++) {

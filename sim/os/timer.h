@@ -61,6 +61,8 @@ void sim_timer_expire(struct sim_timer *timer);
 void sim_timers_follow(struct sim_clock *clock);
 /* The same after its reading has stepped. One that was set to a duration keeps to that. */
 void sim_timers_follow_step(struct sim_clock *clock, uint64_t from_ns);
+/* Deletes those from timer_create, with their pending signals, as exec does. */
+void sim_timers_keep_itimers(void);
 void sim_timers_finish(struct sim_os_result *result);
 
 #endif

@@ -17,6 +17,7 @@ struct sim_wait {
     const pid_t *holder;     /* the thread that it waits for, if one is known */
     uint8_t interrupted_by;  /* kinds of handler */
     bool may_wake_spuriously;
+    bool in_memory; /* libc records it in the object, so the child of a fork still finds it there */
     bool ends_at_signal; /* as if woken, and leaves the signal for the caller to take */
 
     enum sim_outcome outcome;

@@ -114,10 +114,10 @@ static void open_block(struct walk *walk, const struct sim_action *opener)
 static void unwind(struct walk *walk, const struct sim_action *thrown)
 {
     for (const struct sim_action *opener; (opener = SIM_LAST(walk->scopes)->opener);) {
-        if (opener->verb == SIM_IDLE)
+        if (opener->verb == SIM_IDLE || opener->verb == SIM_FORK)
             sim_error(walk->loader, thrown->place,
-                      "this throw would leave the idle block on line %" PRIu32
-                      "; catch it inside that block",
+                      "this throw would leave the %s block on line %" PRIu32
+                      "; catch it inside that block", sim_verb_name(opener->verb),
                       opener->place.line);
         close_block(walk, 1);
         if (opener->verb == SIM_TRY)

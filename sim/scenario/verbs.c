@@ -422,6 +422,14 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
         VERB({"clock", "Sets the real-time clock back or forward.", ONE_OF("back", "forward"),
               .what = "direction", TO(clock.forward)},
              {"by", "How far.", TYPE(DURATION), .required = true, TO(clock.by_ns)})},
+    [SIM_FORK] = {
+        VERB({"fork", "Forks. The child runs these actions, and the parent skips them.",
+              TYPE(ACTIONS)},
+             {"then", "What the child does after them.", ONE_OF("exit", "exec"),
+              .what = "end of a child", TO(fork_execs)},
+             {"takes", "How long the call takes. Each signal restarts it.", TYPE(DURATIONS),
+              TO(duration_ns)}),
+        .opens_block = true, .cost = {.steps = SIM_STEPS_PER_FORK, .starts = 1, .titles = 1}},
     [SIM_END] = {KEYS({.name = "end"})},
 };
 /* clang-format on */

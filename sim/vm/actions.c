@@ -96,11 +96,11 @@ static void do_signal(struct vm_thread *thread, const struct sim_action *action)
     if (action->signal.time == SIM_SIGNAL_AT_STEP) {
         thread->armed_signal = action;
         thread->armed_signal_fired = false;
-        return;
+    } else if (action->signal.time == SIM_SIGNAL_NOW) {
+        thread->vm->config.hooks.signal(&thread->shown, thread->shown.os);
+    } else if (thread->isolate->helper) { /* The child of a fork has none. */
+        thread->vm->config.hooks.signal(&thread->shown, thread->isolate->helper);
     }
-    thread->vm->config.hooks.signal(&thread->shown, action->signal.time == SIM_SIGNAL_HELPER
-                                                        ? thread->isolate->helper
-                                                        : thread->shown.os);
 }
 
 /* ---- Actions that hold others ---- */
@@ -138,6 +138,14 @@ static void end_repeat(struct vm_thread *thread, const struct sim_action *opener
         go_to_other_end(thread);
     else
         close_block(thread, opener);
+}
+
+static void do_fork(struct vm_thread *thread, const struct sim_action *action)
+{
+    if (vm_fork(thread, action))
+        open_block(thread, action);
+    else
+        go_to_other_end(thread);
 }
 
 /* A notice of idleness holds only if it is given with no function on the stack. */
@@ -290,6 +298,7 @@ static const struct {
     [SIM_CORRUPT] = {.begin = do_corrupt, .end = end_corrupt},
     [SIM_STATE] = {.begin = do_state, .end = restore},
     [SIM_SET_CLOCK] = {.begin = vm_do_clock},
+    [SIM_FORK] = {.begin = do_fork, .end = vm_end_child},
 };
 
 void vm_act(struct vm_thread *thread, const struct sim_action *action)

@@ -28,7 +28,7 @@ static struct vm_coroutine *coroutine_of(struct vm_thread *thread,
 bool vm_will_switch(struct vm_thread *thread, const struct sim_action *action)
 {
     if (action->verb == SIM_YIELD)
-        return thread->coroutine;
+        return thread->coroutine != thread->forked_in;
     return !coroutine_of(thread, action->routine)->running;
 }
 

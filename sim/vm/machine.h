@@ -109,6 +109,8 @@ struct vm_thread {
     SIM_ARRAY(struct vm_thread *) to_patch; /* in the move that it is making */
     struct sim_random durations;
 
+    /* In the child of a fork, the coroutine that made it, which cannot yield. Otherwise NULL. */
+    const struct vm_coroutine *forked_in;
     uint32_t idle_blocks; /* that are open */
     bool parked;          /* it only waits for time to pass, so others may patch its frames */
     uintptr_t state_before_stop;
@@ -373,6 +375,9 @@ vm_action_fn vm_do_throw;
 /* Spends the action's duration, with the locks that it holds and the restarts that it suffers. */
 void vm_spend_in_libc(struct vm_thread *thread, const struct sim_action *action, bool on_cpu);
 vm_action_fn vm_do_clock;
+/* Returns true in the child, which vm_end_child ends. */
+bool vm_fork(struct vm_thread *thread, const struct sim_action *action);
+vm_action_fn vm_end_child;
 
 /* ---- actions.c, interpreter.c ---- */
 

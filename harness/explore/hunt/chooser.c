@@ -54,6 +54,9 @@ void chooser_steer(struct chooser *chooser, struct run_request *request)
 {
     request->choose = chooser_choose;
     request->chooser = chooser;
+    request->chooser_memory[0] = (struct sim_span){(uintptr_t)chooser, (uintptr_t)(chooser + 1)};
+    request->chooser_memory[1] =
+        (struct sim_span){(uintptr_t)chooser->choices, (uintptr_t)(chooser->choices + 1)};
     request->tally = &chooser->choices->tally;
     request->block_points = chooser->plan.blocks;
     request->weak_memory = chooser->plan.weak_memory;

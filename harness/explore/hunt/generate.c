@@ -61,6 +61,7 @@ static const struct {
     {1, ANYWHERE, "tag: (red|green), do: B"},
     {1, ANYWHERE, "clock: (back|forward), by: (300us|5ms|1s)"},
     {1, ANYWHERE, "(work: D, holds: (malloc|loader|both)|work: 100us, restarts: true)"},
+    {1, ANYWHERE, "fork: (B|B|[{work: D}], then: exec)(||, takes: 100us)"},
     {1, ANYWHERE, "state: (embedder|managed|native), do: B"},
     {2, ANYWHERE, "(allocate: (Point|Line)|sample: now|dump: (managed|native)(|, reenter: true))"},
     {2, ANYWHERE, "signal: (now|prologue|epilogue|exit-frame|entry-frame|deopt|move|unwind)"},

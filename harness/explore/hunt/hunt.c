@@ -6,7 +6,7 @@
 #include "workers/interrupt.h"
 #include "workers/pool.h"
 #include "workers/progress.h"
-#include "workers/wire.h"
+#include "run/wire.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -337,7 +337,7 @@ static void replay(void *data, size_t job, struct sim_text *reply)
 {
     const struct replaying *replaying = data;
     struct shared_notes *shared = replaying->shared;
-    struct run_request request = {.listener = {EVENTS_IN_WORDS, on_event, shared}};
+    struct run_request request = {.listener = {EVENTS_IN_WORDS, on_event, shared}, .listens_to_children = true};
     struct run_result result;
 
     (void)job;

@@ -54,13 +54,22 @@ static void clear_states(void)
     memset(states, 0, bytes);
 }
 
-void checks_listen(unsigned claims, struct violation violations[CHECK_COUNT])
+/* The child of a fork has its parent's code, and starts afresh in all else. */
+static void clear_states_in_child(void)
+{
+    for (enum check check = 0; check < CHECK_COUNT; check++)
+        if (!(specs[check]->kinds & EVENT_BIT(EVENT_CODE)))
+            memset(checkers[check].state, 0, specs[check]->state_size);
+}
+
+void checks_listen(const struct run *run, struct violation violations[CHECK_COUNT])
 {
     static unsigned chosen_for;
+    unsigned claims = run->adapter->claims;
 
     if (!kinds_wanted || claims != chosen_for)
         choose_checks(chosen_for = claims);
-    clear_states();
+    (run->in_child ? clear_states_in_child : clear_states)();
     for (enum check check = 0;
          check < CHECK_COUNT && checkers[check].violation != &violations[check]; check++)
         checkers[check].violation = &violations[check];

@@ -64,7 +64,7 @@ void violation_free(struct violation *violation);
 bool violation_merge(struct violation *sum, struct violation *more);
 
 /* Makes each check that applies listen to the run that is about to begin. */
-void checks_listen(unsigned claims, struct violation violations[CHECK_COUNT]);
+void checks_listen(const struct run *run, struct violation violations[CHECK_COUNT]);
 
 /* ---- For a check ---- */
 

@@ -80,7 +80,7 @@ static void on_end(const struct checker *checker, const struct run_event *event)
                    "the profiler declined every tick, %" PRIu64 " of them in plain code",
                    state->declined);
     else if (state->due && !sim_os_deviated() &&
-             event->run->tick_count + counters[OS_DISCARDED].count == 0)
+             event->run->tick_count + counters[OS_DISCARDED].count == event->run->parent_ticks)
         first = check_fire(checker, NULL,
                            "no signal was handled, though a profile ran for several intervals");
     if (first)

@@ -1,5 +1,5 @@
 #include "suite.h"
-#include "workers/wire.h"
+#include "run/wire.h"
 
 static void values_come_back_in_order(void)
 {

@@ -11,6 +11,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 struct sim_thread;
 
@@ -246,6 +247,7 @@ uint64_t sim_now(void);
 /* Says whether a chooser has yet taken another option than the default, or the program has held the
  * guest up. After that, a thread may be late by any time. */
 bool sim_os_deviated(void);
+void sim_os_deviate(void); /* says that the program does */
 
 /* Grows as long as a simulation gets anywhere, and is 0 while none runs. Signal-safe. */
 uint64_t sim_os_pulse(void);
@@ -331,6 +333,33 @@ void sim_guest_leave(void);
 /* Bracket host code that the guest has called. The pair is harmless in host code too. */
 bool sim_host_enter(void);
 void sim_host_leave(bool was_guest);
+
+/* ---- fork and exec, for host code on a spawned thread ---- */
+
+enum sim_fork_stage {
+    SIM_BEFORE_FORK,
+    SIM_IN_PARENT,
+    SIM_IN_CHILD,
+    SIM_FORK_STAGE_COUNT
+};
+
+/* Calls what the guest gave to pthread_atfork. The first stage sets `*count` for the others. */
+void sim_fork_call_handlers(enum sim_fork_stage stage, size_t *count);
+/* Forks the real process too. Returns 0 in the child, which has only the calling thread, and no
+ * timer or pending signal. The parent must hand what it gets to sim_fork_wait before all else. */
+pid_t sim_fork(void);
+/* Returns the status of the real child, as waitpid gives it. The parent's `resources` are numbered
+ * on from the child's. */
+int sim_fork_wait(pid_t child, uint64_t resources);
+/* Each real child calls this first. It may be NULL. */
+void sim_os_on_real_fork(void (*in_child)(void));
+/* The caller goes on alone, as a new program: with the interval timers, its mask and what is
+ * pending or ignored, and with no handler. */
+void sim_exec(void);
+/* Says whether the caller blocks the signal, or the guest has made the process ignore it. */
+bool sim_signal_is_masked_or_ignored(int signal);
+/* Makes a child's sim_os_run return. Unless the guest was `tidied` away, the run is unfinished. */
+_Noreturn void sim_exit(bool tidied);
 
 /* ---- Simulated memory ---- */
 

@@ -46,6 +46,7 @@ enum sim_verb {
     SIM_CORRUPT,
     SIM_STATE,
     SIM_SET_CLOCK,
+    SIM_FORK,
     SIM_END, /* closes the block that a verb such as SIM_REPEAT has opened; it stays last */
 };
 
@@ -93,7 +94,7 @@ struct sim_action {
     const struct sim_routine *routine;
     /* start, stop: the title. deopt, bailout, throw: the reason. allocate, tag: the name. */
     const char *text;
-    /* work, gc, idle. An idle block waits at its end. */
+    /* work, gc, idle, fork. An idle block waits at its end. */
     struct sim_range duration_ns;
     /* gc, deopt: NULL, or the function that the next action calls through the collector. */
     const struct sim_routine *finalizer;
@@ -142,6 +143,7 @@ struct sim_action {
             uint64_t by_ns;
             bool forward;
         } clock;
+        bool fork_execs;
     };
 };
 

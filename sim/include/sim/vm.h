@@ -48,6 +48,10 @@ struct sim_vm_hooks {
     /* The thread has spent `ns` with its present truth. Also called by sim_vm_settle. */
     void (*spent)(struct sim_vm_thread *thread, uint64_t ns, bool on_cpu);
 
+    /* Calls sim_fork, and says whether this is the child. The second does not return. */
+    bool (*fork)(struct sim_vm_thread *thread);
+    void (*child_ends)(struct sim_vm_thread *thread, bool execs);
+
     /* Optional: C code of which no profiler is told stands here, for good. */
     void (*c_code)(const struct sim_code *code);
     void (*step)(struct sim_vm_thread *thread);          /* optional */

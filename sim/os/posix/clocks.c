@@ -29,7 +29,7 @@ static struct sim_clock *cpu_clock_of(clockid_t id)
     if (tag == (OF_A_THREAD | OF_A_DEVICE))
         return NULL;
     if (!(tag & OF_A_THREAD))
-        return !owner || sim_task_of(owner) == sim_thread_by_id(0) ? &sim_process_clock : NULL;
+        return !owner || sim_task_of(owner) == sim_kernel.leader ? &sim_process_clock : NULL;
 
     struct sim_thread *thread = owner ? sim_thread_by_tid(owner) : sim_kernel.current;
     return thread && thread->state != SIM_ENDED ? &thread->clock : NULL;

@@ -40,9 +40,11 @@ static off_t list(struct sim_text *out, off_t position, size_t most_bytes)
     for (; position < DOTS && out->count + RECORD_BYTES <= most_bytes; position++)
         add_entry(out, position);
     for (const struct sim_thread *each = NULL; (each = sim_living_after(each));) {
-        if (DOTS + each->id >= position && out->count + RECORD_BYTES <= most_bytes) {
-            add_entry(out, DOTS + each->id);
-            position = DOTS + each->id + 1;
+        off_t own = DOTS + each->tid - SIM_PID;
+
+        if (own >= position && out->count + RECORD_BYTES <= most_bytes) {
+            add_entry(out, own);
+            position = own + 1;
         }
     }
     return position;

@@ -82,7 +82,8 @@ int sim_mutex_unlock(pthread_mutex_t *mutex)
     if (held->owner != sim_kernel.current->tid) {
         if (is_a(held, PTHREAD_MUTEX_RECURSIVE) || is_a(held, PTHREAD_MUTEX_ERRORCHECK))
             return EPERM;
-        sim_stop_call(SIM_MISUSE, "on a mutex that it does not hold");
+        if (!sim_is_tid_of_parent(held->owner))
+            sim_stop_call(SIM_MISUSE, "on a mutex that it does not hold");
     }
     if (--held->depth == 0) {
         SIM_RELEASE(held);

@@ -1,5 +1,6 @@
 #include "once.h"
 
+#include "atfork.h"
 #include "stand_in.h"
 #include "wait.h"
 
@@ -47,9 +48,13 @@ SIM_STAND_IN(SIM_LOCKS, int, pthread_once, (pthread_once_t * control, void (*rou
     if (*control != NOT_BEGUN)
         return 0;
     *control = self->tid;
+
+    size_t handlers_before = sim_atfork_count();
+
     sim_to_guest();
     run_routine(control, routine);
     sim_to_host();
+    sim_atfork_note_once(handlers_before, control);
     return 0;
 }
 

@@ -133,9 +133,9 @@ PATH_CALL(folder, ssize_t, readlinkat, (int folder, const char *path, char *out,
     struct sim_path resolved;
 
     if (path && strcmp(path, "/proc/self") == 0)
-        sim_text_printf(&target, "%d", SIM_PID);
+        sim_text_printf(&target, "%d", sim_kernel.pid);
     if (path && strcmp(path, "/proc/thread-self") == 0)
-        sim_text_printf(&target, "%d/task/%d", SIM_PID, sim_kernel.current->tid);
+        sim_text_printf(&target, "%d/task/%d", sim_kernel.pid, sim_kernel.current->tid);
     if (target.count && size) {
         memcpy(out, target.items, SIM_MIN(size, target.count));
         return (ssize_t)SIM_MIN(size, target.count);

@@ -20,7 +20,7 @@ enum {
 
 static struct sim_thread *living(pid_t tid)
 {
-    struct sim_thread *thread = sim_thread_by_tid(tid ? tid : SIM_PID);
+    struct sim_thread *thread = sim_thread_by_tid(tid ? tid : sim_kernel.pid);
 
     return thread && (!tid || thread->state != SIM_ENDED) ? thread : NULL;
 }
@@ -62,7 +62,7 @@ static void describe_stat(struct sim_text *out, const struct sim_thread *thread,
     add_name(out, thread);
     sim_text_printf(out,
                     ") %c %d %d %d 0 -1 0 0 0 0 0 %" PRIu64 " 0 0 0 20 0 %u 0 0 %d %d %" PRIu64,
-                    is_running(thread) ? 'R' : 'S', SIM_PARENT_PID, SIM_PID, SIM_PARENT_PID,
+                    is_running(thread) ? 'R' : 'S', sim_kernel.parent_pid, SIM_PID, SIM_PARENT_PID,
                     cpu_ns / NS_PER_CLOCK_TICK, sim_proc_thread_count(),
                     MAPPED_PAGES * PAGE_KB * 1024, RESIDENT_PAGES, UINT64_MAX);
     sim_text_printf(out, " 0 0 0 0 0 %" PRIu64 " %" PRIu64 " 0 0 0 0 0 %d %d",
@@ -85,10 +85,10 @@ static void describe_status(struct sim_text *out, const struct sim_thread *threa
     sim_text_add(out, "Name:\t");
     add_name(out, thread);
     sim_text_printf(out, "\nState:\t%s\nTgid:\t%d\nPid:\t%d\nPPid:\t%d\nTracerPid:\t0\n",
-                    is_running(thread) ? "R (running)" : "S (sleeping)", SIM_PID, thread->tid,
-                    SIM_PARENT_PID);
-    sim_text_printf(out, "NStgid:\t%d\nNSpid:\t%d\nVmSize:\t%8d kB\nVmRSS:\t%8d kB\n", SIM_PID,
-                    thread->tid, MAPPED_PAGES * PAGE_KB, RESIDENT_PAGES * PAGE_KB);
+                    is_running(thread) ? "R (running)" : "S (sleeping)", sim_kernel.pid,
+                    thread->tid, sim_kernel.parent_pid);
+    sim_text_printf(out, "NStgid:\t%d\nNSpid:\t%d\nVmSize:\t%8d kB\nVmRSS:\t%8d kB\n",
+                    sim_kernel.pid, thread->tid, MAPPED_PAGES * PAGE_KB, RESIDENT_PAGES * PAGE_KB);
     sim_text_printf(out, "Threads:\t%u\nSigPnd:\t%016" PRIx64 "\nSigBlk:\t%016" PRIx64 "\n",
                     sim_proc_thread_count(), thread->pending.arrived, thread->blocked);
 }
@@ -198,7 +198,7 @@ static bool descend(enum level *level, const char *word, pid_t *tid)
     if (*level == ROOT && strcmp(word, "proc") == 0) {
         *level = PROC;
     } else if (*level == PROC &&
-               (strcmp(word, "self") == 0 || number == SIM_PID || number == getpid())) {
+               (strcmp(word, "self") == 0 || number == sim_kernel.pid || number == getpid())) {
         *level = PROCESS;
     } else if (*level == PROC && strcmp(word, "thread-self") == 0) {
         *level = THREAD;

@@ -18,7 +18,7 @@ enum {
 
 SIM_STAND_IN(SIM_NO_POINT, pid_t, getppid, (void), ())
 {
-    return SIM_PARENT_PID;
+    return sim_kernel.parent_pid;
 }
 
 SIM_STAND_IN(SIM_NO_POINT, pid_t, getpgrp, (void), ())

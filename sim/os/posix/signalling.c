@@ -240,7 +240,7 @@ SIM_STAND_IN(SIM_PLAIN, int, raise, (int signal), (signal))
 static void require_own_process(pid_t pid)
 {
     /* The guest may have asked for its pid before the run. */
-    if (pid != SIM_PID && pid != getpid())
+    if (pid != sim_kernel.pid && pid != getpid())
         sim_stop_call(SIM_UNMODELLED, "on another process");
 }
 
@@ -281,7 +281,7 @@ SIM_STAND_IN(SIM_PLAIN, int, tgkill, (pid_t pid, pid_t tid, int signal), (pid, t
 
 SIM_RAW_FORM(SIM_PLAIN, tkill, (pid_t tid, int signal))
 {
-    return send_to_tid(SIM_PID, tid, signal, sim_origin_of_call(SI_TKILL));
+    return send_to_tid(sim_kernel.pid, tid, signal, sim_origin_of_call(SI_TKILL));
 }
 
 /* Only to itself may a thread pose as the kernel, kill or tgkill. Returns 0 or -1. */

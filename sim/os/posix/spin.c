@@ -69,7 +69,7 @@ SIM_STAND_IN(SIM_PLAIN, int, pthread_spin_unlock, (pthread_spinlock_t * object),
 {
     pid_t *lock = open_lock(object);
 
-    if (*lock != sim_kernel.current->tid)
+    if (*lock != sim_kernel.current->tid && !sim_is_tid_of_parent(*lock))
         sim_stop_call(SIM_MISUSE, "on a spin lock that it does not hold");
     SIM_RELEASE(lock);
     *lock = FREE;

@@ -103,9 +103,9 @@ struct sim_thread *sim_task_of(pid_t tid)
         /* The guest may have asked for its pid before the run. */
         if (tid != getpid())
             sim_stop_call(SIM_UNMODELLED, "on another process");
-        tid = SIM_PID;
+        tid = sim_kernel.pid;
     }
 
     struct sim_thread *thread = sim_thread_by_tid(tid);
-    return thread && (thread->state != SIM_ENDED || tid == SIM_PID) ? thread : NULL;
+    return thread && (thread->state != SIM_ENDED || tid == sim_kernel.pid) ? thread : NULL;
 }

@@ -106,6 +106,13 @@ static inline pthread_t sim_handle_of(const struct sim_thread *thread)
     return thread->handle ? thread->handle : SIM_FIRST_HANDLE + thread->id * SIM_HANDLE_STRIDE;
 }
 
+/* In the child of a fork, even the thread that made it has another tid than before. A plain lock
+ * does not know its owner, so it can be unlocked all the same. */
+static inline bool sim_is_tid_of_parent(pid_t tid)
+{
+    return tid >= SIM_PID && tid < sim_kernel.pid;
+}
+
 /* Ends the run if the handle is not from this run. */
 struct sim_thread *sim_thread_of(pthread_t handle);
 /* The thread that a call means by a pid or a tid, where 0 is the caller. Returns NULL if it has

@@ -197,7 +197,7 @@ SIM_UNSANITIZED long sim_syscall(const void *site, long number, const long argum
     if (number == SYS_gettid)
         return sim_kernel.current->tid;
     if (number == SYS_getpid)
-        return SIM_PID;
+        return sim_kernel.pid;
 
     const struct sim_body *body = body_of(number);
     if (!body)

@@ -26,7 +26,7 @@ SIM_WRAPPER(pid_t, gettid, (void))
 
 SIM_WRAPPER(pid_t, getpid, (void))
 {
-    return sim_mode == SIM_GUEST ? SIM_PID : __real_getpid();
+    return sim_mode == SIM_GUEST ? sim_kernel.pid : __real_getpid();
 }
 
 SIM_STAND_IN(SIM_YIELDS, int, sched_yield, (void), ())

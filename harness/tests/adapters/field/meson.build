@@ -2,10 +2,12 @@
 # scenarios/field/NAME.yaml provokes it. Each row has the check that must fire, or `crash`, and then
 # the command with its options.
 field_faults = {
+  '28-restarted-fork': ['livelock', 'run'],
   '29-wrong-state': ['wrong-sample', 'run'],
   '31-libc-locks': ['deadlock', 'run'],
   '32-clock-step': ['wrong-sample', 'run'],
   '33-bad-unwind-table': ['wrong-sample', 'sweep'],
+  '36-fork-during-update': ['deadlock', 'hunt', '--runs', '300'],
   '37-first-use-of-tls': ['deadlock', 'run'],
 }
 field_library = shared_module('field_library', 'library.c')

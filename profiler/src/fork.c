@@ -1,0 +1,130 @@
+/* The thread that forks takes every lock first, so the child finds nothing half changed but what a
+ * handler on another thread was writing. That thread's state goes, like all that was being sampled.
+ */
+#include "fork.h"
+
+#include "code_space.h"
+#include "handler.h"
+#include "isolate.h"
+#include "thread.h"
+#include "thread_table.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static pthread_once_t once = PTHREAD_ONCE_INIT;
+static bool has_handlers;
+
+/* It comes before every other lock, and guards the two below. */
+static pthread_mutex_t watch = PTHREAD_MUTEX_INITIALIZER;
+static struct prof_isolate *isolates;
+static sigset_t mask_before;
+
+/* Before Linux 4.19 each signal restarts a fork, so one that outlasts the interval never ends. */
+static void before_fork(void)
+{
+    sigset_t profiling;
+
+    pthread_mutex_lock(&watch);
+    for (struct prof_isolate *isolate = isolates; isolate; isolate = isolate->next)
+        prof_isolate_take_control(isolate);
+    prof_thread_table_lock();
+    prof_handler_lock();
+    sigemptyset(&profiling);
+    sigaddset(&profiling, SIGPROF);
+    pthread_sigmask(SIG_BLOCK, &profiling, &mask_before);
+}
+
+static void unlock_all(void)
+{
+    pthread_sigmask(SIG_SETMASK, &mask_before, NULL);
+    prof_handler_unlock();
+    prof_thread_table_unlock();
+    for (struct prof_isolate *isolate = isolates; isolate; isolate = isolate->next)
+        prof_isolate_yield_control(isolate);
+    pthread_mutex_unlock(&watch);
+}
+
+/* Its timer is gone, and the number may come to mean another. */
+static void forget_ticks(struct prof_thread *thread)
+{
+    thread->has_timer = false;
+    /* Relaxed: there is one thread, and its signal is blocked. */
+    atomic_store_explicit(&thread->ring.head, 0, memory_order_relaxed);
+    atomic_store_explicit(&thread->ring.tail, 0, memory_order_relaxed);
+    prof_thread_close(thread);
+}
+
+static void keep_only(struct prof_isolate *isolate, struct prof_thread *self)
+{
+    for (struct prof_thread *thread; (thread = isolate->threads);) {
+        isolate->threads = thread->next;
+        forget_ticks(thread);
+        if (thread != self)
+            free(thread);
+    }
+    if (self && self->isolate == isolate) {
+        self->next = NULL;
+        self->kernel_id = isolate->options.cpu_time ? gettid() : 0;
+        isolate->threads = self;
+    }
+}
+
+static void forget_clients(struct prof_isolate *isolate)
+{
+    for (struct prof_profile *profile; (profile = isolate->profiles);) {
+        isolate->profiles = profile->next;
+        prof_profile_finish(profile, profile->info.start_ns);
+        prof_profile_free(profile);
+    }
+    isolate->log = NULL;
+    /* Relaxed, all: there is one thread, and its signal is blocked. */
+    atomic_store_explicit(&isolate->is_profiling, false, memory_order_relaxed);
+    atomic_store_explicit(&isolate->is_logging, false, memory_order_relaxed);
+    for (size_t i = 0; i < PROF_COUNTER_COUNT; i++)
+        atomic_store_explicit(&isolate->counters.values[i], 0, memory_order_relaxed);
+    /* The condition variable still counts the senders among its waiters. */
+    isolate->sampler = (struct prof_sampler){0};
+    prof_isolate_init_condition(isolate);
+}
+
+static void in_child(void)
+{
+    struct prof_thread *self = prof_thread_table_keep_own();
+
+    for (struct prof_isolate *isolate = isolates; isolate; isolate = isolate->next) {
+        keep_only(isolate, self);
+        prof_code_space_catch_up(isolate, UINT64_MAX);
+        forget_clients(isolate);
+    }
+    prof_handler_forget();
+    unlock_all();
+}
+
+static void install_handlers(void)
+{
+    has_handlers = pthread_atfork(before_fork, unlock_all, in_child) == 0;
+}
+
+bool prof_fork_watch(struct prof_isolate *isolate)
+{
+    pthread_once(&once, install_handlers);
+    if (!has_handlers)
+        return false;
+    pthread_mutex_lock(&watch);
+    isolate->next = isolates;
+    isolates = isolate;
+    pthread_mutex_unlock(&watch);
+    return true;
+}
+
+void prof_fork_unwatch(struct prof_isolate *isolate)
+{
+    struct prof_isolate **link = &isolates;
+
+    pthread_mutex_lock(&watch);
+    while (*link != isolate)
+        link = &(*link)->next;
+    *link = isolate->next;
+    pthread_mutex_unlock(&watch);
+}
