@@ -20,6 +20,10 @@ core_tests = {
   'tick_ring': [],
   'walker': [],
 }
+# ThreadSanitizer cannot follow the child of a process that has threads.
+if not get_option('b_sanitize').contains('thread')
+  core_tests += {'fork': []}
+endif
 foreach name, link_args : core_tests
   test(name, executable(name + '_test', name + '_test.c',
     dependencies: core_test_dep, link_args: link_args), suite: 'profiler')

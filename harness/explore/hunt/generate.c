@@ -21,7 +21,7 @@ struct generator {
     struct sim_text *out;
     struct sim_random random;
     unsigned claims;
-    bool starts;
+    bool starts, forks;
     unsigned first_callee, nesting;
 };
 
@@ -61,7 +61,7 @@ static const struct {
     {1, ANYWHERE, "tag: (red|green), do: B"},
     {1, ANYWHERE, "clock: (back|forward), by: (300us|5ms|1s)"},
     {1, ANYWHERE, "(work: D, holds: (malloc|loader|both)|work: 100us, restarts: true)"},
-    {1, ANYWHERE, "fork: (B|B|[{work: D}], then: exec)(||, takes: 100us)"},
+    {4, ANYWHERE, "fork: (B|B|[{work: D}], then: exec)(||, takes: 100us)"},
     {1, ANYWHERE, "state: (embedder|managed|native), do: B"},
     {2, ANYWHERE, "(allocate: (Point|Line)|sample: now|dump: (managed|native)(|, reenter: true))"},
     {2, ANYWHERE, "signal: (now|prologue|epilogue|exit-frame|entry-frame|deopt|move|unwind)"},
@@ -146,6 +146,8 @@ static bool may_stand(const struct generator *generator, const char *pattern)
     /* libgcc trusts the stack, so every hunt would end in the same crash. */
     if (generator->claims & PROFSIM_UNWIND_TABLES && strncmp(pattern, "corrupt", 7) == 0)
         return false;
+    if (strncmp(pattern, "fork", 4) == 0)
+        return generator->forks;
     return generator->starts || strncmp(pattern, "start", 5) != 0;
 }
 
@@ -230,6 +232,7 @@ void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number, uns
         .out = out, .claims = claims, .random = sim_random_stream(seed, SIM_FOR_SCENARIOS, number)};
 
     generator.starts = draw(&generator, 3) > 0;
+    generator.forks = draw(&generator, 12) == 0; /* One costs as much as several runs. */
     expand(&generator, head, NULL, IN_SCRIPT);
     add_wide(&generator);
     for (unsigned i = 0; i < FUNCTIONS; i++) {

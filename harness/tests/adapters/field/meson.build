@@ -7,7 +7,7 @@ field_faults = {
   '31-libc-locks': ['deadlock', 'run'],
   '32-clock-step': ['wrong-sample', 'run'],
   '33-bad-unwind-table': ['wrong-sample', 'sweep'],
-  '36-fork-during-update': ['deadlock', 'hunt', '--runs', '300'],
+  '36-fork-during-update': ['deadlock', 'hunt', '--runs', '200', '--shrink-time', '1'],
   '37-first-use-of-tls': ['deadlock', 'run'],
 }
 field_library = shared_module('field_library', 'library.c')
