@@ -114,7 +114,7 @@ enum profsim_claim {
     PROFSIM_COROUTINES = 1 << 24,   /* and finalizers */
     /* In its profiles, no two children of a node have the same function and call line, and each of
      * a node's counts is of another thing. Otherwise the harness adds such twins up. */
-    PROFSIM_NO_TWINS = 1 << 23,
+    PROFSIM_NO_TWINS = 1 << 27,
     PROFSIM_UNWIND_TABLES = 1 << 25, /* it reads .eh_frame, so every scenario's code gets that */
 
     /* It may be called in the child of a fork, where no profile or log runs at first and the
