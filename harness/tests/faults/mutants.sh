@@ -11,10 +11,10 @@ exec </dev/null
 declare -A commands=(
     [check]='check scenarios --fail-fast -j 1'
     [sweep]='sweep scenarios --profiler core --min-exact 99.5 -j 1'
-    [hunt]='hunt scenarios --runs 100 --shrink-time 1ms -j 1'
     [generate]='hunt --generate --runs 10000 --shrink-time 1ms -j 1'
+    [hunt]='hunt scenarios --runs 100 --shrink-time 1ms -j 1'
 )
-order=(check sweep hunt generate)
+order=(check sweep generate hunt)
 memory_kib=$((2 * 1024 * 1024))
 
 refuse() {
@@ -26,7 +26,8 @@ refuse() {
 
 # Usage: recipe TARGET PATTERN. Prints the first of ninja's commands for TARGET that matches.
 recipe() {
-    ninja -C "$build" -t commands "$1" | grep -e "$2" | sed -n '1{s/ -MD .*//;p}'
+    ninja -C "$build" -t commands "$1" | grep -e "$2" | sed -n '1{s/ -MD .*//;p}' ||
+        refuse "no command that builds $1 matches '$2'"
 }
 
 # Usage: compile KIND SOURCE..., where KIND is guest, as profsim has the core, or plain.
