@@ -349,6 +349,12 @@ static void enter_coroutine(const struct profsim_thread *thread, struct sim_coro
     prof_coroutine_entering(thread->data, record, thread->registers.fp);
 }
 
+/* An exit frame does in their place, unless C frames are wanted too. */
+static bool needs_registers(const struct profsim_thread *thread)
+{
+    return !thread->published->exit_fp || thread->isolate->settings->walker != PROFSIM_WALKER_AUTO;
+}
+
 static int notice(struct profsim_thread *thread, const struct sim_notice *notice)
 {
     struct prof_isolate *core = core_of(thread->isolate);
@@ -368,7 +374,7 @@ static int notice(struct profsim_thread *thread, const struct sim_notice *notice
     if (notice->kind == SIM_NOTICE_YIELDED)
         prof_coroutine_left(thread->data);
     if (notice->kind == SIM_NOTICE_SAMPLE)
-        return (int)prof_sample_now(thread->data, &registers);
+        return (int)prof_sample_now(thread->data, needs_registers(thread) ? &registers : NULL);
     if (notice->kind == SIM_NOTICE_ALLOCATION)
         return (int)prof_sample_allocation(thread->data, &registers, notice->name, notice->bytes);
     return notice->kind == SIM_NOTICE_DUMP ? dump_stack(thread, notice) : 0;
