@@ -68,6 +68,10 @@ passes() {
     limited "${cpu_seconds[$1]}" "${words[@]}"
 }
 
+failures() {
+    sed '/^ok /d' "$work/log" | tail -n 40
+}
+
 # Usage: ending STATUS. Prints the check that fired, or else how the latest command failed.
 ending() {
     {
@@ -125,7 +129,7 @@ try_mutant() {
     cp -r "$scratch/original/src" "$work"
     ln -s "$scratch/original/scenarios" "$work"
     result=$(judge "$name" "$aside" "$change")
-    [[ -z $named || $result != caught* ]] || grep -v '^ok ' "$work/log" | tail -n 30 >&2 || true
+    [[ -z $named || $result != caught* ]] || failures >&2
     rm -rf "$work"
     printf '%s\t%s\t%s\n' "$name" "$result" "$change" >>"$scratch/results"
     tenths=$(((${EPOCHREALTIME/./} - began_us) / 100000))
@@ -146,7 +150,7 @@ try_original() {
         cpu_seconds[$command]=1
         until passes "$command"; do
             [[ $(ending $?) == hang && ${cpu_seconds[$command]} -lt 16 ]] ||
-                refuse "without a mutant, '${commands[$command]}' fails: $(tail -n 40 "$work/log")"
+                refuse "without a mutant, '${commands[$command]}' fails: $(failures)"
             ((cpu_seconds[$command] *= 2))
         done
         ((cpu_seconds[$command] *= 2))
