@@ -13,7 +13,9 @@ struct shape {
     uint8_t state, tag;
 };
 
-/* A sample is kept in eight bytes, since a run may have millions. One of shape 0 only adds time. */
+/* A sample is kept in eight bytes, since a run may have millions. One of shape 0 only adds time,
+ * in units of LONG_STEP_NS, so that it can span any run. */
+#define LONG_STEP_NS (INT64_C(1) << 31)
 struct packed {
     uint32_t shape;
     int32_t step_ns; /* since the one before */
@@ -49,14 +51,12 @@ static void on_recorded(struct state *state, const struct run_event *event)
         *SIM_PUSH(state->shapes) = shape;
         *number = state->shapes.count;
     }
-    for (uint32_t kept = 0; !kept;) {
-        int64_t left_ns = (int64_t)(tick->time_ns - samples->last_ns);
-        int32_t step_ns = (int32_t)SIM_MAX(SIM_MIN(left_ns, INT32_MAX), INT32_MIN);
 
-        kept = step_ns == left_ns ? (uint32_t)*number : 0;
-        *SIM_PUSH(*samples) = (struct packed){kept, step_ns};
-        samples->last_ns += (uint64_t)(int64_t)step_ns;
-    }
+    int64_t step_ns = (int64_t)(tick->time_ns - samples->last_ns);
+    if (step_ns / LONG_STEP_NS)
+        *SIM_PUSH(*samples) = (struct packed){0, (int32_t)(step_ns / LONG_STEP_NS)};
+    *SIM_PUSH(*samples) = (struct packed){(uint32_t)*number, (int32_t)(step_ns % LONG_STEP_NS)};
+    samples->last_ns = tick->time_ns;
 }
 
 /* ---- Matching ---- */
@@ -85,7 +85,7 @@ static bool take_next(struct matching *matching, struct candidate *candidate)
     while (matching->next < matching->samples->count) {
         struct packed packed = matching->samples->items[matching->next++];
 
-        matching->next_ns += (uint64_t)(int64_t)packed.step_ns;
+        matching->next_ns += (uint64_t)(packed.step_ns * (packed.shape ? 1 : LONG_STEP_NS));
         if (packed.shape) {
             *candidate =
                 (struct candidate){matching->next_ns, &state->shapes.items[packed.shape - 1]};
