@@ -2,11 +2,12 @@
  * since libunwind has functions of its own under the names of libgcc's and glibc's. */
 #include "field/field.h"
 
+#include <execinfo.h>
+
 #ifdef WITH_LIBUNWIND
 #define UNW_LOCAL_ONLY
 #include <libunwind.h>
 #else
-#include <execinfo.h>
 #include <unwind.h>
 #endif
 
@@ -136,9 +137,9 @@ int main(int argc, char **argv)
     WAYS(PICK)
     if (!way)
         return 2;
-#ifndef WITH_LIBUNWIND
-    backtrace(&(void *){0}, 1); /* The first call opens libgcc. */
-#endif
+    /* The first call opens libgcc, or sets up libunwind in a way that ThreadSanitizer cannot
+     * follow. */
+    backtrace(&(void *){0}, 1);
     keeps_own_frames = getenv("KEEP_OWN_FRAMES");
     adapter.claims |= getenv("NO_CLAIM") ? 0 : PROFSIM_UNWIND_TABLES;
     adapter.setup = setup;

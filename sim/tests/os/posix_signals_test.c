@@ -337,7 +337,7 @@ CONFORMANCE(nor_does_one_on_a_semaphore_or_a_futex)
     }
 }
 
-static bool frame_is_as_in_linux;
+static volatile bool frame_is_as_in_linux;
 
 /* Above its frame pointer a function has its caller's, and then its return address. */
 static void look_at_own_frame(int signal, siginfo_t *info, void *context)
