@@ -2,18 +2,21 @@
 
 const char *const word_role_phrases[WORD_ROLE_COUNT] = {WORD_ROLES(SIM_NAME_OF)};
 
-const char *frame_rule_phrase(enum sim_frame_rule rule)
+static const char *remark_on(const struct sim_vm_frame *frame, enum sim_frame_rule rule)
 {
-    static const char *const phrases[] = {
-        [SIM_FRAME_BUILT] = "its frame is built: the return address is one word above its fp",
+    static const char *const remarks[] = {
         [SIM_FRAME_ABSENT] = "it has no frame: fp is the caller's, and the return address is at sp",
         [SIM_FRAME_PUSHED] = ("its frame is half built: fp is the caller's, and the return address "
                               "is one word above sp"),
         [SIM_FRAME_UNTRUSTED] = "it keeps junk in fp, which leads a walk astray",
-        [SIM_FRAME_SIZED] =
-            "it keeps data in fp: the return address is at a known distance from sp"};
+        [SIM_FRAME_SIZED] = "it keeps data in fp: only its frame rule finds the return address"};
 
-    return phrases[rule];
+    if (!frame->code.interpreted)
+        return frame->code.frame_row_count ? remarks[rule] : "its frame rules are withheld";
+    if (frame->hidden)
+        return "its frame does not say what it runs, so it counts as its caller";
+    return frame->in_slots ? "it is interpreted: two slots of its frame give the bytecode"
+                           : "it is interpreted: a record on the VM's own stack gives the bytecode";
 }
 
 static enum sim_frame_rule rule_at(const struct sim_code *code, uintptr_t address)
@@ -30,13 +33,15 @@ static struct detail_frame describe_frame(const struct sim_vm_frame *frame)
 {
     const struct sim_code *code = &frame->code;
     struct sim_line_row row = code_row_at(code, frame->instruction);
-    struct detail_frame described = {.address = frame->return_address ? frame->return_address
-                                                                      : frame->instruction,
+    bool returns = frame->return_address && !code->interpreted;
+    struct detail_frame described = {.address =
+                                         returns ? frame->return_address : frame->instruction,
                                      .fp = frame->fp,
                                      .code = code_block_of(code),
                                      .rule = rule_at(code, frame->instruction),
                                      .hidden = frame->hidden};
 
+    described.remark = remark_on(frame, described.rule);
     for (const struct sim_function *function = NULL; function != &code->function;) {
         struct sim_line_row at = row;
 
@@ -46,18 +51,11 @@ static struct detail_frame describe_frame(const struct sim_vm_frame *frame)
     return described;
 }
 
-static bool is_managed(const struct sim_routine *routine)
-{
-    return routine && routine->kind != SIM_ROUTINE_NATIVE && routine->kind != SIM_ROUTINE_SCRIPT &&
-           routine->kind != SIM_ROUTINE_INTERNAL;
-}
-
 /* `caller` is all zeros for the outermost frame. */
 static enum word_role role_of(const struct detail_word *word, const struct sim_vm_frame *frame,
                               const struct sim_vm_frame *caller)
 {
     intptr_t slot = (intptr_t)(word->address - frame->fp);
-    bool from_c = caller->routine && !is_managed(caller->routine);
 
     if (slot == SIM_SLOT_RETURN_ADDRESS && !caller->return_address)
         return WORD_STACK_END;
@@ -66,9 +64,11 @@ static enum word_role role_of(const struct detail_word *word, const struct sim_v
                                                      : WORD_OTHER_RETURN_ADDRESS;
     if (slot == SIM_SLOT_CALLER_FP)
         return WORD_SAVED_FP;
+    if (frame->in_slots && (slot == SIM_SLOT_BYTECODE || slot == SIM_SLOT_BYTECODE_OFFSET))
+        return slot == SIM_SLOT_BYTECODE ? WORD_BYTECODE : WORD_BYTECODE_OFFSET;
     if (frame->routine)
         return slot == SIM_SLOT_CONTEXT ? WORD_CONTEXT : WORD_JUNK;
-    if (!from_c)
+    if (!frame->entry)
         return slot == SIM_SLOT_EXIT_CALLEE ? WORD_EXIT_CALLEE : WORD_JUNK;
     if (slot == SIM_SLOT_SAVED_EXIT_FP)
         return WORD_SAVED_EXIT_FP;
@@ -90,7 +90,9 @@ static void add_words(struct tick_detail *detail, const struct sim_vm_frame *fra
         word.role = role_of(&word, frame, caller);
 
         bool returns = word.role == WORD_RETURN_ADDRESS || word.role == WORD_OTHER_RETURN_ADDRESS;
-        word.name = (returns ? caller : frame)->code.function.name;
+        word.name = returns && caller->code.interpreted
+                        ? "(interpreter)"
+                        : (returns ? caller : frame)->code.function.name;
         *SIM_PUSH(detail->words) = word;
     }
 }
@@ -104,6 +106,8 @@ static void add_frames(struct tick_detail *detail, const struct sim_vm_thread *t
 
     uintptr_t sp = thread->cpu->sp;
     uintptr_t last = sim_vm_frame(thread, total - 1).fp + SIM_SLOT_RETURN_ADDRESS;
+    if (last - thread->stack_low >= thread->stack_high - thread->stack_low) /* in a coroutine */
+        last = thread->stack_high - sizeof(uintptr_t);
     if (sp >= thread->stack_low && sp <= last)
         detail->word_total = (last - sp) / sizeof(uintptr_t) + 1;
 
@@ -112,7 +116,8 @@ static void add_frames(struct tick_detail *detail, const struct sim_vm_thread *t
         struct sim_vm_frame caller = i < total ? sim_vm_frame(thread, i) : (struct sim_vm_frame){0};
 
         *SIM_PUSH(detail->frames) = describe_frame(&frame);
-        add_words(detail, &frame, &caller);
+        if (!frame.shared)
+            add_words(detail, &frame, &caller);
         frame = caller;
     }
 }

@@ -23,6 +23,8 @@ enum {
     X(WORD_STACK_END, "no return address: the stack ends below")         \
     X(WORD_SAVED_FP, "frame pointer saved by")                           \
     X(WORD_CONTEXT, "context of")                                        \
+    X(WORD_BYTECODE, "address of the bytecode of")                       \
+    X(WORD_BYTECODE_OFFSET, "offset in the bytecode of")                 \
     X(WORD_EXIT_CALLEE, "address of the native, in")                     \
     X(WORD_SAVED_EXIT_FP, "exit_fp saved by")                            \
     X(WORD_SAVED_ENTRY_FP, "entry_fp saved by")                          \
@@ -56,6 +58,7 @@ struct detail_frame {
     uintptr_t fp;      /* what fp is once the frame is built */
     struct code_block code;
     enum sim_frame_rule rule; /* at that address */
+    const char *remark;       /* in a few words, on how a walk finds it or its caller; or NULL */
     bool hidden;              /* a stub or the script: on no true stack */
     detail_call_list calls;   /* the functions inlined there, then the code's own */
 };
@@ -90,8 +93,5 @@ struct tick_detail *tick_detail_recall(const struct run_event *event, const stru
 
 void tick_detail_settle(struct tick_detail *detail, const struct judgement *judgement);
 void tick_detail_free(struct tick_detail *detail); /* which may be NULL */
-
-/* Says in a few words where a walk finds the caller under that rule. */
-const char *frame_rule_phrase(enum sim_frame_rule rule);
 
 #endif

@@ -93,8 +93,8 @@ bool vm_open(struct vm *vm, struct prof_options options)
 
     *vm = (struct vm){.stack = stack,
                       .registers = {.pc = NOWHERE, .sp = (uintptr_t)(stack + VM_STACK_WORDS)}};
-    options.layout =
-        (struct prof_layout){.exit_callee = -8, .saved_exit_fp = -8, .saved_entry_fp = -16};
+    options.layout.exit_callee = options.layout.saved_exit_fp = -8;
+    options.layout.saved_entry_fp = -16;
     options.gc_states = 1 << VM_GC;
     options.unwalkable_states = 1 << VM_REBUILDING;
     options.interval_ns = HOUR_NS;

@@ -16,6 +16,7 @@ core_tests = {
   'no_memory': ['-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=free'],
   'profile': [],
   'replay': [],
+  'shapes': [],
   'thread_table': ['-Wl,--wrap=pthread_self'],
   'tick_ring': [],
   'walker': [],

@@ -13,7 +13,7 @@ enum sim_frame_slot {
     SIM_SLOT_RETURN_ADDRESS = 8,
     SIM_SLOT_CALLER_FP = 0,
     SIM_SLOT_CONTEXT = -8,         /* managed frame: points into the VM's heap. Do not follow it. */
-    SIM_SLOT_EXIT_CALLEE = -8,     /* exit frame: the address of the native */
+    SIM_SLOT_EXIT_CALLEE = -8,     /* exit frame: the address of the native; 0 for the collector */
     SIM_SLOT_SAVED_EXIT_FP = -8,   /* entry frame: exit_fp as it was */
     SIM_SLOT_SAVED_ENTRY_FP = -16, /* entry frame: entry_fp as it was */
     SIM_SLOT_BYTECODE = -16,       /* SIM_MACHINE_STACK's frame: where its bytecode starts */

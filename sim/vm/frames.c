@@ -157,6 +157,9 @@ struct sim_vm_frame sim_vm_frame(const struct sim_vm_thread *thread, size_t inde
         .fp = vm_fp_of(frame),
         .hidden = layout->info.function.kind == SIM_CODE_HIDDEN ||
                   (vm_is_interpreted(frame) && !frame->filled),
+        .entry = frame->code == ((const struct vm_thread *)thread)->isolate->stubs[VM_ENTRY_STUB],
+        .shared = frame->shared,
+        .in_slots = vm_is_interpreted(frame) && !thread->published.own_stack,
     };
 
     shown.code.start = frame->code->start;

@@ -98,13 +98,14 @@ static bool walk_read(const struct walk *walk, uintptr_t base, int offset, uintp
 }
 
 /* Adds the address in a slot. Any but the first is taken for a return address, and looked up one
- * byte earlier, so a native's own address needs a byte more. */
+ * byte earlier, so a native's own address needs a byte more. The collector has none. */
 static bool walk_add(struct walk *walk, uintptr_t base, int offset)
 {
     if (walk->depth == WALK_DEPTH_MAX ||
         !walk_read(walk, base, offset, &walk->addresses[walk->depth]))
         return false;
-    walk->addresses[walk->depth++] += offset == SIM_SLOT_EXIT_CALLEE;
+    if (offset != SIM_SLOT_EXIT_CALLEE || walk->addresses[walk->depth])
+        walk->addresses[walk->depth++] += offset == SIM_SLOT_EXIT_CALLEE;
     return true;
 }
 

@@ -2,6 +2,7 @@
  * later ones, and each verb is offered only where it may stand. */
 #include "explore/hunt/hunt.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum {
@@ -25,10 +26,23 @@ struct generator {
     unsigned first_callee, nesting;
 };
 
-/* In a pattern, (a|b) is one of its parts, and a capital stands for:
- *   D  a duration                      F  any function
- *   C  a function that may be called   B  a block of actions
- *   N  the same, inside a native       U  a key for an adapter that reads unwind tables */
+/* In a pattern, (a|b) is one of its parts, and a capital stands for a row of this table, or for:
+ *   F  any function                    C  a function that may be called
+ *   B  a block of actions              N  the same, inside a native
+ * A row is left out unless the adapter has its claims, and so is an action with such a capital. */
+static const struct abbreviation {
+    const char *pattern;
+    unsigned claims;
+} abbreviations['Z' + 1] = {
+    ['D'] = {.pattern = "(100us|250us|500us|500us|1ms|1ms|2ms|100us..900us)"},
+    ['U'] = {"(|||||||unwind_table: missing, )", PROFSIM_UNWIND_TABLES},
+    ['R'] = {"(|||||||frame_rules: (missing|wrong), )", PROFSIM_INTERPRETERS},
+    ['S'] = {"(||, interpreter: machine-stack|, interpreter: own-stack)(||, frames: sp)",
+             PROFSIM_INTERPRETERS},
+    ['K'] = {"(resume: (F|C|task|task)|resume: task|yield: now)", PROFSIM_COROUTINES},
+    ['Z'] = {"finalizer: C", PROFSIM_COROUTINES},
+};
+
 static const struct {
     unsigned weight;
     enum where where;
@@ -41,6 +55,9 @@ static const struct {
     {1, ANYWHERE, "call: (leaf, depth: 40|wide)"},
     {2, ANYWHERE, "repeat: (0|2|2|3), do: B"},
     {1, ANYWHERE, "gc: D"},
+    {5, ANYWHERE, "K"},
+    {1, ANYWHERE, "gc: D, Z"},
+    {1, IN_FUNCTION, "deopt: map, Z"},
     {3, IN_FUNCTION | IN_NATIVE, "native: (read|sort), (|frame_pointer: junk, )do: N"},
     {1, IN_FUNCTION | IN_NATIVE,
      "native: fast, exit: (fast|none), (|frame_pointer: junk, )do: [{work: D}]"},
@@ -115,27 +132,27 @@ static void add_callee(struct generator *generator)
         sim_text_add(generator->out, "leaf");
 }
 
+static bool is_claimed(const struct generator *generator, char letter)
+{
+    return !isupper(letter) || !(abbreviations[(int)letter].claims & ~generator->claims);
+}
+
 /* `end` may be NULL for the end of the string. */
 static void expand(struct generator *generator, const char *at, const char *end, enum where where)
 {
     for (; *at && at != end; at++) {
         if (*at == '(')
             at = expand_group(generator, at, where);
-        else if (*at == 'D')
-            expand(generator, "(100us|250us|500us|500us|1ms|1ms|2ms|100us..900us)", NULL, where);
         else if (*at == 'F')
             sim_text_printf(generator->out, "f%u", draw(generator, FUNCTIONS));
         else if (*at == 'C')
             add_callee(generator);
-        else if (*at == 'U')
-            expand(generator,
-                   generator->claims & PROFSIM_UNWIND_TABLES ? "(|||||||unwind_table: missing, )"
-                                                             : "",
-                   NULL, where);
         else if (*at == 'B' || *at == 'N')
             add_block(generator, *at == 'N' ? IN_NATIVE : where, 3);
-        else
+        else if (!isupper(*at) || !abbreviations[(int)*at].pattern)
             sim_text_append(generator->out, at, 1);
+        else if (is_claimed(generator, *at))
+            expand(generator, abbreviations[(int)*at].pattern, NULL, where);
     }
 }
 
@@ -143,6 +160,9 @@ static bool may_stand(const struct generator *generator, const char *pattern)
 {
     if (generator->nesting > NESTING_MAX && strpbrk(pattern, "BN"))
         return false;
+    for (const char *at = pattern; *at; at++)
+        if (!is_claimed(generator, *at))
+            return false;
     /* libgcc trusts the stack, so every hunt would end in the same crash. */
     if (generator->claims & PROFSIM_UNWIND_TABLES && strncmp(pattern, "corrupt", 7) == 0)
         return false;
@@ -219,12 +239,13 @@ void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number, uns
         "(native|native|pc-only))"
         "(||, lines: caller)}\n"
         "vm: {helper: (false|false|true)(||||, prices: {step: 20us})(|, code: packed)"
-        "(||, natives: unannounced)(|||, handler: true)(|||||, teardown: abrupt)}\n"
+        "(||, natives: unannounced)(|||, handler: true)(|||||, teardown: abrupt)S}\n"
         "functions:\n"
-        "  leaf: {U(|||bailout: too big, )body: [{work: D}]}\n"
+        "  leaf: {UR(|||bailout: too big, )body: [{work: D}]}\n"
         "  stub: {kind: stub, body: [{work: D}]}\n"
-        "  builtin: {Ukind: builtin, body: [{call: stub}]}\n"
+        "  builtin: {URkind: builtin, body: [{call: stub}]}\n"
         "  internal: {kind: internal, body: [{work: D}]}\n"
+        "  task: [{work: D}, ({yield: now}|{native: wait, do: [{yield: now}]}), {call: f3}]\n"
         "  tail: [{work: 100us}, {call: leaf, tail: true}]\n"
         "  thrower: [({call: deeper}|{native: each, do: [{call: deeper}]})]\n"
         "  deeper: [{work: 100us}, (|{deopt: map}, ){throw: error}]\n";

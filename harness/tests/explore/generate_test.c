@@ -16,12 +16,13 @@ static void note_verbs(const struct sim_scenario *scenario, bool *used)
 
 static void all_load_and_together_use_every_verb(void)
 {
+    const unsigned claims[] = {0, PROFSIM_UNWIND_TABLES, PROFSIM_INTERPRETERS | PROFSIM_COROUTINES};
     bool used[SIM_END + 1] = {0};
 
     for (uint64_t number = 0; number < SCENARIOS; number++) {
         struct sim_text text = {0}, errors = {0};
 
-        generate_scenario(&text, number % 7, number, number % 2 ? PROFSIM_UNWIND_TABLES : 0);
+        generate_scenario(&text, number % 7, number, claims[number % 3]);
 
         struct sim_scenario *scenario =
             sim_scenario_parse("generated", text.items, text.count, NULL, &errors);
@@ -77,5 +78,19 @@ static void an_unwinder_gets_missing_tables_in_place_of_damaged_stacks(void)
     CU_ASSERT_EQUAL(count_with("corrupt:", PROFSIM_UNWIND_TABLES), 0);
 }
 
-SUITE(TEST(an_unwinder_gets_missing_tables_in_place_of_damaged_stacks),
+static void other_shapes_of_vm_go_only_to_adapters_that_claim_them(void)
+{
+    static const char *const keys[][3] = {{"interpreter:", "frames: sp", "frame_rules:"},
+                                          {"resume:", "finalizer:", "resume: task"}};
+
+    for (size_t i = 0; i < 3; i++) {
+        CU_ASSERT(count_with(keys[0][i], PROFSIM_INTERPRETERS) > 0);
+        CU_ASSERT(count_with(keys[1][i], PROFSIM_COROUTINES) > 0);
+        CU_ASSERT_EQUAL(count_with(keys[0][i], PROFSIM_COROUTINES), 0);
+        CU_ASSERT_EQUAL(count_with(keys[1][i], PROFSIM_INTERPRETERS), 0);
+    }
+}
+
+SUITE(TEST(other_shapes_of_vm_go_only_to_adapters_that_claim_them),
+      TEST(an_unwinder_gets_missing_tables_in_place_of_damaged_stacks),
       TEST(all_load_and_together_use_every_verb), TEST(a_scenario_follows_from_its_seed_and_number))

@@ -21,7 +21,7 @@ foreach name, command : {
   test(name, bash, args: [files(name + '_test.sh'), command], suite: 'hunt', timeout: 240)
 endforeach
 
-foreach name : ['sweep', 'scenarios']
+foreach name : ['sweep', 'scenarios', 'shapes']
   test('sweep-' + name, bash,
     args: [files(name + '_test.sh'), profsim_exe, meson.project_source_root()],
     suite: 'cli', timeout: 300)

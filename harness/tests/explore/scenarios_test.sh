@@ -36,7 +36,7 @@ test_the_core_is_exact_in_99_percent_of_all_samples() {
 
 test_every_kind_of_step_is_swept() {
     local file
-    for file in "$root"/scenarios/{code,inlining,walkers}/*.yaml; do
+    for file in "$root"/scenarios/{code,coroutines,inlining,walkers}/*.yaml; do
         exits 0 sweep "$file"
         awk 'NF == 5 && $2 ~ /^[1-9]/ && $1 != "all" { print $1 }' "$out" >>swept
     done

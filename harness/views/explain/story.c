@@ -88,8 +88,8 @@ static void add_frame(struct sim_text *out, const struct detail_frame *frame)
     sim_text_add_line(out, "  %#" PRIxPTR " is in %s%s%s", frame->address, calls.items,
                       frame->code.optimized ? " (optimised)" : "",
                       frame->hidden ? ", which profiles do not show" : "");
-    if (frame->rule != SIM_FRAME_BUILT)
-        sim_text_printf(out, "    Here %s.\n", frame_rule_phrase(frame->rule));
+    if (frame->remark)
+        sim_text_printf(out, "    Here %s.\n", frame->remark);
 }
 
 static void add_frames(struct sim_text *out, const struct tick_detail *detail)

@@ -61,7 +61,7 @@ static json_t *frames_part(struct page_parts *parts, const struct tick_detail *d
     json_t *rows = json_array();
 
     SIM_EACH (frame, detail->frames) {
-        const char *rule = frame->rule == SIM_FRAME_BUILT ? "" : frame_rule_phrase(frame->rule);
+        const char *rule = frame->remark ? frame->remark : "";
         json_t *row =
             json_pack("{so so ss sb so}", "address", hex(frame->address), "code",
                       code_part(parts, &frame->code), "rule", rule, "hidden", frame->hidden,

@@ -96,6 +96,9 @@ struct sim_vm_frame {
     uintptr_t fp;                      /* what fp is once the frame is built, if it ever is */
     uint32_t depth; /* how many true frames it stands for: itself and those inlined there, or 0 */
     bool hidden;    /* a stub, the script or an unfilled interpreted frame: on no true stack */
+    bool entry;     /* it is an entry frame */
+    bool shared;    /* it is interpreted in its caller's machine frame */
+    bool in_slots;  /* it is interpreted, and its machine frame says what it runs */
 };
 
 size_t sim_vm_frame_count(const struct sim_vm_thread *thread);

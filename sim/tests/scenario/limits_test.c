@@ -31,6 +31,52 @@ static void limits_on_a_run(void)
     sim_scenario_free(load(IN_SCRIPT("work: 200000s"), NULL));
 }
 
+#define RESUMING(count, body) \
+    "isolates: {app:\n[{repeat: " #count ", do: [resume: f]}]}\nfunctions: {f: [" body "]}"
+
+static void a_resume_costs_its_share_of_the_coroutine(void)
+{
+    static const struct refusal refusals[] = {
+        {RESUMING(1000000, "{repeat: 1000000, do: []}"),
+         "s:2:3:" PAST "2000000000 steps; --max-steps raises it"},
+        /* Each thread runs the long first part, though the average is short. */
+        {"isolates: {a: [resume: f],\nb: [resume: f]}\n"
+         "functions: {f: [work: 150000s, {repeat: 1000, do: [yield: now]}]}",
+         "s:2:1:" PAST "200000000 ticks; --max-ticks raises it"},
+        {RESUMING(1, "throw: out"),
+         "s:3:17: error: no try catches this throw when 'f' runs as a coroutine, from line 2"},
+        {IN_SCRIPT("resume: inner"),
+         "s:2:2: error: 'resume' needs managed code, but 'inner' is an internal"},
+        {IN_FUNCTION("{gc: 1ms, finalizer: f}"),
+         "s:2:3: error: this recursion never ends: f -> f; to recurse N deep, call it once with "
+         "'depth: N'"},
+    };
+
+    assert_each_refused(refusals, SIM_COUNT(refusals));
+    sim_scenario_free(load(RESUMING(1000000, "{repeat: 1000000, do: [yield: now]}"), NULL));
+    sim_scenario_free(load(RESUMING(1, "resume: f"), NULL));
+}
+
+static void add_nested_coroutines(struct sim_text *text, int count)
+{
+    sim_text_add(text, "isolates: {app: [resume: f1]}\nfunctions:\n");
+    for (int i = 1; i < count; i++)
+        sim_text_printf(text, " f%d: [resume: f%d]\n", i, i + 1);
+    sim_text_printf(text, " f%d: []\n", count);
+}
+
+static void coroutines_nest_64_deep(void)
+{
+    struct sim_text text = {0};
+
+    add_nested_coroutines(&text, 64);
+    sim_scenario_free(load(text.items, NULL));
+    sim_text_free(&text);
+    add_nested_coroutines(&text, 65);
+    assert_text_refused(&text,
+                        "s:1:18: error: this exceeds the limit of 64 coroutines running at once");
+}
+
 static void flags_move_the_limits(void)
 {
     static const char text[] = IN_SCRIPT("{repeat: 3000000000, do: [work: 1ms]}");
@@ -224,7 +270,8 @@ static void a_chain_of_many_functions_loads(void)
     sim_text_free(&text);
 }
 
-SUITE(TEST(limits_on_a_run), TEST(flags_move_the_limits),
+SUITE(TEST(limits_on_a_run), TEST(a_resume_costs_its_share_of_the_coroutine),
+      TEST(coroutines_nest_64_deep), TEST(flags_move_the_limits),
       TEST(calls_that_double_have_too_many_stacks), TEST(limits_on_things_of_a_kind),
       TEST(what_the_profiler_must_do_counts_too), TEST(inlined_code_counts_at_its_full_size),
       TEST(suggestions_stop_among_very_many_names), TEST(limits_on_a_file), TEST(limits_on_aliases),

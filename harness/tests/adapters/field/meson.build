@@ -4,9 +4,12 @@
 field_faults = {
   '28-restarted-fork': ['livelock', 'run'],
   '29-wrong-state': ['wrong-sample', 'run'],
+  '30-finalizer': ['crash', 'run'],
   '31-libc-locks': ['deadlock', 'run'],
   '32-clock-step': ['wrong-sample', 'run'],
   '33-bad-unwind-table': ['wrong-sample', 'sweep'],
+  '34-half-pushed-frame': ['wrong-sample', 'sweep'],
+  '35-second-stack': ['crash', 'run'],
   '36-fork-during-update': ['deadlock', 'hunt', '--runs', '200', '--shrink-time', '1'],
   '37-first-use-of-tls': ['deadlock', 'run'],
 }
