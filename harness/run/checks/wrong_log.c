@@ -60,14 +60,16 @@ static bool names_the_truth(struct state *state, const struct run_event *event, 
     return judge(&rules, &tick->truth, &sample) != VERDICT_WRONG;
 }
 
-/* A handler cannot know that some C code keeps junk in fp. Only whoever resolves the log can. */
-static bool passes_junk_fp(const struct run *run, const struct tick *tick)
+/* A walk cannot know that some C code keeps junk in fp, or that a frame rule is wrong. Only whoever
+ * resolves the log can. */
+static bool passes_misleading_frame(const struct run *run, const struct tick *tick)
 {
     const struct sim_stack *stacks = run->rules.stacks->items;
 
     for (uint32_t id = tick->truth.stack; id != SIM_EMPTY_STACK; id = stacks[id].caller)
-        if (stacks[id].routine->junk_fp && (stacks[id].routine->exit == SIM_EXIT_NONE ||
-                                            run->settings.walker == PROFSIM_WALKER_NATIVE))
+        if (stacks[id].routine->frame_rules == SIM_TABLE_WRONG ||
+            (stacks[id].routine->junk_fp && (stacks[id].routine->exit == SIM_EXIT_NONE ||
+                                             run->settings.walker == PROFSIM_WALKER_NATIVE)))
             return true;
     return false;
 }
@@ -91,8 +93,9 @@ static const char *find_error(struct state *state, const struct run_event *event
             return "word from the top of the stack";
     if (raw->count > 0 && !raw->addresses)
         return "addresses";
-    if (tick->corrupted || passes_junk_fp(event->run, tick) || names_the_truth(state, event, 0) ||
-        names_the_truth(state, event, raw->top[0]) || names_the_truth(state, event, raw->top[1]))
+    if (tick->corrupted || passes_misleading_frame(event->run, tick) ||
+        names_the_truth(state, event, 0) || names_the_truth(state, event, raw->top[0]) ||
+        names_the_truth(state, event, raw->top[1]))
         return NULL;
     return "addresses";
 }
