@@ -58,7 +58,9 @@ bool prof_rules_add_caller(struct prof_walk *walk, uintptr_t return_address, uin
 {
     struct prof_frame_row row = row_at(walk, return_address, PROF_ROLE_UNWOUND);
 
-    return add(walk, &row, return_address, PROF_ROLE_UNWOUND, fp);
+    /* Unknown code may be a dispatch loop, whose frames would be left out. */
+    return add(walk, &row, return_address, PROF_ROLE_UNWOUND, fp) &&
+           (row.rule != PROF_FRAME_UNTRUSTED || end_walk(walk, PROF_END_FRAME));
 }
 
 /* Where the frame pointer points, or would. */
