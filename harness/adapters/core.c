@@ -100,6 +100,8 @@ static bool name_native(void *isolate, uintptr_t address, struct prof_native *na
         native->return_offset = row->return_offset;
         native->fp_offset = row->fp_offset;
     }
+    if (code->outermost)
+        native->rule = PROF_FRAME_OUTERMOST;
     return true;
 }
 
@@ -160,6 +162,7 @@ static int isolate_created(struct profsim_isolate *shown)
         .on_sample = on_sample,
         .data = isolate,
         .name_native = settings->find_native ? name_native : NULL,
+        .no_entry_frames = settings->no_entry_frames,
     };
     if (settings->interpreter || settings->no_frame_pointer)
         options.stack_bytes = (settings->max_depth + 2) * STACK_BYTES_PER_FRAME;
@@ -417,7 +420,7 @@ const struct profsim_adapter core_adapter = {
               PROFSIM_PROFILES | PROFSIM_SAMPLE_LIST | PROFSIM_LABELS | PROFSIM_REQUESTS |
               PROFSIM_ALLOCATIONS | PROFSIM_DEOPTS | PROFSIM_FINDS_NATIVES |
               PROFSIM_DISCARDS_PROFILES | PROFSIM_INTERPRETERS | PROFSIM_COROUTINES |
-              PROFSIM_NO_TWINS | PROFSIM_SURVIVES_FORK,
+              PROFSIM_NO_TWINS | PROFSIM_SURVIVES_FORK | PROFSIM_NO_ENTRY_FRAMES,
     .counters = counters,
     .forced_losses = (const char *const[]){"lost_ring_full", "lost_no_memory", NULL},
     .setup = setup,

@@ -38,6 +38,9 @@ struct profsim_settings {
     const struct sim_code *(*find_native)(uintptr_t address);
     enum sim_interpreter interpreter;
     bool no_frame_pointer; /* only the VM's hidden stubs keep one */
+    /* Only under PROFSIM_NO_ENTRY_FRAMES: entry_fp and exit_fp stay 0. find_native is then set, and
+     * also finds the outermost code. */
+    bool no_entry_frames;
     uintptr_t reserved[6];
 };
 
@@ -121,6 +124,7 @@ enum profsim_claim {
      * counters start from 0. No callback tells of the threads that are gone, and the one that is
      * left destroys every isolate and tears down. Without this claim it is left alone there. */
     PROFSIM_SURVIVES_FORK = 1 << 26,
+    PROFSIM_NO_ENTRY_FRAMES = 1 << 30, /* it can walk without entry_fp and exit_fp */
 };
 
 /* A check that the profiler breaks on purpose. It is counted and shown with the reason, but fails

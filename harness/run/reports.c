@@ -65,6 +65,8 @@ const struct sim_code *reports_find_native(uintptr_t address)
     const struct sim_code *code = code_map_find(reports.codes, address, CODE_LATEST);
 
     sim_host_leave(was_guest);
+    if (code && code->outermost)
+        return reports.run->settings.no_entry_frames ? code : NULL;
     return code && code->function.kind == SIM_CODE_NATIVE ? code : NULL;
 }
 

@@ -19,12 +19,18 @@ static struct whole {
     struct children children;
 } whole;
 
+static bool hides_natives(const struct sim_scenario *scenario, unsigned claims)
+{
+    return scenario->vm.unannounced_natives && claims & PROFSIM_FINDS_NATIVES;
+}
+
 static struct profsim_settings settings_of(const struct sim_scenario *scenario, unsigned claims)
 {
     static const enum profsim_walker walkers[] = {[SIM_WALKER_AUTO] = PROFSIM_WALKER_AUTO,
                                                   [SIM_WALKER_NATIVE] = PROFSIM_WALKER_NATIVE,
                                                   [SIM_WALKER_PC_ONLY] = PROFSIM_WALKER_PC_ONLY};
     bool claims_clock = claims & (PROFSIM_CPU_TIME | PROFSIM_WALL_TIME);
+    bool no_entry_frames = scenario->vm.no_entry_frames && claims & PROFSIM_NO_ENTRY_FRAMES;
 
     return (struct profsim_settings){
         .interval_ns = scenario->sampler.interval_ns,
@@ -36,9 +42,9 @@ static struct profsim_settings settings_of(const struct sim_scenario *scenario, 
         .interpreter = scenario->vm.interpreter,
         .no_frame_pointer = scenario->vm.no_frame_pointer,
         .abrupt_teardown = scenario->vm.abrupt_teardown && claims & PROFSIM_DISCARDS_PROFILES,
-        .find_native = scenario->vm.unannounced_natives && claims & PROFSIM_FINDS_NATIVES
-                           ? reports_find_native
-                           : NULL};
+        .no_entry_frames = no_entry_frames,
+        .find_native =
+            no_entry_frames || hides_natives(scenario, claims) ? reports_find_native : NULL};
 }
 
 static void add_threads(struct run *run, struct sim_arena *arena)
@@ -189,7 +195,8 @@ void run_scenario(const struct run_request *request, struct run_result *result)
         .compiler = own_compiler ? own_compiler : request->compiler,
         .seed = request->seed,
         .safepoints = scenario->sampler.safepoints && !request->sweep,
-        .unannounced_natives = run.settings.find_native,
+        .unannounced_natives = hides_natives(scenario, adapter->claims),
+        .no_entry_frames = run.settings.no_entry_frames,
         .unwind_tables = scenario->vm.unwind_tables || adapter->claims & PROFSIM_UNWIND_TABLES,
         .hooks = hooks,
     });

@@ -228,6 +228,9 @@ struct prof_options {
      * stack, and the copy is walked later by the frame rules. That takes more time and memory, but
      * copes with PROF_FRAME_SIZED and with a dispatch loop. Hidden stubs must then be reported. */
     uint32_t stack_bytes;
+    /* For a VM that publishes no entry or exit frames. The walk goes through C frames too, so
+     * name_native must know them, and a stack is whole only if it reaches PROF_FRAME_OUTERMOST. */
+    bool no_entry_frames;
     uintptr_t reserved[6];
 };
 
@@ -325,6 +328,10 @@ enum prof_frame_rule {
     PROF_FRAME_PUSHED,    /* the same, but the return address is one word above sp */
     PROF_FRAME_UNTRUSTED, /* fp may hold anything */
     PROF_FRAME_SIZED,     /* the same, but two offsets find the caller; it needs stack_bytes */
+    /* With no_entry_frames: nothing that matters calls this code, as with a thread's first
+     * function. It may begin a coroutine's stack too, but only a walk with stack_bytes goes on from
+     * there. */
+    PROF_FRAME_OUTERMOST,
 };
 
 /* The answer of name_native, whose strings are copied as soon as it returns. It arrives with the

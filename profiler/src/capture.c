@@ -19,14 +19,16 @@ struct prof_own_frames {
     bool keeps_fps;
 };
 
-uint32_t prof_walk_capacity(uint32_t max_depth, enum prof_walker walker)
+uint32_t prof_walk_capacity(const struct prof_options *options, enum prof_walker walker)
 {
-    return (max_depth + HIDDEN_SLACK) * (walker == PROF_WALKER_NATIVE ? NATIVE_FACTOR : 1);
+    bool through_c = walker == PROF_WALKER_NATIVE || options->no_entry_frames;
+
+    return (options->max_depth + HIDDEN_SLACK) * (through_c ? NATIVE_FACTOR : 1);
 }
 
 size_t prof_capture_bytes(const struct prof_options *options, enum prof_walker walker)
 {
-    uint32_t capacity = prof_walk_capacity(options->max_depth, walker);
+    uint32_t capacity = prof_walk_capacity(options, walker);
 
     if (!options->stack_bytes)
         return prof_tick_bytes(capacity);
@@ -51,6 +53,7 @@ static struct prof_walk begin_walk(struct prof_tick *tick, const struct prof_opt
                               .layout = &options->layout,
                               .native = walker == PROF_WALKER_NATIVE,
                               .pc_only = walker == PROF_WALKER_PC_ONLY,
+                              .no_entry_frames = options->no_entry_frames,
                               .keeps_stubs = walker == PROF_WALKER_NATIVE && options->name_native};
 }
 
@@ -70,6 +73,7 @@ static void end_in_call(struct prof_tick *tick)
 struct stacks {
     const struct prof_stack *thread;
     const struct prof_coroutine *coroutine; /* whose stack the origin is on, or NULL */
+    bool no_entry_frames;
     struct prof_origin origin;
 };
 
@@ -77,6 +81,10 @@ static void set_bounds(struct stacks *stacks)
 {
     const struct prof_coroutine *coroutine = stacks->coroutine;
 
+    if (stacks->no_entry_frames) {
+        stacks->origin.entry_fp = UINTPTR_MAX; /* No walk gets there, or past it. */
+        stacks->origin.exit_fp = 0;
+    }
     stacks->origin.low = coroutine ? coroutine->stack_low : stacks->thread->low;
     stacks->origin.high =
         coroutine ? coroutine->stack_high & -(uintptr_t)WORD : stacks->thread->high;
@@ -98,13 +106,14 @@ static bool go_to_resumer(struct stacks *stacks)
 }
 
 static void find_first_stack(struct stacks *stacks, const struct prof_stack *thread,
-                             const struct prof_registers *registers)
+                             const struct prof_registers *registers, bool no_entry_frames)
 {
     const struct prof_thread_fields *fields = &thread->fields;
     struct prof_origin *origin = &stacks->origin;
 
     *stacks = (struct stacks){thread,
                               thread->coroutine,
+                              no_entry_frames,
                               {.entry_fp = prof_field(fields->entry_fp),
                                .exit_fp = prof_field(fields->exit_fp),
                                .anchor[0] = prof_field(fields->anchor)}};
@@ -277,12 +286,13 @@ void prof_capture(struct prof_tick *tick, const struct prof_options *options,
         .in_gc = is_among(options->gc_states, state),
         /* Relaxed: this thread wrote it. */
         .idle = atomic_load_explicit(&stack->idle, memory_order_relaxed),
-        .capacity = prof_walk_capacity(options->max_depth, walker),
+        .capacity = prof_walk_capacity(options, walker),
     };
     if (tick->in_gc)
         return;
 
-    find_first_stack(&stacks, stack, registers);
+    find_first_stack(&stacks, stack, registers, options->no_entry_frames);
+    tick->open_ended = options->no_entry_frames && !stacks.coroutine;
     if (!stacks.origin.anchor[0] && is_among(options->unwalkable_states, state)) {
         walk.pc_only = true;
         prof_walk_stack(&walk, &stacks.origin);

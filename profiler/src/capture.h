@@ -23,7 +23,7 @@ static inline uintptr_t prof_field(const volatile uintptr_t *field)
 }
 
 /* How many addresses a tick must hold for a stack of max_depth printed frames. */
-uint32_t prof_walk_capacity(uint32_t max_depth, enum prof_walker walker);
+uint32_t prof_walk_capacity(const struct prof_options *options, enum prof_walker walker);
 /* The size of a tick that prof_capture can fill. */
 size_t prof_capture_bytes(const struct prof_options *options, enum prof_walker walker);
 

@@ -31,7 +31,7 @@ static bool rows_are_valid(const struct prof_code *code)
         !SORTED(code->line_rows, code->line_row_count))
         return false;
     for (size_t i = 0; i < code->frame_row_count; i++)
-        if (!AT_MOST(code->frame_rows[i].rule, PROF_FRAME_SIZED))
+        if (!AT_MOST(code->frame_rows[i].rule, PROF_FRAME_OUTERMOST))
             return false;
     for (size_t i = 0; i < code->line_row_count; i++)
         if (!AT_MOST(code->line_rows[i].inline_id, code->inlined_count))

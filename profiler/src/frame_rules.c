@@ -82,6 +82,8 @@ static bool leave(const struct prof_walk *walk, const struct prof_frame_row *row
     uintptr_t fp = frame_of(walk, row, at);
     uintptr_t return_slot = fp + (uintptr_t)(intptr_t)walk->layout->return_address;
 
+    if (row->rule == PROF_FRAME_OUTERMOST)
+        return end_walk(walk, walk->no_entry_frames ? PROF_END_COMPLETE : PROF_END_FRAME);
     if (row->rule == PROF_FRAME_UNTRUSTED || return_slot < at->sp)
         return end_walk(walk, PROF_END_FRAME);
     at->sp = return_slot + WORD;

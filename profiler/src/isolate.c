@@ -55,7 +55,7 @@ static bool allocate_buffers(struct prof_isolate *isolate)
     isolate->own_tick = malloc(prof_capture_bytes(&isolate->options, PROF_WALKER_NATIVE));
     if (isolate->options.stack_bytes)
         isolate->walked_tick =
-            malloc(prof_tick_bytes(prof_walk_capacity(max_depth, PROF_WALKER_NATIVE)));
+            malloc(prof_tick_bytes(prof_walk_capacity(&isolate->options, PROF_WALKER_NATIVE)));
     return isolate->resolver.frames && isolate->own_tick &&
            (isolate->walked_tick || !isolate->options.stack_bytes);
 }

@@ -71,7 +71,7 @@ static inline void note_last(const struct prof_site *site, const struct prof_cod
         *last = site->tables;
 }
 
-/* ---- Steps. Each returns false when the stack is cut, having said why. ---- */
+/* ---- Steps. Each returns false when the stack ends, having said why. ---- */
 
 static bool cut(const struct pass *pass, enum prof_end end)
 {
@@ -103,11 +103,19 @@ static inline bool add_frames(struct pass *pass, const struct prof_site *site)
     return true;
 }
 
+/* For code whose frame a chain of frame pointers cannot be trusted to pass. */
+static bool end_at(const struct pass *pass, enum prof_frame_rule rule)
+{
+    bool whole = rule == PROF_FRAME_OUTERMOST && pass->tick->open_ended;
+
+    return cut(pass, whole ? PROF_END_COMPLETE : PROF_END_FRAME);
+}
+
 /* The walker went on through this code's frame, so it had better have had one. */
 static inline bool add_caller(struct pass *pass, const struct prof_site *site)
 {
     return add_frames(pass, site) &&
-           (site->frame->rule == PROF_FRAME_BUILT || cut(pass, PROF_END_FRAME));
+           (site->frame->rule == PROF_FRAME_BUILT || end_at(pass, site->frame->rule));
 }
 
 /* If the leaf had no frame, fp was its caller's, and the walker stepped over that caller. */
@@ -120,7 +128,7 @@ static bool recover_caller(struct pass *pass, enum prof_frame_rule rule,
     if (rule == PROF_FRAME_BUILT)
         return true;
     if (rule >= PROF_FRAME_UNTRUSTED || word >= tick->top_count)
-        return cut(pass, PROF_END_FRAME);
+        return end_at(pass, rule);
     pass->resolution->caller_recovered = true;
     if (tick->called_by_stub)
         return true;

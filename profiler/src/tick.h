@@ -42,6 +42,7 @@ struct prof_tick {
     enum prof_end end;
     uint8_t state, tag;
     bool in_gc, idle, bad_registers;
+    bool open_ended; /* whatever `end` says, the stack is whole at an outermost frame */
 
     /* For a pc with no frame: the words at sp, and whether its caller is an entry or exit stub. */
     bool called_by_stub;

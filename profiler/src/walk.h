@@ -25,7 +25,7 @@ struct prof_origin {
 struct prof_walk {
     struct prof_tick *tick;
     const struct prof_layout *layout;
-    bool native, pc_only;
+    bool native, pc_only, no_entry_frames;
     /* C functions without frames may stand between a stub and the first frame below it. Only the
      * return address shows that, so the resolver must see it. */
     bool keeps_stubs;

@@ -147,7 +147,9 @@ static bool follow_registers(struct prof_walk *walk, uintptr_t stub_fp, enum pro
     count_as(walk, kind);
     if (origin->kind == PROF_SUSPENDED)
         return follow_frames(walk, origin->fp, stub_fp);
-    if (origin->kind == PROF_NO_REGISTERS || (!walk->resolver && !is_live(origin, origin->fp))) {
+    /* Outermost code needs no fp, and only the resolver can tell that code. */
+    bool needs_fp = !walk->resolver && !walk->no_entry_frames;
+    if (origin->kind == PROF_NO_REGISTERS || (needs_fp && !is_live(origin, origin->fp))) {
         refuse_registers(walk, origin->pc);
         return false;
     }

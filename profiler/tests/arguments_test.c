@@ -31,7 +31,7 @@ static void bad_options_are_refused(void)
 static void bad_code_is_refused_and_evicts_nothing(void)
 {
     static const struct prof_frame_row unsorted[] = {{.offset = 2}, {.offset = 1}};
-    static const struct prof_frame_row no_rule = {.rule = PROF_FRAME_SIZED + 1};
+    static const struct prof_frame_row no_rule = {.rule = PROF_FRAME_OUTERMOST + 1};
     static const struct prof_line_row no_inlinee = {.inline_id = 1};
     static const struct prof_inlined own_caller = {.function.name = "f", .caller_id = 1};
     static const struct prof_deopt_point no_frames = {.depth = 1};

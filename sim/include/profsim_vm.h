@@ -142,6 +142,7 @@ struct sim_code {
     const struct sim_deopt_point *deopt_points;
     size_t deopt_point_count;
     bool interpreted; /* it is bytecode, with no frame rows, and no pc is ever in it */
+    bool outermost;   /* it is the embedder's C code, in which a thread's stack begins */
     uintptr_t reserved[3];
 };
 

@@ -58,6 +58,8 @@ static const struct sim_key vm_keys[] = {
     {"natives", "unannounced sends no events for C code, if the profiler can look it up.",
      ONE_OF("announced", "unannounced"), .what = "way to tell of natives",
      TO(vm.unannounced_natives)},
+    {"entry_frames", "private publishes no entry or exit frame, if the profiler can do without.",
+     ONE_OF("published", "private"), .what = "way to keep entry frames", TO(vm.no_entry_frames)},
     {"teardown",
      "abrupt destroys an isolate with its profiles running, if the profiler can bear it.",
      ONE_OF("orderly", "abrupt"), TO(vm.abrupt_teardown)},

@@ -188,8 +188,8 @@ static void do_try(struct vm_thread *thread, const struct sim_action *action)
     block->handler.level =
         frame->level + frame->code->layout->instances.items[frame->instance].depth;
     block->handler.truth_depth = thread->vm->stacks.items[thread->shown.truth.stack].depth;
-    block->handler.entry_fp = published->entry_fp;
-    block->handler.exit_fp = published->exit_fp;
+    block->handler.entry_fp = *thread->entry_fp;
+    block->handler.exit_fp = *thread->exit_fp;
     block->handler.state = published->state;
 }
 
@@ -229,9 +229,9 @@ static uintptr_t *word_to_corrupt(struct vm_thread *thread, enum sim_corrupted_w
         [SIM_SAVED_FP] = vm_slot(fp, SIM_SLOT_CALLER_FP),
         [SIM_FP_REGISTER] = &thread->shown.cpu->fp,
         [SIM_SP_REGISTER] = &thread->shown.cpu->sp,
-        [SIM_EXIT_FP] = &thread->shown.published.exit_fp,
-        [SIM_ENTRY_FP] = &thread->shown.published.entry_fp,
-        [SIM_SAVED_EXIT_FP] = vm_slot(thread->shown.published.entry_fp, SIM_SLOT_SAVED_EXIT_FP),
+        [SIM_EXIT_FP] = thread->exit_fp,
+        [SIM_ENTRY_FP] = thread->entry_fp,
+        [SIM_SAVED_EXIT_FP] = vm_slot(*thread->entry_fp, SIM_SLOT_SAVED_EXIT_FP),
     };
 
     return words[word];

@@ -128,8 +128,8 @@ static void swap_fields(struct vm_thread *thread, struct vm_side *other)
     struct sim_published *published = &thread->shown.published;
 
     swap_word(thread, &thread->shown.cpu->fp, &other->fp);
-    swap_word(thread, &published->entry_fp, &other->entry_fp);
-    swap_word(thread, &published->exit_fp, &other->exit_fp);
+    swap_word(thread, thread->entry_fp, &other->entry_fp);
+    swap_word(thread, thread->exit_fp, &other->exit_fp);
     swap_word(thread, &published->state, &other->state);
     swap_word(thread, &published->tag, &other->tag);
     if (thread->own_stack) {

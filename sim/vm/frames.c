@@ -129,7 +129,7 @@ struct sim_truth sim_vm_truth(const struct sim_vm_thread *shown)
 
     if (top->code == thread->isolate->stubs[VM_EXIT_STUB])
         truth.other_stack =
-            shown->published.exit_fp == vm_fp_of(top)
+            *thread->exit_fp == vm_fp_of(top)
                 ? stacks->items[truth.stack].caller
                 : sim_stacks_extend(stacks, truth.stack, top->call->routine, truth.line, false);
     else if (anchors_callee(shown, stacks, top))

@@ -31,16 +31,16 @@ static void push_callee(struct vm_thread *thread, const struct vm_frame *frame)
 /* When a native collects, its own exit frame stays published. */
 static void publish_exit_fp(struct vm_thread *thread, const struct vm_frame *frame)
 {
-    if (!thread->shown.published.exit_fp)
-        thread->shown.published.exit_fp = vm_fp_of(frame);
+    if (!*thread->exit_fp)
+        *thread->exit_fp = vm_fp_of(frame);
     if (frame->call->verb == SIM_NATIVE)
         vm_truth_push(thread, frame->call->routine, false);
 }
 
 static void withdraw_exit_fp(struct vm_thread *thread, const struct vm_frame *frame)
 {
-    if (thread->shown.published.exit_fp == vm_fp_of(frame))
-        thread->shown.published.exit_fp = 0;
+    if (*thread->exit_fp == vm_fp_of(frame))
+        *thread->exit_fp = 0;
     if (frame->call->verb == SIM_NATIVE)
         vm_truth_pop(thread);
 }
@@ -69,7 +69,6 @@ static void execute(struct vm_thread *thread, struct vm_frame *frame,
                     const struct vm_instruction *instruction)
 {
     struct sim_cpu *cpu = thread->shown.cpu;
-    struct sim_published *published = &thread->shown.published;
 
     switch (instruction->op) {
     case OP_ACT:
@@ -116,22 +115,22 @@ static void execute(struct vm_thread *thread, struct vm_frame *frame,
         cpu->fp = vm_pop(thread);
         break;
     case OP_SAVE_EXIT_FP:
-        vm_push(thread, published->exit_fp);
+        vm_push(thread, *thread->exit_fp);
         break;
     case OP_SAVE_ENTRY_FP:
-        vm_push(thread, published->entry_fp);
+        vm_push(thread, *thread->entry_fp);
         break;
     case OP_PUBLISH_ENTRY_FP:
-        published->entry_fp = cpu->fp;
+        *thread->entry_fp = cpu->fp;
         break;
     case OP_CLEAR_EXIT_FP:
-        published->exit_fp = 0;
+        *thread->exit_fp = 0;
         break;
     case OP_RESTORE_EXIT_FP:
-        published->exit_fp = *vm_slot(cpu->fp, SIM_SLOT_SAVED_EXIT_FP);
+        *thread->exit_fp = *vm_slot(cpu->fp, SIM_SLOT_SAVED_EXIT_FP);
         break;
     case OP_RESTORE_ENTRY_FP:
-        published->entry_fp = *vm_slot(cpu->fp, SIM_SLOT_SAVED_ENTRY_FP);
+        *thread->entry_fp = *vm_slot(cpu->fp, SIM_SLOT_SAVED_ENTRY_FP);
         break;
     case OP_PUSH_CALLEE:
         push_callee(thread, frame);

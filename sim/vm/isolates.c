@@ -138,6 +138,8 @@ void sim_vm_run(struct sim_vm *vm)
 static void init_isolate(struct sim_vm *vm, struct vm_isolate *isolate,
                          const struct sim_isolate_script *script)
 {
+    bool private = vm->config.no_entry_frames;
+
     isolate->shown.script = script;
     isolate->scripts_running = script->thread_count;
     isolate->threads = sim_arena_alloc(&vm->arena, script->thread_count * sizeof *isolate->threads);
@@ -149,6 +151,8 @@ static void init_isolate(struct sim_vm *vm, struct vm_isolate *isolate,
         thread->shown.step = SIM_STEP_NATIVE;
         thread->vm = vm;
         thread->isolate = isolate;
+        thread->entry_fp = private ? &thread->private_entry_fp : &thread->shown.published.entry_fp;
+        thread->exit_fp = private ? &thread->private_exit_fp : &thread->shown.published.exit_fp;
         /* By name, so that adding a thread leaves the durations of the others as they were. */
         thread->durations = sim_random_stream(vm->config.seed, SIM_FOR_DURATIONS,
                                               sim_hash_string(script->threads[i].name));

@@ -99,6 +99,8 @@ struct vm_thread {
     struct sim_vm_thread shown; /* first, so that the two convert */
     struct sim_vm *vm;
     struct vm_isolate *isolate;
+    uintptr_t *entry_fp, *exit_fp; /* the published fields, or else the next two */
+    uintptr_t private_entry_fp, private_exit_fp;
     /* Those of a running coroutine follow its resumer's. */
     vm_frame_list frames;
     vm_block_list blocks;

@@ -185,6 +185,7 @@ static void describe_deopts(struct vm_layout *layout, struct sim_arena *arena)
 
 void vm_describe(struct vm_layout *layout, struct sim_arena *arena)
 {
+    layout->info.outermost = layout->routine && layout->routine->kind == SIM_ROUTINE_SCRIPT;
     if (!layout->info.interpreted)
         describe_frame(layout, arena);
     describe_lines(layout, arena);

@@ -67,8 +67,8 @@ void vm_do_throw(struct vm_thread *thread, const struct sim_action *action)
                          .fp = catcher->code->layout->routine->junk_fp ? VM_JUNK
                                                                        : vm_fp_in(thread, catcher)};
     rewrite(thread, &published->state, SIM_STATE_UNWINDING);
-    rewrite(thread, &published->entry_fp, block.handler.entry_fp);
-    rewrite(thread, &published->exit_fp, block.handler.exit_fp);
+    rewrite(thread, thread->entry_fp, block.handler.entry_fp);
+    rewrite(thread, thread->exit_fp, block.handler.exit_fp);
     if (records > 0)
         rewrite(thread, &thread->own_stack->count, thread->own_stack->count - records);
     if (thread->vm->config.unwind_tables) {

@@ -39,6 +39,7 @@ static const struct abbreviation {
     ['R'] = {"(|||||||frame_rules: (missing|wrong), )", PROFSIM_INTERPRETERS},
     ['S'] = {"(||, interpreter: machine-stack|, interpreter: own-stack)(||, frames: sp)",
              PROFSIM_INTERPRETERS},
+    ['E'] = {"(||||, entry_frames: private)", PROFSIM_NO_ENTRY_FRAMES},
     ['K'] = {"(resume: (F|C|task|task)|resume: task|yield: now)", PROFSIM_COROUTINES},
     ['Z'] = {"finalizer: C", PROFSIM_COROUTINES},
 };
@@ -239,7 +240,7 @@ void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number, uns
         "(native|native|pc-only))"
         "(||, lines: caller)}\n"
         "vm: {helper: (false|false|true)(||||, prices: {step: 20us})(|, code: packed)"
-        "(||, natives: unannounced)(|||, handler: true)(|||||, teardown: abrupt)S}\n"
+        "(||, natives: unannounced)(|||, handler: true)(|||||, teardown: abrupt)SE}\n"
         "functions:\n"
         "  leaf: {UR(|||bailout: too big, )body: [{work: D}]}\n"
         "  stub: {kind: stub, body: [{work: D}]}\n"

@@ -68,8 +68,9 @@ static bool passes_misleading_frame(const struct run *run, const struct tick *ti
 
     for (uint32_t id = tick->truth.stack; id != SIM_EMPTY_STACK; id = stacks[id].caller)
         if (stacks[id].routine->frame_rules == SIM_TABLE_WRONG ||
-            (stacks[id].routine->junk_fp && (stacks[id].routine->exit == SIM_EXIT_NONE ||
-                                             run->settings.walker == PROFSIM_WALKER_NATIVE)))
+            (stacks[id].routine->junk_fp &&
+             (stacks[id].routine->exit == SIM_EXIT_NONE || run->settings.no_entry_frames ||
+              run->settings.walker == PROFSIM_WALKER_NATIVE)))
             return true;
     return false;
 }
@@ -85,7 +86,10 @@ static const char *find_error(struct state *state, const struct run_event *event
     if (event->run->adapter->claims & PROFSIM_LABELS &&
         (raw->state != tick->state || raw->tag != tick->tag))
         return raw->state != tick->state ? "state" : "tag";
-    if (event->run->adapter->claims & PROFSIM_STATES &&
+    /* Only an entry frame tells a profiler that a notice came from under a function. */
+    bool knows_idleness =
+        !event->run->settings.no_entry_frames || tick->truth.stack == SIM_EMPTY_STACK;
+    if (event->run->adapter->claims & PROFSIM_STATES && knows_idleness &&
         tick->truth.idleness == (raw->idle ? SIM_BUSY : SIM_IDLING))
         return "flag for idleness";
     for (uint32_t i = 0; i < SIM_COUNT(raw->top); i++)

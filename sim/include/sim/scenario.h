@@ -311,7 +311,7 @@ struct sim_scenario {
         bool helper;
         bool packed;  /* code: spaced or packed */
         bool handler; /* the program has one of its own for the sampling signal */
-        bool unannounced_natives, abrupt_teardown;
+        bool unannounced_natives, abrupt_teardown, no_entry_frames;
     } vm;
     struct {
         uint64_t runs; /* 0 if the scenario has no such section */

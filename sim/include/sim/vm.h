@@ -70,6 +70,7 @@ struct sim_vm_config {
     bool safepoints; /* take signals only on entering a function and on going round a loop */
     bool unannounced_natives; /* natives and internals are such C code too */
     bool unwind_tables;
+    bool no_entry_frames;
     struct sim_vm_hooks hooks;
 };
 
