@@ -15,6 +15,7 @@ void children_exit(const struct children *children, const struct run_request *re
     struct sim_text wire = {0};
 
     wire_put(&wire, &(size_t){0}, sizeof(size_t));
+    wire_put(&wire, &children->forks, sizeof children->forks);
     wire_put_result(&wire, result);
     for (size_t i = 0; i < SIM_COUNT(request->chooser_memory); i++)
         wire_put(&wire, (const void *)request->chooser_memory[i].start,
@@ -47,11 +48,12 @@ static bool receive(int fd, struct sim_text *wire)
     return wire->count == announced;
 }
 
-static void unpack(const char *at, const struct run_request *request, const char *isolate,
-                   struct run_result *child)
+static void unpack(const char *at, struct children *children, const struct run_request *request)
 {
+    struct run_result *child = SIM_PUSH(children->results);
     size_t profile_count;
 
+    wire_get(&at, &children->forks, sizeof children->forks);
     wire_get_result(&at, child);
     for (size_t i = 0; i < SIM_COUNT(request->chooser_memory); i++)
         if (request->chooser_memory[i].start)
@@ -59,9 +61,9 @@ static void unpack(const char *at, const struct run_request *request, const char
                      request->chooser_memory[i].end - request->chooser_memory[i].start);
     wire_get(&at, &profile_count, sizeof profile_count);
     while (child->profiles.count < profile_count) {
-        struct report_profile *sampled = wire_get_profile(&at, isolate);
+        struct report_profile *sampled = wire_get_profile(&at);
 
-        *SIM_PUSH(child->profiles) = (struct run_profile){sampled, wire_get_profile(&at, isolate)};
+        *SIM_PUSH(child->profiles) = (struct run_profile){sampled, wire_get_profile(&at)};
     }
 }
 
@@ -79,7 +81,6 @@ bool children_fork(struct children *children, const struct run_request *request,
                    const char *isolate, struct run_result *result)
 {
     SIM_AUTO struct sim_text wire = {0};
-    SIM_AUTO struct sim_text name = {0};
     int ends[2];
 
     if (pipe2(ends, O_CLOEXEC) != 0)
@@ -89,18 +90,15 @@ bool children_fork(struct children *children, const struct run_request *request,
 
     close(ends[pid != 0]);
     if (pid == 0) {
-        *children = (struct children){.to_parent = ends[1]};
+        *children = (struct children){.forks = children->forks + 1, .to_parent = ends[1]};
+        sim_text_printf(&children->isolate, "%s (child %zu)", isolate, children->forks);
         return true;
     }
     if (!receive(ends[0], &wire))
         die_like(sim_fork_wait(pid, 0));
-
-    struct run_result *child = SIM_PUSH(children->results);
-
-    sim_text_printf(&name, "%s (child %zu)", isolate, children->results.count);
-    unpack(wire.items + sizeof(size_t), request, name.items, child);
-    sim_fork_wait(pid, child->resources);
-    result->sweep_steps = child->sweep_steps;
+    unpack(wire.items + sizeof(size_t), children, request);
+    sim_fork_wait(pid, SIM_LAST(children->results)->resources);
+    result->sweep_steps = SIM_LAST(children->results)->sweep_steps;
     return false;
 }
 
@@ -119,6 +117,9 @@ static void add_violation(struct violation *sum, struct violation *more)
 void children_add(struct children *children, const struct run_request *request,
                   struct run_result *result)
 {
+    SIM_EACH (own, result->profiles)
+        if (children->isolate.count > 0)
+            own->sampled->isolate = own->truth->isolate = children->isolate.items;
     SIM_EACH (child, children->results) {
         for (size_t check = 0; check < CHECK_COUNT; check++)
             add_violation(&result->violations[check], &child->violations[check]);

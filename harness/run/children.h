@@ -9,7 +9,11 @@
 /* Starts as zeros. */
 struct children {
     SIM_ARRAY(struct run_result) results;
-    int to_parent; /* a pipe, in a child */
+    size_t forks; /* so far, in the whole run */
+
+    /* In a child. */
+    int to_parent;           /* a pipe */
+    struct sim_text isolate; /* under which its profiles appear */
 };
 
 /* Says whether this is the child. In the parent it returns when the child has ended, and the steps

@@ -139,26 +139,29 @@ void wire_put_profile(struct sim_text *wire, const struct report_profile *profil
 {
     wire_put(wire, profile, sizeof *profile);
     wire_put_string(wire, profile->title);
+    wire_put_string(wire, profile->isolate);
     for (uint32_t id = 0; id < profile->node_count; id++)
         put_node(wire, report_profile_node(profile, id));
     for (struct report_cursor cursor = {0}; report_profile_next(profile, &cursor);)
         wire_put(wire, &cursor.sample, sizeof cursor.sample);
 }
 
-struct report_profile *wire_get_profile(const char **at, const char *isolate)
+struct report_profile *wire_get_profile(const char **at)
 {
     struct report_profile sent;
     struct sim_arena arena = {0};
 
     wire_get(at, &sent, sizeof sent);
 
+    const char *title = wire_get_string(at);
     struct report_profile *profile =
-        sim_allocated(report_profile_create(wire_get_string(at), isolate));
+        sim_allocated(report_profile_create(title, wire_get_string(at)));
 
     for (uint32_t id = 0; id < sent.node_count; id++)
         get_node(at, profile, id, &arena);
     sim_arena_free(&arena);
-    for (struct report_sample sample; profile->listed_count < sent.listed_count && !profile->failed;) {
+    for (struct report_sample sample;
+         profile->listed_count < sent.listed_count && !profile->failed;) {
         wire_get(at, &sample, sizeof sample);
         report_profile_list(profile, &sample);
     }

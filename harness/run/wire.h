@@ -14,6 +14,6 @@ void wire_put_profile(struct sim_text *wire, const struct report_profile *profil
 void wire_get(const char **at, void *bytes, size_t size);
 const char *wire_get_string(const char **at);
 void wire_get_result(const char **at, struct run_result *result);
-struct report_profile *wire_get_profile(const char **at, const char *isolate);
+struct report_profile *wire_get_profile(const char **at);
 
 #endif

@@ -20,7 +20,7 @@ static pthread_mutex_t watch = PTHREAD_MUTEX_INITIALIZER;
 static struct prof_isolate *isolates;
 static sigset_t mask_before;
 
-/* Before Linux 4.19 each signal restarts a fork, so one that outlasts the interval never ends. */
+/* On an older kernel each signal restarts a fork, so one that outlasts the interval never ends. */
 static void before_fork(void)
 {
     sigset_t profiling;

@@ -1,6 +1,6 @@
 about: >
   The first signal that each thread gets lands inside malloc, where the first use of an opened
-  library's thread-local variable would deadlock. The core has no such variable.
+  library's thread-local variable would deadlock. The core's handler uses none.
 sampler: {clock: cpu}
 functions:
   main: [{native: malloc, do: [{work: 2ms, holds: malloc}]}]

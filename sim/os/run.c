@@ -64,7 +64,9 @@ static void finish(struct sim_os_result *result)
     *result = (struct sim_os_result){.finished = !sim_kernel.stopped,
                                      .end_ns = sim_kernel.now_ns,
                                      .resources = sim_kernel.resources};
-    sim_descriptors_finish(result);
+    /* A child that does not exit in order flushes none of the streams that it has inherited. */
+    if (result->finished || sim_kernel.parent_pid == SIM_PARENT_PID)
+        sim_descriptors_finish(result);
     sim_accesses_finish();
     sim_alarms_reset();
     sim_pending_finish(result);

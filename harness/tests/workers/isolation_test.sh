@@ -30,6 +30,15 @@ test_run_reports_a_crash() {
     grep -q Sanitizer "$err" || has_line "$err" '  bad address: 0x4'
 }
 
+test_a_crash_in_the_child_of_a_fork_fails_the_run() {
+    echo 'isolates: {child-crash: [{fork: []}]}' >s.yaml
+    exits 1 run s.yaml
+    has "$err" "s.yaml:1:27: error: crash at 0ns: "
+    has "$err" "on 'child-crash (child)'"
+    exits 1 hunt s.yaml --shrink-time 1
+    has "$err" 'error: crash at 0ns: '
+}
+
 test_a_hang_is_timed_out() {
     habit hang
     exits 1 check . --update --timeout 200ms
@@ -40,10 +49,12 @@ test_a_hang_is_timed_out() {
 test_the_watchdog_finds_a_hang() {
     habit hang
     habit later
-    exits 1 check . --update -j1 --timeout 0
+    echo 'isolates: {child-hang: [{fork: []}]}' >child.yaml
+    exits 1 check . --update -j2 --timeout 0
+    has "$err" "on 'child-hang (child)'"
     has "$err" 'error: hang at 0ns: '
     has "$err" ', in hang unruly.c:'
-    has_line "$out" '1 passed, 1 failed'
+    has_line "$out" '1 passed, 2 failed'
 }
 
 test_workers_die_with_the_command() {

@@ -1,6 +1,7 @@
 /* A profsim whose default profiler takes no samples, and misbehaves as each isolate's name says. */
 #include "profsim.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -129,6 +130,9 @@ static int isolate_created(struct profsim_isolate *isolate)
     for (size_t i = 0; i < sizeof habits / sizeof habits[0]; i++)
         if (strcmp(isolate->name, habits[i].name) == 0)
             habits[i].act();
+        else if (strncmp(isolate->name, "child-", 6) == 0 &&
+                 strcmp(isolate->name + 6, habits[i].name) == 0)
+            pthread_atfork(NULL, NULL, habits[i].act);
     return strcmp(isolate->name, "fail") == 0;
 }
 
