@@ -258,7 +258,7 @@ SIM_UNSANITIZED __attribute__((used)) static void *note_backtrace(void *addresse
 {
     (void)addresses, (void)count;
     if (!traced_before_runs && !traced_in_run)
-        sim_call_note("backtrace for the first time", site, SIM_LOCKS);
+        sim_call_note("dlopen, by way of its first backtrace", site, SIM_LOCKS);
     traced_before_runs |= sim_mode == SIM_OUTSIDE;
     traced_in_run |= sim_mode == SIM_GUEST;
     return NULL;

@@ -130,9 +130,10 @@ static int on_notice(struct profsim_thread *thread, const struct sim_notice *not
 int main(int argc, char **argv)
 {
     struct profsim_adapter adapter = field_adapter();
+    const char *wanted = getenv("WAY");
 
-#define PICK(name)                                          \
-    if (getenv("WAY") && strcmp(getenv("WAY"), #name) == 0) \
+#define PICK(name)                            \
+    if (wanted && strcmp(wanted, #name) == 0) \
         way = by_##name;
     WAYS(PICK)
     if (!way)
