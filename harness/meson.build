@@ -2,7 +2,8 @@ harness_include = include_directories('.', 'include')
 
 # The profilers that come with profsim are guests like any other: built so that a hunt can stop them,
 # and watched by the sanitizers.
-core_sources = [profcore_sources, 'adapters/core.c', 'adapters/core_profile.c']
+core_sources = [profcore_sources, 'adapters/core.c', 'adapters/core_frames.c',
+  'adapters/core_profile.c']
 guest_include = [harness_include, profcore_include, sim_include]
 naive_lib = static_library('naive', 'adapters/naive.c', c_args: guest_args,
   include_directories: guest_include)
@@ -12,16 +13,18 @@ naive_lib = static_library('naive', 'adapters/naive.c', c_args: guest_args,
 if instruments and not get_option('b_coverage')
   hunted_core = custom_target('hunted_core', output: 'hunted_core.o',
     input: static_library('hunted', core_sources, include_directories: guest_include,
-      c_args: guest_args + '-Dcore_adapter=hunted_core_adapter'),
+      c_args: [guest_args, '-Dcore_adapter=hunted_core_adapter',
+        '-Ddeferred_core_adapter=hunted_deferred_core_adapter']),
     command: [find_program('bash'), files('packaging/bundle.sh'), find_program('ld'),
-      find_program('objcopy'), '@OUTPUT@', '@INPUT@', 'hunted_core_adapter'])
+      find_program('objcopy'), '@OUTPUT@', '@INPUT@', 'hunted_*core_adapter'])
   core_lib = static_library('core', core_sources, hunted_core, c_args: quick_guest_args,
     include_directories: guest_include)
   core_copy_args = []
 else
   core_lib = static_library('core', core_sources, c_args: guest_args,
     include_directories: guest_include)
-  core_copy_args = '-Dhunted_core_adapter=core_adapter'
+  core_copy_args = ['-Dhunted_core_adapter=core_adapter',
+    '-Dhunted_deferred_core_adapter=deferred_core_adapter']
 endif
 
 harness_sources = []

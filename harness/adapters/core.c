@@ -1,5 +1,6 @@
 /* libprofcore under test. This is all that an embedder has to write, plus the reports. */
 #include "adapters/adapters.h"
+#include "adapters/core_frames.h"
 #include "adapters/core_profile.h"
 
 #include <pthread.h>
@@ -64,7 +65,8 @@ static void report(struct isolate *isolate, const struct prof_sample *sample)
     struct profsim_sample stack = {.frames = isolate->frames,
                                    .depth = sample->depth,
                                    .incomplete = sample->truncated || sample->depth == 0,
-                                   .time_ns = sample->time_ns};
+                                   .time_ns = sample->time_ns,
+                                   .deferred = sample->deferred};
 
     for (size_t i = 0; i < sample->depth; i++) {
         isolate->frames[i].name = sample->frames[i].function->name;
@@ -194,25 +196,7 @@ static void isolate_destroyed(struct profsim_isolate *isolate)
     free(isolate->data);
 }
 
-static enum prof_supplied supply_frames(void *thread, struct prof_own_frames *frames)
-{
-    const struct sim_own_stack *stack = ((struct profsim_thread *)thread)->published->own_stack;
-
-    for (; stack; stack = stack->resumer) {
-        for (size_t i = stack->count; i-- > 0;) {
-            const struct sim_record *record = &stack->records[i];
-
-            if (record->bytecode &&
-                !prof_add_frame(
-                    frames, &(struct prof_own_frame){.address = record->bytecode + record->offset,
-                                                     .fp = record->fp}))
-                return PROF_SUPPLIED_SOME;
-        }
-    }
-    return PROF_SUPPLIED_ALL;
-}
-
-static int thread_started(struct profsim_thread *thread)
+static int attach(struct profsim_thread *thread, prof_supply_fn *supply_frames)
 {
     const struct sim_published *published = thread->published;
     struct prof_thread_fields fields = {.entry_fp = &published->entry_fp,
@@ -230,6 +214,11 @@ static int thread_started(struct profsim_thread *thread)
 
     thread->data = error ? NULL : attached;
     return (int)error;
+}
+
+static int thread_started(struct profsim_thread *thread)
+{
+    return attach(thread, core_frames_at_once);
 }
 
 static void thread_ending(struct profsim_thread *thread)
@@ -395,16 +384,28 @@ static int start(struct profsim_thread *thread, const struct profsim_start *star
     return unless_refusal(prof_profile_start(core_of(thread->isolate), start->title, &options));
 }
 
-static int stop(struct profsim_isolate *isolate, const char *title)
+static int hand_over(struct profsim_isolate *isolate, const char *title,
+                     enum prof_error (*get)(struct prof_isolate *, const char *,
+                                            struct prof_profile **))
 {
     struct prof_profile *profile;
-    enum prof_error error = prof_profile_stop(core_of(isolate), title, &profile);
+    enum prof_error error = get(core_of(isolate), title, &profile);
 
     if (!error) {
         error = core_hand_over(isolate, profile, title) ? PROF_OK : PROF_INVALID;
         prof_profile_free(profile);
     }
     return unless_refusal(error);
+}
+
+static int stop(struct profsim_isolate *isolate, const char *title)
+{
+    return hand_over(isolate, title, prof_profile_stop);
+}
+
+static int take(struct profsim_isolate *isolate, const char *title)
+{
+    return hand_over(isolate, title, prof_profile_take);
 }
 
 static void drain(struct profsim_thread *thread)
@@ -433,6 +434,49 @@ const struct profsim_adapter core_adapter = {
     .notice = notice,
     .start = start,
     .stop = stop,
+    .take = take,
     .after_signal = after_signal,
     .drain = drain,
 };
+
+/* ---- The core as Lua embeds it: under SIM_OWN_STACK, each tick waits for a safepoint ---- */
+
+static int thread_started_deferred(struct profsim_thread *thread)
+{
+    return attach(thread, core_frames_later);
+}
+
+static int code_event_deferred(struct profsim_thread *thread, const struct sim_code_event *event)
+{
+    if (event->change == SIM_CODE_CREATED || event->change == SIM_CODE_MOVED)
+        core_frames_note(event->code, function_of(&event->code->function));
+    return code_event(thread, event);
+}
+
+/* The log would get no stacks. */
+static int notice_deferred(struct profsim_thread *thread, const struct sim_notice *given)
+{
+    return given->kind == SIM_NOTICE_LOG ? 0 : notice(thread, given);
+}
+
+static void safepoint(struct profsim_thread *thread)
+{
+    struct prof_registers registers = registers_of(thread);
+
+    prof_thread_safepoint(thread->data, &registers);
+}
+
+struct profsim_adapter deferred_core_adapter;
+
+__attribute__((constructor)) static void derive_deferred_adapter(void)
+{
+    struct profsim_adapter *adapter = &deferred_core_adapter;
+
+    *adapter = core_adapter;
+    adapter->name = "core-deferred";
+    adapter->claims &= ~(unsigned)(PROFSIM_TICK_LOG | PROFSIM_RAW_TICKS);
+    adapter->thread_started = thread_started_deferred;
+    adapter->code_event = code_event_deferred;
+    adapter->notice = notice_deferred;
+    adapter->safepoint = safepoint;
+}

@@ -179,8 +179,12 @@ struct profsim_adapter {
     /* The thread has built a function's frame, or goes round a loop, so `registers` and `published`
      * describe a whole stack. This is where a VM polls the flag of a profiler that walks later. */
     void (*safepoint)(struct profsim_thread *thread);
+    /* Under PROFSIM_PROFILES: hands over what the profile holds so far, as `stop` would, and lets
+     * it go on from empty. The parts must abut and add up. Without this, a scenario's take is
+     * skipped. */
+    int (*take)(struct profsim_isolate *isolate, const char *title);
 
-    uintptr_t reserved[8];
+    uintptr_t reserved[7];
 };
 
 /* ---- What the adapter reports ----

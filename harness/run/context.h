@@ -55,7 +55,11 @@ struct recording {
     struct sim_place stop_place;
     bool abandoned;                     /* its isolate was destroyed while it ran */
     struct sim_range start_ns, stop_ns; /* from each call to its return */
-    struct report_profile *profile; /* that the adapter has handed over. Written by handover.c. */
+
+    /* Written by handover.c. A profile that is taken stays one recording, whose parts add up. */
+    struct report_profile *profile; /* that the adapter has handed over */
+    bool taken;
+    uint64_t listable; /* the hits of each part, up to max_samples */
 };
 
 /* A sample that overlaps the start or the stop may be in the profile or not. One that is reported
@@ -94,7 +98,7 @@ struct run_isolate {
     /* Written by recordings.c. */
     SIM_ARRAY(struct recording *) recordings; /* the open ones */
     size_t running_count;
-    struct recording *stopping;
+    struct recording *stopping; /* or being taken, and then written by driver.c */
 };
 
 struct run {
@@ -104,7 +108,7 @@ struct run {
     int signal; /* the one that samples */
     struct judge_rules rules;
     const run_counter_list *counters;
-    uint64_t tick_count;   /* so far. Written by ledger.c. */
+    uint64_t tick_count; /* so far. Written by ledger.c. */
     /* Written by run.c, in the child of a fork. */
     bool in_child;
     uint64_t parent_ticks, parent_steps;

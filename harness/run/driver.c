@@ -295,6 +295,27 @@ static void stop(struct sim_vm_thread *vm, const char *title)
     take_control(vm, pthread_mutex_unlock);
 }
 
+static void take(struct sim_vm_thread *vm, const char *title)
+{
+    struct run_isolate *isolate = isolate_of(vm);
+
+    if (!driven(vm)->accepted)
+        return;
+    take_control(vm, pthread_mutex_lock);
+    order_with_isolate(vm, BEFORE);
+    isolate->stopping = recordings_running(driver.recordings, isolate, title);
+
+    struct part part = handover_begin_part(isolate, run_place_of(vm->os));
+
+    if (isolate->stopping || (driver.adapter->claims & PROFSIM_REFUSES_MISUSE))
+        part.taken = ASK(take, &isolate->shown, title);
+    if (isolate->stopping)
+        handover_end_part(isolate, &part);
+    isolate->stopping = NULL;
+    order_with_isolate(vm, AFTER);
+    take_control(vm, pthread_mutex_unlock);
+}
+
 static void scripts_end(struct sim_vm_thread *last)
 {
     const char *title;
@@ -455,6 +476,7 @@ struct sim_vm_hooks driver_begin(struct run *run, const struct run_request *requ
         .notice = notice,
         .start = start,
         .stop = stop,
+        .take = run->adapter->take && run->adapter->claims & PROFSIM_PROFILES ? take : NULL,
         .signal = send_signal,
         .spent = spent,
         .child_ends = child_ends,

@@ -38,18 +38,86 @@ void handover_begin(const struct run *run, struct sim_arena *arena)
     events_listen((struct run_listener){EVENT_BIT(EVENT_END), on_end, NULL});
 }
 
-void handover_end(const struct run_isolate *isolate)
+static void join(struct recording *recording, struct report_profile *part)
+{
+    struct report_profile *earlier = recording->profile;
+
+    if (part->start_ns != earlier->end_ns)
+        check_fire_on_profile(
+            checker_of(CHECK_WRONG_PROFILE), recording, "was taken up to %s, but goes on from %s",
+            sim_duration(earlier->end_ns).text, sim_duration(part->start_ns).text);
+    report_profile_merge(earlier, part, true);
+    report_profile_free(part);
+}
+
+/* Adds what has arrived to the recording. Returns false if nothing has. */
+static bool receive(const struct run_isolate *isolate)
 {
     struct arriving *arriving = &handover.isolates[isolate->index];
+    struct recording *recording = isolate->stopping;
+    struct report_profile *part = arriving->profile;
+    uint64_t hits;
 
-    if (!arriving->profile)
-        return;
-    if (arriving->profile->failed)
+    if (!part)
+        return false;
+    if (part->failed)
         sim_out_of_memory();
-    isolate->stopping->profile = arriving->profile;
     arriving->profile = NULL;
     arriving->announced = false;
-    EMIT(EVENT_PROFILE, .isolate = isolate, .recording = isolate->stopping);
+    report_profile_hits(part, &hits);
+    recording->listable += SIM_MIN(hits, recording->max_samples);
+    if (recording->profile)
+        join(recording, part);
+    else
+        recording->profile = part;
+    if (recording->profile->failed)
+        sim_out_of_memory();
+    return true;
+}
+
+void handover_end(const struct run_isolate *isolate)
+{
+    receive(isolate);
+    if (isolate->stopping->profile)
+        EMIT(EVENT_PROFILE, .isolate = isolate, .recording = isolate->stopping);
+}
+
+struct part handover_begin_part(const struct run_isolate *isolate, struct sim_place place)
+{
+    const struct recording *recording = isolate->stopping;
+    struct part part = {place, .began_ns = sim_now()};
+
+    /* A sample that another thread has reported from its handler may not have been stored yet. */
+    uint64_t others = handover.run->scenario->isolates[isolate->index].thread_count - 1;
+
+    if (recording && recording->every == 1)
+        part.least_hits = recording->enclosed_count - SIM_MIN(recording->enclosed_count, others);
+    return part;
+}
+
+void handover_end_part(const struct run_isolate *isolate, const struct part *part)
+{
+    struct recording *recording = isolate->stopping;
+    uint64_t hits = 0;
+
+    recording->stop_place = part->place;
+    if (!receive(isolate)) {
+        if (part->taken)
+            check_fire_on_profile(checker_of(CHECK_PROFILE_TOTAL), recording,
+                                  "was taken, but nothing was handed over");
+        return;
+    }
+    recording->taken = true;
+    report_profile_hits(recording->profile, &hits);
+    if (hits < part->least_hits && !handover.run->resource_refused)
+        check_fire_on_profile(checker_of(CHECK_PROFILE_TOTAL), recording,
+                              "has handed over %" PRIu64 " hits, but %" PRIu64
+                              " samples came before it was taken",
+                              hits, part->least_hits);
+    if (recording->profile->end_ns < part->began_ns || recording->profile->end_ns > sim_now())
+        check_fire_on_profile(checker_of(CHECK_WRONG_PROFILE), recording,
+                              "was taken at %s, but ends at %s", sim_duration(sim_now()).text,
+                              sim_duration(recording->profile->end_ns).text);
 }
 
 static bool refuse(const char *what)

@@ -107,12 +107,18 @@ void recordings_started(struct recordings *recordings, struct run_isolate *isola
     EMIT(EVENT_STARTED, .isolate = isolate, .recording = recording);
 }
 
-bool recordings_stop(struct recordings *recordings, struct run_isolate *isolate, const char *title,
-                     struct sim_place place)
+struct recording *recordings_running(struct recordings *recordings,
+                                     const struct run_isolate *isolate, const char *title)
 {
     const struct title *known = title_named(recordings, isolate, title);
 
-    isolate->stopping = known ? known->running : NULL;
+    return known ? known->running : NULL;
+}
+
+bool recordings_stop(struct recordings *recordings, struct run_isolate *isolate, const char *title,
+                     struct sim_place place)
+{
+    isolate->stopping = recordings_running(recordings, isolate, title);
     if (!isolate->stopping)
         return false;
     sim_vm_settle(isolate->threads->vm->isolate);

@@ -14,7 +14,11 @@ struct recording *recordings_start(struct recordings *recordings, struct run_iso
 void recordings_started(struct recordings *recordings, struct run_isolate *isolate,
                         struct recording *recording, bool succeeded);
 
-/* And these around its stop. The first says whether there is anything to stop. */
+/* Returns NULL if no profile with this title runs. */
+struct recording *recordings_running(struct recordings *recordings,
+                                     const struct run_isolate *isolate, const char *title);
+
+/* These go around the adapter's stop. The first says whether there is anything to stop. */
 bool recordings_stop(struct recordings *recordings, struct run_isolate *isolate, const char *title,
                      struct sim_place place);
 void recordings_stopped(struct recordings *recordings, struct run_isolate *isolate);

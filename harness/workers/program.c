@@ -3,7 +3,8 @@
 #include "adapters/adapters.h"
 #include "sim/source.h"
 
-static const struct profsim_adapter *const built_in[] = {&core_adapter, &naive_adapter};
+static const struct profsim_adapter *const built_in[] = {&core_adapter, &naive_adapter,
+                                                         &deferred_core_adapter};
 
 static const char *name = "profsim";
 static const struct profsim_adapter *profilers[1 + SIM_COUNT(built_in)];

@@ -167,6 +167,7 @@ struct prof_sample {
     bool truncated;            /* outer frames are missing */
     enum prof_counter lost_to; /* the reason, if depth is 0 */
     uint8_t state, tag;
+    bool deferred; /* the time is the tick's, and the rest is from a later safepoint */
     uintptr_t reserved[4];
 };
 
@@ -249,9 +250,9 @@ void prof_isolate_defer(struct prof_isolate *isolate, bool deferred);
 /* ---- Threads ---- */
 
 /* A VM whose interpreter keeps frames in memory of its own supplies them with a callback. That runs
- * on the sampled thread, usually in the signal handler, so it must be signal-safe and expect a
- * frame to be half pushed. It calls prof_add_frame for each, innermost first, until that returns
- * false. */
+ * on the sampled thread, and calls prof_add_frame for each, innermost first, until that returns
+ * false. For a tick it runs in the handler, where it must be signal-safe and expect a frame to be
+ * half pushed. For a safepoint, or a sample that the VM takes itself, it runs as on_sample does. */
 struct prof_own_frames;
 
 struct prof_own_frame {
@@ -259,15 +260,20 @@ struct prof_own_frame {
     /* With stack_bytes: the frame of the dispatch loop that runs it, for which it stands in.
      * Without, the supplied frames are the whole stack, and this is ignored. */
     uintptr_t fp;
-    uintptr_t reserved[4];
+    /* In place of an address, for code that is not reported. In the handler it cuts the stack. */
+    const struct prof_function *function;
+    int32_t line;
+    uintptr_t reserved[2];
 };
 
 enum prof_supplied {
     PROF_SUPPLIED_ALL,
-    PROF_SUPPLIED_SOME, /* outer frames are missing */
+    PROF_SUPPLIED_SOME,  /* outer frames are missing */
+    PROF_SUPPLIED_LATER, /* only in the handler: the tick waits for prof_thread_safepoint */
 };
 
-typedef enum prof_supplied prof_supply_fn(void *thread_data, struct prof_own_frames *frames);
+typedef enum prof_supplied prof_supply_fn(void *thread_data, struct prof_own_frames *frames,
+                                          bool in_handler);
 
 bool prof_add_frame(struct prof_own_frames *frames, const struct prof_own_frame *frame);
 
@@ -442,6 +448,12 @@ enum prof_error prof_code_deoptimized(struct prof_thread *thread,
 enum prof_error prof_dump_stack(struct prof_thread *thread, const struct prof_registers *registers,
                                 enum prof_walker walker, prof_sample_fn *print, void *data);
 
+/* Gives the current stack to the ticks that were answered with PROF_SUPPLIED_LATER, as hits in the
+ * profiles that run now. If none waits it returns at once, and takes no lock. Any number may wait,
+ * at 16 bytes each. They count as lost_unwalkable if sampling ends first, or the thread detaches,
+ * or a newer tick does not wait. The tick log gets them with no addresses. */
+void prof_thread_safepoint(struct prof_thread *thread, const struct prof_registers *registers);
+
 /* ---- The tick log ----
  *
  * Raw ticks, like those of V8's --prof. The log and the profiles share one train of ticks, whose
@@ -508,6 +520,10 @@ enum prof_error prof_profile_start(struct prof_isolate *isolate, const char *tit
                                    const struct prof_profile_options *options);
 /* Resolves every tick that waits, and hands over the profile. It needs no memory to do so. */
 enum prof_error prof_profile_stop(struct prof_isolate *isolate, const char *title,
+                                  struct prof_profile **profile);
+/* Hands over what the profile holds so far, and lets it go on from empty with the same options.
+ * Sampling is not disturbed: each tick is in one of the two, and one ends when the other starts. */
+enum prof_error prof_profile_take(struct prof_isolate *isolate, const char *title,
                                   struct prof_profile **profile);
 
 /* A finished profile never changes and may outlive its isolate. It owns all that it returns. */

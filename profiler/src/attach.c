@@ -91,6 +91,7 @@ void prof_thread_detach(struct prof_thread *thread)
     /* From here on a signal is a stray, so the drain leaves the ring empty for good. */
     prof_thread_table_remove();
     prof_drain(isolate);
+    prof_drain_give_up(thread);
     *link_to(isolate, thread) = thread->next;
     prof_thread_close(thread);
     prof_isolate_yield_control(isolate);

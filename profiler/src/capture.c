@@ -1,5 +1,6 @@
 #include "capture.h"
 
+#include "resolver.h"
 #include "walker.h"
 
 #define HIDDEN_SLACK 8
@@ -16,6 +17,7 @@ struct copy {
 
 struct prof_own_frames {
     struct prof_walk *walk;
+    struct prof_resolver *resolver; /* NULL in the handler */
     bool keeps_fps;
 };
 
@@ -241,26 +243,45 @@ const struct prof_tick *prof_walk_copies(const struct prof_tick *tick, struct pr
 bool prof_add_frame(struct prof_own_frames *frames, const struct prof_own_frame *frame)
 {
     struct prof_tick *tick = frames->walk->tick;
+    uintptr_t address = frame->address;
 
+    if (tick->end != PROF_END_COMPLETE)
+        return false;
     if (frames->walk->pc_only && tick->count > 0)
         return end_walk(frames->walk, PROF_END_PC_ONLY);
+    if (frame->function) {
+        enum prof_end end = frames->resolver ? prof_resolver_name(frames->resolver, frame, &address)
+                                             : PROF_END_FRAME;
+
+        if (end != PROF_END_COMPLETE)
+            return end_walk(frames->walk, end);
+    }
     if (!frames->keeps_fps)
-        return push(frames->walk, frame->address, PROF_ROLE_LEAF);
+        return push(frames->walk, address, PROF_ROLE_LEAF);
     if (tick->count == tick->capacity)
         return end_walk(frames->walk, PROF_END_DEPTH);
     tick->addresses[tick->capacity + tick->count] = frame->fp;
-    tick->addresses[tick->count++] = frame->address;
+    tick->addresses[tick->count++] = address;
     return true;
 }
 
-static void ask_for_frames(struct prof_walk *walk, const struct prof_thread_fields *fields,
-                           bool keeps_fps)
+/* Returns false if the tick has been put off. */
+static bool ask_for_frames(struct prof_own_frames frames, struct prof_stack *stack)
 {
-    struct prof_own_frames frames = {walk, keeps_fps};
+    struct prof_tick *tick = frames.walk->tick;
+    bool in_handler = !frames.resolver;
+    enum prof_supplied answer =
+        stack->fields.supply_frames(stack->fields.data, &frames, in_handler);
 
-    if (fields->supply_frames(fields->data, &frames) != PROF_SUPPLIED_ALL &&
-        walk->tick->end == PROF_END_COMPLETE)
-        end_walk(walk, PROF_END_FRAME);
+    tick->walk = PROF_WALK_MANAGED;
+    if (answer != PROF_SUPPLIED_ALL && tick->end == PROF_END_COMPLETE)
+        tick->end = PROF_END_FRAME;
+    if (answer != PROF_SUPPLIED_LATER || !in_handler)
+        return true;
+    tick->count = 0;
+    tick->waits = true;
+    stack->wants_safepoint = true;
+    return false;
 }
 
 /* ---- The whole ---- */
@@ -272,7 +293,7 @@ static bool is_among(uint64_t states, uintptr_t state)
 
 void prof_capture(struct prof_tick *tick, const struct prof_options *options,
                   enum prof_walker walker, struct prof_stack *stack,
-                  const struct prof_registers *registers)
+                  const struct prof_registers *registers, struct prof_resolver *resolver)
 {
     const struct prof_thread_fields *fields = &stack->fields;
     uintptr_t state = prof_field(fields->state), tag = prof_field(fields->tag);
@@ -297,14 +318,13 @@ void prof_capture(struct prof_tick *tick, const struct prof_options *options,
         walk.pc_only = true;
         prof_walk_stack(&walk, &stacks.origin);
     } else if (fields->supply_frames && !options->stack_bytes) {
-        tick->walk = PROF_WALK_MANAGED;
-        ask_for_frames(&walk, fields, false);
+        ask_for_frames((struct prof_own_frames){&walk, resolver, false}, stack);
     } else if (!find_frames(&stacks)) {
         return;
     } else if (options->stack_bytes) {
-        if (fields->supply_frames)
-            ask_for_frames(&walk, fields, true);
-        copy_stacks(&walk, &stacks, options->stack_bytes);
+        if (!fields->supply_frames ||
+            ask_for_frames((struct prof_own_frames){&walk, resolver, true}, stack))
+            copy_stacks(&walk, &stacks, options->stack_bytes);
     } else {
         do
             prof_walk_stack(&walk, &stacks.origin);

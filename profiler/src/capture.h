@@ -14,6 +14,7 @@ struct prof_stack {
     struct prof_thread_fields fields;
     uintptr_t low, high;
     atomic_bool idle;
+    volatile bool wants_safepoint; /* a tick has been put off since the last one */
     const struct prof_coroutine *volatile coroutine; /* the innermost, or NULL */
 };
 
@@ -27,10 +28,11 @@ uint32_t prof_walk_capacity(const struct prof_options *options, enum prof_walker
 /* The size of a tick that prof_capture can fill. */
 size_t prof_capture_bytes(const struct prof_options *options, enum prof_walker walker);
 
-/* Fills in the tick from `walk` on. `registers` may be NULL. Signal-safe. */
+/* Fills in the tick from `walk` on. `registers` may be NULL. The resolver takes the frames that
+ * come by name. In the handler it is NULL, and then this is signal-safe. */
 void prof_capture(struct prof_tick *tick, const struct prof_options *options,
                   enum prof_walker walker, struct prof_stack *stack,
-                  const struct prof_registers *registers);
+                  const struct prof_registers *registers, struct prof_resolver *resolver);
 
 /* Walks a tick's copies into `spare`, and returns that. The code map must be as it was at the tick.
  */

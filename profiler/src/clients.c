@@ -118,6 +118,43 @@ enum prof_error prof_profile_stop(struct prof_isolate *isolate, const char *titl
     return PROF_OK;
 }
 
+static enum prof_error take_profile(struct prof_isolate *isolate, const char *title,
+                                    struct prof_profile **taken)
+{
+    size_t index;
+    struct prof_profile **link = link_to(isolate, title, &index), *profile = *link;
+
+    if (!profile)
+        return PROF_NOT_STARTED;
+
+    struct prof_profile_options options = {.interval_ns = profile->info.interval_ns,
+                                           .max_samples = profile->max_samples,
+                                           .caller_lines = profile->caller_lines};
+    struct prof_profile *next =
+        prof_profile_create(&isolate->functions, title, &isolate->options, &options);
+    if (!next)
+        return PROF_NO_MEMORY;
+    prof_drain(isolate);
+    next->info.start_ns = now_ns(isolate);
+    next->next = profile->next;
+    *link = next;
+    prof_profile_finish(profile, next->info.start_ns);
+    *taken = profile;
+    return PROF_OK;
+}
+
+enum prof_error prof_profile_take(struct prof_isolate *isolate, const char *title,
+                                  struct prof_profile **profile)
+{
+    if (!GIVEN(isolate) || !GIVEN(title) || !GIVEN(profile))
+        return PROF_INVALID;
+
+    prof_isolate_take_control(isolate);
+    enum prof_error error = take_profile(isolate, title, profile);
+    prof_isolate_yield_control(isolate);
+    return error;
+}
+
 enum prof_error prof_log_start(struct prof_isolate *isolate, prof_log_fn *log, void *data)
 {
     enum prof_error error = PROF_ALREADY_STARTED;

@@ -4,8 +4,6 @@
 #include "isolate.h"
 #include "thread.h"
 
-/* ---- One tick ---- */
-
 static void log_tick(struct prof_isolate *isolate, const struct prof_tick *tick, void *thread_data)
 {
     struct prof_raw_tick raw = {.thread_data = thread_data,
@@ -36,38 +34,96 @@ static void count_repairs_and_cuts(struct prof_counters *counters,
         prof_count(counters, PROF_CUT_UNRESOLVED);
 }
 
-static void resolve_tick(struct prof_isolate *isolate, const struct prof_tick *tick,
-                         void *thread_data)
+static void record(struct prof_isolate *isolate, struct prof_resolution *resolution,
+                   uint64_t tick_number, bool for_profiles)
 {
-    struct prof_resolution resolution;
-    struct prof_sample *sample = &resolution.sample;
+    struct prof_sample *sample = &resolution->sample;
 
-    prof_resolve(&isolate->resolver, tick, NULL, &resolution);
-    sample->cause = PROF_BY_TICK;
-    sample->thread_data = thread_data;
-    if (sample->depth > 0 && (tick->clients & PROF_FOR_PROFILES) &&
-        !prof_profiles_add_hit(isolate->profiles, sample, tick->number, &isolate->counters)) {
+    if (sample->depth > 0 && for_profiles &&
+        !prof_profiles_add_hit(isolate->profiles, sample, tick_number, &isolate->counters)) {
         sample->depth = 0;
         sample->truncated = false;
         sample->lost_to = PROF_LOST_NO_MEMORY;
     }
     if (sample->depth > 0)
-        count_repairs_and_cuts(&isolate->counters, &resolution);
+        count_repairs_and_cuts(&isolate->counters, resolution);
     prof_count(&isolate->counters, sample->depth > 0 ? PROF_RESOLVED : sample->lost_to);
     prof_isolate_announce(isolate, sample);
 }
 
-static void process(struct prof_isolate *isolate, const struct prof_tick *tick, void *thread_data)
+/* ---- Ticks that wait for a safepoint. They leave the ring, since a wait may be long. ---- */
+
+struct put_off {
+    uint64_t time_ns, number;
+};
+
+static void settle(struct prof_thread *thread, struct prof_resolution resolution,
+                   struct put_off tick)
 {
+    resolution.sample.thread_data = thread->stack.fields.data;
+    resolution.sample.time_ns = tick.time_ns;
+    resolution.sample.deferred = true;
+    record(thread->isolate, &resolution, tick.number, true);
+}
+
+void prof_drain_settle(struct prof_thread *thread, const struct prof_resolution *resolution)
+{
+    const struct put_off *ticks = thread->put_off.items;
+
+    for (size_t i = 0; i < thread->put_off.count; i++)
+        settle(thread, *resolution, ticks[i]);
+    thread->put_off.count = 0;
+}
+
+void prof_drain_give_up(struct prof_thread *thread)
+{
+    prof_drain_settle(thread, &(struct prof_resolution){.sample.lost_to = PROF_LOST_UNWALKABLE});
+}
+
+static void put_off(struct prof_thread *thread, struct put_off tick)
+{
+    static const struct prof_resolution no_memory = {.sample.lost_to = PROF_LOST_NO_MEMORY};
+
+    if (prof_array_reserve(&thread->put_off, 1, sizeof tick)) {
+        ((struct put_off *)thread->put_off.items)[thread->put_off.count++] = tick;
+        return;
+    }
+    /* The older ones go too, so that a thread's ticks stay in order. */
+    prof_drain_settle(thread, &no_memory);
+    settle(thread, no_memory, tick);
+}
+
+/* ---- Any tick ---- */
+
+static void resolve_tick(struct prof_thread *thread, const struct prof_tick *tick)
+{
+    struct prof_resolution resolution;
+
+    /* The thread has moved on, so no safepoint can speak for its older ticks. */
+    prof_drain_give_up(thread);
+    prof_resolve(&thread->isolate->resolver, tick, NULL, &resolution);
+    resolution.sample.cause = PROF_BY_TICK;
+    resolution.sample.thread_data = thread->stack.fields.data;
+    record(thread->isolate, &resolution, tick->number, tick->clients & PROF_FOR_PROFILES);
+}
+
+static void process(struct prof_thread *thread, const struct prof_tick *tick)
+{
+    struct prof_isolate *isolate = thread->isolate;
+
     prof_code_space_catch_up(isolate, tick->event_number);
     tick = prof_isolate_walk(isolate, tick, isolate->options.walker);
     prof_count(&isolate->counters, tick->walk);
     if (tick->bad_registers)
         prof_count(&isolate->counters, PROF_BAD_REGISTERS);
     if (tick->clients & PROF_FOR_LOG)
-        log_tick(isolate, tick, thread_data);
-    if ((tick->clients & PROF_FOR_PROFILES) || isolate->options.on_sample)
-        resolve_tick(isolate, tick, thread_data);
+        log_tick(isolate, tick, thread->stack.fields.data);
+    if (!(tick->clients & PROF_FOR_PROFILES) && !isolate->options.on_sample)
+        return;
+    if (tick->waits)
+        put_off(thread, (struct put_off){tick->time_ns, tick->number});
+    else
+        resolve_tick(thread, tick);
 }
 
 /* ---- Merging the rings, through a skew heap of threads, which needs no memory ---- */
@@ -120,7 +176,7 @@ void prof_drain(struct prof_isolate *isolate)
         struct prof_thread *thread = heap;
 
         heap = meld(thread->merge.left, thread->merge.right);
-        process(isolate, prof_tick_ring_oldest(&thread->ring), thread->stack.fields.data);
+        process(thread, prof_tick_ring_oldest(&thread->ring));
         prof_tick_ring_consume(&thread->ring);
         heap = enter(heap, thread, thread->merge.waiting - 1);
     }

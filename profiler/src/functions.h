@@ -31,6 +31,11 @@ struct prof_functions {
     struct prof_symbol synthetic[PROF_SYNTHETIC_COUNT];
 };
 
+static inline bool prof_function_is_valid(const struct prof_function *function)
+{
+    return function->name && (unsigned)function->kind <= PROF_SYNTHETIC;
+}
+
 void prof_functions_init(struct prof_functions *functions);
 /* Every symbol must have been released. */
 void prof_functions_destroy(struct prof_functions *functions);

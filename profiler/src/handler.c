@@ -38,7 +38,8 @@ static enum prof_counter take_tick(struct prof_thread *thread, const ucontext_t 
         return PROF_LOST_RING_FULL;
 
     struct prof_registers registers = prof_cpu_registers(context);
-    prof_capture(tick, &isolate->options, isolate->options.walker, &thread->stack, &registers);
+    prof_capture(tick, &isolate->options, isolate->options.walker, &thread->stack, &registers,
+                 NULL);
     tick->time_ns = prof_now_ns();
     tick->number = thread->tick_count;
     tick->event_number = prof_code_queue_latest(&isolate->code_queue);

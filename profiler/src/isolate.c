@@ -51,7 +51,9 @@ static bool allocate_buffers(struct prof_isolate *isolate)
     isolate->resolver.map = &isolate->code_map;
     isolate->resolver.functions = &isolate->functions;
     isolate->resolver.max_depth = max_depth;
-    isolate->resolver.frames = malloc(max_depth * sizeof(struct prof_frame));
+    isolate->resolver.frames = malloc(2 * sizeof(struct prof_frame) * max_depth);
+    if (isolate->resolver.frames)
+        isolate->resolver.named = isolate->resolver.frames + max_depth;
     isolate->own_tick = malloc(prof_capture_bytes(&isolate->options, PROF_WALKER_NATIVE));
     if (isolate->options.stack_bytes)
         isolate->walked_tick =
@@ -103,6 +105,7 @@ enum prof_error prof_isolate_new(const struct prof_options *options, struct prof
 
 void prof_isolate_free(struct prof_isolate *isolate)
 {
+    prof_resolver_forget_names(&isolate->resolver);
     prof_natives_destroy(&isolate->resolver.natives);
     prof_functions_destroy(&isolate->functions);
     pthread_cond_destroy(&isolate->sampler.changed);

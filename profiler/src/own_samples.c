@@ -12,7 +12,9 @@ static void take(struct prof_thread *thread, const struct prof_registers *regist
 {
     struct prof_isolate *isolate = thread->isolate;
 
-    prof_capture(isolate->own_tick, &isolate->options, walker, &thread->stack, registers);
+    prof_resolver_forget_names(&isolate->resolver);
+    prof_capture(isolate->own_tick, &isolate->options, walker, &thread->stack, registers,
+                 &isolate->resolver);
     isolate->own_tick->time_ns = prof_now_ns();
     prof_resolve(&isolate->resolver, prof_isolate_walk(isolate, isolate->own_tick, walker), sought,
                  resolution);
@@ -32,6 +34,22 @@ static struct prof_isolate *lock_and_drain(const struct prof_thread *thread)
     pthread_mutex_lock(&thread->isolate->lock);
     prof_drain(thread->isolate);
     return thread->isolate;
+}
+
+void prof_thread_safepoint(struct prof_thread *thread, const struct prof_registers *registers)
+{
+    if (!thread)
+        return;
+    if (!thread->stack.wants_safepoint)
+        return;
+    /* Before the drain, so that a tick which comes too late for that sets it again. */
+    thread->stack.wants_safepoint = false;
+
+    struct prof_isolate *isolate = lock_and_drain(thread);
+    struct prof_resolution resolution;
+    prof_take_own_sample(thread, registers, PROF_BY_TICK, &resolution);
+    prof_drain_settle(thread, &resolution);
+    pthread_mutex_unlock(&isolate->lock);
 }
 
 /* ---- Samples that leave a mark on a node ---- */

@@ -14,6 +14,7 @@ struct prof_profile *prof_profile_create(struct prof_functions *functions, const
         return NULL;
     profile->every = options->interval_ns ? (options->interval_ns - 1) / ticks->interval_ns + 1 : 1;
     profile->max_samples = options->max_samples;
+    profile->caller_lines = options->caller_lines;
     profile->info.title = memcpy(profile->title, title, title_bytes);
     profile->info.interval_ns = profile->every * ticks->interval_ns;
     profile->info.cpu_time = ticks->cpu_time;

@@ -10,6 +10,7 @@ struct prof_profile {
     struct prof_profile *next; /* in the isolate's list of those that run */
     uint64_t every;            /* it takes the ticks whose number is a multiple of this */
     uint64_t max_samples;
+    bool caller_lines;
     struct prof_tree_node *reserved_leaf; /* of the latest tick that it took */
 
     struct prof_call_tree tree;

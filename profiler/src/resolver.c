@@ -53,6 +53,40 @@ const struct prof_site *prof_resolver_site(struct prof_resolver *resolver, uintp
     return site_at(resolver, address);
 }
 
+enum prof_end prof_resolver_name(struct prof_resolver *resolver, const struct prof_own_frame *frame,
+                                 uintptr_t *address)
+{
+    if (resolver->named_count == resolver->max_depth)
+        return PROF_END_DEPTH;
+
+    struct prof_symbol *symbol = prof_function_is_valid(frame->function)
+                                     ? prof_functions_intern(resolver->functions, frame->function)
+                                     : NULL;
+    if (!symbol)
+        return PROF_END_FRAME;
+
+    struct prof_frame *named = &resolver->named[resolver->named_count++];
+    *named = (struct prof_frame){.function = &symbol->function, .line = frame->line};
+    *address = (uintptr_t)named;
+    return PROF_END_COMPLETE;
+}
+
+void prof_resolver_forget_names(struct prof_resolver *resolver)
+{
+    while (resolver->named_count > 0)
+        prof_functions_release(resolver->functions,
+                               prof_symbol_of(resolver->named[--resolver->named_count].function));
+}
+
+/* Returns NULL for any address but one from prof_resolver_name. */
+static inline const struct prof_frame *named_at(const struct prof_resolver *resolver,
+                                                uintptr_t address)
+{
+    size_t index = (address - (uintptr_t)resolver->named) / sizeof *resolver->named;
+
+    return index < resolver->named_count ? &resolver->named[index] : NULL;
+}
+
 /* A call may be the last instruction of its code or inlined range, so look inside the call. */
 static inline const struct prof_site *site_of(const struct pass *pass, uintptr_t address,
                                               enum prof_role role)
@@ -79,6 +113,16 @@ static bool cut(const struct pass *pass, enum prof_end end)
     return false;
 }
 
+static inline bool add_frame(struct pass *pass, struct prof_frame frame)
+{
+    if (frame.function->kind == PROF_HIDDEN)
+        return true;
+    if (pass->depth == pass->resolver->max_depth)
+        return cut(pass, PROF_END_DEPTH);
+    pass->resolver->frames[pass->depth++] = frame;
+    return true;
+}
+
 static inline bool add_frames(struct pass *pass, const struct prof_site *site)
 {
     int32_t line = site->line;
@@ -87,12 +131,9 @@ static inline bool add_frames(struct pass *pass, const struct prof_site *site)
         const struct prof_inlinee *inlinee = &site->tables->inlinees[id];
         const struct prof_function *function = &inlinee->symbol->function;
 
-        if (function->kind != PROF_HIDDEN) {
-            if (pass->depth == pass->resolver->max_depth)
-                return cut(pass, PROF_END_DEPTH);
-            pass->resolver->frames[pass->depth++] =
-                (struct prof_frame){.function = function, .line = line, .inlined = id != 0};
-        }
+        if (!add_frame(pass,
+                       (struct prof_frame){.function = function, .line = line, .inlined = id != 0}))
+            return false;
         if (id == 0)
             break;
         line = inlinee->call_line;
@@ -194,8 +235,16 @@ static bool add_addresses(struct pass *pass)
     const struct prof_code_tables *last = NULL;
 
     for (uint32_t i = 0; i < tick->count; i = add_plain_callers(pass, i + 1, &last)) {
-        const struct prof_site *site = site_of(pass, tick->addresses[i], roles[i]);
+        const struct prof_frame *named = named_at(pass->resolver, tick->addresses[i]);
 
+        if (named) {
+            last = NULL;
+            if (!add_frame(pass, *named))
+                break;
+            continue;
+        }
+
+        const struct prof_site *site = site_of(pass, tick->addresses[i], roles[i]);
         if (!site) {
             cut(pass, PROF_END_UNRESOLVED);
             return i > 0;

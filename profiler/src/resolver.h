@@ -8,13 +8,15 @@
 
 #define PROF_SITE_CACHE_SIZE 128
 
-/* Starts as zeros, with the first five fields set. */
+/* Starts as zeros, with the first six fields set. */
 struct prof_resolver {
     const struct prof_code_map *map;
-    const struct prof_functions *functions;
+    struct prof_functions *functions;
     struct prof_frame *frames; /* room for max_depth */
+    struct prof_frame *named;  /* as many again, for frames that the VM gives by name */
     size_t max_depth;
     struct prof_natives natives;
+    size_t named_count;
 
     struct prof_cached_site {
         uintptr_t address;
@@ -36,6 +38,11 @@ struct prof_resolution {
 
 /* Returns NULL for an address in no known code. The site holds until the next look-up. */
 const struct prof_site *prof_resolver_site(struct prof_resolver *resolver, uintptr_t address);
+/* Gives a frame that comes by name an address, which holds until the names are forgotten. Returns
+ * PROF_END_COMPLETE, or why the stack must be cut there. */
+enum prof_end prof_resolver_name(struct prof_resolver *resolver, const struct prof_own_frame *frame,
+                                 uintptr_t *address);
+void prof_resolver_forget_names(struct prof_resolver *resolver);
 /* `sought` may be NULL. */
 void prof_resolve(struct prof_resolver *resolver, const struct prof_tick *tick,
                   const struct prof_code_tables *sought, struct prof_resolution *resolution);

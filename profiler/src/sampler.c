@@ -103,8 +103,10 @@ static void set_flag(struct prof_isolate *isolate, enum prof_client client, bool
 
 static void deactivate(struct prof_isolate *isolate)
 {
-    for (struct prof_thread *thread = isolate->threads; thread; thread = thread->next)
+    for (struct prof_thread *thread = isolate->threads; thread; thread = thread->next) {
+        prof_drain_give_up(thread);
         prof_thread_close(thread);
+    }
     prof_handler_release();
     isolate->sampler.active = false;
 }

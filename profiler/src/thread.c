@@ -4,6 +4,7 @@
 #include "isolate.h"
 
 #include <signal.h>
+#include <stdlib.h>
 
 /* The manual's name for the field, which older C libraries lack. */
 #ifndef sigev_notify_thread_id
@@ -54,6 +55,8 @@ void prof_thread_close(struct prof_thread *thread)
     thread->has_timer = false;
     set_requested(thread, false);
     prof_tick_ring_close(&thread->ring);
+    free(thread->put_off.items);
+    thread->put_off = (struct prof_array){0};
 }
 
 bool prof_thread_signal(struct prof_thread *thread)

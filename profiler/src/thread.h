@@ -2,6 +2,7 @@
 #ifndef PROF_THREAD_H
 #define PROF_THREAD_H
 
+#include "array.h"
 #include "capture.h"
 #include "tick_ring.h"
 
@@ -35,6 +36,7 @@ struct prof_thread {
     /* Under the isolate's lock. */
     struct prof_thread *next;
     struct prof_merge merge;
+    struct prof_array put_off; /* ticks that have left the ring, and wait for a safepoint */
     timer_t timer;
     bool has_timer;
 };

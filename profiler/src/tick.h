@@ -41,6 +41,7 @@ struct prof_tick {
     enum prof_counter walk; /* one of PROF_WALK_... */
     enum prof_end end;
     uint8_t state, tag;
+    bool waits; /* for a safepoint, and has no stack */
     bool in_gc, idle, bad_registers;
     bool open_ended; /* whatever `end` says, the stack is whole at an outermost frame */
 

@@ -98,6 +98,34 @@ static void both_clocks_tick_and_a_stop_keeps_every_tick(void)
     }
 }
 
+static void the_parts_of_a_taken_profile_abut_and_hold_every_tick(void)
+{
+    struct rig rig = {0};
+    struct prof_profile *part = NULL;
+    uint64_t hits = 0, end_ns = 0;
+
+    create(&rig, false);
+    CU_ASSERT_FATAL(attach(&rig, &rig.thread) == PROF_OK);
+    CU_ASSERT_EQUAL(prof_profile_take(rig.isolate, "p", &part), PROF_NOT_STARTED);
+    prof_profile_start(rig.isolate, "p",
+                       &(struct prof_profile_options){.max_samples = PROF_ALL_SAMPLES});
+    /* Without a pause, so that ticks land inside the call. */
+    for (uint64_t queued = 0; queued < 50; sched_yield()) {
+        queued = count(&rig, PROF_QUEUED);
+        CU_ASSERT_FATAL(prof_profile_take(rig.isolate, "p", &part) == PROF_OK);
+
+        const struct prof_profile_info *info = prof_profile_info(part);
+        hits += info->hit_count;
+        CU_ASSERT(hits >= queued && info->listed_count == info->hit_count);
+        CU_ASSERT(!end_ns || info->start_ns == end_ns);
+        end_ns = info->end_ns;
+        prof_profile_free(part);
+    }
+    hits += stop(&rig, "p");
+    CU_ASSERT_EQUAL(hits, count(&rig, PROF_QUEUED));
+    audit_and_destroy(&rig);
+}
+
 static void the_log_and_a_profile_hand_over(void)
 {
     struct rig rig = {0};
@@ -199,6 +227,7 @@ static void the_handler_stays_only_while_some_isolate_needs_it(void)
     audit_and_destroy(&quiet);
 }
 
-SUITE(TEST(both_clocks_tick_and_a_stop_keeps_every_tick), TEST(the_log_and_a_profile_hand_over),
-      TEST(threads_come_and_go_across_starts_and_stops),
+SUITE(TEST(both_clocks_tick_and_a_stop_keeps_every_tick),
+      TEST(the_parts_of_a_taken_profile_abut_and_hold_every_tick),
+      TEST(the_log_and_a_profile_hand_over), TEST(threads_come_and_go_across_starts_and_stops),
       TEST(the_handler_stays_only_while_some_isolate_needs_it))

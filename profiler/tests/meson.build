@@ -14,6 +14,7 @@ core_tests = {
   'merge': [],
   'natives': [],
   'no_memory': ['-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=free'],
+  'own_frames': [],
   'profile': [],
   'replay': [],
   'shapes': [],

@@ -305,6 +305,10 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
         .finish = finish_start, .cost = {.requests = 1, .starts = 1, .titles = 1}},
     [SIM_STOP] = {
         VERB({"stop", "Stops the profile with this title.", NAME("a title"), TO(text)})},
+    [SIM_TAKE] = {
+        VERB({"take", "Takes what this profile holds so far, and lets it go on.", NAME("a title"),
+              TO(text)}),
+        .cost = {.starts = 1}},
     [SIM_COMPILE] = {
         VERB({"compile", "Makes this function's code exist before it is called.", TYPE(FUNCTION),
               TO(routine)}),

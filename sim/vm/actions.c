@@ -49,6 +49,12 @@ static void do_stop(struct vm_thread *thread, const struct sim_action *action)
         thread->vm->config.hooks.stop(&thread->shown, action->text);
 }
 
+static void do_take(struct vm_thread *thread, const struct sim_action *action)
+{
+    if (thread->vm->config.hooks.take)
+        thread->vm->config.hooks.take(&thread->shown, action->text);
+}
+
 static void notify(struct vm_thread *thread, struct sim_notice notice)
 {
     thread->vm->config.hooks.notice(&thread->shown, &notice);
@@ -277,6 +283,7 @@ static const struct {
     [SIM_GC] = {.begin = do_gc},
     [SIM_START] = {.begin = do_start},
     [SIM_STOP] = {.begin = do_stop},
+    [SIM_TAKE] = {.begin = do_take},
     [SIM_COMPILE] = {.begin = vm_do_compile},
     [SIM_OPTIMIZE] = {.begin = vm_do_optimize},
     [SIM_DEOPT] = {.begin = vm_do_deopt},

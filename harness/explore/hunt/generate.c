@@ -66,6 +66,7 @@ static const struct {
     {2, IN_SCRIPT | IN_NATIVE, "idle: D(|, do: [{call: C}])"},
     {5, ANYWHERE, "start: (a|b|c)(||, interval: 2ms|, max_samples: 1)"},
     {4, ANYWHERE, "stop: (a|b|c)"},
+    {1, ANYWHERE, "take: (a|b|one)"},
     {3, ANYWHERE, "log: (on|off)"},
     {1, ANYWHERE, "drain: (pause|resume)"},
     {1, ANYWHERE, "memory: (off|on|on)"},

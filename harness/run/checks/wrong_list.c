@@ -39,7 +39,9 @@ static void on_recorded(struct state *state, const struct run_event *event)
     const struct tick *tick = event->judgement->tick;
     struct samples *samples = &state->by_slot.items[event->recording->slot];
     bool labelled = event->run->adapter->claims & PROFSIM_LABELS;
-    struct shape shape = {tick_latest_ns(tick) - tick->time_ns,
+    /* A deferred sample may bear any time from its tick to its walk. */
+    uint64_t time_ns = tick->time_ns - tick->delay_ns;
+    struct shape shape = {tick_latest_ns(tick) - time_ns,
                           stack_table_of_sample(&state->stacks, event->run, event->judgement),
                           labelled ? tick->state : 0, labelled ? tick->tag : 0};
     uint64_t *number = sim_map_at(
@@ -52,11 +54,11 @@ static void on_recorded(struct state *state, const struct run_event *event)
         *number = state->shapes.count;
     }
 
-    int64_t step_ns = (int64_t)(tick->time_ns - samples->last_ns);
+    int64_t step_ns = (int64_t)(time_ns - samples->last_ns);
     if (step_ns / LONG_STEP_NS)
         *SIM_PUSH(*samples) = (struct packed){0, (int32_t)(step_ns / LONG_STEP_NS)};
     *SIM_PUSH(*samples) = (struct packed){(uint32_t)*number, (int32_t)(step_ns % LONG_STEP_NS)};
-    samples->last_ns = tick->time_ns;
+    samples->last_ns = time_ns;
 }
 
 /* ---- Matching ---- */
@@ -182,7 +184,7 @@ static bool match_listed(struct matching *matching, const struct report_profile 
 {
     SIM_AUTO uint64_t *listed = sim_alloc(profile->node_count, sizeof *listed);
     uint64_t last_ns = profile->start_ns;
-    /* One thread's ticks come in order, so only the start can raise their times. */
+    /* One thread's ticks come in order, so only the start or a take can raise their times. */
     bool several =
         matching->event->run->scenario->isolates[matching->event->isolate->index].thread_count > 1;
 
@@ -193,7 +195,8 @@ static bool match_listed(struct matching *matching, const struct report_profile 
         if (at.sample.time_ns < profile->start_ns || at.sample.time_ns > profile->end_ns)
             problem = ", which is outside its own span";
         else if (!match(matching, &at.sample,
-                        at.sample.time_ns == (several ? last_ns : profile->start_ns)))
+                        matching->event->recording->taken ||
+                            at.sample.time_ns == (several ? last_ns : profile->start_ns)))
             problem = ", but no such tick was sampled";
         else if (++listed[at.sample.node] > profile->nodes[at.sample.node].self)
             problem = ", which is one more than that node's hits";
@@ -213,11 +216,7 @@ static void on_closed(const struct checker *checker, const struct run_event *eve
     SIM_AUTO uint32_t *stacks = stack_table_of_profile(&state->stacks, profile);
     struct matching matching = {checker, event, &state->by_slot.items[recording->slot],
                                 .stacks = stacks};
-    uint64_t hits;
-
-    report_profile_hits(profile, &hits);
-
-    uint64_t wanted = SIM_MIN(hits, recording->max_samples);
+    uint64_t wanted = recording->listable;
     /* A list may have had no memory to grow. */
     bool complete =
         event->run->adapter->claims & PROFSIM_SAMPLE_LIST && !event->run->resource_refused;

@@ -186,7 +186,56 @@ static void a_malformed_profile_is_a_mistake_of_the_adapter(void)
     SPOIL(list[0].node = UINT32_MAX, CHECK_PROFILER_ERROR, "before it has reported it");
 }
 
+/* Two ticks of (program), with a take between them. */
+static struct parts {
+    struct profsim_profile headings[2];
+    uint64_t hits[2];
+    size_t next;
+} parts;
+
+static void report_program(struct profsim_thread *thread)
+{
+    profsim_report_sample(thread, &(struct profsim_sample){0});
+}
+
+static int hand_over_part(struct profsim_isolate *isolate, const char *title)
+{
+    (void)title;
+    profsim_report_profile(isolate, &parts.headings[parts.next]);
+    profsim_report_node(isolate, &(struct profsim_node){.function.name = "(program)",
+                                                        .hits = parts.hits[parts.next]});
+    parts.next++;
+    return 0;
+}
+
+static bool parts_fire(uint64_t end_ns, uint64_t start_ns, uint64_t first, uint64_t second,
+                       enum check check, const char *message)
+{
+    struct profsim_adapter adapter = sound_adapter;
+
+    parts =
+        (struct parts){{{.end_ns = end_ns}, {start_ns, .end_ns = 2 * MS}}, .hits = {first, second}};
+    adapter.claims = PROFSIM_PROFILES;
+    adapter.after_signal = report_program;
+    adapter.take = adapter.stop = hand_over_part;
+    return trial_fires(
+        "isolates: {app: [{work: 1ms}, {signal: now}, {take: app}, {work: 1ms}, {signal: now}]}",
+        &adapter, check, message);
+}
+
+static void the_parts_of_a_taken_profile_must_abut_and_add_up(void)
+{
+    CU_ASSERT(parts_fire(MS, MS, 1, 1, CHECK_PROFILE_TOTAL, ""));
+    CU_ASSERT(parts_fire(MS, MS, 1, 1, CHECK_WRONG_PROFILE, ""));
+    CU_ASSERT(parts_fire(MS, MS, 1, 0, CHECK_PROFILE_TOTAL, "has 1 hits, but 2 samples"));
+    CU_ASSERT(parts_fire(MS, MS, 1, 2, CHECK_PROFILE_TOTAL, "has 3 hits, but 2 samples"));
+    CU_ASSERT(parts_fire(MS, MS, 0, 2, CHECK_PROFILE_TOTAL, "1 samples came before it was taken"));
+    CU_ASSERT(parts_fire(MS, 0, 1, 1, CHECK_WRONG_PROFILE, "up to 1ms, but goes on from 0ns"));
+    CU_ASSERT(parts_fire(0, 0, 1, 1, CHECK_WRONG_PROFILE, "taken at 1ms, but ends at 0ns"));
+}
+
 SUITE(TEST(the_right_profile_passes), TEST(the_tree_is_judged), TEST(each_count_is_judged),
       TEST(twins_are_added_up_unless_there_are_to_be_none), TEST(the_heading_is_judged),
       TEST(the_list_is_judged), TEST(a_sample_has_its_time_and_its_callers_lines_judged),
+      TEST(the_parts_of_a_taken_profile_must_abut_and_add_up),
       TEST(a_malformed_profile_is_a_mistake_of_the_adapter))

@@ -23,6 +23,7 @@ enum sim_verb {
     SIM_GC,
     SIM_START,
     SIM_STOP,
+    SIM_TAKE,
     SIM_COMPILE,
     SIM_OPTIMIZE,
     SIM_DEOPT,

@@ -44,6 +44,7 @@ struct sim_vm_hooks {
     void (*notice)(struct sim_vm_thread *thread, const struct sim_notice *notice);
     void (*start)(struct sim_vm_thread *thread, const struct sim_action *start);
     void (*stop)(struct sim_vm_thread *thread, const char *title);
+    void (*take)(struct sim_vm_thread *thread, const char *title); /* optional */
     void (*signal)(struct sim_vm_thread *thread, struct sim_thread *target);
     /* The thread has spent `ns` with its present truth. Also called by sim_vm_settle. */
     void (*spent)(struct sim_vm_thread *thread, uint64_t ns, bool on_cpu);
