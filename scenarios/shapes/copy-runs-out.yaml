@@ -3,7 +3,7 @@ about: >
   stacks and in the resumer, and so does the room for the interpreter's records. The ring has one slot,
   so a word too many would lie outside it.
 vm: {interpreter: own-stack}
-profiler: {max_depth: 2, ring: 1}
+profiler: {max_depth: 2, ring: 1, walker: native}
 functions:
   main: [{resume: outer}]
   outer: [{resume: task}]
