@@ -149,7 +149,8 @@ try_original() {
     for command in "${order[@]}"; do
         cpu_seconds[$command]=1
         until passes "$command"; do
-            [[ $(ending $?) == hang && ${cpu_seconds[$command]} -lt 16 ]] ||
+            # However it failed, since a hunt tells of a worker that ran out of time as a crash.
+            ((cpu_seconds[$command] < 16)) ||
                 refuse "without a mutant, '${commands[$command]}' fails: $(failures)"
             ((cpu_seconds[$command] *= 2))
         done
