@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -67,14 +68,16 @@ static void unpack(const char *at, struct children *children, const struct run_r
     }
 }
 
-/* The child's guard has told of its crash, if it has one. */
+/* The child's guard has told of its crash, if it has one. A sanitizer would take _exit for a
+ * second one. */
 static _Noreturn void die_like(int status)
 {
     if (WIFSIGNALED(status)) {
         signal(WTERMSIG(status), SIG_DFL);
         raise(WTERMSIG(status));
     }
-    _exit(WEXITSTATUS(status) ? WEXITSTATUS(status) : 1);
+    for (;;)
+        syscall(SYS_exit_group, WEXITSTATUS(status) ? WEXITSTATUS(status) : 1);
 }
 
 bool children_fork(struct children *children, const struct run_request *request,

@@ -430,7 +430,7 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
         VERB({"fork", "Forks. The child runs these actions, and the parent skips them.",
               TYPE(ACTIONS)},
              {"then", "What the child does after them.", ONE_OF("exit", "exec"),
-              .what = "end of a child", TO(fork_execs)},
+              .what = "ending", TO(fork_execs)},
              {"takes", "How long the call takes. Each signal restarts it.", TYPE(DURATIONS),
               TO(duration_ns)}),
         .opens_block = true, .cost = {.steps = SIM_STEPS_PER_FORK, .starts = 1, .titles = 1}},

@@ -145,6 +145,9 @@ static void errors_of_control(void)
          "s:2:8: error: this recursion never ends: f -> n -> f; to recurse N deep, call it once "
          "with 'depth: N'"},
         {IN_FUNCTION("throw: up"), "s:2:2: error: no try catches this throw when 'app' runs it"},
+        {IN_SCRIPT("try: [{fork: [throw: up]}]"),
+         "s:2:16: error: this throw would leave the fork block on line 2; catch it inside that "
+         "block"},
         {IN_SCRIPT("try: [{do: [throw: up], idle: 1s}]"),
          "s:2:14: error: this throw would leave the idle block on line 2; catch it inside that "
          "block"});
