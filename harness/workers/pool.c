@@ -1,5 +1,6 @@
 #include "workers/pool.h"
 
+#include "sim/os.h"
 #include "workers/program.h"
 
 #include <errno.h>
@@ -264,6 +265,8 @@ void pool_run(const struct pool *pool)
 
     /* If it was inherited as ignored, there would be no status to wait for. */
     signal(SIGCHLD, SIG_DFL);
+    if (!sim_has_tool())
+        sim_os_prepare(0); /* once, and not in every worker */
     progress.jobs = sim_alloc(progress.ring_size, sizeof *progress.jobs);
     progress.polled = sim_alloc(progress.ring_size * CHANNEL_COUNT, sizeof *progress.polled);
     do {

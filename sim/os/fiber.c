@@ -203,6 +203,7 @@ void sim_fibers_prepare(size_t count)
 {
     struct sim_fiber **link = &pool;
 
+    sim_tls_real_pointer();
     for (; count > 0; count--, link = &(*link)->next_free) {
         if (!*link) {
             *link = allocate();

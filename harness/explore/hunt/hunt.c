@@ -2,17 +2,18 @@
 #include "explore/hunt/hunt.h"
 
 #include "explore/hunt/distinct.h"
+#include "run/wire.h"
 #include "workers/guard.h"
 #include "workers/interrupt.h"
 #include "workers/pool.h"
 #include "workers/progress.h"
-#include "run/wire.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum {
     POINTS_PER_JOB = 1 << 21,
+    POINTS_PER_SHORT_JOB = 1 << 16,
     RUNS_PER_JOB_MAX = 16384,
     GENERATED_PER_JOB = 32,
     POINTS_PER_SUBTREE = 8,
@@ -280,13 +281,17 @@ static void divide_exhaustive(struct hunt_state *state)
 
 static void divide_numbered(struct hunt_state *state)
 {
-    uint64_t runs =
-        state->hunt->target.scenario
-            ? SIM_MIN(POINTS_PER_JOB / (state->default_run.point_count + 1) + 1, RUNS_PER_JOB_MAX)
-            : (uint64_t)GENERATED_PER_JOB * RUNS_PER_GENERATED;
+    uint64_t points = state->default_run.point_count + 1;
+    uint64_t most = state->hunt->target.scenario
+                        ? SIM_MIN(POINTS_PER_JOB / points + 1, RUNS_PER_JOB_MAX)
+                        : (uint64_t)GENERATED_PER_JOB * RUNS_PER_GENERATED;
+    uint64_t share = state->runs_wanted / JOBS_MIN;
 
-    state->runs_per_job = SIM_MIN(runs, (state->runs_wanted / JOBS_MIN / RUNS_PER_GENERATED + 1) *
-                                            RUNS_PER_GENERATED);
+    /* A job's two forks cost as much as dozens of runs that need no undoing. */
+    if (state->hunt->target.scenario &&
+        state->hunt->target.adapter->claims & PROFSIM_NO_STATIC_STATE)
+        share = SIM_MAX(share, POINTS_PER_SHORT_JOB / points);
+    state->runs_per_job = SIM_MIN(most, (share / RUNS_PER_GENERATED + 1) * RUNS_PER_GENERATED);
     state->job_count =
         state->runs_wanted / state->runs_per_job + (state->runs_wanted % state->runs_per_job != 0);
 }
