@@ -272,11 +272,14 @@ static bool ask_for_frames(struct prof_own_frames frames, struct prof_stack *sta
     bool in_handler = !frames.resolver;
     enum prof_supplied answer =
         stack->fields.supply_frames(stack->fields.data, &frames, in_handler);
+    bool put_off = answer == PROF_SUPPLIED_LATER && in_handler;
 
-    tick->walk = PROF_WALK_MANAGED;
+    /* Otherwise the walk of the copy says what the tick counts as. */
+    if (put_off || !frames.keeps_fps)
+        tick->walk = PROF_WALK_MANAGED;
     if (answer != PROF_SUPPLIED_ALL && tick->end == PROF_END_COMPLETE)
         tick->end = PROF_END_FRAME;
-    if (answer != PROF_SUPPLIED_LATER || !in_handler)
+    if (!put_off)
         return true;
     tick->count = 0;
     tick->waits = true;
