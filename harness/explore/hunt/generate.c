@@ -29,7 +29,8 @@ struct generator {
 /* In a pattern, (a|b) is one of its parts, and a capital stands for a row of this table, or for:
  *   F  any function                    C  a function that may be called
  *   B  a block of actions              N  the same, inside a native
- * A row is left out unless the adapter has its claims, and so is an action with such a capital. */
+ * A row is left out unless the adapter has one of its claims, and so is an action with such a
+ * capital. */
 static const struct abbreviation {
     const char *pattern;
     unsigned claims;
@@ -37,8 +38,8 @@ static const struct abbreviation {
     ['D'] = {.pattern = "(100us|250us|500us|500us|1ms|1ms|2ms|100us..900us)"},
     ['U'] = {"(|||||||unwind_table: missing, )", PROFSIM_UNWIND_TABLES},
     ['R'] = {"(|||||||frame_rules: (missing|wrong), )", PROFSIM_INTERPRETERS},
-    ['S'] = {"(||, interpreter: machine-stack|, interpreter: own-stack)(||, frames: sp)",
-             PROFSIM_INTERPRETERS},
+    ['S'] = {"(||, interpreter: machine-stack|, interpreter: own-stack)", PROFSIM_INTERPRETERS},
+    ['W'] = {"(||, frames: sp)", PROFSIM_INTERPRETERS | PROFSIM_UNWIND_TABLES},
     ['E'] = {"(||||, entry_frames: private)", PROFSIM_NO_ENTRY_FRAMES},
     ['K'] = {"(resume: (F|C|task|task)|resume: task|yield: now)", PROFSIM_COROUTINES},
     ['Z'] = {"finalizer: C", PROFSIM_COROUTINES},
@@ -136,7 +137,9 @@ static void add_callee(struct generator *generator)
 
 static bool is_claimed(const struct generator *generator, char letter)
 {
-    return !isupper(letter) || !(abbreviations[(int)letter].claims & ~generator->claims);
+    unsigned claims = isupper(letter) ? abbreviations[(int)letter].claims : 0;
+
+    return !claims || claims & generator->claims;
 }
 
 /* `end` may be NULL for the end of the string. */
@@ -241,7 +244,7 @@ void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number, uns
         "(native|native|pc-only))"
         "(||, lines: caller)}\n"
         "vm: {helper: (false|false|true)(||||, prices: {step: 20us})(|, code: packed)"
-        "(||, natives: unannounced)(|||, handler: true)(|||||, teardown: abrupt)SE}\n"
+        "(||, natives: unannounced)(|||, handler: true)(|||||, teardown: abrupt)SWE}\n"
         "functions:\n"
         "  leaf: {UR(|||bailout: too big, )body: [{work: D}]}\n"
         "  stub: {kind: stub, body: [{work: D}]}\n"

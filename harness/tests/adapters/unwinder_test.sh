@@ -36,7 +36,7 @@ test_every_step_is_exact() {
     local frames files
     churn
     mapfile -t files < <(grep -LE 'corrupt:|unwind_table:|repeat: [0-9]{3}|depth: [0-9]{3}' \
-        "$root"/scenarios/{basics,code,inlining,walkers}/*.yaml)
+        "$root"/scenarios/{basics,code,coroutines,inlining,walkers}/*.yaml)
     for WAY in "${ways[@]}"; do
         for frames in fp sp; do
             exits 0 sweep churn.yaml "${files[@]}" "${options[@]}" --format json -j 1 \

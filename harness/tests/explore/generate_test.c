@@ -75,6 +75,7 @@ static void an_unwinder_gets_missing_tables_in_place_of_damaged_stacks(void)
 {
     CU_ASSERT(count_with("unwind_table:", 0) == 0 && count_with("corrupt:", 0) > 0);
     CU_ASSERT(count_with("unwind_table:", PROFSIM_UNWIND_TABLES) > 0);
+    CU_ASSERT(count_with("frames: sp", PROFSIM_UNWIND_TABLES) > 0);
     CU_ASSERT_EQUAL(count_with("corrupt:", PROFSIM_UNWIND_TABLES), 0);
 }
 
