@@ -25,7 +25,7 @@ void progress_show(struct progress_line *line, const char *format, ...)
     uint64_t now = line->enabled ? pool_now_ns() : 0;
     va_list values;
 
-    if (now < line->due_ns)
+    if (!line->enabled || now < line->due_ns)
         return;
     line->due_ns = now + EVERY_NS;
     line->shown = true;

@@ -30,6 +30,7 @@ test_it_loses_the_caller_in_prologues_and_epilogues() {
     scenario a.yaml
     exits 1 sweep a.yaml
     same "$(wrong_steps)" 'prologue 2 epilogue 1 all 3'
+    lacks "$err" $'\r'
     follow 1 'to repeat'
     same "$(awk '$1 == "all" { $1 = ""; print }' "$out" | xargs)" '0 0 0 1'
     has_line "$err" '  sampled stack: parse'
