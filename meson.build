@@ -47,6 +47,7 @@ if zlib_dep.found()
 endif
 if not meson.is_subproject()
   subdir('profiler/examples/jit')
+  subdir('profiler/examples/lua')
 endif
 
 if with_simulator

@@ -202,6 +202,9 @@ row_jit() {
     report time 'The JIT host at 1 kHz, in CPU time' ' s' unprofiled 'under 1.01' '< 1.01'
 }
 
-choose_rows run ring static hunt shrink import handler rate jit check
+# shellcheck source=lua.sh
+source "$here/lua.sh"
+
+choose_rows run ring static hunt shrink import handler rate jit lua check
 table_head What Figure Baseline Ratio Target Met
 run_rows

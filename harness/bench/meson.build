@@ -9,3 +9,7 @@ if gperftools_dep.found()
   executable('real_gperftools', 'real.c', 'real_gperftools.c', c_args: real_args,
     dependencies: [gperftools_dep, threads_dep])
 endif
+
+if is_variable('luaprof')
+  executable('lua_count_hook', 'lua_count_hook.c', c_args: host_args, dependencies: lua_dep)
+endif

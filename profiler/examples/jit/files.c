@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <profreport.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -35,29 +34,31 @@ static int write_file(const struct prof_profile *profile, enum profreport_format
     return error;
 }
 
-static bool save(const struct prof_profile *profile, enum profreport_format format,
-                 const char *path)
+bool save_profile_as(const struct prof_profile *profile, enum profreport_format format,
+                     const char *path)
 {
     struct stat status;
 
     if (!path)
         return true;
     if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        fprintf(stderr, "jit_host: will not replace %s, which is not a regular file\n", path);
+        fprintf(stderr, "%s: will not replace %s, which is not a regular file\n",
+                program_invocation_short_name, path);
         return false;
     }
 
     int error = write_file(profile, format, path);
     if (error)
-        fprintf(stderr, "jit_host: cannot write %s: %s\n", path, strerror(error));
+        fprintf(stderr, "%s: cannot write %s: %s\n", program_invocation_short_name, path,
+                strerror(error));
     return !error;
 }
 
 bool save_profile(const struct prof_profile *profile, const char *cpuprofile_path,
                   const char *pprof_path)
 {
-    return save(profile, PROFREPORT_CPUPROFILE, cpuprofile_path) &&
-           save(profile, PROFREPORT_PPROF, pprof_path);
+    return save_profile_as(profile, PROFREPORT_CPUPROFILE, cpuprofile_path) &&
+           save_profile_as(profile, PROFREPORT_PPROF, pprof_path);
 }
 
 #else

@@ -8,4 +8,12 @@
 bool save_profile(const struct prof_profile *profile, const char *cpuprofile_path,
                   const char *pprof_path);
 
+#ifdef HAVE_PROFREPORT
+#include <profreport.h>
+
+/* The same for one file. */
+bool save_profile_as(const struct prof_profile *profile, enum profreport_format format,
+                     const char *path);
+#endif
+
 #endif
