@@ -39,7 +39,7 @@ static struct prof_options with_defaults(struct prof_options options)
         options.max_depth = DEFAULT_MAX_DEPTH;
     if (options.ring_ticks == 0)
         options.ring_ticks = DEFAULT_RING_TICKS;
-    options.stack_bytes += -options.stack_bytes % sizeof(uintptr_t);
+    options.stack_bytes += -options.stack_bytes % (uint32_t)sizeof(uintptr_t);
     return options;
 }
 
