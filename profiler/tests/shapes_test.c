@@ -19,9 +19,9 @@ static enum prof_supplied own_end;
 
 #define SAMPLES_AS(text) CU_ASSERT_STRING_EQUAL((vm_tick(&vm), vm_samples(&vm)), text)
 
-static enum prof_supplied supply(void *data, struct prof_own_frames *frames)
+static enum prof_supplied supply(void *data, struct prof_own_frames *frames, bool in_handler)
 {
-    (void)data;
+    (void)data, (void)in_handler;
     for (size_t i = 0; i < 16 && own[i].address && prof_add_frame(frames, &own[i]); i++)
         continue;
     return own_end;
