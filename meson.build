@@ -22,6 +22,7 @@ suite_dep = declare_dependency(dependencies: cunit_dep,
   include_directories: 'profiler/tests/support')
 
 subdir('profiler')
+subdir('profiler/symbols')
 
 # ThreadSanitizer watches the profiler under test and nothing else. The simulator's fibers share
 # its state without locks, which is right for it and would be reported.

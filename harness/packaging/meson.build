@@ -54,5 +54,5 @@ schema = custom_target('schema', output: 'scenario.schema.json', capture: true,
   install: true, install_dir: data_dir)
 
 # What a test must have built before it installs.
-installed_targets = [libprofsim, profcore, profreport, manual, completion, schema]
+installed_targets = [libprofsim, profcore, profreport, profsymbols, manual, completion, schema]
 alias_target('installable', installed_targets, profsim_exe)

@@ -18,7 +18,8 @@ exported() {
 
 test_every_library_against_its_headers() {
     local library name
-    local -A prefixes=([profcore]=prof_ [profreport]=profreport_ [profsim]=profsim_)
+    local -A prefixes=([profcore]=prof_ [profreport]=profreport_ [profsim]=profsim_
+        [profsymbols]=profsymbols_)
     for library in "$libdir"/lib*.so "$libdir/libprofsim.a"; do
         name=$(basename "${library%.*}")
         declared "${prefixes[${name#lib}]}" >public

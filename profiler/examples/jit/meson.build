@@ -1,12 +1,11 @@
-jit_deps = [profcore_dep, cc.find_library('dl', required: false)]
-jit_vm = static_library('jit_vm', 'assembler.c', 'compiler.c', 'symbols.c', 'vm.c',
+jit_deps = [profcore_dep, profsymbols_dep]
+jit_vm = static_library('jit_vm', 'assembler.c', 'compiler.c', 'vm.c',
   c_args: '-fno-omit-frame-pointer', dependencies: jit_deps)
 
-# export_dynamic lets dladdr name the program's own C functions.
 jit_host = executable('jit_host', 'files.c', 'main.c', 'output.c', 'program.c',
   released_example_path,
   c_args: ['-fno-omit-frame-pointer', profreport_dep.found() ? '-DHAVE_PROFREPORT' : []],
-  link_with: jit_vm, dependencies: [jit_deps, profreport_dep], export_dynamic: true)
+  link_with: jit_vm, dependencies: [jit_deps, profreport_dep])
 
 # ThreadSanitizer holds a signal back until a safe point, by when its registers are stale.
 if cunit_dep.found() and not get_option('b_sanitize').contains('thread')
@@ -16,7 +15,8 @@ if cunit_dep.found() and not get_option('b_sanitize').contains('thread')
     'jit_host_frameless': ['-fomit-frame-pointer', '-DFRAME_POINTERS=0'],
   }
     test(name, executable(name + '_test', 'jit_host_test.c', 'program.c', c_args: flags,
-        link_with: jit_vm, dependencies: [jit_deps, suite_dep], export_dynamic: true),
+        link_with: jit_vm, dependencies: [jit_deps, suite_dep]),
       suite: 'profiler', timeout: 300)
   endforeach
 endif
+

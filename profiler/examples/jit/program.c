@@ -6,7 +6,7 @@
 
 #define ITEM_COUNT 16
 
-/* dladdr sees only exported symbols, so these are not static. */
+/* A static function might be cloned under another name. */
 #define NATIVE(declaration) \
     declaration;            \
     __attribute__((noinline)) declaration

@@ -1,9 +1,9 @@
 #include "vm.h"
 
 #include "compiler.h"
-#include "symbols.h"
 
 #include <cpuid.h>
+#include <profsymbols.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -169,7 +169,8 @@ void vm_create(struct vm *vm, struct prof_options options)
                                           .saved_exit_fp = SAVED_EXIT_FP,
                                           .saved_entry_fp = SAVED_ENTRY_FP};
     options.gc_states = 1 << COLLECTING;
-    options.name_native = name_native;
+    if (!options.name_native)
+        options.name_native = profsymbols_name_native;
     *vm = (struct vm){.lock = PTHREAD_MUTEX_INITIALIZER};
     vm_check(prof_isolate_create(&options, &vm->isolate));
     map_code_space(vm);
