@@ -20,3 +20,10 @@ if cunit_dep.found() and not get_option('b_sanitize').contains('thread')
   endforeach
 endif
 
+# A sanitizer's runtime has too many instructions to step through.
+if cunit_dep.found() and get_option('b_sanitize') == 'none'
+  test('single_step', executable('single_step_test', 'tests/single_step_test.c', 'tests/stepper.c',
+      'program.c', c_args: '-fno-omit-frame-pointer', link_with: jit_vm,
+      dependencies: [jit_deps, suite_dep]),
+    suite: 'profiler', timeout: 300)
+endif
