@@ -49,6 +49,7 @@ endif
 if not meson.is_subproject()
   subdir('profiler/examples/jit')
   subdir('profiler/examples/lua')
+  subdir('profiler/examples/node')
 endif
 
 if with_simulator

@@ -11,7 +11,7 @@ module.exports = [
     rules: { eqeqeq: 'error', 'no-shadow': 'error', 'no-var': 'error', 'prefer-const': 'error' },
   },
   {
-    files: ['.ci/*.js', '**/tests/**/*.js'],
+    files: ['.ci/*.js', '**/tests/**/*.js', 'profiler/examples/node/*.js'],
     languageOptions: { sourceType: 'commonjs', globals: globals.node },
   },
   { files: ['**/tests/**/*.mjs'], languageOptions: { globals: globals.node } },

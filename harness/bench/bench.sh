@@ -204,7 +204,9 @@ row_jit() {
 
 # shellcheck source=lua.sh
 source "$here/lua.sh"
+# shellcheck source=node.sh
+source "$here/node.sh"
 
-choose_rows run ring static hunt shrink import handler rate jit lua check
+choose_rows run ring static hunt shrink import handler rate jit lua node check
 table_head What Figure Baseline Ratio Target Met
 run_rows
