@@ -15,7 +15,8 @@ test_the_core_passes_every_sweep_and_is_exact_around_frames() {
         exits 0 sweep "$file" --profiler core
         grep -q '^ *- .*corrupt:\|{corrupt:' "$file" ||
             same "$file: $(awk '$1 == "all" { print $5 }' "$out") wrong" "$file: 0 wrong"
-        if ! grep -q '^Left out' "$out"; then
+        # Without memory, the core cannot learn of code that is compiled.
+        if ! grep -q '^Left out' "$out" && [[ $file != */code/unknown-* ]]; then
             same "$file: $(frame_rows | awk '$3 + $4 + $5 > 0')" "$file: "
             frame_rows >>rows
         fi
