@@ -16,12 +16,17 @@ using std::string_view;
 // Most interpreted functions run in a copy of this builtin, which bears their name. A few do not.
 constexpr string_view SHARED_INTERPRETER = "Builtin:InterpreterEntryTrampoline";
 
+struct builtin {
+    size_t size, row_count;
+    prof_frame_row *rows; // from the first tick that meets it
+};
+
 // The handler gets no pointer of ours, and the collector's helper threads call it too. This is
 // never destroyed, since a worker may still run as the process exits.
 struct shared_state {
     std::mutex lock;
     std::map<v8::Isolate *, prof_isolate *> cores;
-    std::map<uintptr_t, size_t, std::greater<>> builtin_sizes; // by start
+    std::map<uintptr_t, builtin, std::greater<>> builtins; // by start
 } &shared = *new shared_state;
 
 struct description {
@@ -111,7 +116,7 @@ void on_code(const v8::JitCodeEvent *event)
     if (label != SHARED_INTERPRETER &&
         (label.starts_with("Builtin:") || label.starts_with("BytecodeHandler:"))) {
         std::lock_guard guard(shared.lock);
-        shared.builtin_sizes[start] = event->code_len;
+        shared.builtins[start].size = event->code_len;
     } else {
         add_code(core_of(event->isolate), start, event->code_len, describe(label));
     }
@@ -131,18 +136,18 @@ void report_code(v8::Isolate *v8, prof_isolate *core)
 bool find_builtin_rule(uintptr_t address, prof_native *native)
 {
     std::lock_guard guard(shared.lock);
-    auto builtin = shared.builtin_sizes.lower_bound(address);
+    auto found = shared.builtins.lower_bound(address);
 
-    if (builtin == shared.builtin_sizes.end() || address - builtin->first >= builtin->second)
+    if (found == shared.builtins.end() || address - found->first >= found->second.size)
         return false;
 
-    size_t count;
-    prof_frame_row *rows = profsymbols_infer_rows(reinterpret_cast<void *>(builtin->first),
-                                                  builtin->second, false, &count);
-    for (size_t i = 0; i < count && rows[i].offset <= address - builtin->first; i++) {
-        native->rule = rows[i].rule;
-        native->return_offset = rows[i].return_offset;
+    auto &[start, code] = *found;
+    if (!code.rows)
+        code.rows = profsymbols_infer_rows(reinterpret_cast<void *>(start), code.size, false,
+                                           &code.row_count);
+    for (size_t i = 0; i < code.row_count && code.rows[i].offset <= address - start; i++) {
+        native->rule = code.rows[i].rule;
+        native->return_offset = code.rows[i].return_offset;
     }
-    free(rows);
     return true;
 }
