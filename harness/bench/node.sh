@@ -12,7 +12,7 @@ node_third() {
 }
 
 round_node() {
-    local script=("$here/../../profiler/examples/node/tests/workload.js" $((1000 / shrink)))
+    local script=("$here/../../profiler/examples/node/tests/workload.js" $((400 / shrink)))
     local plain_s peer_s
     measure node "${script[@]}"
     plain_s=$cpu_s
@@ -32,6 +32,8 @@ row_node() {
         skip 'Node.js at 1 kHz' 'headers of Node.js'
         return
     fi
+    # The difference is small, so it takes many short rounds to see it.
+    local rounds=$((rounds * 3))
     each_round round_node
     report time 'Node.js at 1 kHz, in CPU time over unprofiled' '' "$peer" '1 or less' '<= 1'
     table_row "Node's ticks that are resolved" "$(spread resolved %)" '' '' '95% or more' \
