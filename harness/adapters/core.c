@@ -420,8 +420,9 @@ const struct profsim_adapter core_adapter = {
               PROFSIM_TICK_LOG | PROFSIM_CALLER_LINES | PROFSIM_RAW_TICKS | PROFSIM_STEADY_RATE |
               PROFSIM_PROFILES | PROFSIM_SAMPLE_LIST | PROFSIM_LABELS | PROFSIM_REQUESTS |
               PROFSIM_ALLOCATIONS | PROFSIM_DEOPTS | PROFSIM_FINDS_NATIVES |
-              PROFSIM_DISCARDS_PROFILES | PROFSIM_INTERPRETERS | PROFSIM_COROUTINES |
-              PROFSIM_NO_TWINS | PROFSIM_SURVIVES_FORK | PROFSIM_NO_ENTRY_FRAMES,
+              PROFSIM_DISCARDS_PROFILES | PROFSIM_NO_TWINS | PROFSIM_SURVIVES_FORK |
+              PROFSIM_NO_ENTRY_FRAMES,
+    .shapes = ~0u,
     .counters = counters,
     .forced_losses = (const char *const[]){"lost_ring_full", "lost_no_memory", NULL},
     .setup = setup,

@@ -17,6 +17,22 @@ static struct bytecode {
 } known[SLOTS];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
+static void take_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+static void drop_lock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+/* The core calls `supply` with its own locks held, so its fork handlers must be the later ones. */
+__attribute__((constructor(101))) static void survive_forks(void)
+{
+    pthread_atfork(take_lock, drop_lock, drop_lock);
+}
+
 void core_frames_note(const struct sim_code *code, struct prof_function function)
 {
     struct bytecode *slot = &known[code->start % SLOTS];

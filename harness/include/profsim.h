@@ -112,9 +112,6 @@ enum profsim_claim {
     PROFSIM_FINDS_NATIVES = 1 << 21,     /* it names C code with find_native, if that is set */
     PROFSIM_DISCARDS_PROFILES = 1 << 22, /* isolate_destroyed copes with profiles that still run */
 
-    /* The truth is the same with or without these. They only let --generate use such a VM. */
-    PROFSIM_INTERPRETERS = 1 << 23, /* of both kinds, and code with no frame pointer */
-    PROFSIM_COROUTINES = 1 << 24,   /* and finalizers */
     /* In its profiles, no two children of a node have the same function and call line, and each of
      * a node's counts is of another thing. Otherwise the harness adds such twins up. */
     PROFSIM_NO_TWINS = 1 << 27,
@@ -125,6 +122,19 @@ enum profsim_claim {
      * left destroys every isolate and tears down. Without this claim it is left alone there. */
     PROFSIM_SURVIVES_FORK = 1 << 26,
     PROFSIM_NO_ENTRY_FRAMES = 1 << 30, /* it can walk without entry_fp and exit_fp */
+};
+
+/* What `hunt --generate` may put in its scenarios, besides all that the default VM does. The truth
+ * is the same in every shape, and a scenario from a file may have any. */
+enum profsim_shape {
+    PROFSIM_MACHINE_STACK = 1 << 0, /* an interpreter of that kind, like the next */
+    PROFSIM_OWN_STACK = 1 << 1,
+    PROFSIM_NO_FRAME_POINTER = 1 << 2,
+    PROFSIM_BAD_FRAME_RULES = 1 << 3, /* missing or wrong for some function */
+    PROFSIM_COROUTINES = 1 << 4,
+    PROFSIM_FINALIZERS = 1 << 5,
+    PROFSIM_WRONG_STATES = 1 << 6,
+    PROFSIM_PROCESS = 1 << 7, /* forks, libc's locks, restarted calls and a clock that steps */
 };
 
 /* A check that the profiler breaks on purpose. It is counted and shown with the reason, but fails
@@ -184,7 +194,9 @@ struct profsim_adapter {
      * skipped. */
     int (*take)(struct profsim_isolate *isolate, const char *title);
 
-    uintptr_t reserved[7];
+    unsigned shapes; /* those of enum profsim_shape that it copes with */
+
+    uintptr_t reserved[6];
 };
 
 /* ---- What the adapter reports ----

@@ -12,7 +12,8 @@
  *
  * The child of a fork has the isolates and their code, and the forking thread stays attached. The
  * other threads, the running profiles and the log are gone there, and each isolate's counters start
- * from 0. A fork waits for the library's locks, so no callback or signal handler may make one.
+ * from 0. A fork waits for the library's locks, so no signal handler may make one. The child of a
+ * fork from a callback may only exec or exit.
  *
  * Start every struct from zeros. Zero means the default for each field, and later versions take
  * their new fields from `reserved`. Lists of constants grow at their end. */
@@ -308,10 +309,7 @@ void prof_thread_set_idle(struct prof_thread *thread, bool idle);
 struct prof_coroutine {
     uintptr_t stack_low, stack_high;
     uintptr_t reserved[2];
-
-    /* The library's own. */
-    const struct prof_coroutine *resumer;
-    uintptr_t resumer_fp, resumer_entry_fp, resumer_exit_fp;
+    uintptr_t place[8]; /* the library's own */
 };
 
 /* These go around the switch to a coroutine and back, and its frames then stand on its resumer's.

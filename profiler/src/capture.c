@@ -6,6 +6,7 @@
 #define HIDDEN_SLACK 8
 #define NATIVE_FACTOR 3
 #define STATE_COUNT 64
+#define HOPS_MAX 4096 /* from a coroutine to its resumer */
 
 /* A tick with copies holds `capacity` addresses of the VM's own frames, as many of their frame
  * pointers, and then each of these in turn. */
@@ -77,6 +78,7 @@ struct stacks {
     const struct prof_coroutine *coroutine; /* whose stack the origin is on, or NULL */
     bool no_entry_frames;
     struct prof_origin origin;
+    uint32_t hops;
 };
 
 static void set_bounds(struct stacks *stacks)
@@ -99,11 +101,15 @@ static bool go_to_resumer(struct stacks *stacks)
     if (!coroutine)
         return false;
     stacks->origin = (struct prof_origin){.kind = PROF_SUSPENDED,
-                                          .fp = coroutine->resumer_fp,
-                                          .entry_fp = coroutine->resumer_entry_fp,
-                                          .exit_fp = coroutine->resumer_exit_fp};
-    stacks->coroutine = coroutine->resumer;
+                                          .fp = coroutine->place[PROF_RESUMER_FP],
+                                          .entry_fp = coroutine->place[PROF_RESUMER_ENTRY_FP],
+                                          .exit_fp = coroutine->place[PROF_RESUMER_EXIT_FP]};
+    stacks->coroutine = (const struct prof_coroutine *)coroutine->place[PROF_RESUMER];
     set_bounds(stacks);
+    /* An embedder's slip can close the chain. A stack of which nothing may be read cuts the walk.
+     */
+    if (++stacks->hops == HOPS_MAX)
+        *stacks = (struct stacks){.origin = {PROF_SUSPENDED, .entry_fp = WORD}};
     return true;
 }
 
@@ -113,7 +119,7 @@ static void find_first_stack(struct stacks *stacks, const struct prof_stack *thr
     const struct prof_thread_fields *fields = &thread->fields;
     struct prof_origin *origin = &stacks->origin;
 
-    *stacks = (struct stacks){thread,
+    *stacks = (struct stacks){.thread = thread,
                               thread->coroutine,
                               no_entry_frames,
                               {.entry_fp = prof_field(fields->entry_fp),

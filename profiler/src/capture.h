@@ -9,6 +9,14 @@
 
 struct prof_resolver;
 
+/* What prof_coroutine.place keeps of the resumer. */
+enum {
+    PROF_RESUMER, /* its own coroutine, or 0 */
+    PROF_RESUMER_FP,
+    PROF_RESUMER_ENTRY_FP,
+    PROF_RESUMER_EXIT_FP,
+};
+
 /* What a capture may know of its thread. */
 struct prof_stack {
     struct prof_thread_fields fields;

@@ -18,7 +18,7 @@ static void log_tick(struct prof_isolate *isolate, const struct prof_tick *tick,
     for (size_t i = 0; i < tick->top_count; i++)
         raw.top[i] = tick->top[i];
     prof_count(&isolate->counters, PROF_LOGGED);
-    isolate->log(isolate->log_data, &raw);
+    PROF_CALL_BACK(isolate->log(isolate->log_data, &raw));
 }
 
 static void count_repairs_and_cuts(struct prof_counters *counters,

@@ -3,6 +3,7 @@
  */
 #include "fork.h"
 
+#include "callbacks.h"
 #include "code_space.h"
 #include "handler.h"
 #include "isolate.h"
@@ -12,7 +13,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static pthread_once_t once = PTHREAD_ONCE_INIT;
 static bool has_handlers;
 
 /* It comes before every other lock, and guards the two below. */
@@ -25,18 +25,23 @@ static void before_fork(void)
 {
     sigset_t profiling;
 
+    if (prof_callbacks_running > 0)
+        return;
     pthread_mutex_lock(&watch);
     for (struct prof_isolate *isolate = isolates; isolate; isolate = isolate->next)
         prof_isolate_take_control(isolate);
     prof_thread_table_lock();
     prof_handler_lock();
     sigemptyset(&profiling);
-    sigaddset(&profiling, SIGPROF);
+    if (isolates)
+        sigaddset(&profiling, SIGPROF);
     pthread_sigmask(SIG_BLOCK, &profiling, &mask_before);
 }
 
 static void unlock_all(void)
 {
+    if (prof_callbacks_running > 0)
+        return;
     pthread_sigmask(SIG_SETMASK, &mask_before, NULL);
     prof_handler_unlock();
     prof_thread_table_unlock();
@@ -90,6 +95,9 @@ static void forget_clients(struct prof_isolate *isolate)
 
 static void in_child(void)
 {
+    if (prof_callbacks_running > 0)
+        return;
+
     struct prof_thread *self = prof_thread_table_keep_own();
 
     for (struct prof_isolate *isolate = isolates; isolate; isolate = isolate->next) {
@@ -101,14 +109,18 @@ static void in_child(void)
     unlock_all();
 }
 
-static void install_handlers(void)
+/* Handlers prepare in the reverse order of this call. The program's may call the library, so they
+ * must come later. An allocator's must come earlier, and some are installed at its first use. */
+__attribute__((constructor)) static void install_handlers(void)
 {
+    void *volatile block = malloc(1);
+
+    free(block);
     has_handlers = pthread_atfork(before_fork, unlock_all, in_child) == 0;
 }
 
 bool prof_fork_watch(struct prof_isolate *isolate)
 {
-    pthread_once(&once, install_handlers);
     if (!has_handlers)
         return false;
     pthread_mutex_lock(&watch);

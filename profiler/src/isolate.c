@@ -13,6 +13,7 @@
 #define COUNT_MAX (1u << 24)
 
 static _Atomic uint64_t strays;
+_Thread_local unsigned prof_callbacks_running;
 
 #define ALIGNED(offset) \
     REQUIRE((offset) % (int32_t)sizeof(uintptr_t) == 0, #offset " is not a multiple of 8")

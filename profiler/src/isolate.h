@@ -6,6 +6,7 @@
 #ifndef PROF_ISOLATE_H
 #define PROF_ISOLATE_H
 
+#include "callbacks.h"
 #include "capture.h"
 #include "code_queue.h"
 #include "profile.h"
@@ -83,7 +84,7 @@ static inline void prof_isolate_announce(const struct prof_isolate *isolate,
                                          const struct prof_sample *sample)
 {
     if (isolate->options.on_sample)
-        isolate->options.on_sample(isolate->options.data, sample);
+        PROF_CALL_BACK(isolate->options.on_sample(isolate->options.data, sample));
 }
 
 #endif

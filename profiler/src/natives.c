@@ -1,5 +1,7 @@
 #include "natives.h"
 
+#include "callbacks.h"
+
 #include <stdlib.h>
 
 struct answer {
@@ -33,8 +35,10 @@ void prof_natives_destroy(struct prof_natives *natives)
 static struct answer *ask(const struct prof_natives *natives, uintptr_t address)
 {
     struct prof_native native = {.function.kind = PROF_CALLBACK, .rule = PROF_FRAME_UNTRUSTED};
+    bool named;
 
-    if (!natives->options->name_native(natives->options->data, address, &native))
+    PROF_CALL_BACK(named = natives->options->name_native(natives->options->data, address, &native));
+    if (!named)
         return NULL;
 
     struct prof_code code = {.start = address,

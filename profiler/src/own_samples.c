@@ -181,7 +181,7 @@ enum prof_error prof_dump_stack(struct prof_thread *thread, const struct prof_re
     struct prof_resolution resolution;
     prof_count(&isolate->counters, PROF_DUMPS);
     take(thread, registers, walker, NULL, PROF_BY_DUMP, &resolution);
-    print(data, &resolution.sample);
+    PROF_CALL_BACK(print(data, &resolution.sample));
     pthread_mutex_unlock(&isolate->lock);
     thread->dumping = false;
     return PROF_OK;

@@ -127,6 +127,8 @@ static inline bool add_frames(struct pass *pass, const struct prof_site *site)
 {
     int32_t line = site->line;
 
+    if (site->frame->interprets) /* Only a walk by frame rules can tell what it runs. */
+        return cut(pass, PROF_END_FRAME);
     for (uint32_t id = site->inline_id;;) {
         const struct prof_inlinee *inlinee = &site->tables->inlinees[id];
         const struct prof_function *function = &inlinee->symbol->function;

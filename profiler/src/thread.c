@@ -82,10 +82,10 @@ void prof_coroutine_entering(struct prof_thread *thread, struct prof_coroutine *
 {
     if (!thread)
         return;
-    coroutine->resumer = thread->stack.coroutine;
-    coroutine->resumer_fp = fp;
-    coroutine->resumer_entry_fp = prof_field(thread->stack.fields.entry_fp);
-    coroutine->resumer_exit_fp = prof_field(thread->stack.fields.exit_fp);
+    coroutine->place[PROF_RESUMER] = (uintptr_t)thread->stack.coroutine;
+    coroutine->place[PROF_RESUMER_FP] = fp;
+    coroutine->place[PROF_RESUMER_ENTRY_FP] = prof_field(thread->stack.fields.entry_fp);
+    coroutine->place[PROF_RESUMER_EXIT_FP] = prof_field(thread->stack.fields.exit_fp);
     /* Only this thread's handler reads it, and must find it whole. */
     atomic_signal_fence(memory_order_release);
     thread->stack.coroutine = coroutine;
@@ -94,5 +94,6 @@ void prof_coroutine_entering(struct prof_thread *thread, struct prof_coroutine *
 void prof_coroutine_left(struct prof_thread *thread)
 {
     if (thread && thread->stack.coroutine)
-        thread->stack.coroutine = thread->stack.coroutine->resumer;
+        thread->stack.coroutine =
+            (const struct prof_coroutine *)thread->stack.coroutine->place[PROF_RESUMER];
 }

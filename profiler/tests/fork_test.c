@@ -141,6 +141,48 @@ static void that_program_has_the_default_action_even_after_a_stop(void)
     CU_ASSERT_EQUAL(status_of_child(execute_and_signal), W_EXITCODE(0, SIGPROF));
 }
 
-SUITE(TEST(a_child_goes_on_and_takes_a_profile_of_its_own),
+static bool succeed(void)
+{
+    return true;
+}
+
+static void fork_in_callback(void *status, const struct prof_sample *sample)
+{
+    (void)sample;
+    *(int *)status = status_of_child(succeed);
+}
+
+static struct prof_isolate *flushed;
+
+static void flush(void)
+{
+    prof_isolate_flush(flushed);
+}
+
+static void a_callback_may_fork(void)
+{
+    int status = -1;
+
+    CU_ASSERT_EQUAL(prof_isolate_create(&(struct prof_options){0}, &isolates[0]), PROF_OK);
+    CU_ASSERT_EQUAL(prof_thread_attach(isolates[0], &(struct prof_thread_fields){0}, &self),
+                    PROF_OK);
+    prof_dump_stack(self, NULL, PROF_WALKER_AUTO, fork_in_callback, &status);
+    CU_ASSERT_EQUAL(status, 0);
+    prof_thread_detach(self);
+    prof_isolate_destroy(isolates[0]);
+}
+
+/* It runs first, so that the handlers are there before any isolate. */
+static void the_programs_own_fork_handlers_may_call_the_library(void)
+{
+    CU_ASSERT_EQUAL(pthread_atfork(flush, flush, NULL), 0);
+    CU_ASSERT_EQUAL(prof_isolate_create(&(struct prof_options){0}, &flushed), PROF_OK);
+    CU_ASSERT_EQUAL(status_of_child(succeed), 0);
+    prof_isolate_destroy(flushed);
+    flushed = NULL;
+}
+
+SUITE(TEST(the_programs_own_fork_handlers_may_call_the_library), TEST(a_callback_may_fork),
+      TEST(a_child_goes_on_and_takes_a_profile_of_its_own),
       TEST(the_program_that_a_child_executes_is_not_killed),
       TEST(that_program_has_the_default_action_even_after_a_stop))

@@ -92,6 +92,9 @@ static void frame_pointers_alone_stop_at_such_code(void)
     call_sized();
     vm_call(&vm, B);
     SAMPLES_AS("b sized ...");
+    vm_call(&vm, LOOP);
+    vm_call(&vm, C);
+    SAMPLES_AS("c ...");
     vm_close(&vm);
 }
 
@@ -183,7 +186,20 @@ static void a_coroutine_stands_on_its_resumer_while_sp_is_on_its_stack(void)
     check_a_switch(PLENTY);
 }
 
-SUITE(TEST(rules_lead_through_code_with_and_without_a_frame_pointer),
+static void a_chain_of_coroutines_that_comes_round_is_cut(void)
+{
+    struct prof_coroutine coroutine = {0};
+
+    begin((struct prof_options){0}, NULL);
+    vm.entry_fp = 0;
+    prof_coroutine_entering(vm.thread, &coroutine, 0);
+    prof_coroutine_entering(vm.thread, &coroutine, 0);
+    SAMPLES_AS("lost_unwalkable");
+    vm_close(&vm);
+}
+
+SUITE(TEST(a_chain_of_coroutines_that_comes_round_is_cut),
+      TEST(rules_lead_through_code_with_and_without_a_frame_pointer),
       TEST(frame_pointers_alone_stop_at_such_code), TEST(a_walk_ends_where_the_copy_does),
       TEST(a_dispatch_loop_shows_the_bytecode_in_its_slots),
       TEST(own_frames_stand_in_for_the_loop_that_runs_them),

@@ -55,8 +55,8 @@ struct sim_published {
     uintptr_t exit_fp;  /* the newest exit frame; 0 while managed code runs */
     /* While the first is not 0: the innermost pc, its return address and its caller's frame. */
     uintptr_t anchor[3];
-    uintptr_t state;                       /* an enum sim_state */
-    uintptr_t tag;                         /* the program's own tag; 0 is the default */
+    uintptr_t state; /* an enum sim_state; a scenario may make it wrong for a while */
+    uintptr_t tag;   /* the program's own tag; 0 is the default */
     const struct sim_own_stack *own_stack; /* under SIM_OWN_STACK; it may be NULL */
     uintptr_t reserved[4];
 };

@@ -37,6 +37,7 @@ struct walk {
     struct sim_loader *loader;
     struct summary *summaries; /* these three by routine index */
     struct sim_cost *costs, *earlier_costs;
+    struct sim_cost earlier_whole_runs;
     SIM_ARRAY(struct scope) scopes;
     SIM_ARRAY(const struct sim_action *) resumes; /* the first that is reached of each coroutine */
     uint64_t code;  /* that the threads may compile, each action's once */
@@ -97,6 +98,11 @@ static void close_block(struct walk *walk, uint64_t rounds)
     struct scope block = walk->scopes.items[--walk->scopes.count];
 
     sim_cost_repeat(&block.cost, rounds);
+    if (block.opener->verb == SIM_FORK) { /* What a child does to coroutines is lost with it. */
+        block.cost.yields = 0;
+        if (block.cost.coroutines > 0)
+            sim_cost_add(&block.cost, walk->earlier_whole_runs);
+    }
     spend(walk, block.cost, block.opener->place);
 }
 
@@ -117,8 +123,8 @@ static void unwind(struct walk *walk, const struct sim_action *thrown)
         if (opener->verb == SIM_IDLE || opener->verb == SIM_FORK)
             sim_error(walk->loader, thrown->place,
                       "this throw would leave the %s block on line %" PRIu32
-                      "; catch it inside that block", sim_verb_name(opener->verb),
-                      opener->place.line);
+                      "; catch it inside that block",
+                      sim_verb_name(opener->verb), opener->place.line);
         close_block(walk, 1);
         if (opener->verb == SIM_TRY)
             return;
@@ -221,6 +227,23 @@ static void follow_coroutine(struct walk *walk, const struct sim_action *resume)
     walk->loader->routines.items[index]->depth_max = (uint32_t)walk->costs[index].depth + 1;
 }
 
+/* A chain of running coroutines passes each that is still getting deeper at most once, and then
+ * goes on among those that are not. */
+static uint64_t longest_chain(const struct walk *walk, size_t round)
+{
+    uint64_t deepening = 0, settled = 0;
+
+    SIM_EACH (resume, walk->resumes) {
+        uint64_t nested = walk->costs[(*resume)->routine->index].coroutines;
+
+        if (nested >= round)
+            deepening++;
+        else
+            settled = SIM_MAX(settled, nested + 1);
+    }
+    return deepening + settled;
+}
+
 /* Returns whether this walk, the `round`th, has yet to see how deep coroutines nest. */
 static bool follow_all(struct walk *walk, size_t round)
 {
@@ -242,37 +265,44 @@ static bool follow_all(struct walk *walk, size_t round)
     if (nested > SIM_MAX_COROUTINES)
         sim_error(loader, walk->resumes.items[0]->place,
                   "this exceeds the limit of %d coroutines running at once", SIM_MAX_COROUTINES);
-    return loader->error_count == 0 && nested == round && round < walk->resumes.count;
+    return loader->error_count == 0 && nested >= round && round < longest_chain(walk, round);
 }
 
 /* Averages fall short by at most one run of each coroutine, which may have had its dearest part. */
-static void add_unfinished_runs(struct walk *walk)
+static struct sim_cost cost_of_whole_runs(const struct walk *walk)
 {
-    struct sim_cost unfinished = {0};
+    struct sim_cost sum = {0};
 
     SIM_EACH (resume, walk->resumes)
-        sim_cost_add(&unfinished, walk->costs[(*resume)->routine->index]);
+        sim_cost_add(&sum, walk->costs[(*resume)->routine->index]);
+    sum.yields = sum.coroutines = sum.depth = 0;
+    return sum;
+}
+
+static void validate_run(struct walk *walk, struct sim_cost whole_runs)
+{
     SIM_EACH (thread, walk->loader->threads)
         if (walk->costs[(*thread)->routine->index].coroutines > 0)
-            sim_cost_add(&walk->costs[(*thread)->routine->index], unfinished);
+            sim_cost_add(&walk->costs[(*thread)->routine->index], whole_runs);
+    sim_validate_run(walk->loader, walk->costs, walk->code);
 }
 
 void sim_analyse(struct sim_loader *loader)
 {
-    struct sim_cost *costs = NULL;
+    struct sim_cost *costs = NULL, whole_runs = {0};
     bool again = true;
 
     for (size_t round = 0; again; round++) {
         struct walk walk = {.loader = loader,
                             .summaries = sim_alloc(loader->routines.count, sizeof *walk.summaries),
                             .costs = sim_alloc(loader->routines.count, sizeof *walk.costs),
-                            .earlier_costs = costs};
+                            .earlier_costs = costs,
+                            .earlier_whole_runs = whole_runs};
 
         again = follow_all(&walk, round);
-        if (!again && loader->error_count == 0) {
-            add_unfinished_runs(&walk);
-            sim_validate_run(loader, walk.costs, walk.code);
-        }
+        whole_runs = cost_of_whole_runs(&walk);
+        if (!again && loader->error_count == 0)
+            validate_run(&walk, whole_runs);
         free(costs);
         costs = walk.costs;
         free(walk.scopes.items);

@@ -21,7 +21,7 @@ enum where {
 struct generator {
     struct sim_text *out;
     struct sim_random random;
-    unsigned claims;
+    const struct profsim_adapter *adapter;
     bool starts, forks;
     unsigned first_callee, nesting;
 };
@@ -29,20 +29,23 @@ struct generator {
 /* In a pattern, (a|b) is one of its parts, and a capital stands for a row of this table, or for:
  *   F  any function                    C  a function that may be called
  *   B  a block of actions              N  the same, inside a native
- * A row is left out unless the adapter has one of its claims, and so is an action with such a
+ * A row is left out unless the adapter has its claim or its shape, and so is an action with such a
  * capital. */
 static const struct abbreviation {
     const char *pattern;
-    unsigned claims;
+    unsigned claims, shapes;
 } abbreviations['Z' + 1] = {
     ['D'] = {.pattern = "(100us|250us|500us|500us|1ms|1ms|2ms|100us..900us)"},
-    ['U'] = {"(|||||||unwind_table: missing, )", PROFSIM_UNWIND_TABLES},
-    ['R'] = {"(|||||||frame_rules: (missing|wrong), )", PROFSIM_INTERPRETERS},
-    ['S'] = {"(||, interpreter: machine-stack|, interpreter: own-stack)", PROFSIM_INTERPRETERS},
-    ['W'] = {"(||, frames: sp)", PROFSIM_INTERPRETERS | PROFSIM_UNWIND_TABLES},
-    ['E'] = {"(||||, entry_frames: private)", PROFSIM_NO_ENTRY_FRAMES},
-    ['K'] = {"(resume: (F|C|task|task)|resume: task|yield: now)", PROFSIM_COROUTINES},
-    ['Z'] = {"finalizer: C", PROFSIM_COROUTINES},
+    ['U'] = {"(|||||||unwind_table: missing, )", .claims = PROFSIM_UNWIND_TABLES},
+    ['R'] = {"(|||||||frame_rules: (missing|wrong), )", .shapes = PROFSIM_BAD_FRAME_RULES},
+    ['M'] = {", interpreter: machine-stack", .shapes = PROFSIM_MACHINE_STACK},
+    ['O'] = {", interpreter: own-stack", .shapes = PROFSIM_OWN_STACK},
+    ['W'] = {"(||, frames: sp)", .shapes = PROFSIM_NO_FRAME_POINTER},
+    ['E'] = {"(||||, entry_frames: private)", .claims = PROFSIM_NO_ENTRY_FRAMES},
+    ['K'] = {"(resume: (F|C|task|task)|resume: task|yield: now)", .shapes = PROFSIM_COROUTINES},
+    ['Z'] = {"finalizer: C", .shapes = PROFSIM_FINALIZERS},
+    ['V'] = {"state: (embedder|managed|native)", .shapes = PROFSIM_WRONG_STATES},
+    ['X'] = {"", .shapes = PROFSIM_PROCESS},
 };
 
 static const struct {
@@ -79,10 +82,10 @@ static const struct {
     {3, ANYWHERE, "free: F(||, announce: false)"},
     {1, ANYWHERE, "try: [{call: C}, (|{optimize: thrower, inline: [deeper]}, ){call: thrower}]"},
     {1, ANYWHERE, "tag: (red|green), do: B"},
-    {1, ANYWHERE, "clock: (back|forward), by: (300us|5ms|1s)"},
-    {1, ANYWHERE, "(work: D, holds: (malloc|loader|both)|work: 100us, restarts: true)"},
-    {4, ANYWHERE, "fork: (B|B|[{work: D}], then: exec)(||, takes: 100us)"},
-    {1, ANYWHERE, "state: (embedder|managed|native), do: B"},
+    {1, ANYWHERE, "clock: (back|forward), by: (300us|5ms|1s)X"},
+    {1, ANYWHERE, "(work: D, holds: (malloc|loader|both)|work: 100us, restarts: true)X"},
+    {4, ANYWHERE, "fork: (B|B|[{work: D}], then: exec)(||, takes: 100us)X"},
+    {1, ANYWHERE, "V, do: B"},
     {2, ANYWHERE, "(allocate: (Point|Line)|sample: now|dump: (managed|native)(|, reenter: true))"},
     {2, ANYWHERE, "signal: (now|prologue|epilogue|exit-frame|entry-frame|deopt|move|unwind)"},
     {1, IN_FUNCTION,
@@ -137,9 +140,10 @@ static void add_callee(struct generator *generator)
 
 static bool is_claimed(const struct generator *generator, char letter)
 {
-    unsigned claims = isupper(letter) ? abbreviations[(int)letter].claims : 0;
+    const struct abbreviation *row = &abbreviations[isupper(letter) ? letter : 0];
 
-    return !claims || claims & generator->claims;
+    return !(row->claims & ~generator->adapter->claims) &&
+           !(row->shapes & ~generator->adapter->shapes);
 }
 
 /* `end` may be NULL for the end of the string. */
@@ -169,7 +173,7 @@ static bool may_stand(const struct generator *generator, const char *pattern)
         if (!is_claimed(generator, *at))
             return false;
     /* libgcc trusts the stack, so every hunt would end in the same crash. */
-    if (generator->claims & PROFSIM_UNWIND_TABLES && strncmp(pattern, "corrupt", 7) == 0)
+    if (generator->adapter->claims & PROFSIM_UNWIND_TABLES && strncmp(pattern, "corrupt", 7) == 0)
         return false;
     if (strncmp(pattern, "fork", 4) == 0)
         return generator->forks;
@@ -235,7 +239,8 @@ static void add_wide(struct generator *generator)
     sim_text_add(generator->out, "]\n");
 }
 
-void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number, unsigned claims)
+void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number,
+                       const struct profsim_adapter *adapter)
 {
     static const char head[] =
         "sampler: {interval: (1ms|1ms|500us)(||, jitter: 300us)(||, latency: (10us|400us|1500us))"
@@ -244,7 +249,7 @@ void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number, uns
         "(native|native|pc-only))"
         "(||, lines: caller)}\n"
         "vm: {helper: (false|false|true)(||||, prices: {step: 20us})(|, code: packed)"
-        "(||, natives: unannounced)(|||, handler: true)(|||||, teardown: abrupt)SWE}\n"
+        "(||, natives: unannounced)(|||, handler: true)(|||||, teardown: abrupt)(||M|O)WE}\n"
         "functions:\n"
         "  leaf: {UR(|||bailout: too big, )body: [{work: D}]}\n"
         "  stub: {kind: stub, body: [{work: D}]}\n"
@@ -254,8 +259,9 @@ void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number, uns
         "  tail: [{work: 100us}, {call: leaf, tail: true}]\n"
         "  thrower: [({call: deeper}|{native: each, do: [{call: deeper}]})]\n"
         "  deeper: [{work: 100us}, (|{deopt: map}, ){throw: error}]\n";
-    struct generator generator = {
-        .out = out, .claims = claims, .random = sim_random_stream(seed, SIM_FOR_SCENARIOS, number)};
+    struct generator generator = {.out = out,
+                                  .adapter = adapter,
+                                  .random = sim_random_stream(seed, SIM_FOR_SCENARIOS, number)};
 
     generator.starts = draw(&generator, 3) > 0;
     generator.forks = draw(&generator, 12) == 0; /* One costs as much as several runs. */

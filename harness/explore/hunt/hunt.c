@@ -171,7 +171,7 @@ static void keep_finding(struct hunt_state *state, const struct reply *reply, co
            sizeof finding->schedule);
     if (!state->hunt->target.scenario)
         generate_scenario(&finding->generated, state->hunt->target.seed,
-                          reply->label / RUNS_PER_GENERATED, state->hunt->target.adapter->claims);
+                          reply->label / RUNS_PER_GENERATED, state->hunt->target.adapter);
 }
 
 static void note_bounds_done(struct hunt_state *state, size_t job)

@@ -103,7 +103,8 @@ void exhaustive_work(struct batch *batch, void *data);
 void exhaustive_root_work(struct batch *batch, void *unused);
 
 /* generate.c: adds the text of a valid scenario that follows from the seed and the number, for
- * an adapter with those claims. */
-void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number, unsigned claims);
+ * that adapter. */
+void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number,
+                       const struct profsim_adapter *adapter);
 
 #endif

@@ -119,7 +119,7 @@ static struct sim_scenario *load_generated(const struct hunt_target *target, uin
 {
     struct sim_text text = {0}, errors = {0};
 
-    generate_scenario(&text, target->seed, number, target->adapter->claims);
+    generate_scenario(&text, target->seed, number, target->adapter);
 
     struct sim_scenario *scenario =
         sim_scenario_parse("generated", text.items, text.count, NULL, &errors);

@@ -7,6 +7,9 @@ enum {
     SCENARIOS = 3000
 };
 
+static const struct profsim_adapter plain = {0}, shaped = {.shapes = ~0u},
+                                    unwinder = {.claims = PROFSIM_UNWIND_TABLES};
+
 static void note_verbs(const struct sim_scenario *scenario, bool *used)
 {
     for (size_t i = 0; i < scenario->routine_count; i++)
@@ -16,13 +19,13 @@ static void note_verbs(const struct sim_scenario *scenario, bool *used)
 
 static void all_load_and_together_use_every_verb(void)
 {
-    const unsigned claims[] = {0, PROFSIM_UNWIND_TABLES, PROFSIM_INTERPRETERS | PROFSIM_COROUTINES};
+    const struct profsim_adapter *adapters[] = {&plain, &unwinder, &shaped};
     bool used[SIM_END + 1] = {0};
 
     for (uint64_t number = 0; number < SCENARIOS; number++) {
         struct sim_text text = {0}, errors = {0};
 
-        generate_scenario(&text, number % 7, number, claims[number % 3]);
+        generate_scenario(&text, number % 7, number, adapters[number % 3]);
 
         struct sim_scenario *scenario =
             sim_scenario_parse("generated", text.items, text.count, NULL, &errors);
@@ -42,8 +45,8 @@ static bool is_same_as_first(uint64_t seed, uint64_t number)
 {
     struct sim_text first = {0}, other = {0};
 
-    generate_scenario(&first, 1, 0, 0);
-    generate_scenario(&other, seed, number, 0);
+    generate_scenario(&first, 1, 0, &plain);
+    generate_scenario(&other, seed, number, &plain);
 
     bool same = strcmp(first.items, other.items) == 0;
     sim_text_free(&first);
@@ -58,14 +61,14 @@ static void a_scenario_follows_from_its_seed_and_number(void)
     CU_ASSERT(!is_same_as_first(1, 1));
 }
 
-static unsigned count_with(const char *key, unsigned claims)
+static unsigned count_with(const char *key, const struct profsim_adapter *adapter)
 {
     unsigned count = 0;
 
     for (uint64_t number = 0; number < 100; number++) {
         SIM_AUTO struct sim_text text = {0};
 
-        generate_scenario(&text, 1, number, claims);
+        generate_scenario(&text, 1, number, adapter);
         count += strstr(text.items, key) != NULL;
     }
     return count;
@@ -73,22 +76,31 @@ static unsigned count_with(const char *key, unsigned claims)
 
 static void an_unwinder_gets_missing_tables_in_place_of_damaged_stacks(void)
 {
-    CU_ASSERT(count_with("unwind_table:", 0) == 0 && count_with("corrupt:", 0) > 0);
-    CU_ASSERT(count_with("unwind_table:", PROFSIM_UNWIND_TABLES) > 0);
-    CU_ASSERT(count_with("frames: sp", PROFSIM_UNWIND_TABLES) > 0);
-    CU_ASSERT_EQUAL(count_with("corrupt:", PROFSIM_UNWIND_TABLES), 0);
+    CU_ASSERT(count_with("unwind_table:", &plain) == 0 && count_with("corrupt:", &plain) > 0);
+    CU_ASSERT(count_with("unwind_table:", &unwinder) > 0);
+    CU_ASSERT_EQUAL(count_with("corrupt:", &unwinder), 0);
 }
 
 static void other_shapes_of_vm_go_only_to_adapters_that_claim_them(void)
 {
-    static const char *const keys[][3] = {{"interpreter:", "frames: sp", "frame_rules:"},
-                                          {"resume:", "finalizer:", "resume: task"}};
+    static const struct {
+        const char *key;
+        unsigned shape;
+    } rows[] = {{"machine-stack", PROFSIM_MACHINE_STACK},
+                {"own-stack", PROFSIM_OWN_STACK},
+                {"frames: sp", PROFSIM_NO_FRAME_POINTER},
+                {"frame_rules:", PROFSIM_BAD_FRAME_RULES},
+                {"resume:", PROFSIM_COROUTINES},
+                {"finalizer:", PROFSIM_FINALIZERS},
+                {"state:", PROFSIM_WRONG_STATES},
+                {"fork:", PROFSIM_PROCESS},
+                {"holds:", PROFSIM_PROCESS},
+                {"by:", PROFSIM_PROCESS}};
 
-    for (size_t i = 0; i < 3; i++) {
-        CU_ASSERT(count_with(keys[0][i], PROFSIM_INTERPRETERS) > 0);
-        CU_ASSERT(count_with(keys[1][i], PROFSIM_COROUTINES) > 0);
-        CU_ASSERT_EQUAL(count_with(keys[0][i], PROFSIM_COROUTINES), 0);
-        CU_ASSERT_EQUAL(count_with(keys[1][i], PROFSIM_INTERPRETERS), 0);
+    for (size_t i = 0; i < SIM_COUNT(rows); i++) {
+        CU_ASSERT(count_with(rows[i].key, &(struct profsim_adapter){.shapes = rows[i].shape}) > 0);
+        CU_ASSERT(count_with(rows[i].key, &(struct profsim_adapter){.shapes = ~rows[i].shape}) ==
+                  0);
     }
 }
 

@@ -43,6 +43,8 @@ static void a_resume_costs_its_share_of_the_coroutine(void)
         {"isolates: {a: [resume: f],\nb: [resume: f]}\n"
          "functions: {f: [work: 150000s, {repeat: 1000, do: [yield: now]}]}",
          "s:2:1:" PAST "200000000 ticks; --max-ticks raises it"},
+        {RESUMING(1000000, "{fork: [{repeat: 100, do: [yield: now]}]}, {repeat: 5000, do: []}"),
+         "s:2:3:" PAST "2000000000 steps; --max-steps raises it"},
         {RESUMING(1, "throw: out"),
          "s:3:17: error: no try catches this throw when 'f' runs as a coroutine, from line 2"},
         {IN_SCRIPT("resume: inner"),
@@ -70,6 +72,15 @@ static void coroutines_nest_64_deep(void)
     struct sim_text text = {0};
 
     add_nested_coroutines(&text, 64);
+    sim_scenario_free(load(text.items, NULL));
+    sim_text_free(&text);
+    /* Only two of these ever run at once. */
+    sim_text_add(&text, "functions:\n a: [resume: b, resume: b]\n b: [resume: a, resume: a]\n");
+    for (int i = 0; i < 70; i++)
+        sim_text_printf(&text, " f%d: []\n", i);
+    sim_text_add(&text, "isolates:\n app:\n - resume: a\n");
+    for (int i = 0; i < 70; i++)
+        sim_text_printf(&text, " - resume: f%d\n", i);
     sim_scenario_free(load(text.items, NULL));
     sim_text_free(&text);
     add_nested_coroutines(&text, 65);
