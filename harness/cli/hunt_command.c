@@ -103,8 +103,8 @@ static const char *configure(const struct arguments *arguments, bool has_file, s
         return "hunt takes either a PATH or --generate";
     if (arguments->generate && arguments->filters.count > 0)
         return "--generate has no paths to --filter";
-    if (arguments->generate && (exhaustive || arguments->subject.settings.count > 0))
-        return "--generate goes with neither --set nor the exhaustive strategy";
+    if (arguments->generate && exhaustive)
+        return "--generate does not go with the exhaustive strategy";
     if (arguments->bound.given && (!exhaustive || hunt->bound > SIM_MAX_BOUND))
         return "--bound goes with --strategy exhaustive, and is at most 100";
     if (arguments->time.given && hunt->time_ns == 0)
@@ -168,6 +168,15 @@ static enum status conclude(const struct arguments *arguments, const struct subj
     return status;
 }
 
+static bool settings_are_valid(const struct hunt_target *target, struct sim_text *errors)
+{
+    struct sim_scenario *first = numbered_scenario(target, 0, errors);
+    bool valid = first != NULL;
+
+    sim_scenario_free(first);
+    return valid;
+}
+
 static enum status hunt_subject(const struct arguments *arguments, const struct subject *subject,
                                 struct hunt *hunt, struct sim_text *errors)
 {
@@ -175,6 +184,8 @@ static enum status hunt_subject(const struct arguments *arguments, const struct 
     struct hunt_result result;
 
     hunt_aim(hunt, subject);
+    if (!subject->scenario && !settings_are_valid(&hunt->target, errors))
+        return STATUS_BAD;
     interrupt_catch();
     hunt_run(hunt, &result);
 

@@ -98,11 +98,11 @@ static void mention_saved(const struct smallest *smallest, struct sim_text *erro
 }
 
 static bool parse(struct subject *subject, const char *path, const struct sim_text *text,
-                  struct sim_text *errors)
+                  const struct sim_load_options *overrides, struct sim_text *errors)
 {
     subject_free(subject);
     subject->path = path;
-    subject->scenario = sim_scenario_parse(path, text->items, text->count, NULL, errors);
+    subject->scenario = sim_scenario_parse(path, text->items, text->count, overrides, errors);
     return subject->scenario != NULL;
 }
 
@@ -112,10 +112,11 @@ static bool report_generated(const struct hunt_failure *failure, struct smallest
 {
     struct subject subject = *failure->subject;
 
-    if (!parse(&subject, "(generated)", &failure->finding->generated, errors))
+    if (!parse(&subject, "(generated)", &failure->finding->generated,
+               &failure->hunt->target.overrides, errors))
         return false;
     shrink_and_save(failure, &subject, smallest);
-    if (parse(&subject, sim_text_string(&smallest->path), &smallest->text, errors))
+    if (parse(&subject, sim_text_string(&smallest->path), &smallest->text, NULL, errors))
         tell(&subject, &smallest->finding, failure->story, errors, json);
     if (!smallest->saved)
         sim_text_printf(errors, "That file would have held:\n%s", smallest->text.items);

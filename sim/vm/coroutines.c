@@ -103,7 +103,7 @@ static void adopt(struct vm_thread *thread, struct vm_coroutine *coroutine)
         coroutine->other.line = truth->line;
     coroutine->other.truth = restack(thread, coroutine->other.truth, coroutine->truth_below);
     coroutine->truth_below = truth->stack;
-    if (thread->own_stack)
+    if (coroutine->other.own_stack)
         coroutine->other.own_stack->resumer = thread->own_stack;
     *vm_slot(vm_fp_of(coroutine->frames.items), SIM_SLOT_CALLER_FP) = vm_fp_of(vm_top(thread));
 }

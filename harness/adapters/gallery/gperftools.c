@@ -158,6 +158,7 @@ int main(int argc, char **argv)
         .name = FOLLOWS_FP ? "gperftools" : "gperftools-dwarf",
         .claims = PROFSIM_ADDRESSES | PROFSIM_TOTALS | PROFSIM_CPU_TIME |
                   (FOLLOWS_FP ? 0 : PROFSIM_UNWIND_TABLES),
+        .shapes = FOLLOWS_FP ? 0 : PROFSIM_NO_FRAME_POINTER,
         .allowances = allowances,
         .start = start,
         .stop = stop,

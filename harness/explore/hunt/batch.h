@@ -12,8 +12,9 @@ struct hunt_target {
     const struct profsim_adapter *adapter;
     uint64_t seed;
     bool blocks, injects, weak_memory;
-    check_set passed_over; /* endings that do not count, so that the batch goes on */
-    check_set last_resort; /* checks that count only if no other does */
+    check_set passed_over;             /* endings that do not count, so that the batch goes on */
+    check_set last_resort;             /* checks that count only if no other does */
+    struct sim_load_options overrides; /* for scenarios that are generated */
 };
 
 /* How a run ended: with the check of that number, or in one of these ways. */

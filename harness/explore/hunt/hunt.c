@@ -304,6 +304,9 @@ void hunt_aim(struct hunt *hunt, const struct subject *subject)
     target->scenario = subject->scenario;
     target->adapter = subject->adapter;
     target->seed = hunt->schedule_seed = subject->seed;
+    target->overrides =
+        (struct sim_load_options){.settings = subject->options->settings.items,
+                                  .setting_count = subject->options->settings.count};
     /* A scenario that must fire a check shows a known bug, and its hunt ends when that is seen. */
     target->last_resort = excused & required_checks(subject->scenario) & ~allowed_checks(subject);
     target->passed_over = excused & ~target->last_resort;

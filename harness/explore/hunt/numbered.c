@@ -115,18 +115,13 @@ static void consult_corpus(struct plan *plan, struct corpus *corpus)
     plan->refused = plan->recipe->refused;
 }
 
-static struct sim_scenario *load_generated(const struct hunt_target *target, uint64_t number)
+struct sim_scenario *numbered_scenario(const struct hunt_target *target, uint64_t number,
+                                       struct sim_text *errors)
 {
-    struct sim_text text = {0}, errors = {0};
+    SIM_AUTO struct sim_text text = {0};
 
     generate_scenario(&text, target->seed, number, target->adapter);
-
-    struct sim_scenario *scenario =
-        sim_scenario_parse("generated", text.items, text.count, NULL, &errors);
-    if (!scenario)
-        abort(); /* The hunt then shows the text, and what is wrong with it. */
-    sim_text_free(&text);
-    return scenario;
+    return sim_scenario_parse("(generated)", text.items, text.count, &target->overrides, errors);
 }
 
 void numbered_work(struct batch *batch, void *data)
@@ -141,7 +136,10 @@ void numbered_work(struct batch *batch, void *data)
 
         if (!hunt->target.scenario && (!generated || number % RUNS_PER_GENERATED == 0)) {
             sim_scenario_free(generated);
-            generated = load_generated(&hunt->target, number / RUNS_PER_GENERATED);
+            generated = numbered_scenario(&hunt->target, number / RUNS_PER_GENERATED,
+                                          &(struct sim_text){0});
+            if (!generated)
+                abort(); /* The hunt then shows the text, and what is wrong with it. */
             batch_set_scenario(batch, generated);
             if (!default_run_measure(batch, &runs->default_run))
                 break;

@@ -143,6 +143,7 @@ int main(int argc, char **argv)
     backtrace(&(void *){0}, 1);
     keeps_own_frames = getenv("KEEP_OWN_FRAMES");
     adapter.claims |= getenv("NO_CLAIM") ? 0 : PROFSIM_UNWIND_TABLES;
+    adapter.shapes = PROFSIM_NO_FRAME_POINTER;
     adapter.setup = setup;
     adapter.code_event = NULL;
     adapter.notice = getenv("WALK_AT_DUMP") ? on_notice : NULL;

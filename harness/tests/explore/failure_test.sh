@@ -112,6 +112,12 @@ test_a_generated_failure_is_saved() {
     passes_with_core hunt-*.yaml
 }
 
+test_settings_reach_generated_scenarios_and_the_saved_one() {
+    exits 1 hunt --generate --profiler naive --runs 500 --set vm.interpreter=machine-stack
+    has hunt-*.yaml 'interpreter: machine-stack'
+    follow 1 'to repeat'
+}
+
 test_json_describes_the_failure() {
     hunt_naive --format json
     same "$(total failures "$out")" 1

@@ -121,7 +121,8 @@ test_bad_usage() {
     scenario a.yaml
     refuses 'either a PATH or --generate'
     refuses 'either a PATH or --generate' a.yaml --generate
-    refuses 'neither --set nor' --generate --strategy exhaustive
+    refuses 'does not go with' --generate --strategy exhaustive
+    refuses "did you mean 'frames'" --generate --set vm.frame=sp
     refuses '--bound goes with' a.yaml --bound 1
     refuses 'at most 100' a.yaml --strategy exhaustive --bound 101
     refuses '--time must be' a.yaml --time 0

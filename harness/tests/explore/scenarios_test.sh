@@ -9,14 +9,20 @@ frame_rows() {
     grep -E '^(prologue|epilogue|stub) ' "$out"
 }
 
+# Whether a scenario keeps from the core something that a whole walk needs: the memory to learn of
+# code, a function's frame rules, or the entry frames.
+withholds() {
+    [[ $1 == */code/unknown-* ]] ||
+        grep -qE 'frame_rules: (missing|wrong)|entry_frames: private' "$1"
+}
+
 test_the_core_passes_every_sweep_and_is_exact_around_frames() {
     local file
     for file in "$root"/scenarios/*/*.yaml; do
         exits 0 sweep "$file" --profiler core
         grep -q '^ *- .*corrupt:\|{corrupt:' "$file" ||
             same "$file: $(awk '$1 == "all" { print $5 }' "$out") wrong" "$file: 0 wrong"
-        # Without memory, the core cannot learn of code that is compiled.
-        if ! grep -q '^Left out' "$out" && [[ $file != */code/unknown-* ]]; then
+        if ! grep -q '^Left out' "$out" && ! withholds "$file"; then
             same "$file: $(frame_rows | awk '$3 + $4 + $5 > 0')" "$file: "
             frame_rows >>rows
         fi
