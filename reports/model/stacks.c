@@ -1,5 +1,7 @@
 #include "report/stacks.h"
 
+#include "model/index.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -110,10 +112,25 @@ char *report_printed_name(const char *name)
     return printed;
 }
 
-static uint32_t add_stack(struct report_profile *merged, uint32_t parent, char *name)
-{
-    uint32_t id = report_profile_child(merged, parent, &(struct prof_function){.name = name}, 0);
+/* What makes two functions one. */
+struct likeness {
+    char *(*spell)(const char *name);
+    bool by_place;
+};
 
+static uint32_t add_stack(struct report_profile *merged, uint32_t parent,
+                          const struct prof_function *function, struct likeness likeness)
+{
+    char *name = likeness.spell(function->name);
+    struct prof_function key = {.name = name};
+
+    if (likeness.by_place) {
+        key.script = function->script;
+        key.line = function->line;
+        key.column = function->column;
+    }
+
+    uint32_t id = report_profile_child(merged, parent, &key, 0);
     merged->failed |= !name;
     free(name);
     return id;
@@ -121,7 +138,7 @@ static uint32_t add_stack(struct report_profile *merged, uint32_t parent, char *
 
 /* Returns the stack that takes the counts of each of the source's nodes, or NULL. */
 static uint32_t *add_stacks(struct report_profile *merged, const struct report_profile *source,
-                            char *(*spell)(const char *name))
+                            struct likeness likeness)
 {
     uint32_t *ids = source->failed ? NULL : calloc(source->node_count, sizeof *ids);
 
@@ -130,17 +147,44 @@ static uint32_t *add_stacks(struct report_profile *merged, const struct report_p
         const struct report_node *node = &source->nodes[id];
 
         ids[id] =
-            add_stack(merged, ids[node->parent], spell(source->functions[node->function].name));
+            add_stack(merged, ids[node->parent], &source->functions[node->function], likeness);
     }
     if (ids && source->nodes[REPORT_ROOT].self)
-        ids[REPORT_ROOT] = add_stack(merged, REPORT_ROOT, spell("(root)"));
+        ids[REPORT_ROOT] = add_stack(merged, REPORT_ROOT, source->functions, likeness);
     return ids;
+}
+
+/* Says whether two functions have one name and different places, or memory ran out. */
+static bool has_namesakes(const struct report_profile *profile)
+{
+    struct report_index names = {0};
+    bool found = false;
+
+    for (uint32_t id = 0; !found && id < profile->function_count; id++) {
+        const struct prof_function *function = &profile->functions[id];
+        struct report_entry *entry =
+            report_index_at(&names, function->name, strlen(function->name));
+
+        found =
+            !entry || (entry->value &&
+                       report_compare_places(function, &profile->functions[entry->value - 1]) != 0);
+        if (entry)
+            entry->value = id + 1;
+    }
+    report_index_free(&names);
+    return found;
 }
 
 static void add_truth(struct report_stacks *stacks, const struct report_profile *truth,
                       const uint32_t *ids, uint32_t sampled_count)
 {
+    bool gives_places = !has_namesakes(truth);
+
     for (uint32_t id = 0; id < truth->node_count; id++) {
+        const struct prof_function *function = &truth->functions[truth->nodes[id].function];
+
+        if (gives_places && *function->script)
+            stacks->items[ids[id]].function = function;
         stacks->items[ids[id]].true_self_ns += truth->nodes[id].self;
         stacks->items[ids[id]].true_total_ns += truth->nodes[id].self;
     }
@@ -150,26 +194,37 @@ static void add_truth(struct report_stacks *stacks, const struct report_profile 
     }
 }
 
+int report_compare_places(const struct prof_function *a, const struct prof_function *b)
+{
+    int order = strcmp(a->script, b->script);
+
+    if (!order)
+        order = REPORT_COMPARE(a->line, b->line);
+    return order ? order : REPORT_COMPARE(a->column, b->column);
+}
+
 static int heavier_first(const struct report_stack *a, const struct report_stack *b)
 {
     if (a->total != b->total)
         return REPORT_COMPARE(b->total, a->total);
     if (a->true_total_ns != b->true_total_ns)
         return REPORT_COMPARE(b->true_total_ns, a->true_total_ns);
-    return strcmp(a->name, b->name);
+
+    int order = strcmp(a->name, b->name);
+    return order ? order : report_compare_places(a->function, b->function);
 }
 
-struct report_stacks *report_stacks_by_name(const struct report_profile *profile,
-                                            const struct report_profile *truth,
-                                            char *(*spell)(const char *name))
+static struct report_stacks *merge_alike(const struct report_profile *profile,
+                                         const struct report_profile *truth,
+                                         struct likeness likeness)
 {
     struct report_profile *merged = report_profile_create("", "");
 
     if (!merged)
         return NULL;
 
-    uint32_t *ids = add_stacks(merged, profile, spell), sampled_count = merged->node_count;
-    uint32_t *true_ids = truth ? add_stacks(merged, truth, spell) : NULL;
+    uint32_t *ids = add_stacks(merged, profile, likeness), sampled_count = merged->node_count;
+    uint32_t *true_ids = truth ? add_stacks(merged, truth, likeness) : NULL;
     for (uint32_t id = 0; ids && id < profile->node_count; id++) {
         struct prof_node node = report_profile_node(profile, id);
 
@@ -192,6 +247,20 @@ struct report_stacks *report_stacks_by_name(const struct report_profile *profile
     free(ids);
     free(true_ids);
     return stacks;
+}
+
+struct report_stacks *report_stacks_by_name(const struct report_profile *profile,
+                                            const struct report_profile *truth,
+                                            char *(*spell)(const char *name))
+{
+    return merge_alike(profile, truth, (struct likeness){spell, false});
+}
+
+struct report_stacks *report_stacks_by_function(const struct report_profile *profile,
+                                                const struct report_profile *truth)
+{
+    return merge_alike(profile, truth,
+                       (struct likeness){report_printed_name, !truth || has_namesakes(profile)});
 }
 
 struct report_stacks *report_stacks_create(const struct report_profile *profile,

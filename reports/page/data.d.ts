@@ -8,7 +8,7 @@ interface RunPage {
   title: string;
   run: Run | null; // null for an imported log, which has no truth
   counters: [name: string, count: number][];
-  profiles: { title: string; stacks: StackRow[] }[];
+  profiles: { title: string; functions: FunctionRow[]; stacks: StackRow[] }[];
   timeline: TimelineData;
 }
 
@@ -24,7 +24,9 @@ interface Run {
 }
 
 // Rows count from 1, and 0 is the root.
-type StackRow = [parent: number, name: string, trueSelfNs: number, selfSamples: number];
+type StackRow = [parent: number, name: string, trueSelfNs: number, selfSamples: number, functionIndex?: number];
+// One for each function, so names may repeat. The first is the root. What is unknown is '' or 0.
+type FunctionRow = [name: string, script: string, line: number, column: number];
 
 // An index into a timeline's `parts`, where there is a T.
 type Part<T> = number & { of?: T };

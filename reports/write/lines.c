@@ -21,11 +21,7 @@ static int by_name(const struct report_stack *a, const struct report_stack *b)
     int order = compare_calls(a, b);
 
     if (!order)
-        order = strcmp(f->script, g->script);
-    if (!order)
-        order = REPORT_COMPARE(f->line, g->line);
-    if (!order)
-        order = REPORT_COMPARE(f->column, g->column);
+        order = report_compare_places(f, g);
     return order ? order : REPORT_COMPARE(f->kind, g->kind);
 }
 

@@ -101,6 +101,19 @@ static void write_group(const struct table *table, uint64_t hits, uint64_t true_
     fprintf(table->out, "%*s", GAP_WIDTH, "");
 }
 
+/* Code from eval has a line but no script, and C has a library but no line. */
+static void write_place(FILE *out, const struct prof_function *function)
+{
+    if (!*function->script && function->line <= 1 && function->column <= 1)
+        return;
+    fputs("  ", out);
+    report_write_printable(out, *function->script ? function->script : "(no script)");
+    if (function->line > 0)
+        fprintf(out, ":%" PRId32, function->line);
+    if (function->line > 0 && function->column > 1)
+        fprintf(out, ":%" PRId32, function->column);
+}
+
 static bool write_stack(struct table *table, const struct report_stack *stack)
 {
     if (stack->sampled)
@@ -115,6 +128,7 @@ static bool write_stack(struct table *table, const struct report_stack *stack)
     write_group(table, stack->self, stack->true_self_ns);
     report_write_indent(table->out, stack->depth);
     report_write_printable(table->out, stack->name);
+    write_place(table->out, stack->function);
     if (levels == UNSAMPLED_LEVELS_MAX && stack->true_total_ns > stack->true_self_ns)
         fputs(" (and deeper)", table->out);
     fputc('\n', table->out);
@@ -147,7 +161,7 @@ static int count_width(uint64_t largest)
 bool report_write_text(FILE *out, const struct report_profile *profile,
                        const struct report_profile *truth)
 {
-    struct report_stacks *stacks = report_stacks_create(profile, truth);
+    struct report_stacks *stacks = report_stacks_by_function(profile, truth);
 
     if (!stacks)
         return false;

@@ -8,7 +8,9 @@
 
 const struct sim_key sim_function_key = {
     "function", "A function: its actions, or a mapping.",
-    BODY_AND({"script", "The script that defines it.", NAME("a script's name"), TO(script)},
+    BODY_AND({"name", "What its frames are called, if not by its key. Functions may share one.",
+              NAME("a function's name"), TO(name)},
+             {"script", "The script that defines it.", NAME("a script's name"), TO(script)},
              {"line", "The line where it is defined.", POSITION(1), TO(line)},
              {"column", "The column where it is defined.", POSITION(1), TO(column)},
              {"kind", "A stub is managed code with no frame, and an internal is the VM's own C "
@@ -60,9 +62,12 @@ static void declare_function(struct sim_loader *loader, const struct sim_entry *
     const char *name = sim_read_text(loader, &entry->key, "a function's name");
     struct sim_routine *routine =
         sim_add_routine(loader, SIM_ROUTINE_FUNCTION, name, entry->key.place);
+    const char *key = routine->name;
 
-    sim_names_add(&loader->functions, routine->name);
+    sim_names_add(&loader->functions, key);
     sim_read_into(loader, &entry->value, &sim_function_key, routine);
+    if (!routine->name)
+        routine->name = key;
     if (routine->script)
         routine->script_id = (int32_t)sim_names_add(&loader->scripts, routine->script) + 1;
     else

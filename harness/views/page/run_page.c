@@ -6,22 +6,36 @@
 #include <inttypes.h>
 #include <string.h>
 
+static json_t *function_json(const char *name, const struct prof_function *place)
+{
+    return json_pack("[ooii]", report_json_string(name), report_json_string(place->script),
+                     place->line, place->column);
+}
+
 static json_t *profile_json(const run_profile_list *profiles, const char *title)
 {
     struct run_profile sum = titles_sum(profiles, title, false);
-    struct report_stacks *stacks = sim_allocated(report_stacks_create(sum.sampled, sum.truth));
-    json_t *rows = json_array();
+    struct report_stacks *stacks = sim_allocated(report_stacks_by_function(sum.sampled, sum.truth));
+    json_t *rows = json_array(), *functions = json_array();
 
+    for (uint32_t i = 0; i < stacks->merged->function_count; i++)
+        json_array_append_new(functions, function_json(stacks->merged->functions[i].name,
+                                                       &stacks->merged->functions[i]));
     for (uint32_t i = REPORT_ROOT + 1; i < stacks->count; i++) {
         const struct report_stack *stack = &stacks->items[i];
 
+        if (*stack->function->script) /* which may be known to the truth alone */
+            json_array_set_new(functions, stack->sums->function,
+                               function_json(stack->name, stack->function));
         json_array_append_new(
-            rows, json_pack("[IoII]", page_number(stack->parent), report_json_string(stack->name),
-                            page_number(stack->true_self_ns), page_number(stack->self)));
+            rows, json_pack("[IoIII]", page_number(stack->parent), report_json_string(stack->name),
+                            page_number(stack->true_self_ns), page_number(stack->self),
+                            page_number(stack->sums->function)));
     }
     report_stacks_free(stacks);
     titles_free_sum(&sum);
-    return json_pack("{so so}", "title", report_json_string(title), "stacks", rows);
+    return json_pack("{so so so}", "title", report_json_string(title), "functions", functions,
+                     "stacks", rows);
 }
 
 static json_t *counters_json(const run_counter_list *counters)

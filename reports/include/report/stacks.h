@@ -20,7 +20,7 @@ struct report_stack {
     uint32_t next; /* once sorted: the stack printed after this one, or the root after the last */
 };
 
-/* It must not outlive its profile. */
+/* It must not outlive its profile, or its truth. */
 struct report_stacks {
     struct report_stack *items; /* REPORT_ROOT comes first */
     uint32_t count;
@@ -28,25 +28,33 @@ struct report_stacks {
     uint32_t children[];           /* of all the stacks */
 };
 
-/* Each of these three returns NULL if a profile has failed or there is no memory. */
+/* Each of these returns NULL if a profile has failed or there is no memory. */
 
 /* A stack for each node, under the node's id. Children are in the order of their ids. */
 struct report_stacks *report_stacks_of_nodes(const struct report_profile *profile);
 /* Nodes whose stacks are spelt alike are one, and a function is its name alone. `spell` returns a
  * string to free, or NULL. `truth` may be NULL. Hits on the root itself go to a child named (root),
  * so that every hit has a stack. Children are sorted by total, then by true total, largest first;
- * then by name. */
+ * then by name and place. */
 struct report_stacks *report_stacks_by_name(const struct report_profile *profile,
                                             const struct report_profile *truth,
                                             char *(*spell)(const char *name));
 /* The same, by printed names. */
 struct report_stacks *report_stacks_create(const struct report_profile *profile,
                                            const struct report_profile *truth);
+/* The same, but functions of one name stay apart if they are defined in different places. A
+ * profiler need not give places, so one that has told no two apart is matched with its truth by
+ * name. */
+struct report_stacks *report_stacks_by_function(const struct report_profile *profile,
+                                                const struct report_profile *truth);
 void report_stacks_free(struct report_stacks *stacks);
 
 /* Orders each stack's children, and sets `next`. */
 typedef int report_stack_order(const struct report_stack *a, const struct report_stack *b);
 void report_stacks_sort(struct report_stacks *stacks, report_stack_order *order);
+
+/* By script, line and column. */
+int report_compare_places(const struct prof_function *a, const struct prof_function *b);
 
 /* For comparison functions: negative, zero or positive. */
 #define REPORT_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
