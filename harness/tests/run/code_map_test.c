@@ -7,7 +7,9 @@ static const struct run_isolate app = {.index = 0}, other = {.index = 1};
 
 static struct code_map new_map(void)
 {
-    events_begin(NULL); /* Each change is now a moment, counting from 1. */
+    static const struct run run;
+
+    events_begin(&run); /* Each change is now a moment, counting from 1. */
     return (struct code_map){.remembers = true};
 }
 
