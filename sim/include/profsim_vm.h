@@ -177,6 +177,9 @@ enum sim_notice_kind {
     SIM_NOTICE_DRAIN,      /* off: leave ticks in their buffer; on: go back to processing them */
     SIM_NOTICE_RESUME,     /* the thread is about to switch to `coroutine`; fp is the last frame */
     SIM_NOTICE_YIELDED,    /* it has switched back, because that has yielded or returned */
+    /* These two come only under PROFSIM_DOES_NO_HARM. */
+    SIM_NOTICE_WAIT, /* on: the thread begins a wait that a signal would spoil; off: that is over */
+    SIM_NOTICE_EXEC, /* on: it is about to call exec; off: that has failed */
 };
 
 /* A coroutine has a stack of its own, on which entry_fp and exit_fp start from 0. It runs for as

@@ -304,17 +304,28 @@ struct sim_origin sim_origin_of_call(int code)
         .sender = sim_kernel.current, .count = 1, .code = code, .pid = sim_kernel.pid, .uid = uid};
 }
 
-void sim_signal_send(struct sim_thread *thread, int signal)
+void sim_signal_send_as(struct sim_thread *thread, int signal, int code, void *value)
 {
     bool was_guest = sim_host_enter();
-    struct sim_origin origin = sim_origin_of_call(SI_TKILL);
+    struct sim_origin origin = sim_origin_of_call(code);
 
+    origin.value.sival_ptr = value;
     if (signal < 1 || signal >= SIM_SIGNAL_LIMIT)
         sim_stop(SIM_UNMODELLED, signal, "the simulator does not model signal %d", signal);
     thread->delayed &= ~sim_signal_bit(signal);
     sim_raise(thread, signal, &origin, 0);
     sim_signals_take();
     sim_host_leave(was_guest);
+}
+
+void sim_signal_send(struct sim_thread *thread, int signal)
+{
+    sim_signal_send_as(thread, signal, SI_TKILL, NULL);
+}
+
+void sim_signal_queue(struct sim_thread *thread, int signal, void *value)
+{
+    sim_signal_send_as(thread, signal, SI_QUEUE, value);
 }
 
 static inline void take(struct sim_pending *pending, int signal, siginfo_t *info)

@@ -68,4 +68,7 @@ void sim_pending_discard_signal(int signal);
 void sim_pending_discard_thread(struct sim_thread *ended);
 void sim_pending_finish(struct sim_os_result *result);
 
+/* sim_signal_send, with any si_code and value. */
+void sim_signal_send_as(struct sim_thread *thread, int signal, int code, void *value);
+
 #endif

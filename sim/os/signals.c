@@ -4,6 +4,7 @@
 #include "faults.h"
 #include "handler.h"
 #include "mode.h"
+#include "program.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -45,21 +46,15 @@ void sim_signal_set_action(int signal, const struct sigaction *action)
         sim_pending_discard_signal(signal);
 }
 
-/* A guest may chain to it, so it is a real function. */
-static void program_handler(int signal)
-{
-    (void)signal;
-}
-
 void sim_signals_begin(void)
 {
+    sim_program_begin();
     if (sim_kernel.config.reset_signal)
         store_action(sim_kernel.config.reset_signal, &(struct sigaction){.sa_handler = SIG_DFL});
     int signal = sim_kernel.config.handled_signal;
 
     if (signal > 0 && signal < SIM_SIGNAL_LIMIT)
-        store_action(signal,
-                     &(struct sigaction){.sa_handler = program_handler, .sa_flags = SA_RESTART});
+        store_action(signal, &sim_program_action);
 }
 
 static bool ignores(void (*handler)(int), int signal)
@@ -72,6 +67,11 @@ static bool ignores(void (*handler)(int), int signal)
 bool sim_signal_is_ignored(int signal)
 {
     return ignores(sim_signal_action(signal)->sa_handler, signal);
+}
+
+bool sim_signal_has_default_action(int signal)
+{
+    return sim_signal_action(signal)->sa_handler == SIG_DFL;
 }
 
 bool sim_signal_began_ignored(int signal)
@@ -123,10 +123,12 @@ static unsigned deliver(struct sim_thread *self)
     sim_pending_take(sim_signals_due(self), &info);
 
     int signal = info.si_signo;
-    const struct sigaction *action = sim_signal_action(signal);
+    const struct sigaction *action = sim_program_action_for(&info);
     void (*handler)(int) = action->sa_handler;
 
-    if (ignores(handler, signal) || handler == program_handler) {
+    if (handler == sim_program_action.sa_handler)
+        handler(signal);
+    if (ignores(handler, signal) || handler == sim_program_action.sa_handler) {
         sim_emit(&(struct sim_os_event){SIM_SIGNAL_DISCARDED, self, signal, 1, NULL});
         return 0;
     }
@@ -169,9 +171,10 @@ void sim_signals_finish(struct sim_os_result *result)
         void (*handler)(int) = actions[signal].sa_handler;
         void (*first)(int) =
             signal == sim_kernel.config.reset_signal ? SIG_DFL : originals[signal].sa_handler;
-        bool restored = signal == sim_kernel.config.handled_signal
-                            ? handler == program_handler && actions[signal].sa_flags == SA_RESTART
-                            : handler == first || handler == SIG_IGN;
+        bool restored =
+            signal == sim_kernel.config.handled_signal
+                ? handler == sim_program_action.sa_handler && actions[signal].sa_flags == SA_RESTART
+                : handler == first || handler == SIG_IGN;
 
         if (!result->signal_left && !restored)
             result->signal_left = signal;

@@ -43,6 +43,10 @@ struct sim_thread {
     char short_name[SIM_SHORT_NAME_BYTES]; /* from pthread_setname_np */
     uint32_t children;
 
+    const struct sim_thread *suspender; /* or NULL */
+    const bool *may_be_suspended;
+    struct sim_link *suspension; /* the queue in which it waits for that to end */
+
     enum sim_thread_state state;
     struct sim_fiber *fiber; /* NULL once it has ended */
     struct sim_link in_ready, in_living;

@@ -98,7 +98,7 @@ static void add_frame(struct reader *reader, const char *name)
 static void collect_frames(struct reader *reader)
 {
     static const char *const markers[] = {"(program)", "(idle)", "(garbage collector)",
-                                          "(truncated)"};
+                                          "(truncated)", "(lost)"};
 
     SIM_EACH (routine, reader->loader->routines)
         if ((*routine)->kind != SIM_ROUTINE_SCRIPT)

@@ -25,7 +25,9 @@ static const struct sim_key thread_key = {
     BODY_AND({"after", "Delays its start, from the isolate's.", TYPE(DURATION),
               FIELD(struct sim_thread_script, after_ns)},
              {"handle", "Its pthread_t. It waits for any thread that has this one to end.",
-              NUMBER(1, UINT32_MAX, 0), FIELD(struct sim_thread_script, handle)})};
+              NUMBER(1, UINT32_MAX, 0), FIELD(struct sim_thread_script, handle)},
+             {"ending", "abrupt ends it without a word to a profiler that can bear that.",
+              ONE_OF("orderly", "abrupt"), FIELD(struct sim_thread_script, ends_abruptly)})};
 
 const struct sim_key sim_isolate_key = {
     "isolate", "An isolate: the actions of its first thread, or a mapping.",

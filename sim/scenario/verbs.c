@@ -105,15 +105,18 @@ static void finish_allocate(const struct sim_action_input *in, struct sim_action
     sim_names_add(&in->loader->classes, action->text);
 }
 
-static const char *const signal_times[] = {"now", "helper", SIM_STEP_KINDS(SIM_STEP_NAME)};
+static const char *const signal_times[] = {"now", "helper", "program",
+                                           SIM_STEP_KINDS(SIM_STEP_NAME)};
 
 static void finish_signal(const struct sim_action_input *in, struct sim_action *action)
 {
     uint64_t index = read_key(in, action, "signal").number;
 
-    if (index >= 2) {
+    if (index >= 3) {
         action->signal.time = SIM_SIGNAL_AT_STEP;
-        action->signal.kind = (enum sim_step_kind)(index - 2);
+        action->signal.kind = (enum sim_step_kind)(index - 3);
+    } else if (index == 2) {
+        action->signal.time = SIM_SIGNAL_PROGRAM;
     } else if (index == 1) {
         action->signal.time = SIM_SIGNAL_HELPER;
         if (!in->loader->scenario->vm.helper)
@@ -233,7 +236,8 @@ static void cost_of_code(const struct sim_action *action, struct sim_cost *cost)
 static void cost_of_move(const struct sim_action *action, struct sim_cost *cost)
 {
     cost_of_code(action, cost);
-    cost->patches_others = action->move_others != SIM_OTHERS_RUNNING;
+    cost->patches_others =
+        action->move_others == SIM_OTHERS_PATCHED || action->move_others == SIM_OTHERS_STOPPED;
 }
 
 static void cost_of_optimize(const struct sim_action *action, struct sim_cost *cost)
@@ -340,7 +344,8 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
         VERB({"move", "Relocates this function's code and patches its frames.", TYPE(FUNCTION),
               TO(routine)},
              {"others", "Whether other threads go on in the old copy, have their frames patched, "
-              "or are stopped for a collection too.", ONE_OF("running", "patched", "stopped"),
+              "are stopped for a collection too, or are parked by a signal.",
+              ONE_OF("running", "patched", "stopped", "signalled"),
               .what = "way to treat other threads", TO(move_others)}),
         .validate = validate_managed,
         .cost.stack_passes = 1, .add_cost = cost_of_move, .runtime_steps = COMPILER_STEPS},
@@ -386,8 +391,8 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
         VERB({"memory", "While off, every allocation, thread and timer that the profiler asks for "
               "fails.", TYPE(BOOLEAN), TO(on)})},
     [SIM_SIGNAL] = {
-        VERB({"signal", "Places extra signals: here, on the helper thread, or at each step of the "
-              "next run of steps of this kind.", TYPE(WORD), WORDS_OF(signal_times),
+        VERB({"signal", "Places extra signals: here, on the helper thread, here for the program's "
+              "own handler, or at each step of the next run of steps of this kind.", TYPE(WORD), WORDS_OF(signal_times),
               .what = "step kind"}),
         .finish = finish_signal, .also_in = SIM_ANYWHERE,
         .cost.requests = 1, .add_cost = cost_of_signal},
@@ -399,7 +404,9 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
     [SIM_IDLE] = {
         VERB({"idle", "Gives the idle notice, runs the block, waits this long and withdraws the "
               "notice.", TYPE(DURATIONS), TO(duration_ns)},
-             DO(false), RESTARTS),
+             DO(false), RESTARTS,
+             {"announced", "Tells a profiler that can count a wait without signals.",
+              BOOLEAN(false), TO(spend.announced)}),
         .opens_block = true, .validate = validate_idle, .runtime_steps = STEPS(STATE, STATE)},
     [SIM_TRY] = {
         VERB({"try", "Runs these actions and catches what they throw.", TYPE(ACTIONS)}),
@@ -434,6 +441,12 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
              {"takes", "How long the call takes. Each signal restarts it.", TYPE(DURATIONS),
               TO(duration_ns)}),
         .opens_block = true, .cost = {.steps = SIM_STEPS_PER_FORK, .starts = 1, .titles = 1}},
+    [SIM_EXEC] = {
+        VERB({"exec", "Tries to execute another program, and goes on.", ONE_OF("fails"),
+              .what = "outcome"})},
+    [SIM_DISPLACE] = {
+        VERB({"displace", "Works this long with a handler of the program's in the profiler's place.",
+              TYPE(DURATIONS), TO(duration_ns)})},
     [SIM_END] = {KEYS({.name = "end"})},
 };
 /* clang-format on */

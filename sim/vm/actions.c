@@ -104,6 +104,9 @@ static void do_signal(struct vm_thread *thread, const struct sim_action *action)
         thread->armed_signal_fired = false;
     } else if (action->signal.time == SIM_SIGNAL_NOW) {
         thread->vm->config.hooks.signal(&thread->shown, thread->shown.os);
+    } else if (action->signal.time == SIM_SIGNAL_PROGRAM) {
+        if (thread->vm->config.hooks.program_signal)
+            thread->vm->config.hooks.program_signal(&thread->shown);
     } else if (thread->isolate->helper) { /* The child of a fork has none. */
         thread->vm->config.hooks.signal(&thread->shown, thread->isolate->helper);
     }
@@ -179,7 +182,10 @@ static void do_idle(struct vm_thread *thread, const struct sim_action *action)
 
 static void end_idle(struct vm_thread *thread, const struct sim_action *opener)
 {
-    park(thread, opener, false);
+    if (opener->spend.announced)
+        vm_wait_announced(thread, opener);
+    else
+        park(thread, opener, false);
     if (--thread->idle_blocks == 0) /* Otherwise the outer block's notice stands. */
         give_idle_notice(thread, false);
     close_block(thread, opener);
@@ -305,6 +311,8 @@ static const struct {
     [SIM_CORRUPT] = {.begin = do_corrupt, .end = end_corrupt},
     [SIM_STATE] = {.begin = do_state, .end = restore},
     [SIM_SET_CLOCK] = {.begin = vm_do_clock},
+    [SIM_EXEC] = {.begin = vm_do_exec},
+    [SIM_DISPLACE] = {.begin = vm_do_displace},
     [SIM_FORK] = {.begin = do_fork, .end = vm_end_child},
 };
 

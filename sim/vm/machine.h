@@ -376,7 +376,9 @@ vm_action_fn vm_do_throw;
 
 /* Spends the action's duration, with the locks that it holds and the restarts that it suffers. */
 void vm_spend_in_libc(struct vm_thread *thread, const struct sim_action *action, bool on_cpu);
-vm_action_fn vm_do_clock;
+vm_action_fn vm_do_clock, vm_do_exec, vm_do_displace;
+/* The wait of an idle block that is announced. */
+vm_action_fn vm_wait_announced;
 /* Returns true in the child, which vm_end_child ends. */
 bool vm_fork(struct vm_thread *thread, const struct sim_action *action);
 vm_action_fn vm_end_child;

@@ -162,6 +162,12 @@ void vm_do_move(struct vm_thread *thread, const struct sim_action *action)
     struct vm_function *function = vm_function_of(thread, action->routine);
     enum sim_others others = action->move_others;
 
+    if (others == SIM_OTHERS_SIGNALLED) {
+        for (struct vm_thread *other = NULL; (other = next_other(thread, other));)
+            if (other->parked)
+                sim_thread_suspend(other->shown.os, &other->parked);
+        others = SIM_OTHERS_RUNNING;
+    }
     if (others == SIM_OTHERS_STOPPED && !stop_world(thread))
         others = SIM_OTHERS_PATCHED;
     move_code(thread, &function->bytecode, others);
@@ -169,4 +175,6 @@ void vm_do_move(struct vm_thread *thread, const struct sim_action *action)
     move_code(thread, &function->optimized, others);
     if (others == SIM_OTHERS_STOPPED)
         resume_world(thread);
+    if (action->move_others == SIM_OTHERS_SIGNALLED)
+        sim_threads_resume();
 }

@@ -44,6 +44,37 @@ void vm_do_clock(struct vm_thread *thread, const struct sim_action *action)
     sim_realtime_step(action->clock.by_ns, action->clock.forward);
 }
 
+static void notify(struct vm_thread *thread, enum sim_notice_kind kind, bool on)
+{
+    thread->vm->config.hooks.notice(&thread->shown, &(struct sim_notice){.kind = kind, .on = on});
+}
+
+/* The thread is not parked, since nothing may change its frames meanwhile. */
+void vm_wait_announced(struct vm_thread *thread, const struct sim_action *action)
+{
+    notify(thread, SIM_NOTICE_WAIT, true);
+    vm_spend_in_libc(thread, action, false);
+    notify(thread, SIM_NOTICE_WAIT, false);
+}
+
+void vm_do_exec(struct vm_thread *thread, const struct sim_action *action)
+{
+    (void)action;
+    notify(thread, SIM_NOTICE_EXEC, true);
+    notify(thread, SIM_NOTICE_EXEC, false);
+}
+
+void vm_do_displace(struct vm_thread *thread, const struct sim_action *action)
+{
+    void (*displace)(struct sim_vm_thread *, bool) = thread->vm->config.hooks.displace;
+
+    if (displace)
+        displace(&thread->shown, true);
+    vm_spend(thread, vm_draw_duration(thread, action), true);
+    if (displace)
+        displace(&thread->shown, false);
+}
+
 /* Only a parked thread is ever stopped, so the one that forks finds the world going. */
 static void forget_other_threads(struct vm_thread *thread)
 {

@@ -321,6 +321,18 @@ void sim_thread_share_view(const struct sim_thread *from, const struct sim_threa
 /* Raises a signal for a thread, with no latency. If that is the caller, it is taken before this
  * returns, unless it is blocked. */
 void sim_signal_send(struct sim_thread *thread, int signal);
+/* The same, but as by pthread_sigqueue. */
+void sim_signal_queue(struct sim_thread *thread, int signal, void *value);
+/* Raises it for the caller as the program's own setitimer would. Returns how often the program's
+ * handler has run by the time that this returns. */
+uint64_t sim_signal_for_program(int signal);
+/* Puts the program's handler in the place of the present action, or the latter back. Such spans may
+ * overlap. An action that was set meanwhile stays. */
+void sim_signal_displace(int signal, bool on);
+/* Stops a thread as a collector does, by a signal whose handler waits until the caller resumes its
+ * threads. The handler returns at once if `*may_wait` is false by then. */
+void sim_thread_suspend(struct sim_thread *thread, const bool *may_wait);
+void sim_threads_resume(void);
 /* While held, the caller takes no signal, whatever its mask. Letting go takes those that are due.
  */
 void sim_signals_hold(bool held);
@@ -356,6 +368,7 @@ void sim_os_on_real_fork(void (*in_child)(void));
 /* The caller goes on alone, as a new program: with the interval timers, its mask and what is
  * pending or ignored, and with no handler. */
 void sim_exec(void);
+bool sim_signal_has_default_action(int signal);
 /* Says whether the caller blocks the signal, or the guest has made the process ignore it. */
 bool sim_signal_is_masked_or_ignored(int signal);
 /* Makes a child's sim_os_run return. Unless the guest was `tidied` away, the run is unfinished. */

@@ -48,6 +48,8 @@ enum sim_verb {
     SIM_STATE,
     SIM_SET_CLOCK,
     SIM_FORK,
+    SIM_EXEC,
+    SIM_DISPLACE,
     SIM_END, /* closes the block that a verb such as SIM_REPEAT has opened; it stays last */
 };
 
@@ -76,6 +78,7 @@ enum sim_signal_time {
     SIM_SIGNAL_NOW,
     SIM_SIGNAL_AT_STEP, /* at each step of the thread's next unbroken run of steps of that kind */
     SIM_SIGNAL_HELPER,  /* now, to the isolate's helper thread, which no profiler was told of */
+    SIM_SIGNAL_PROGRAM, /* now, for the program's own handler */
 };
 
 /* What a move does about the isolate's other threads. */
@@ -83,6 +86,7 @@ enum sim_others {
     SIM_OTHERS_RUNNING, /* their frames go on in the old copy */
     SIM_OTHERS_PATCHED,
     SIM_OTHERS_STOPPED,
+    SIM_OTHERS_SIGNALLED, /* as running, but the handler of a signal parks them meanwhile */
 };
 
 struct sim_action {
@@ -95,7 +99,7 @@ struct sim_action {
     const struct sim_routine *routine;
     /* start, stop: the title. deopt, bailout, throw: the reason. allocate, tag: the name. */
     const char *text;
-    /* work, gc, idle, fork. An idle block waits at its end. */
+    /* work, gc, idle, fork, displace. An idle block waits at its end. */
     struct sim_range duration_ns;
     /* gc, deopt: NULL, or the function that the next action calls through the collector. */
     const struct sim_routine *finalizer;
@@ -138,7 +142,7 @@ struct sim_action {
         uint8_t state; /* an enum sim_state */
         struct {
             uint8_t holds; /* a bit for each enum sim_libc_lock */
-            bool restarts;
+            bool restarts, announced;
         } spend; /* work, idle */
         struct {
             uint64_t by_ns;
@@ -204,6 +208,7 @@ struct sim_thread_script {
     const char *name;  /* an isolate's first thread has the isolate's; others are ISOLATE/NAME */
     uint64_t after_ns; /* from the start of the isolate; 0 for its first thread */
     uint32_t handle;   /* its pthread_t, or 0 for one that no other thread ever has */
+    bool ends_abruptly;
     const struct sim_routine *routine;
     uint32_t depth_max; /* the most routines ever on its stack, the script included */
 };

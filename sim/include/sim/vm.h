@@ -46,6 +46,10 @@ struct sim_vm_hooks {
     void (*stop)(struct sim_vm_thread *thread, const char *title);
     void (*take)(struct sim_vm_thread *thread, const char *title); /* optional */
     void (*signal)(struct sim_vm_thread *thread, struct sim_thread *target);
+    /* Optional, both: the program raises the sampling signal for its own use, and puts its own
+     * handler in the profiler's place or takes it out again. */
+    void (*program_signal)(struct sim_vm_thread *thread);
+    void (*displace)(struct sim_vm_thread *thread, bool on);
     /* The thread has spent `ns` with its present truth. Also called by sim_vm_settle. */
     void (*spent)(struct sim_vm_thread *thread, uint64_t ns, bool on_cpu);
 

@@ -179,7 +179,7 @@ static void errors_of_expectations(void)
          "s:1:48: error: no class named 'Fo'; did you mean 'Foo'?"},
         {"expect: [{stack: a;f, absent: true}]\nfunctions: {f: []}\nisolates: {a: []}",
          "s:1:18: error: no frame named 'a'; expected 'f', '(program)', '(idle)', '(garbage "
-         "collector)' or '(truncated)'"},
+         "collector)', '(truncated)' or '(lost)'"},
         {"expect: [{stack: parse}]" REST, "s:1:10: error: this entry expects nothing; add a key "
                                           "such as 'self', 'total' or 'absent'"});
 }

@@ -1,0 +1,14 @@
+/* The signal handlers of the program that the guest lives in. */
+#ifndef SIM_OS_PROGRAM_H
+#define SIM_OS_PROGRAM_H
+
+#include <signal.h>
+
+/* What the program has for the sampling signal, if it uses that too. */
+extern const struct sigaction sim_program_action;
+
+void sim_program_begin(void);
+/* The signal's action, or for one from sim_thread_suspend the collector's. */
+const struct sigaction *sim_program_action_for(const siginfo_t *info);
+
+#endif
