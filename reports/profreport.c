@@ -33,7 +33,7 @@ static int convert_and_write(FILE *out, const struct profreport_input *inputs, s
         const struct prof_profile_info *info = prof_profile_info(inputs[i].profile);
 
         profiles[i] = report_profile_of_core(info->title, inputs[i].isolate, inputs[i].profile);
-        if (!profiles[i] || profiles[i]->failed)
+        if (!profiles[i] || profiles[i]->failed || !report_profile_show_losses(&profiles[i]))
             return ENOMEM;
         profiles[i]->tag_names = options->tag_names;
         profiles[i]->tag_name_count = options->tag_name_count;

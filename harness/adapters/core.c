@@ -33,6 +33,7 @@ static const char *const counters[] = {PROF_COUNTERS(NAME_OF) NULL};
 struct isolate {
     struct prof_isolate *core;
     const struct profsim_settings *settings;
+    bool reported_tick;            /* the log has, of a wait; guarded as the frames are */
     struct profsim_frame frames[]; /* guarded by the core's lock on the isolate */
 };
 
@@ -80,8 +81,13 @@ static void report(struct isolate *isolate, const struct prof_sample *sample)
         profsim_report_loss(sample->thread_data, counters[sample->lost_to]);
 }
 
-static void on_sample(void *isolate, const struct prof_sample *sample)
+static void on_sample(void *data, const struct prof_sample *sample)
 {
+    struct isolate *isolate = data;
+
+    if (sample->waited && !isolate->reported_tick)
+        profsim_report_tick(sample->thread_data);
+    isolate->reported_tick &= !sample->waited;
     if (sample->cause != PROF_BY_DUMP)
         report(isolate, sample);
 }
@@ -173,6 +179,7 @@ static int isolate_created(struct profsim_isolate *shown)
         options.layout.bytecode_offset = SIM_SLOT_BYTECODE_OFFSET;
     }
     isolate->settings = settings;
+    isolate->reported_tick = false;
 
     enum prof_error error = prof_isolate_create(&options, &isolate->core);
     if (error)
@@ -312,6 +319,10 @@ static void log_tick(void *isolate, const struct prof_raw_tick *tick)
 {
     if (isolate != ((struct profsim_thread *)tick->thread_data)->isolate)
         return;
+    if (tick->waited) {
+        profsim_report_tick(tick->thread_data);
+        ((struct isolate *)((struct profsim_isolate *)isolate)->data)->reported_tick = true;
+    }
     profsim_report_raw(tick->thread_data,
                        &(struct profsim_raw_tick){.time_ns = tick->time_ns,
                                                   .addresses = tick->addresses,
@@ -359,6 +370,12 @@ static int notice(struct profsim_thread *thread, const struct sim_notice *notice
         prof_isolate_defer(core, !notice->on);
     if (notice->kind == SIM_NOTICE_IDLE)
         prof_thread_set_idle(thread->data, notice->on);
+    if (notice->kind == SIM_NOTICE_EXEC)
+        (notice->on ? prof_exec_begin : prof_exec_end)();
+    if (notice->kind == SIM_NOTICE_WAIT && notice->on)
+        prof_wait_begin(thread->data, needs_registers(thread) ? &registers : NULL);
+    if (notice->kind == SIM_NOTICE_WAIT && !notice->on)
+        prof_wait_end(thread->data);
     if (!thread->data)
         return 0;
     if (notice->kind == SIM_NOTICE_RESUME)
@@ -421,7 +438,7 @@ const struct profsim_adapter core_adapter = {
               PROFSIM_PROFILES | PROFSIM_SAMPLE_LIST | PROFSIM_LABELS | PROFSIM_REQUESTS |
               PROFSIM_ALLOCATIONS | PROFSIM_DEOPTS | PROFSIM_FINDS_NATIVES |
               PROFSIM_DISCARDS_PROFILES | PROFSIM_NO_TWINS | PROFSIM_SURVIVES_FORK |
-              PROFSIM_NO_ENTRY_FRAMES,
+              PROFSIM_DOES_NO_HARM | PROFSIM_NO_ENTRY_FRAMES,
     .shapes = ~0u,
     .counters = counters,
     .forced_losses = (const char *const[]){"lost_ring_full", "lost_no_memory", NULL},
@@ -436,6 +453,7 @@ const struct profsim_adapter core_adapter = {
     .start = start,
     .stop = stop,
     .take = take,
+    .signal_value = prof_signal_value,
     .after_signal = after_signal,
     .drain = drain,
 };

@@ -55,7 +55,8 @@ bool core_hand_over(struct profsim_isolate *isolate, const struct prof_profile *
 
     profsim_report_profile(isolate, &(struct profsim_profile){.start_ns = info->start_ns,
                                                               .end_ns = info->end_ns,
-                                                              .interval_ns = info->interval_ns});
+                                                              .interval_ns = info->interval_ns,
+                                                              .lost = info->lost_count});
     for (uint32_t id = 0; id < info->node_count; id++)
         hits += report_node(isolate, profile, id);
     for (unsigned label = 0; label <= UINT8_MAX; label++) {

@@ -65,6 +65,10 @@ static bool write_view(FILE *out, const struct view *view, const struct showing 
 {
     SIM_AUTO SIM_ARRAY(const struct report_profile *) shown = {0};
 
+    /* JSON has a key for them. */
+    SIM_EACH (profile, showing->result->profiles)
+        if (view != &json_view && !report_profile_show_losses(&profile->sampled))
+            return false;
     if (view->write)
         return view->write(out, showing);
     SIM_EACH (profile, showing->result->profiles)

@@ -121,6 +121,10 @@ enum profsim_claim {
      * counters start from 0. No callback tells of the threads that are gone, and the one that is
      * left destroys every isolate and tears down. Without this claim it is left alone there. */
     PROFSIM_SURVIVES_FORK = 1 << 26,
+    /* It shares the process well. A thread may end with no thread_ending. The program's own signals
+     * reach the handler that the profiler displaced, and it is given SIM_NOTICE_WAIT and
+     * SIM_NOTICE_EXEC. Under PROFSIM_PROFILES, each profile says how many ticks it lost. */
+    PROFSIM_DOES_NO_HARM = 1 << 29,
     PROFSIM_NO_ENTRY_FRAMES = 1 << 30, /* it can walk without entry_fp and exit_fp */
 };
 
@@ -196,7 +200,10 @@ struct profsim_adapter {
 
     unsigned shapes; /* those of enum profsim_shape that it copes with */
 
-    uintptr_t reserved[6];
+    /* For a profiler that knows its ticks by their si_value: the harness gives its signals this. */
+    void *(*signal_value)(void);
+
+    uintptr_t reserved[5];
 };
 
 /* ---- What the adapter reports ----
@@ -271,7 +278,8 @@ void profsim_report_raw(struct profsim_thread *thread, const struct profsim_raw_
 struct profsim_profile {
     uint64_t start_ns, end_ns; /* on CLOCK_MONOTONIC */
     uint64_t interval_ns;      /* as asked, or rounded up to a multiple of the settings'; or 0 */
-    uintptr_t reserved[4];
+    uint64_t lost;             /* under PROFSIM_DOES_NO_HARM: its ticks that gave no hit */
+    uintptr_t reserved[3];
 };
 
 void profsim_report_profile(struct profsim_isolate *isolate, const struct profsim_profile *profile);

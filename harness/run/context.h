@@ -3,6 +3,7 @@
 #ifndef HARNESS_CONTEXT_H
 #define HARNESS_CONTEXT_H
 
+#include "report/profile.h"
 #include "run/counters.h"
 #include "run/judge.h"
 #include "sim/vm.h"
@@ -51,6 +52,8 @@ struct recording {
     uint64_t sample_count;     /* that were taken while it ran, or overlap its start or its stop */
     uint64_t enclosed_count;   /* of those, the ones that lie wholly within it */
     uint64_t declined_count;   /* of ticks, counted as the samples are */
+    uint64_t least_lost;       /* of those, the ones that the profile must count */
+    uint64_t most_lost;        /* those, and older ticks that were declined while it ran */
     uint64_t handlers_at_stop; /* that were running when the stop was called */
     struct sim_place stop_place;
     bool abandoned;                     /* its isolate was destroyed while it ran */
@@ -78,9 +81,12 @@ struct run_thread {
     struct run_isolate *isolate;
     struct sim_vm_thread *vm; /* NULL until it begins */
     bool attached;            /* the adapter has accepted it */
-    bool ended;               /* and has been told that it ends */
-    uint64_t sweep_step;      /* that it stands at, or 0 */
-    uint64_t last_safepoint;  /* the moment at which the adapter was last told of one */
+    bool detaching;
+    bool waiting;            /* it has announced a wait, */
+    uint64_t wait_began_ns;  /* at this time */
+    bool ended;              /* and has been told that it ends */
+    uint64_t sweep_step;     /* that it stands at, or 0 */
+    uint64_t last_safepoint; /* the moment at which the adapter was last told of one */
 };
 
 struct run_isolate {
@@ -112,8 +118,9 @@ struct run {
     /* Written by run.c, in the child of a fork. */
     bool in_child;
     uint64_t parent_ticks, parent_steps;
-    bool drain_was_paused; /* Written by driver.c. */
-    bool resource_refused; /* so far, to the profiler. Written by run.c. */
+    bool drain_was_paused;    /* Written by driver.c. */
+    unsigned signal_meddlers; /* displacements and execs under way. Written by sharing.c. */
+    bool resource_refused;    /* so far, to the profiler. Written by run.c. */
 
     struct run_isolate *isolates;
     struct run_thread *threads;
@@ -125,6 +132,14 @@ static inline bool tick_is_limited(const struct run *run, const struct tick *tic
 {
     return run->rules.stacks->items[tick->truth.stack].depth > run->settings.max_depth ||
            tick->corrupted || run->settings.walker == PROFSIM_WALKER_PC_ONLY;
+}
+
+/* How many of its ticks a profile that has stopped shows as lost. */
+static inline uint64_t recording_lost(const struct run *run, const struct recording *recording)
+{
+    return recording->profile && run->adapter->claims & PROFSIM_DOES_NO_HARM
+               ? recording->profile->lost
+               : recording->declined_count / recording->every;
 }
 
 /* Returns NULL for a thread that runs no script, or has not begun to. */

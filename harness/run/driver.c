@@ -2,6 +2,7 @@
 
 #include "run/handover.h"
 #include "run/reports.h"
+#include "run/sharing.h"
 
 #include <pthread.h>
 
@@ -105,7 +106,11 @@ static void thread_ends(struct sim_vm_thread *vm)
 
     if (thread->attached) {
         EMIT(EVENT_DETACHING, .thread = thread);
-        TELL(thread_ending, shown(vm));
+        thread->detaching = true;
+        /* In a child it goes on to destroy the isolate. */
+        if (!vm->script->ends_abruptly || !(driver.adapter->claims & PROFSIM_DOES_NO_HARM) ||
+            driver.run->in_child)
+            TELL(thread_ending, shown(vm));
     }
     thread->attached = false;
     thread->ended = true;
@@ -228,8 +233,9 @@ static void notice(struct sim_vm_thread *vm, const struct sim_notice *notice)
         occasion.bytes = notice->bytes;
         occasion.accepted = ASK(notice, shown(vm), notice);
         end_occasion(vm, &occasion);
-    } else {
+    } else if (sharing_before_notice(vm->data, notice)) {
         (void)ASK(notice, shown(vm), notice);
+        sharing_after_notice(vm->data, notice);
     }
 }
 
@@ -361,8 +367,7 @@ static void send_signal(struct sim_vm_thread *vm, struct sim_thread *target)
         if (target == vm->os)
             request_sample(vm);
     } else if (driver.sampling_began) {
-        EMIT(EVENT_SCRIPTED_SIGNAL, .thread = vm->data);
-        sim_signal_send(target, driver.run->signal);
+        sharing_send_tick(vm, target);
     }
 }
 
@@ -428,6 +433,7 @@ static void execute(struct sim_vm_thread *vm)
     const struct sim_scenario *scenario = driver.run->scenario;
 
     ((struct run_thread *)vm->data)->attached = false;
+    notice(vm, &(struct sim_notice){.kind = SIM_NOTICE_EXEC, .on = true});
     sim_exec();
     if (driver.adapter->claims & PROFSIM_SURVIVES_FORK &&
         sim_signal_is_masked_or_ignored(driver.run->signal))
@@ -478,6 +484,8 @@ struct sim_vm_hooks driver_begin(struct run *run, const struct run_request *requ
         .stop = stop,
         .take = run->adapter->take && run->adapter->claims & PROFSIM_PROFILES ? take : NULL,
         .signal = send_signal,
+        .program_signal = sharing_program_signal,
+        .displace = sharing_displace,
         .spent = spent,
         .child_ends = child_ends,
         .step = request->sweep ? sweep_step : NULL,
@@ -489,6 +497,7 @@ struct sim_vm_hooks driver_begin(struct run *run, const struct run_request *requ
 void driver_main(void *vm)
 {
     driver.set_up = ASK(setup, &driver.run->settings);
+    sharing_begin(driver.run);
     sim_vm_run(vm);
     tear_down();
 }

@@ -147,6 +147,7 @@ void profsim_report_profile(struct profsim_isolate *isolate, const struct profsi
         arriving->profile->start_ns = profile->start_ns;
         arriving->profile->end_ns = profile->end_ns;
         arriving->profile->interval_ns = profile->interval_ns;
+        arriving->profile->lost = profile->lost;
         arriving->ids.count = arriving->last_ns = 0;
         *SIM_PUSH(arriving->ids) = REPORT_ROOT;
     }

@@ -102,7 +102,13 @@ void ledger_flag(struct ledger *ledger, const struct run_thread *thread)
 {
     ledger->run->tick_count++;
     EMIT(EVENT_FLAGGED, .thread = thread);
-    leave(add_tick(ledger, thread));
+
+    struct tick *tick = add_tick(ledger, thread);
+
+    leave(tick);
+    /* The clock may have jumped since the profiler read it, and the stack has not changed. */
+    if (thread->waiting && sim_os_deviated())
+        tick->delay_ns = sim_now() - thread->wait_began_ns;
 }
 
 void ledger_move_to_now(struct ledger *ledger, const struct run_thread *thread, struct tick *tick)

@@ -34,6 +34,7 @@ harness_sources += files(
   'reports.c',
   'result.c',
   'run.c',
+  'sharing.c',
   'stack_table.c',
   'totals.c',
   'true_time.c',

@@ -68,6 +68,9 @@ static void on_recording(void *data, const struct run_event *event)
 
     if (event->kind == EVENT_PROFILE) {
         report_profile_merge(profile->sampled, recording->profile, keeps_list(builder, recording));
+    } else if (event->kind == EVENT_CLOSED) {
+        if (!recording->profile || !recording->profile->lost) /* Otherwise the merge has them. */
+            profile->sampled->lost += recording_lost(event->run, recording);
     } else if (event->kind == EVENT_STOPPED) {
         profile->sampled->end_ns = profile->truth->end_ns = sim_now();
         profile->sampled->interval_ns = recording->every * event->run->settings.interval_ns;
@@ -110,6 +113,7 @@ void profiles_listen(const struct run *run, bool lists_samples, run_profile_list
     builder->lists_samples = lists_samples;
     events_listen((struct run_listener){
         EVENT_BIT(EVENT_STARTING) | EVENT_BIT(EVENT_PROFILE) | EVENT_BIT(EVENT_STOPPED) |
+            EVENT_BIT(EVENT_CLOSED) |
             (run->adapter->claims & PROFSIM_PROFILES ? 0 : EVENT_BIT(EVENT_RECORDED)),
         on_recording, builder});
     events_listen((struct run_listener){EVENT_BIT(EVENT_TIME_SPENT), on_time, builder});

@@ -175,16 +175,32 @@ bool recordings_cover(const struct run_isolate *isolate, const char *title)
 
 /* ---- Listening ---- */
 
+/* A thread that comes or goes may be a stranger to the profiler, and a tick that waits for a
+ * safepoint may outlast the profile. */
+static bool is_surely_lost_to(const struct recording *recording, const struct run_event *event)
+{
+    const char *reason = event->judgement->reason;
+
+    return recording_encloses(recording, event->judgement->tick) && event->thread->attached &&
+           !event->thread->detaching && reason &&
+           strncmp(reason, LOSS_PREFIX, strlen(LOSS_PREFIX)) == 0 &&
+           (!event->run->adapter->safepoint || recording->stop_called == NOT_YET);
+}
+
 static void on_verdict(void *recordings, const struct run_event *event)
 {
     struct run_isolate *isolate = event->thread->isolate;
     const struct tick *tick = event->judgement->tick;
 
+    bool declined = event->judgement->verdict == VERDICT_DECLINED;
+
     SIM_EACH (each, isolate->recordings) {
+        (*each)->most_lost += declined && tick->entered < (*each)->stop_returned;
         if (tick->left < (*each)->start_called || tick->entered > (*each)->stop_returned)
             continue;
-        if (event->judgement->verdict == VERDICT_DECLINED) {
+        if (declined) {
             (*each)->declined_count++;
+            (*each)->least_lost += is_surely_lost_to(*each, event);
             continue;
         }
         (*each)->sample_count++;

@@ -179,6 +179,9 @@ struct measurement measurer_measure(struct measurer *measurer,
     const struct run_result *result = measurer->result;
     struct measurement found = {0};
 
+    if (expectation->stack && strcmp(expectation->stack, REPORT_LOST) == 0 &&
+        (expectation->subject == SIM_EXPECT_SELF || expectation->subject == SIM_EXPECT_TOTAL))
+        return (struct measurement){.count = sum_for(measurer, expectation)->lost};
     if (expectation->stack)
         return measure_stack(sum_for(measurer, expectation), expectation);
     if (expectation->subject == SIM_EXPECT_COUNTER) {

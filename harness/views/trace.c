@@ -125,6 +125,8 @@ static void on_thread_event(struct trace *trace, const char *title, const struct
         trace_event(&trace->events, thread->track, sim_now(), TRACE_INSTANT, "profile",
                     event->kind == EVENT_STARTING ? "start" : "stop");
         trace_text(&trace->events, "title", event->recording->title);
+        if (event->kind == EVENT_STOPPED && recording_lost(event->run, event->recording))
+            trace_number(&trace->events, "lost", recording_lost(event->run, event->recording));
     }
 }
 

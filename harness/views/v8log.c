@@ -132,6 +132,15 @@ static void on_begin(struct v8log *log, FILE *out, const struct sim_scenario *sc
     v8code_begin(&log->code, out, scenario);
 }
 
+/* The log has the true stacks of those that reached a handler. V8's tools pass this record over. */
+static void write_losses(const struct v8log *log, const char *title, const struct run_event *event)
+{
+    uint64_t lost = recording_lost(event->run, event->recording);
+
+    if (lost > 0 && (!title || strcmp(title, event->recording->title) == 0))
+        fprintf(log->out, "profiler,lost,%" PRIu64 "\n", lost);
+}
+
 static void on_end(struct v8log *log)
 {
     fputs("profiler,end\n", log->out);
@@ -150,6 +159,8 @@ static void on_event(void *data, const struct run_event *event)
         v8code_event(&log->code, event->thread->vm, event->code);
     else if (event->kind == EVENT_END)
         on_end(log);
+    else if (event->kind == EVENT_CLOSED)
+        write_losses(log, showing->title, event);
     else if (recordings_cover(event->isolate, showing->title))
         on_tick(log, event);
 }
@@ -158,6 +169,7 @@ const struct view v8log_view = {"v8log",
                                 {".log"},
                                 .timing = VIEW_SPOOLED,
                                 .kinds = EVENT_BIT(EVENT_BEGIN) | EVENT_BIT(EVENT_END) |
-                                         EVENT_BIT(EVENT_CODE) | EVENT_BIT(EVENT_TICK),
+                                         EVENT_BIT(EVENT_CODE) | EVENT_BIT(EVENT_TICK) |
+                                         EVENT_BIT(EVENT_CLOSED),
                                 .on_event = on_event,
                                 .state_size = sizeof(struct v8log)};

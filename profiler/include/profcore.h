@@ -1,7 +1,7 @@
 /* libprofcore: a sampling CPU profiler for virtual machines, on Linux and x86-64.
  *
  * The VM creates an isolate for each code space, attaches the threads that run in it, and reports
- * its code as it comes, moves and goes. While a profile runs, a processing thread sends SIGPROF to
+ * its code as it comes, moves and goes. While a profile runs, a processing thread sends a signal to
  * each attached thread. The handler copies return addresses into a ring, and the processing thread
  * resolves them against the code as it was at that moment.
  *
@@ -57,10 +57,10 @@ const char *prof_invalid_text(void);
 
 /* ---- Counters ----
  *
- * Once sampling has stopped, every run of the handler on an attached thread is accounted for:
+ * Once sampling has stopped, every tick on an attached thread is accounted for:
  *
- *     signals = queued + lost_ring_full + lost_late
- *     queued  = resolved + lost_unwalkable + lost_unresolved + lost_no_memory
+ *     signals         = queued + lost_ring_full + lost_late
+ *     queued + waited = resolved + lost_unwalkable + lost_unresolved + lost_no_memory
  *
  * (With a tick log alone and no on_sample, nothing needs resolving and the second does not hold.)
  */
@@ -68,7 +68,7 @@ const char *prof_invalid_text(void);
 #define PROF_COUNTERS(X)                                                                           \
     X(PROF_SENT_BY_PROCESSOR, "sent_by_processor") /* signals sent by the processing thread */     \
     X(PROF_SENT_BY_SAMPLER, "sent_by_sampler")     /* signals sent by the log's sampling thread */ \
-    X(PROF_SIGNALS, "signals")                     /* runs of the handler */                       \
+    X(PROF_SIGNALS, "signals")                     /* that the handler took for ticks */           \
     X(PROF_QUEUED, "queued")                       /* ticks put into a ring */                     \
     X(PROF_RESOLVED, "resolved")                   /* ticks that became a sample */                \
     X(PROF_LOGGED, "logged")                       /* ticks handed to the tick log */              \
@@ -103,8 +103,10 @@ const char *prof_invalid_text(void);
     X(PROF_DUMPS_REFUSED, "dumps_refused")                                                         \
     X(PROF_STARTS_REFUSED, "starts_refused")     /* a title that runs, or one profile too many */  \
     X(PROF_SAMPLES_UNLISTED, "samples_unlisted") /* in a tree, but past its profile's cap */       \
-    X(PROF_LIST_NO_MEMORY, "list_no_memory") /* in a tree, but its profile's list could not grow   \
-                                              */
+    X(PROF_LIST_NO_MEMORY, "list_no_memory")     /* in a tree, but its list could not grow */      \
+    X(PROF_WAITED, "waited")                     /* ticks of an announced wait */                  \
+    X(PROF_PASSED_ON, "passed_on")               /* signals that were not the library's */         \
+    X(PROF_DISPLACED, "displaced")               /* periods with another handler on top */
 
 enum prof_counter {
     PROF_COUNTERS(PROF_ENUMERATOR)
@@ -115,9 +117,23 @@ const char *prof_counter_name(enum prof_counter counter);
 /* Signal-safe, and callable from callbacks. PROF_LOST_STRAY needs no isolate. */
 uint64_t prof_counter(const struct prof_isolate *isolate, enum prof_counter counter);
 
-/* Says what became of the signal that the calling thread has just taken: PROF_QUEUED, or the
- * counter of its loss. For a handler that wraps this library's. Signal-safe. */
+/* Says what became of the signal that the calling thread has just taken: PROF_QUEUED,
+ * PROF_PASSED_ON or the counter of its loss. For a handler that wraps this library's. Signal-safe.
+ */
 enum prof_counter prof_last_signal(void);
+
+/* ---- Sharing the process ----
+ *
+ * The library queues its signals with this value, and a program may do so too, for a tick of its
+ * own. Any other signal goes to the handler that the library displaced, with all signals but faults
+ * blocked. If there was none, one from raise or kill is a tick, and the rest are dropped. */
+void *prof_signal_value(void);
+
+/* These go around exec, or in the parent around posix_spawn or vfork. The new program then meets no
+ * tick, and a signal that a stop left ignored has its default action again, in this process too.
+ * In between, nothing is sent, other threads' calls wait, and the caller may make none. */
+void prof_exec_begin(void);
+void prof_exec_end(void);
 
 /* ---- Functions and samples ---- */
 
@@ -169,6 +185,7 @@ struct prof_sample {
     enum prof_counter lost_to; /* the reason, if depth is 0 */
     uint8_t state, tag;
     bool deferred; /* the time is the tick's, and the rest is from a later safepoint */
+    bool waited;   /* the thread was in an announced wait, and got no signal */
     uintptr_t reserved[4];
 };
 
@@ -233,12 +250,14 @@ struct prof_options {
     /* For a VM that publishes no entry or exit frames. The walk goes through C frames too, so
      * name_native must know them, and a stack is whole only if it reaches PROF_FRAME_OUTERMOST. */
     bool no_entry_frames;
+    uint8_t signal; /* default SIGPROF; a real-time one will do, but none that a fault raises */
     uintptr_t reserved[6];
 };
 
 enum prof_error prof_isolate_create(const struct prof_options *options,
                                     struct prof_isolate **isolate);
-/* Every thread must have detached. Stops the tick log and discards profiles that still run. */
+/* Every thread must have detached or been joined. Stops the tick log and discards profiles that
+ * still run. */
 void prof_isolate_destroy(struct prof_isolate *isolate);
 
 /* Resolves, on the calling thread, the ticks that wait. */
@@ -295,7 +314,8 @@ struct prof_thread_fields {
 };
 
 /* Attaches the calling thread, which may belong to one isolate at a time. Every function that takes
- * the handle must be called on that thread, and it must detach before it ends. */
+ * the handle must be called on that thread. A thread that ends is detached after the first round of
+ * its pthread_key destructors; until then its fields must stay readable. */
 enum prof_error prof_thread_attach(struct prof_isolate *isolate,
                                    const struct prof_thread_fields *fields,
                                    struct prof_thread **thread);
@@ -304,6 +324,14 @@ void prof_thread_detach(struct prof_thread *thread);
 /* The embedder's notice that it waits for work, which tells (idle) from (program). One that says
  * idle under a managed frame is ignored. Never blocks. */
 void prof_thread_set_idle(struct prof_thread *thread, bool idle);
+
+/* On the wall clock, a tick ends sleep, poll and their kin with EINTR. Between these two calls the
+ * thread has the signal blocked, and the profiler's thread takes its ticks for it, by `registers`
+ * as in prof_sample_now and by supply_frames. So the frame of those registers must stand, and the
+ * thread must not change its fields, run managed code or start a program. They do not nest. */
+struct prof_registers;
+void prof_wait_begin(struct prof_thread *thread, const struct prof_registers *registers);
+void prof_wait_end(struct prof_thread *thread);
 
 /* A coroutine with a machine stack of its own. On that stack, entry_fp and exit_fp start from 0. */
 struct prof_coroutine {
@@ -466,6 +494,7 @@ struct prof_raw_tick {
     bool truncated; /* outer frames are missing */
     bool outside;   /* of managed code, perhaps: with no known address it is (program) */
     bool idle;      /* ... or rather (idle) */
+    bool waited;    /* as in a sample */
     /* In the log: the words at sp, or zeros. A leaf with no frame has its return address in one of
      * them, and not among the addresses. */
     uintptr_t top[2];
@@ -535,7 +564,10 @@ struct prof_profile_info {
     uint64_t hit_count, listed_count;
     uint64_t state_hits[64];
     const uint64_t *tag_hits; /* 256 of them */
-    uintptr_t reserved[4];
+    /* Ticks that gave no hit: those in lost_unanswered, lost_ring_full, lost_unwalkable,
+     * lost_unresolved and lost_no_memory. A profile that takes every Nth tick has one in N. */
+    uint64_t lost_count;
+    uintptr_t reserved[3];
 };
 
 /* The function hides the struct, as `stat` does, so C++ too must write `struct` before that. */

@@ -9,6 +9,42 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* Its destructor detaches a thread that ends. It exists only while some thread is attached, so that
+ * the library can be unloaded, and the thread table's lock guards it. */
+static pthread_key_t ending;
+static bool has_key;
+
+/* The program may detach in a destructor of its own, so those get one round first. */
+static void on_thread_end(void *value)
+{
+    struct prof_thread *thread = value;
+
+    if (!thread->ending && pthread_setspecific(ending, thread) == 0)
+        thread->ending = true;
+    else
+        prof_thread_detach(thread);
+}
+
+static bool watch_for_end(struct prof_thread *thread)
+{
+    prof_thread_table_lock();
+    has_key = has_key || pthread_key_create(&ending, on_thread_end) == 0;
+    bool watched = has_key && pthread_setspecific(ending, thread) == 0;
+    prof_thread_table_unlock();
+    return watched;
+}
+
+static void leave_table(void)
+{
+    prof_thread_table_remove();
+    prof_thread_table_lock();
+    if (has_key)
+        pthread_setspecific(ending, NULL);
+    if (has_key && prof_thread_table_is_empty())
+        has_key = pthread_key_delete(ending) != 0;
+    prof_thread_table_unlock();
+}
+
 static enum prof_error measure_stack(struct prof_thread *thread)
 {
     pthread_attr_t attributes;
@@ -74,11 +110,16 @@ enum prof_error prof_thread_attach(struct prof_isolate *isolate,
         error = join_isolate(isolate, self);
         prof_isolate_yield_control(isolate);
     }
-    if (error)
+    if (error) {
         free(self);
-    else
-        *thread = self;
-    return error;
+        return error;
+    }
+    if (!watch_for_end(self)) {
+        prof_thread_detach(self);
+        return PROF_NO_MEMORY;
+    }
+    *thread = self;
+    return PROF_OK;
 }
 
 void prof_thread_detach(struct prof_thread *thread)
@@ -89,7 +130,7 @@ void prof_thread_detach(struct prof_thread *thread)
     struct prof_isolate *isolate = thread->isolate;
     prof_isolate_take_control(isolate);
     /* From here on a signal is a stray, so the drain leaves the ring empty for good. */
-    prof_thread_table_remove();
+    leave_table();
     prof_drain(isolate);
     prof_drain_give_up(thread);
     *link_to(isolate, thread) = thread->next;

@@ -27,12 +27,33 @@ static uint64_t now_ns(const struct prof_isolate *isolate)
     return isolate->options.offline ? isolate->replayed_ns : prof_now_ns();
 }
 
+/* An offline isolate shows what it cannot resolve as hits. */
+static uint64_t ticks_lost(const struct prof_isolate *isolate)
+{
+    static const enum prof_counter losses[] = {PROF_LOST_UNANSWERED, PROF_LOST_RING_FULL,
+                                               PROF_LOST_UNWALKABLE, PROF_LOST_UNRESOLVED,
+                                               PROF_LOST_NO_MEMORY};
+    uint64_t sum = 0;
+
+    for (size_t i = 0; i < sizeof losses / sizeof *losses; i++)
+        sum += prof_counter(isolate, losses[i]);
+    return isolate->options.offline ? 0 : sum;
+}
+
+static void finish(const struct prof_isolate *isolate, struct prof_profile *profile,
+                   uint64_t end_ns)
+{
+    profile->info.lost_count = (ticks_lost(isolate) - profile->lost_before) / profile->every;
+    prof_profile_finish(profile, end_ns);
+}
+
 static enum prof_error launch(struct prof_isolate *isolate, struct prof_profile *profile,
                               const struct prof_profile_options *options)
 {
     struct prof_resolution start = {0};
 
     profile->info.start_ns = now_ns(isolate);
+    profile->lost_before = ticks_lost(isolate);
     if (options->thread) {
         prof_take_own_sample(options->thread, options->registers, PROF_BY_START, &start);
         if (!prof_call_tree_add_path(&profile->tree, &start.sample))
@@ -99,7 +120,7 @@ static struct prof_profile *stop_profile(struct prof_isolate *isolate, const cha
     else
         prof_drain(isolate);
     *link = profile->next;
-    prof_profile_finish(profile, now_ns(isolate));
+    finish(isolate, profile, now_ns(isolate));
     return profile;
 }
 
@@ -138,7 +159,8 @@ static enum prof_error take_profile(struct prof_isolate *isolate, const char *ti
     next->info.start_ns = now_ns(isolate);
     next->next = profile->next;
     *link = next;
-    prof_profile_finish(profile, next->info.start_ns);
+    finish(isolate, profile, next->info.start_ns);
+    next->lost_before = profile->lost_before + profile->info.lost_count * profile->every;
     *taken = profile;
     return PROF_OK;
 }

@@ -1,5 +1,6 @@
 #include "drain.h"
 
+#include "clock.h"
 #include "code_space.h"
 #include "isolate.h"
 #include "thread.h"
@@ -13,7 +14,8 @@ static void log_tick(struct prof_isolate *isolate, const struct prof_tick *tick,
                                 .state = tick->state,
                                 .tag = tick->tag,
                                 .truncated = tick->end != PROF_END_COMPLETE,
-                                .idle = tick->idle};
+                                .idle = tick->idle,
+                                .waited = tick->waited};
 
     for (size_t i = 0; i < tick->top_count; i++)
         raw.top[i] = tick->top[i];
@@ -103,6 +105,7 @@ static void resolve_tick(struct prof_thread *thread, const struct prof_tick *tic
     prof_drain_give_up(thread);
     prof_resolve(&thread->isolate->resolver, tick, NULL, &resolution);
     resolution.sample.cause = PROF_BY_TICK;
+    resolution.sample.waited = tick->waited;
     resolution.sample.thread_data = thread->stack.fields.data;
     record(thread->isolate, &resolution, tick->number, tick->clients & PROF_FOR_PROFILES);
 }
@@ -181,6 +184,28 @@ void prof_drain(struct prof_isolate *isolate)
         heap = enter(heap, thread, thread->merge.waiting - 1);
     }
     prof_code_space_catch_up(isolate, UINT64_MAX);
+}
+
+void prof_drain_tick_of_wait(struct prof_thread *thread)
+{
+    struct prof_isolate *isolate = thread->isolate;
+    struct prof_tick *tick = isolate->own_tick;
+
+    prof_count(&isolate->counters, isolate->deferred ? PROF_LOST_MISSED : PROF_WAITED);
+    if (isolate->deferred)
+        return;
+    /* Its older ticks go first, and the code map comes up to the present. */
+    if (prof_tick_ring_waiting(&thread->ring) > 0 || isolate->code_queue.count > 0)
+        prof_drain(isolate);
+    prof_drain_give_up(thread);
+    prof_resolver_forget_names(&isolate->resolver);
+    prof_capture(tick, &isolate->options, isolate->options.walker, &thread->stack,
+                 thread->wait.has_registers ? &thread->wait.registers : NULL, &isolate->resolver);
+    tick->time_ns = prof_now_ns();
+    tick->number = ++thread->tick_count;
+    tick->clients = prof_isolate_clients(isolate);
+    tick->waited = true;
+    process(thread, tick);
 }
 
 void prof_isolate_flush(struct prof_isolate *isolate)

@@ -13,4 +13,7 @@ void prof_drain(struct prof_isolate *isolate);
 void prof_drain_settle(struct prof_thread *thread, const struct prof_resolution *resolution);
 void prof_drain_give_up(struct prof_thread *thread);
 
+/* Takes a tick for a thread that is in an announced wait, and gives it to the clients. */
+void prof_drain_tick_of_wait(struct prof_thread *thread);
+
 #endif

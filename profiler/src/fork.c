@@ -20,6 +20,50 @@ static pthread_mutex_t watch = PTHREAD_MUTEX_INITIALIZER;
 static struct prof_isolate *isolates;
 static sigset_t mask_before;
 
+static void lock_all(void)
+{
+    pthread_mutex_lock(&watch);
+    for (struct prof_isolate *isolate = isolates; isolate; isolate = isolate->next)
+        prof_isolate_take_control(isolate);
+    prof_thread_table_lock();
+    prof_handler_lock();
+}
+
+static void unlock_all(void)
+{
+    prof_handler_unlock();
+    prof_thread_table_unlock();
+    for (struct prof_isolate *isolate = isolates; isolate; isolate = isolate->next)
+        prof_isolate_yield_control(isolate);
+    pthread_mutex_unlock(&watch);
+}
+
+/* ---- exec ---- */
+
+static void pause_own_timer(bool paused)
+{
+    struct prof_thread *self = prof_thread_table_find();
+
+    if (self)
+        prof_thread_pause(self, paused);
+}
+
+/* The locks hold the senders back. What is pending for other threads ends with them. */
+void prof_exec_begin(void)
+{
+    lock_all();
+    pause_own_timer(true);
+    prof_handler_clear();
+}
+
+void prof_exec_end(void)
+{
+    pause_own_timer(false);
+    unlock_all();
+}
+
+/* ---- fork ---- */
+
 /* On an older kernel each signal restarts a fork, so one that outlasts the interval never ends. */
 static void before_fork(void)
 {
@@ -27,27 +71,19 @@ static void before_fork(void)
 
     if (prof_callbacks_running > 0)
         return;
-    pthread_mutex_lock(&watch);
-    for (struct prof_isolate *isolate = isolates; isolate; isolate = isolate->next)
-        prof_isolate_take_control(isolate);
-    prof_thread_table_lock();
-    prof_handler_lock();
+    lock_all();
     sigemptyset(&profiling);
-    if (isolates)
-        sigaddset(&profiling, SIGPROF);
+    for (struct prof_isolate *isolate = isolates; isolate; isolate = isolate->next)
+        sigaddset(&profiling, isolate->options.signal);
     pthread_sigmask(SIG_BLOCK, &profiling, &mask_before);
 }
 
-static void unlock_all(void)
+static void after_fork(void)
 {
     if (prof_callbacks_running > 0)
         return;
     pthread_sigmask(SIG_SETMASK, &mask_before, NULL);
-    prof_handler_unlock();
-    prof_thread_table_unlock();
-    for (struct prof_isolate *isolate = isolates; isolate; isolate = isolate->next)
-        prof_isolate_yield_control(isolate);
-    pthread_mutex_unlock(&watch);
+    unlock_all();
 }
 
 /* Its timer is gone, and the number may come to mean another. */
@@ -106,7 +142,7 @@ static void in_child(void)
         forget_clients(isolate);
     }
     prof_handler_forget();
-    unlock_all();
+    after_fork();
 }
 
 /* Handlers prepare in the reverse order of this call. The program's may call the library, so they
@@ -116,7 +152,7 @@ __attribute__((constructor)) static void install_handlers(void)
     void *volatile block = malloc(1);
 
     free(block);
-    has_handlers = pthread_atfork(before_fork, unlock_all, in_child) == 0;
+    has_handlers = pthread_atfork(before_fork, after_fork, in_child) == 0;
 }
 
 bool prof_fork_watch(struct prof_isolate *isolate)

@@ -9,26 +9,31 @@
 #include <errno.h>
 #include <sched.h>
 #include <signal.h>
+#include <string.h>
 
 static pthread_mutex_t installation = PTHREAD_MUTEX_INITIALIZER;
-static size_t users;
-static struct sigaction displaced;
-static bool had_default_action; /* before the library first left the signal ignored */
 
-static unsigned clients_of(struct prof_isolate *isolate)
-{
-    /* Seq_cst, both: ordered after in_handler is set. A flag that is on also publishes the ring. */
-    bool profiling = atomic_load_explicit(&isolate->is_profiling, memory_order_seq_cst);
-    bool logging = atomic_load_explicit(&isolate->is_logging, memory_order_seq_cst);
+typedef void plain_handler(int);
+typedef void info_handler(int, siginfo_t *, void *);
 
-    return (profiling ? PROF_FOR_PROFILES : 0u) | (logging ? PROF_FOR_LOG : 0u);
-}
+static struct use {
+    size_t users;
+    struct sigaction displaced;
+    bool left_ignored; /* by the library, in place of the default action */
+    /* The displaced handler, in at most one of these. It outlasts the use, since a later handler
+     * may still call ours. */
+    plain_handler *_Atomic plain;
+    info_handler *_Atomic with_info;
+} uses[NSIG];
+
+/* In si_errno, of a signal that is being passed on. The displaced handler may call ours in turn. */
+#define PASSING 0x70726f66
 
 /* Returns the counter that says what became of the tick. */
 static enum prof_counter take_tick(struct prof_thread *thread, const ucontext_t *context)
 {
     struct prof_isolate *isolate = thread->isolate;
-    unsigned clients = clients_of(isolate);
+    unsigned clients = prof_isolate_clients(isolate);
 
     if (!clients)
         return PROF_LOST_LATE;
@@ -65,17 +70,49 @@ static void answer(struct prof_thread *thread, const siginfo_t *info, const ucon
     atomic_store_explicit(&thread->in_handler, false, memory_order_release);
 }
 
+/* Returns false if the signal is a tick after all. */
+static bool pass_on(struct prof_thread *thread, int signal, siginfo_t *info, void *context)
+{
+    /* Seq_cst, both: they were stored before the handler was installed. */
+    plain_handler *plain = atomic_load(&uses[signal].plain);
+    info_handler *with_info = atomic_load(&uses[signal].with_info);
+    int error = info->si_errno;
+
+    if (!plain && !with_info && (info->si_code == SI_TKILL || info->si_code == SI_USER))
+        return false;
+    if (error == PASSING)
+        return true;
+    if (thread) {
+        thread->last_signal = PROF_PASSED_ON;
+        prof_count(&thread->isolate->counters, PROF_PASSED_ON);
+    }
+    info->si_errno = PASSING;
+    if (with_info)
+        with_info(signal, info, context);
+    else if (plain)
+        plain(signal);
+    info->si_errno = error;
+    return true;
+}
+
+static bool is_ours(const siginfo_t *info)
+{
+    return (info->si_code == SI_QUEUE || info->si_code == SI_TIMER) &&
+           info->si_value.sival_ptr == prof_signal_value();
+}
+
 /* The thread cannot detach while it is in here, and its isolate outlives it. */
-static void on_sigprof(int signal, siginfo_t *info, void *context)
+static void on_signal(int signal, siginfo_t *info, void *context)
 {
     int saved_errno = errno;
     struct prof_thread *thread = prof_thread_table_find();
 
-    (void)signal;
-    if (thread)
-        answer(thread, info, context);
-    else
-        prof_count_stray();
+    if (is_ours(info) || !pass_on(thread, signal, info, context)) {
+        if (thread)
+            answer(thread, info, context);
+        else
+            prof_count_stray();
+    }
     errno = saved_errno;
 }
 
@@ -93,49 +130,79 @@ void prof_handler_wait_out(struct prof_thread *thread)
         sched_yield();
 }
 
-static bool install(void)
+static void remember_displaced(struct use *use, const struct sigaction *action)
 {
-    struct sigaction action = {.sa_sigaction = on_sigprof,
+    bool is_function = action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
+    bool wants_info = action->sa_flags & SA_SIGINFO;
+
+    use->displaced = *action;
+    if (use->left_ignored && action->sa_handler == SIG_IGN)
+        use->displaced.sa_handler = SIG_DFL;
+    use->left_ignored = false;
+    atomic_store(&use->plain, is_function && !wants_info ? action->sa_handler : NULL);
+    atomic_store(&use->with_info, is_function && wants_info ? action->sa_sigaction : NULL);
+}
+
+/* No other handler may interrupt ours: one that parked the thread or left by a jump would keep code
+ * events waiting for ever. A fault is still let through, to be reported. */
+static bool install(int signal)
+{
+    struct sigaction action = {.sa_sigaction = on_signal,
                                .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
+    struct sigaction before = {0};
 
-    sigemptyset(&action.sa_mask);
-    if (sigaction(SIGPROF, &action, &displaced) != 0)
-        return false;
-    if (displaced.sa_handler != SIG_IGN)
-        had_default_action = displaced.sa_handler == SIG_DFL;
-    return true;
+    /* Sigfillset leaves out the signal by which the C library cancels a thread. */
+    memset(&action.sa_mask, 0xff, sizeof action.sa_mask);
+    for (uint64_t faults = PROF_FAULT_SIGNALS; faults; faults &= faults - 1)
+        sigdelset(&action.sa_mask, __builtin_ctzll(faults));
+    sigaction(signal, NULL, &before);
+    /* Whoever displaced ours may have put it back after the last release. */
+    if (before.sa_sigaction != on_signal)
+        remember_displaced(&uses[signal], &before);
+    return sigaction(signal, &action, NULL) == 0;
 }
 
-/* Ignoring the signal discards those that are pending. The default action is never brought back,
- * since one straggler would then end the process. A handler that has replaced ours is left alone.
- */
-static void uninstall(void)
+enum prof_action prof_handler_action(int signal)
 {
-    struct sigaction ignore = {.sa_handler = SIG_IGN}, current;
+    struct sigaction current = {0};
 
-    if (sigaction(SIGPROF, NULL, &current) == 0 && current.sa_sigaction != on_sigprof)
-        return;
-    sigemptyset(&ignore.sa_mask);
-    sigaction(SIGPROF, &ignore, NULL);
-    if (displaced.sa_handler != SIG_DFL)
-        sigaction(SIGPROF, &displaced, NULL);
-    displaced = (struct sigaction){0};
+    sigaction(signal, NULL, &current);
+    if (current.sa_sigaction == on_signal)
+        return PROF_ACTION_OURS;
+    return current.sa_handler == SIG_DFL ? PROF_ACTION_DEFAULT : PROF_ACTION_OTHER;
 }
 
-enum prof_error prof_handler_acquire(void)
+/* Ignoring the signal discards those that are pending. */
+static const struct sigaction ignore = {.sa_handler = SIG_IGN};
+
+/* The default action is not brought back, since one straggler would then end the process. A handler
+ * that has replaced ours is left alone. */
+static void uninstall(int signal)
+{
+    struct use *use = &uses[signal];
+
+    if (prof_handler_action(signal) != PROF_ACTION_OURS)
+        return;
+    sigaction(signal, &ignore, NULL);
+    use->left_ignored = use->displaced.sa_handler == SIG_DFL;
+    if (!use->left_ignored)
+        sigaction(signal, &use->displaced, NULL);
+}
+
+enum prof_error prof_handler_acquire(int signal)
 {
     pthread_mutex_lock(&installation);
-    bool installed = users > 0 || install();
-    users += installed;
+    bool installed = uses[signal].users > 0 || install(signal);
+    uses[signal].users += installed;
     pthread_mutex_unlock(&installation);
     return installed ? PROF_OK : PROF_SYSTEM;
 }
 
-void prof_handler_release(void)
+void prof_handler_release(int signal)
 {
     pthread_mutex_lock(&installation);
-    if (--users == 0)
-        uninstall();
+    if (--uses[signal].users == 0)
+        uninstall(signal);
     pthread_mutex_unlock(&installation);
 }
 
@@ -149,17 +216,34 @@ void prof_handler_unlock(void)
     pthread_mutex_unlock(&installation);
 }
 
-/* A child has no straggler to fear, and an ignored signal would outlast its exec. */
-void prof_handler_forget(void)
+/* An ignored signal would outlast an exec. */
+static void restore_default(int signal)
 {
     struct sigaction current;
 
-    if (users > 0)
-        uninstall();
-    users = 0;
-    if (sigaction(SIGPROF, NULL, &current) == 0 && current.sa_handler == SIG_IGN &&
-        had_default_action) {
-        current.sa_handler = SIG_DFL;
-        sigaction(SIGPROF, &current, NULL);
+    if (uses[signal].left_ignored && sigaction(signal, NULL, &current) == 0 &&
+        current.sa_handler == SIG_IGN)
+        sigaction(signal, &uses[signal].displaced, NULL);
+}
+
+/* A child has no straggler to fear. */
+void prof_handler_forget(void)
+{
+    for (int signal = 1; signal < NSIG; signal++) {
+        if (uses[signal].users > 0)
+            uninstall(signal);
+        uses[signal].users = 0;
+        restore_default(signal);
+    }
+}
+
+void prof_handler_clear(void)
+{
+    for (int signal = 1; signal < NSIG; signal++) {
+        struct sigaction current;
+
+        if (uses[signal].users > 0 && sigaction(signal, &ignore, &current) == 0)
+            sigaction(signal, &current, NULL);
+        restore_default(signal);
     }
 }

@@ -1,21 +1,25 @@
-/* The SIGPROF handler, which all isolates share. */
+/* The signal handler, which all isolates share. */
 #ifndef PROF_HANDLER_H
 #define PROF_HANDLER_H
 
-#include "profcore.h"
+#include "thread.h"
 
 /* It stays installed from the first acquire to the last release. */
-enum prof_error prof_handler_acquire(void);
-void prof_handler_release(void);
+enum prof_error prof_handler_acquire(int signal);
+void prof_handler_release(int signal);
+enum prof_action prof_handler_action(int signal);
 
 /* Returns once the thread is seen outside the handler. Any later run sees the isolate's flags as
  * they were before this call. */
 void prof_handler_wait_out(struct prof_thread *thread);
 
-/* These go around a fork. */
+/* These go around a fork or an exec. */
 void prof_handler_lock(void);
 void prof_handler_unlock(void);
 /* In its child, under that lock: gives the signal the action that the program had left it with. */
 void prof_handler_forget(void);
+/* Under that lock, while nothing sends: discards the signals that are on their way, and gives the
+ * default action back to those that the library has left ignored. */
+void prof_handler_clear(void);
 
 #endif

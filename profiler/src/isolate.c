@@ -4,6 +4,7 @@
 #include "cpu.h"
 #include "valid.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
 #define DEFAULT_INTERVAL_NS 1000000
@@ -27,6 +28,9 @@ static bool options_are_valid(const struct prof_options *options)
            AT_MOST(options->interval_ns, PROF_INTERVAL_MAX_NS) &&
            AT_MOST(options->walker, PROF_WALKER_PC_ONLY) &&
            AT_MOST(options->max_depth, COUNT_MAX) && AT_MOST(options->ring_ticks, COUNT_MAX) &&
+           AT_MOST(options->signal, NSIG - 1) &&
+           REQUIRE(!(PROF_FAULT_SIGNALS >> options->signal % 64 & 1),
+                   "options->signal is that of a fault") &&
            AT_MOST(options->stack_bytes, INT32_MAX);
 }
 
@@ -36,6 +40,8 @@ static struct prof_options with_defaults(struct prof_options options)
         options.layout.return_address = PROF_CPU_RETURN_ADDRESS;
     if (options.interval_ns == 0)
         options.interval_ns = DEFAULT_INTERVAL_NS;
+    if (options.signal == 0)
+        options.signal = SIGPROF;
     if (options.max_depth == 0)
         options.max_depth = DEFAULT_MAX_DEPTH;
     if (options.ring_ticks == 0)

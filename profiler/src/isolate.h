@@ -14,6 +14,11 @@
 
 #include <pthread.h>
 
+/* Bit N is set if a fault raises signal N. */
+#define PROF_FAULT_SIGNALS                                                                 \
+    (UINT64_C(1) << SIGSEGV | 1u << SIGBUS | 1u << SIGILL | 1u << SIGFPE | 1u << SIGTRAP | \
+     1u << SIGSYS)
+
 /* One of the profiler's own threads. */
 struct prof_sender {
     struct prof_isolate *isolate;
@@ -78,6 +83,15 @@ static inline const struct prof_tick *prof_isolate_walk(struct prof_isolate *iso
     return tick->copies ? prof_walk_copies(tick, isolate->walked_tick, &isolate->options, walker,
                                            &isolate->resolver)
                         : tick;
+}
+
+static inline unsigned prof_isolate_clients(struct prof_isolate *isolate)
+{
+    /* Seq_cst, both: ordered after in_handler is set. A flag that is on also publishes the ring. */
+    bool profiling = atomic_load_explicit(&isolate->is_profiling, memory_order_seq_cst);
+    bool logging = atomic_load_explicit(&isolate->is_logging, memory_order_seq_cst);
+
+    return (profiling ? PROF_FOR_PROFILES : 0u) | (logging ? PROF_FOR_LOG : 0u);
 }
 
 static inline void prof_isolate_announce(const struct prof_isolate *isolate,

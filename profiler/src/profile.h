@@ -11,6 +11,7 @@ struct prof_profile {
     uint64_t every;            /* it takes the ticks whose number is a multiple of this */
     uint64_t max_samples;
     bool caller_lines;
+    uint64_t lost_before;                 /* by the isolate, and not for this profile to show */
     struct prof_tree_node *reserved_leaf; /* of the latest tick that it took */
 
     struct prof_call_tree tree;

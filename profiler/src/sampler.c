@@ -23,13 +23,16 @@ static bool is_on_duty(const struct prof_sender *sender)
 }
 
 /* Under the lock, so that no thread is signalled after it has detached. */
-static void signal_threads(const struct prof_sender *sender)
+static void signal_threads(const struct prof_sender *sender, enum prof_action action)
 {
     struct prof_isolate *isolate = sender->isolate;
     uint64_t sent = 0;
 
     for (struct prof_thread *thread = isolate->threads; thread; thread = thread->next)
-        sent += prof_thread_signal(thread);
+        if (thread->wait.on)
+            prof_drain_tick_of_wait(thread);
+        else
+            sent += prof_thread_signal(thread, action);
     prof_count_many(&isolate->counters,
                     is_processor(sender) ? PROF_SENT_BY_PROCESSOR : PROF_SENT_BY_SAMPLER, sent);
 }
@@ -44,9 +47,12 @@ static void serve_period(const struct prof_sender *sender)
         return;
     uint64_t missed = (now_ns - sampler->deadline_ns) / interval_ns;
     sampler->deadline_ns += (missed + 1) * interval_ns;
+
+    enum prof_action action = prof_handler_action(isolate->options.signal);
+    prof_count_many(&isolate->counters, PROF_DISPLACED, action != PROF_ACTION_OURS);
     if (!isolate->options.cpu_time) {
         prof_count_many(&isolate->counters, PROF_LOST_MISSED, missed);
-        signal_threads(sender);
+        signal_threads(sender, action);
     }
     if (!isolate->deferred)
         prof_drain(isolate);
@@ -107,13 +113,13 @@ static void deactivate(struct prof_isolate *isolate)
         prof_drain_give_up(thread);
         prof_thread_close(thread);
     }
-    prof_handler_release();
+    prof_handler_release(isolate->options.signal);
     isolate->sampler.active = false;
 }
 
 static enum prof_error activate(struct prof_isolate *isolate, uint64_t now_ns)
 {
-    enum prof_error error = prof_handler_acquire();
+    enum prof_error error = prof_handler_acquire(isolate->options.signal);
 
     if (error)
         return error;

@@ -11,9 +11,21 @@
 #define sigev_notify_thread_id _sigev_un._tid
 #endif
 
+#define RETRY_PERIODS 1024
+
+/* An address, so that two copies of the library in one process tell their signals apart. */
+void *prof_signal_value(void)
+{
+    static char mark;
+
+    return &mark;
+}
+
 static bool create_timer(struct prof_thread *thread)
 {
-    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGPROF};
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
+                             .sigev_signo = thread->isolate->options.signal,
+                             .sigev_value.sival_ptr = prof_signal_value()};
     clockid_t clock;
 
     event.sigev_notify_thread_id = thread->kernel_id;
@@ -41,11 +53,22 @@ void prof_thread_arm(struct prof_thread *thread)
         timer_settime(thread->timer, 0, &(struct itimerspec){interval, interval}, NULL);
 }
 
-static void set_requested(struct prof_thread *thread, bool requested)
+void prof_thread_pause(struct prof_thread *thread, bool paused)
 {
-    /* Relaxed: it only feeds a counter. */
-    if (atomic_exchange_explicit(&thread->requested, requested, memory_order_relaxed))
-        prof_count(&thread->isolate->counters, PROF_LOST_UNANSWERED);
+    struct itimerspec next = paused ? (struct itimerspec){0} : thread->paused_timer;
+
+    if (thread->has_timer)
+        timer_settime(thread->timer, 0, &next, &thread->paused_timer);
+}
+
+/* Returns whether the last signal is unanswered. */
+static bool set_requested(struct prof_thread *thread, bool requested)
+{
+    /* Relaxed: it publishes nothing. */
+    bool unanswered = atomic_exchange_explicit(&thread->requested, requested, memory_order_relaxed);
+
+    prof_count_many(&thread->isolate->counters, PROF_LOST_UNANSWERED, unanswered);
+    return unanswered;
 }
 
 void prof_thread_close(struct prof_thread *thread)
@@ -59,10 +82,54 @@ void prof_thread_close(struct prof_thread *thread)
     thread->put_off = (struct prof_array){0};
 }
 
-bool prof_thread_signal(struct prof_thread *thread)
+/* A signal to a stranger's handler spoils its counts, and real-time signals pile up. So while one
+ * of those is unanswered, another goes out only now and then, in case the first was swallowed. */
+bool prof_thread_signal(struct prof_thread *thread, enum prof_action action)
 {
-    set_requested(thread, true);
-    return pthread_kill(thread->id, SIGPROF) == 0;
+    int signal = thread->isolate->options.signal;
+    bool sparing = action == PROF_ACTION_OTHER || signal >= SIGRTMIN;
+
+    thread->unanswered = set_requested(thread, true) ? thread->unanswered + 1 : 0;
+    if (action == PROF_ACTION_DEFAULT || (sparing && thread->unanswered % RETRY_PERIODS != 0))
+        return false;
+    return pthread_sigqueue(thread->id, signal, (union sigval){.sival_ptr = prof_signal_value()}) ==
+           0;
+}
+
+/* Returns whether it was blocked before. */
+static bool mask_signal(const struct prof_thread *thread, int how)
+{
+    sigset_t set, before;
+
+    sigemptyset(&set);
+    sigaddset(&set, thread->isolate->options.signal);
+    pthread_sigmask(how, &set, &before);
+    return sigismember(&before, thread->isolate->options.signal);
+}
+
+/* The signal is blocked first, so that the handler and the sender never both take its ticks. */
+void prof_wait_begin(struct prof_thread *thread, const struct prof_registers *registers)
+{
+    if (!thread)
+        return;
+    thread->wait.was_blocked = mask_signal(thread, SIG_BLOCK);
+    pthread_mutex_lock(&thread->isolate->lock);
+    thread->wait.on = true;
+    thread->wait.has_registers = registers != NULL;
+    if (registers)
+        thread->wait.registers = *registers;
+    pthread_mutex_unlock(&thread->isolate->lock);
+}
+
+void prof_wait_end(struct prof_thread *thread)
+{
+    if (!thread)
+        return;
+    pthread_mutex_lock(&thread->isolate->lock);
+    thread->wait.on = false;
+    pthread_mutex_unlock(&thread->isolate->lock);
+    if (!thread->wait.was_blocked)
+        mask_signal(thread, SIG_UNBLOCK);
 }
 
 void prof_thread_set_idle(struct prof_thread *thread, bool idle)

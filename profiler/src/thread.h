@@ -28,10 +28,10 @@ struct prof_thread {
     atomic_bool in_handler;
     atomic_bool requested; /* a signal has been sent, and no handler has run since */
     struct prof_tick_ring ring;
-    uint64_t tick_count; /* the handler's own while the isolate is sampled */
+    uint64_t tick_count; /* the handler's own while the isolate is sampled, but for a wait */
 
     volatile sig_atomic_t last_signal; /* the counter that its latest signal went to */
-    bool dumping;                      /* the thread's own */
+    bool dumping, ending;              /* the thread's own */
 
     /* Under the isolate's lock. */
     struct prof_thread *next;
@@ -39,6 +39,12 @@ struct prof_thread {
     struct prof_array put_off; /* ticks that have left the ring, and wait for a safepoint */
     timer_t timer;
     bool has_timer;
+    struct itimerspec paused_timer;
+    unsigned unanswered; /* periods in a row */
+    struct {
+        bool on, has_registers, was_blocked;
+        struct prof_registers registers;
+    } wait;
 };
 
 /* The isolate must be locked for these. */
@@ -49,7 +55,17 @@ enum prof_error prof_thread_open(struct prof_thread *thread);
 void prof_thread_arm(struct prof_thread *thread);
 /* Undoes an open, if there was one. The ring must be empty, and out of the handler's reach. */
 void prof_thread_close(struct prof_thread *thread);
+/* Stops its timer, or lets that go on from there. */
+void prof_thread_pause(struct prof_thread *thread, bool paused);
+
+/* Whose the signal's action is. */
+enum prof_action {
+    PROF_ACTION_OURS,
+    PROF_ACTION_OTHER, /* which may or may not call ours */
+    PROF_ACTION_DEFAULT,
+};
+
 /* Returns whether a signal went out. */
-bool prof_thread_signal(struct prof_thread *thread);
+bool prof_thread_signal(struct prof_thread *thread, enum prof_action action);
 
 #endif

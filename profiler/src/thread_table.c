@@ -126,6 +126,11 @@ void prof_thread_table_unlock(void)
     pthread_mutex_unlock(&writers);
 }
 
+bool prof_thread_table_is_empty(void)
+{
+    return thread_count == 0;
+}
+
 struct prof_thread *prof_thread_table_keep_own(void)
 {
     struct prof_thread *own = prof_thread_table_find();

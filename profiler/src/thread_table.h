@@ -12,10 +12,11 @@ void prof_thread_table_remove(void);
 /* Returns NULL if it is not attached. Signal-safe. */
 struct prof_thread *prof_thread_table_find(void);
 
-/* These go around a fork. */
+/* These go around a fork, and around a look at whether any thread is attached. */
 void prof_thread_table_lock(void);
 void prof_thread_table_unlock(void);
-/* In its child, under that lock: removes every thread but the caller, and returns that or NULL. */
+bool prof_thread_table_is_empty(void);
+/* In the child, under that lock: removes every thread but the caller, and returns that or NULL. */
 struct prof_thread *prof_thread_table_keep_own(void);
 
 #endif

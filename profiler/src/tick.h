@@ -41,7 +41,8 @@ struct prof_tick {
     enum prof_counter walk; /* one of PROF_WALK_... */
     enum prof_end end;
     uint8_t state, tag;
-    bool waits; /* for a safepoint, and has no stack */
+    bool waits;  /* for a safepoint, and has no stack */
+    bool waited; /* it was taken for a thread in an announced wait */
     bool in_gc, idle, bad_registers;
     bool open_ended; /* whatever `end` says, the stack is whole at an outermost frame */
 

@@ -206,7 +206,7 @@ static void the_handler_stays_only_while_some_isolate_needs_it(void)
     CU_ASSERT_FATAL(attach(&quiet, &quiet.thread) == PROF_OK);
     signal(SIGPROF, programs_own);
     prof_profile_start(busy.isolate, "p", NULL);
-    raise(SIGPROF);
+    pthread_sigqueue(pthread_self(), SIGPROF, (union sigval){.sival_ptr = prof_signal_value()});
     CU_ASSERT_EQUAL(count(&quiet, PROF_LOST_LATE), 1);
     prof_profile_start(quiet.isolate, "p", NULL);
     stop(&busy, "p");

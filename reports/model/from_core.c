@@ -18,6 +18,7 @@ struct report_profile *report_profile_of_core(const char *title, const char *iso
     profile->interval_ns = info->interval_ns;
     profile->start_ns = info->start_ns;
     profile->end_ns = info->end_ns;
+    profile->lost = info->lost_count;
     memcpy(profile->state_hits, info->state_hits, sizeof profile->state_hits);
     memcpy(profile->tag_hits, info->tag_hits, sizeof profile->tag_hits);
     for (uint32_t id = 0; id < info->node_count; id++) {

@@ -23,6 +23,7 @@ static void add_info(struct report_profile *sum, const struct report_profile *so
     if (source->end_ns > sum->end_ns)
         sum->end_ns = source->end_ns;
     storage->has_span = true;
+    sum->lost += source->lost;
 
     for (size_t i = 0; i < sizeof sum->state_hits / sizeof(uint64_t); i++)
         sum->state_hits[i] += source->state_hits[i];
@@ -117,6 +118,49 @@ void report_profile_merge(struct report_profile *profile, const struct report_pr
     if (!add_tree(profile, &part, false) || (with_list && !merge_samples(profile, &part, 1)))
         profile->failed = true;
     free(part.ids);
+}
+
+/* Viewers weigh a sample by the time until the next, so lost ticks go where the list has gaps. */
+static void list_with_losses(struct report_profile *shown, const struct report_profile *source,
+                             uint32_t node)
+{
+    uint64_t left = source->lost, last_ns = source->start_ns, step_ns = source->interval_ns;
+    struct report_cursor at = {0};
+
+    for (bool more = source->listed_count > 0; more; last_ns = at.sample.time_ns) {
+        more = report_profile_next(source, &at);
+
+        uint64_t until_ns = more ? at.sample.time_ns : source->end_ns + step_ns / 2;
+
+        for (; left > 0 && step_ns && last_ns + step_ns + step_ns / 2 <= until_ns; left--)
+            report_profile_list(shown, &(struct report_sample){last_ns += step_ns, .node = node});
+        if (more)
+            report_profile_list(shown, &at.sample);
+    }
+}
+
+bool report_profile_show_losses(struct report_profile **profile)
+{
+    static const struct prof_function lost = {.name = REPORT_LOST, .kind = PROF_SYNTHETIC};
+    struct report_profile *source = *profile;
+
+    if (source->lost == 0)
+        return true;
+
+    struct report_profile *shown = report_profile_create(source->title, source->isolate);
+    if (!shown)
+        return false;
+    report_profile_merge(shown, source, false); /* The nodes keep their ids. */
+
+    uint32_t node = report_profile_child(shown, REPORT_ROOT, &lost, 0);
+    report_profile_hit(shown, node, 0, source->lost);
+    list_with_losses(shown, source, node);
+    shown->lost = 0;
+
+    bool ok = !shown->failed;
+    *profile = ok ? shown : source;
+    report_profile_free(ok ? source : shown);
+    return ok;
 }
 
 static const char *common_isolate(const struct report_profile *const *profiles, size_t count)

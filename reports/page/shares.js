@@ -10,7 +10,8 @@ import { OBSERVED } from './tree.js';
 const SHARE_ROWS_AT_FIRST = 200;
 
 /** @param {ShareRow} row @param {number} low @param {number} high */
-function readingOf({ truth, sampled }, low, high) {
+function readingOf({ name, truth, sampled }, low, high) {
+  if (name === '(lost)') return 'ticks that gave no stack';
   if (truth === 0) return '▲ sampled, but took no time';
   if (sampled > high) return '▲ too high for chance';
   return sampled < low ? '▼ too low for chance' : '';

@@ -31,7 +31,7 @@ static void json_has_every_count(void)
                 "{'class':'Array','count':2,'bytes':64}]}");
     json_array_clear(nodes);
     expect_json(json, "{'title':'boot','isolate':'app','interval_ns':1000000,'start_ns':0,"
-                      "'end_ns':8050000,'hits':8,'nodes':[],"
+                      "'end_ns':8050000,'hits':8,'lost':0,'nodes':[],"
                       "'states':[{'id':0,'name':null,'hits':6},{'id':3,'name':null,'hits':2}],"
                       "'tags':[{'id':0,'name':'default','hits':6},{'id':1,'name':'io','hits':2}]}");
     json_decref(json);

@@ -3,6 +3,7 @@
 #include "suite.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -75,23 +76,55 @@ static void profiles_are_summed_by_title(void)
     prof_profile_free(b);
 }
 
+static bool pprof_holds(const struct prof_profile *profile, const char *text)
+{
+    struct profreport_options options = {.format = PROFREPORT_PPROF};
+    FILE *file = tmpfile();
+    char bytes[1024] = "";
+
+    CU_ASSERT_EQUAL(
+        profreport_write(file, &(struct profreport_input){.profile = profile}, 1, &options), 0);
+    lseek(fileno(file), 0, SEEK_SET);
+
+    gzFile zipped = gzdopen(dup(fileno(file)), "r");
+    CU_ASSERT(gzread(zipped, bytes, sizeof bytes) > 0);
+    gzclose(zipped);
+    fclose(file);
+    return memmem(bytes, sizeof bytes, text, strlen(text)) != NULL;
+}
+
+/* Nothing drains a ring of one slot, so three of four ticks are lost. */
+static void every_format_shows_lost_ticks(void)
+{
+    struct prof_options options = {.interval_ns = UINT64_C(3600000000000), .ring_ticks = 1};
+    struct prof_isolate *isolate = NULL;
+    struct prof_thread *thread = NULL;
+    struct prof_profile *profile = NULL;
+
+    CU_ASSERT_FATAL(prof_isolate_create(&options, &isolate) == PROF_OK);
+    prof_thread_attach(isolate, &(struct prof_thread_fields){0}, &thread);
+    CU_ASSERT_FATAL(prof_profile_start(isolate, "a", NULL) == PROF_OK);
+    for (int i = 0; i < 4; i++)
+        raise(SIGPROF);
+    CU_ASSERT_FATAL(prof_profile_stop(isolate, "a", &profile) == PROF_OK);
+    prof_thread_detach(thread);
+    prof_isolate_destroy(isolate);
+
+    struct profreport_input inputs[] = {{.profile = profile}, {.profile = profile}};
+
+    expect_output(inputs, 1, PROFREPORT_TEXT, "75.0%    (lost)");
+    expect_output(inputs, 2, PROFREPORT_FOLDED, "(lost) 6\n(program) 2\n");
+    expect_output(inputs, 1, PROFREPORT_CPUPROFILE, "\"samples\":[2,3,3,3]");
+    CU_ASSERT(pprof_holds(profile, "(lost)"));
+    prof_profile_free(profile);
+}
+
 static void pprof_names_the_clock_of_the_profile(void)
 {
     for (int cpu_time = 0; cpu_time < 2; cpu_time++) {
         struct prof_profile *profile = record_on(cpu_time, "a");
-        struct profreport_options options = {.format = PROFREPORT_PPROF};
-        FILE *file = tmpfile();
-        char bytes[1024] = "";
 
-        CU_ASSERT_EQUAL(
-            profreport_write(file, &(struct profreport_input){.profile = profile}, 1, &options), 0);
-        lseek(fileno(file), 0, SEEK_SET);
-
-        gzFile zipped = gzdopen(dup(fileno(file)), "r");
-        CU_ASSERT(gzread(zipped, bytes, sizeof bytes) > 0);
-        CU_ASSERT_EQUAL(memmem(bytes, sizeof bytes, "cpu", 3) != NULL, cpu_time);
-        gzclose(zipped);
-        fclose(file);
+        CU_ASSERT_EQUAL(pprof_holds(profile, "cpu"), cpu_time);
         prof_profile_free(profile);
     }
 }
@@ -115,4 +148,5 @@ static void errors_are_returned(void)
 }
 
 SUITE(TEST(the_core_counts_tags_by_node), TEST(profiles_are_summed_by_title),
-      TEST(pprof_names_the_clock_of_the_profile), TEST(errors_are_returned))
+      TEST(every_format_shows_lost_ticks), TEST(pprof_names_the_clock_of_the_profile),
+      TEST(errors_are_returned))

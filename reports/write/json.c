@@ -140,13 +140,14 @@ json_t *report_json(const struct report_profile *profile, const struct report_pr
 
     /* clang-format off */
     if (stacks && (true_stacks || !truth))
-        object = json_pack("{so so sI sI sI sI so so so so*}",
+        object = json_pack("{so so sI sI sI sI sI so so so so*}",
             "title", report_json_string(profile->title),
             "isolate", report_json_string(profile->isolate),
             "interval_ns", number(profile->interval_ns),
             "start_ns", number(profile->start_ns),
             "end_ns", number(profile->end_ns),
             "hits", number(stacks->items[REPORT_ROOT].total),
+            "lost", number(profile->lost),
             "nodes", nodes_json(profile, stacks, false),
             "states", labels_json(report_states(profile)),
             "tags", labels_json(report_tags(profile)),

@@ -46,6 +46,10 @@ static const struct abbreviation {
     ['Z'] = {"finalizer: C", .shapes = PROFSIM_FINALIZERS},
     ['V'] = {"state: (embedder|managed|native)", .shapes = PROFSIM_WRONG_STATES},
     ['X'] = {"", .shapes = PROFSIM_PROCESS},
+    ['A'] = {", announced: true", .claims = PROFSIM_DOES_NO_HARM},
+    ['H'] = {"(signal: program|exec: fails|displace: D|move: F, others: signalled)",
+             .claims = PROFSIM_DOES_NO_HARM},
+    ['T'] = {"(||\n        ending: abrupt)", .claims = PROFSIM_DOES_NO_HARM},
 };
 
 static const struct {
@@ -68,6 +72,8 @@ static const struct {
      "native: fast, exit: (fast|none), (|frame_pointer: junk, )do: [{work: D}]"},
     {1, IN_NATIVE, "call: internal"},
     {2, IN_SCRIPT | IN_NATIVE, "idle: D(|, do: [{call: C}])"},
+    {1, IN_SCRIPT | IN_NATIVE, "idle: DA"},
+    {2, ANYWHERE, "H"},
     {5, ANYWHERE, "start: (a|b|c)(||, interval: 2ms|, max_samples: 1)"},
     {4, ANYWHERE, "stop: (a|b|c)"},
     {1, ANYWHERE, "take: (a|b|one)"},
@@ -222,7 +228,7 @@ static void add_isolate(struct generator *generator, const char *name)
         sim_text_add(generator->out, threads[i]);
         /* In the core's table, three of these want the last slot, and the fourth the first. */
         expand(generator,
-               "(|\n        handle: (5792|11584|17376|17497))"
+               "(|\n        handle: (5792|11584|17376|17497))T"
                "\n        after: (0ms|0ms|1ms|300us)\n        body: ",
                NULL, IN_SCRIPT);
         add_block(generator, IN_SCRIPT, 5);

@@ -11,6 +11,8 @@ static void on_discarded(const struct checker *checker, const struct run_event *
 {
     const struct run *run = event->run;
 
+    if (run->signal_meddlers > 0)
+        return;
     for (size_t i = 0; event->os_event->signal == run->signal && i < run->thread_count; i++) {
         const struct run_thread *thread = &run->threads[i];
 

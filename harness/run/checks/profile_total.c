@@ -6,7 +6,8 @@
 #include <inttypes.h>
 
 struct state {
-    uint64_t most_dropped; /* by any one profile, after a resource was refused */
+    uint64_t most_dropped;     /* by any one profile, after a resource was refused */
+    uint64_t most_undelivered; /* that any one profile has among its losses */
 };
 
 /* A slower profile may count each thread's ticks apart, from any phase, and declined ones too. */
@@ -50,6 +51,26 @@ static void compare(const struct checker *checker, const struct run_event *event
                               hits, hits < allowed.min ? allowed.min : allowed.max);
 }
 
+/* It may also count ticks that never reached a handler, which only the counters know of. */
+static void compare_losses(const struct checker *checker, const struct run_event *event)
+{
+    const struct recording *recording = event->recording;
+    struct state *state = checker->state;
+    uint64_t lost = recording_lost(event->run, recording);
+    uint64_t least =
+        recording->least_lost - SIM_MIN(recording->least_lost, recording->handlers_at_stop);
+
+    if (lost < least / recording->every)
+        check_fire_on_profile(checker, recording,
+                              "shows %" PRIu64 " lost ticks, but %" PRIu64
+                              " were lost while it ran",
+                              lost, least / recording->every);
+    if (lost > recording->most_lost / recording->every + (recording->every > 1))
+        state->most_undelivered =
+            SIM_MAX(state->most_undelivered,
+                    lost - recording->most_lost / recording->every - (recording->every > 1));
+}
+
 static void on_end(const struct checker *checker, const struct run_event *event)
 {
     struct state *state = checker->state;
@@ -60,14 +81,23 @@ static void on_end(const struct checker *checker, const struct run_event *event)
                    "a profile that was refused a resource lacks %" PRIu64
                    " samples, and no " LOSS_PREFIX " counter accounts for them",
                    state->most_dropped);
+    if (event->os_result->finished &&
+        state->most_undelivered > counters_unreported_losses(event->run->counters))
+        check_fire(checker, NULL,
+                   "a profile shows %" PRIu64
+                   " lost ticks more than were declined, and no " LOSS_PREFIX
+                   " counter accounts for them",
+                   state->most_undelivered);
 }
 
 static void on_event(const struct checker *checker, const struct run_event *event)
 {
-    if (event->kind == EVENT_CLOSED)
+    if (event->kind == EVENT_CLOSED) {
         compare(checker, event);
-    else
+        compare_losses(checker, event);
+    } else {
         on_end(checker, event);
+    }
 }
 
 const struct check_spec profile_total_check = {EVENT_BIT(EVENT_CLOSED) | EVENT_BIT(EVENT_END),

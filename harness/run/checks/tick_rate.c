@@ -111,7 +111,8 @@ static void on_raised(const struct checker *checker, const struct run_event *eve
 {
     const struct run *run = event->run;
     struct train *train = SIM_AT(((struct state *)checker->state)->by_thread, event->thread->index);
-    uint64_t interval_ns = run->settings.interval_ns, count = event->os_event->count;
+    uint64_t interval_ns = run->settings.interval_ns,
+             count = event->os_event ? event->os_event->count : 1;
 
     if (!train->running || (sim_os_deviated() && run->settings.cpu_time))
         return;
@@ -152,6 +153,9 @@ static void on_event(const struct checker *checker, const struct run_event *even
         if (!state->scripted && event->thread && event->os_event->signal == event->run->signal)
             on_raised(checker, event);
         state->scripted = false;
+    } else if (event->kind == EVENT_FLAGGED) {
+        if (event->thread->waiting) /* The tick stands for a signal. */
+            on_raised(checker, event);
     } else if (event->kind == EVENT_SCRIPTED_SIGNAL) {
         state->scripted = true;
     } else if (event->kind == EVENT_ATTACHED) {
@@ -167,6 +171,7 @@ static void on_event(const struct checker *checker, const struct run_event *even
 
 const struct check_spec tick_rate_check = {
     EVENT_BIT(SIM_SIGNAL_RAISED) | EVENT_BIT(EVENT_SCRIPTED_SIGNAL) | EVENT_BIT(EVENT_ATTACHED) |
-        EVENT_BIT(EVENT_DETACHING) | EVENT_BIT(EVENT_SAMPLING_MAY_CHANGE) |
-        EVENT_BIT(EVENT_SAMPLING_SETTLED) | EVENT_BIT(EVENT_END),
+        EVENT_BIT(EVENT_DETACHING) | EVENT_BIT(EVENT_FLAGGED) |
+        EVENT_BIT(EVENT_SAMPLING_MAY_CHANGE) | EVENT_BIT(EVENT_SAMPLING_SETTLED) |
+        EVENT_BIT(EVENT_END),
     on_event, sizeof(struct state), .claims = PROFSIM_STEADY_RATE};

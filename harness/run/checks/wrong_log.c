@@ -81,7 +81,7 @@ static const char *find_error(struct state *state, const struct run_event *event
     const struct profsim_raw_tick *raw = event->logged->raw;
     const struct tick *tick = event->logged->tick;
 
-    if (raw->time_ns < tick->time_ns || raw->time_ns > tick_latest_ns(tick))
+    if (raw->time_ns < tick->time_ns - tick->delay_ns || raw->time_ns > tick_latest_ns(tick))
         return "time";
     if (event->run->adapter->claims & PROFSIM_LABELS &&
         (raw->state != tick->state || raw->tag != tick->tag))

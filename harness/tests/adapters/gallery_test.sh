@@ -65,7 +65,7 @@ is_biased() {
     printf '%s\n' 'functions: {main: [{work: 2500us}, {call: parse}], parse: [{work: 1ms}]}' \
         'isolates: {app: [{call: main}]}' >a.yaml
     exits 0 run a.yaml
-    has_line "$out" '    2 100.0%  28.6%      2 100.0%  28.6%      parse'
+    has_line "$out" '    2  66.7%  28.6%      2  66.7%  28.6%      parse'
     has_line "$out" 'bias: 2 of 2 deferred samples have left the stack of their tick; delay 1ms on average, 1.5ms at most'
     has_line "$out" 'verdicts: 2 exact, 0 partial, 1 declined, 0 wrong'
     exits 0 run a.yaml --format json

@@ -7,7 +7,8 @@ enum {
     SCENARIOS = 3000
 };
 
-static const struct profsim_adapter plain = {0}, shaped = {.shapes = ~0u},
+static const struct profsim_adapter plain = {0},
+                                    shaped = {.claims = PROFSIM_DOES_NO_HARM, .shapes = ~0u},
                                     unwinder = {.claims = PROFSIM_UNWIND_TABLES};
 
 static void note_verbs(const struct sim_scenario *scenario, bool *used)

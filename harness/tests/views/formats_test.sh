@@ -15,6 +15,24 @@ test_the_extension_picks_and_the_bytes_repeat() {
     same "$(od -An -tx1 -j3 -N5 a.pb.gz)" ' 00 00 00 00 00' # no name and no time
 }
 
+# A ring of two slots takes two of six ticks.
+test_every_format_shows_lost_ticks() {
+    local format
+    echo '{profiler: {ring: 2}, isolates: {app: [{drain: pause}, {work: 6ms}]}}' >a.yaml
+    for format in txt folded cpuprofile pb.gz json html trace log; do
+        exits 0 run a.yaml -o "a.$format"
+    done
+    has a.txt '4  66.7%      -    (lost)'
+    has_line a.folded '(lost) 4'
+    holds a.cpuprofile '[.nodes[.samples[] - 1].callFrame.functionName] | join("")' \
+        '"(program)(program)(lost)(lost)(lost)(lost)"'
+    has <(gzip -dc a.pb.gz) '(lost)'
+    holds a.json '.profiles[0] | [.hits, .lost]' '[2,4]'
+    has a.html '"(lost)"'
+    holds a.trace '[.traceEvents[].args.lost // empty]' '[4]'
+    has_line a.log profiler,lost,4
+}
+
 test_every_command_has_one_rule_for_extensions() {
     local command words
     scenario a.yaml

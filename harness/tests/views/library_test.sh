@@ -39,14 +39,14 @@ END
 }
 
 test_the_jit_host_writes_what_it_counted() {
-    local resolved
+    local ticks
     gives 0 "$jit_host" --work 500 --cpuprofile a.cpuprofile --pprof a.pprof
-    resolved=$(awk '$2 == "resolved" { n = $1 } END { print n + 0 }' "$out")
-    same "$(jq -c '[([.nodes[].hitCount] | add), (.samples | length)]' a.cpuprofile)" "[$resolved,$resolved]"
+    ticks=$(awk '$2 == "resolved" || $2 ~ /^lost_(un|ring|no)/ { n += $1 } END { print n + 0 }' "$out")
+    same "$(jq -c '[([.nodes[].hitCount] | add), (.samples | length)]' a.cpuprofile)" "[$ticks,$ticks]"
     gives 0 gzip -t a.pprof
     if command -v go >/dev/null; then
         gives 0 go tool pprof -top -sample_index=samples a.pprof
-        has "$out" "of $resolved total"
+        has "$out" "of $ticks total"
     fi
     gives 1 "$jit_host" --work 1 --pprof nowhere/a.pprof
     has "$err" nowhere/a.pprof

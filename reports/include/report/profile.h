@@ -32,6 +32,7 @@ struct report_profile {
     struct report_node *nodes;
     uint32_t function_count, node_count;
     uint64_t listed_count;
+    uint64_t lost; /* ticks that gave no hit, and are in no node */
 
     uint64_t state_hits[64], tag_hits[256];
     const char *const *state_names, *const *tag_names; /* may be NULL */
@@ -86,6 +87,12 @@ bool report_profile_next(const struct report_profile *profile, struct report_cur
 /* Adds all that another profile holds, but its list only if asked, and widens the span of time. */
 void report_profile_merge(struct report_profile *profile, const struct report_profile *source,
                           bool with_list);
+
+#define REPORT_LOST "(lost)"
+
+/* Replaces a profile that has lost ticks by one in which they are the hits of a node REPORT_LOST,
+ * so that any writer shows them. Returns false, having changed nothing, if there is no memory. */
+bool report_profile_show_losses(struct report_profile **profile);
 
 /* Returns a copy of a profile of the core. Without memory it is NULL, or has failed. */
 struct report_profile *report_profile_of_core(const char *title, const char *isolate,

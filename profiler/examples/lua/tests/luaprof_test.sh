@@ -27,7 +27,7 @@ runs() {
 # possible STACK...: each stack begins one of these, under the main chunk, and each of these that
 # has no `|` was seen.
 possible() {
-    local stack pattern='\(program\)'
+    local stack pattern='\((program|lost)\)'
     for stack; do
         [[ $stack == *'|'* ]] || has_line stacks "main chunk;$stack"
         stack=${stack//'?'/'\?'}
@@ -84,6 +84,14 @@ test_a_wait_in_c_gets_its_ticks_and_is_not_disturbed() {
     runs 0 'print(io.popen("sleep 0.2; echo late"):read())'
     has_line "$out" late
     possible read '(popen|print)'
+}
+
+# shellcheck disable=SC2016 # for the script's shell
+test_a_command_neither_meets_a_tick_nor_ignores_the_signal() {
+    runs 0 'print(os.execute("sleep 0.1; exit 7"))' 'print(os.execute("kill -PROF $$"))'
+    has_line "$out" $'nil\texit\t7'
+    has_line "$out" $'nil\tsignal\t'"$(kill -l PROF)"
+    possible execute '(execute|print)'
 }
 
 test_the_script_s_own_hook_keeps_its_count() {
