@@ -24,7 +24,7 @@ core_tests = {
 }
 # ThreadSanitizer cannot follow the child of a process that has threads.
 if not get_option('b_sanitize').contains('thread')
-  core_tests += {'fork': []}
+  core_tests += {'fork': [], 'host': []}
 endif
 foreach name, link_args : core_tests
   test(name, executable(name + '_test', name + '_test.c',

@@ -1,0 +1,11 @@
+about: After an exec that fails, the thread's CPU timer goes on from where it stood.
+sampler: {clock: cpu}
+functions:
+  before: [{work: 2700us}]
+  after: [{work: 2400us}]
+isolates:
+  app: [{call: before}, {exec: fails}, {call: after}]
+expect:
+  - {stack: before, self: 2}
+  - {stack: after, self: 3}
+hunt: {runs: 100}
