@@ -6,6 +6,7 @@ extern "C" {
 }
 
 #include <cinttypes>
+#include <csignal>
 #include <node.h>
 #include <profsymbols.h>
 #include <string>
@@ -114,6 +115,7 @@ prof_error begin(uint64_t interval_ns, bool show_natives)
     options.name_native = show_natives ? show_native : hide_native;
     options.gc_states = 1 << COLLECTING;
     options.interval_ns = interval_ns;
+    options.signal = static_cast<uint8_t>(SIGRTMIN + 4); // V8's own profiler has SIGPROF
 
     prof_thread_fields fields = {};
     fields.state = &self.state;

@@ -98,6 +98,13 @@ test('each worker has a profile, however it ends', () => {
   assert.equal(result.profiles.length, 6);
 });
 
+test("V8's own profiler runs beside it", () => {
+  const { status, stderr, profiles } = run([...flags, '--cpu-prof', workload, '50']);
+  assert.equal(status, 0, stderr);
+  assert.deepEqual(profiles.map((profile) => calls(profile).some((call) => call.endsWith('> work'))),
+    [true, true]);
+});
+
 test('C++ is named on request', () => {
   const { profiles } = run([...flags, workload, '50'], { PROFILE_NATIVE: '1' });
   assert.ok(calls(profiles[0]).some((call) => call.includes('_ZN2v8')));
