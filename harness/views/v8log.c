@@ -128,7 +128,8 @@ static void on_begin(struct v8log *log, FILE *out, const struct sim_scenario *sc
 {
     *log = (struct v8log){.out = out, .scenario = scenario};
     fputs("v8-version,11,3,244,8,-profsim,0\n", out); /* that of Node.js 20 */
-    fprintf(out, "profiler,begin,%" PRIu64 "\n", (scenario->sampler.interval_ns + 999) / 1000);
+    fprintf(out, "profiler,begin,%" PRIu64 "\n",
+            SIM_MIN((scenario->sampler.interval_ns + 999) / 1000, (uint64_t)INT32_MAX));
     v8code_begin(&log->code, out, scenario);
 }
 
