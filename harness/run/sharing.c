@@ -4,7 +4,7 @@
 
 static struct sharing {
     struct run *run;
-    bool told_of_exec;
+    bool may_be_fatal; /* an exec or a displacement may have brought the default action back */
     void *value;
 } sharing;
 
@@ -31,7 +31,7 @@ bool sharing_before_notice(struct run_thread *thread, const struct sim_notice *n
         return false;
     if (notice->kind == SIM_NOTICE_EXEC) { /* The profiler may throw ticks away. */
         sharing.run->signal_meddlers++;
-        sharing.told_of_exec = true;
+        sharing.may_be_fatal = true;
     } else if (notice->on) {
         thread->waiting = true;
         thread->wait_began_ns = sim_now();
@@ -51,7 +51,7 @@ void sharing_send_tick(struct sim_vm_thread *vm, struct sim_thread *target)
 {
     int signal = sharing.run->signal;
 
-    if (sharing.told_of_exec && sim_signal_has_default_action(signal))
+    if (sharing.may_be_fatal && sim_signal_has_default_action(signal))
         return;
     EMIT(EVENT_SCRIPTED_SIGNAL, .thread = vm->data);
     if (sharing.run->adapter->signal_value)
@@ -83,6 +83,7 @@ void sharing_displace(struct sim_vm_thread *vm, bool on)
     (void)vm;
     if (!is_claimed())
         return;
+    sharing.may_be_fatal = true;
     sharing.run->signal_meddlers += on ? 1 : -1u;
     sim_signal_displace(sharing.run->signal, on);
 }

@@ -6,6 +6,7 @@
 static uint64_t handler_runs;
 static unsigned displacements;
 static struct sigaction displaced;
+static int displaced_signal;
 
 /* A guest may chain to it, so it is a real function. */
 SIM_UNSANITIZED static void count_run(int signal)
@@ -19,6 +20,12 @@ const struct sigaction sim_program_action = {.sa_handler = count_run, .sa_flags 
 void sim_program_begin(void)
 {
     displacements = 0;
+    displaced_signal = 0;
+}
+
+bool sim_program_has_displaced(int signal)
+{
+    return signal == displaced_signal;
 }
 
 uint64_t sim_signal_for_program(int signal)
@@ -32,6 +39,7 @@ uint64_t sim_signal_for_program(int signal)
 void sim_signal_displace(int signal, bool on)
 {
     if (on && displacements++ == 0) {
+        displaced_signal = signal;
         displaced = *sim_signal_action(signal);
         sim_signal_set_action(signal, &sim_program_action);
     } else if (!on && --displacements == 0 && sim_signal_action(signal)->sa_handler == count_run) {

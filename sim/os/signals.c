@@ -176,7 +176,7 @@ void sim_signals_finish(struct sim_os_result *result)
                 ? handler == sim_program_action.sa_handler && actions[signal].sa_flags == SA_RESTART
                 : handler == first || handler == SIG_IGN;
 
-        if (!result->signal_left && !restored)
+        if (!result->signal_left && !restored && !sim_program_has_displaced(signal))
             result->signal_left = signal;
     }
 }
