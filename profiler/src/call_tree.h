@@ -5,6 +5,13 @@
 
 #include "tree_node.h"
 
+/* The outermost `depth` frames of a sample. Samples with one id, other than 0, have the same frames
+ * there, and are all truncated or all whole. */
+struct prof_callers {
+    uint64_t id;
+    size_t depth;
+};
+
 struct prof_call_tree {
     struct prof_functions *functions; /* NULL once sealed */
     bool caller_lines;
@@ -12,6 +19,8 @@ struct prof_call_tree {
     struct prof_hash_table children; /* every node but the root */
     struct prof_hash_table copies;   /* of functions */
     struct prof_function_copy *newest_copy;
+    uint64_t callers_id; /* the latest that were added, and the node that they end at */
+    struct prof_tree_node *callers_node;
 };
 
 /* Returns false without memory. The tree must be destroyed either way. */
@@ -23,7 +32,8 @@ void prof_call_tree_destroy(struct prof_call_tree *tree);
 
 /* Returns the sample's leaf, after adding the nodes that are missing, or NULL without memory. */
 struct prof_tree_node *prof_call_tree_add_path(struct prof_call_tree *tree,
-                                               const struct prof_sample *sample);
+                                               const struct prof_sample *sample,
+                                               struct prof_callers callers);
 
 /* Remembers the sample's path, which ends at `leaf`, as the last place of each function that is not
  * inlined there. The second returns that place, or NULL. */

@@ -82,7 +82,8 @@ static enum prof_error mark_profiles(struct prof_isolate *isolate, const struct 
     if (sample->depth == 0)
         return PROF_OK;
     for (struct prof_profile *profile = isolate->profiles; profile; profile = profile->next) {
-        struct prof_tree_node *leaf = prof_call_tree_add_path(&profile->tree, sample);
+        struct prof_tree_node *leaf =
+            prof_call_tree_add_path(&profile->tree, sample, (struct prof_callers){0});
 
         if (!leaf || !mark_node(leaf, mark))
             error = PROF_NO_MEMORY;

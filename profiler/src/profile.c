@@ -48,9 +48,10 @@ static bool takes(const struct prof_profile *profile, uint64_t tick_number)
     return profile->every == 1 || tick_number % profile->every == 0;
 }
 
-static bool reserve_hit(struct prof_profile *profile, const struct prof_sample *sample)
+static bool reserve_hit(struct prof_profile *profile, const struct prof_sample *sample,
+                        struct prof_callers callers)
 {
-    profile->reserved_leaf = prof_call_tree_add_path(&profile->tree, sample);
+    profile->reserved_leaf = prof_call_tree_add_path(&profile->tree, sample, callers);
     return profile->reserved_leaf &&
            prof_tree_node_reserve_hit(profile->reserved_leaf, sample->frames[0].line, sample->tag);
 }
@@ -86,10 +87,11 @@ static void add_hit(struct prof_profile *profile, const struct prof_sample *samp
 }
 
 bool prof_profiles_add_hit(struct prof_profile *first, const struct prof_sample *sample,
-                           uint64_t tick_number, struct prof_counters *counters)
+                           struct prof_callers callers, uint64_t tick_number,
+                           struct prof_counters *counters)
 {
     for (struct prof_profile *profile = first; profile; profile = profile->next)
-        if (takes(profile, tick_number) && !reserve_hit(profile, sample))
+        if (takes(profile, tick_number) && !reserve_hit(profile, sample, callers))
             return false;
     for (struct prof_profile *profile = first; profile; profile = profile->next)
         if (takes(profile, tick_number))

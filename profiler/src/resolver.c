@@ -1,5 +1,7 @@
 #include "resolver.h"
 
+#include <string.h>
+
 struct pass {
     struct prof_resolver *resolver;
     const struct prof_tick *tick;
@@ -229,32 +231,83 @@ static uint32_t add_plain_callers(struct pass *pass, uint32_t i,
     return i;
 }
 
-/* Returns false if the innermost address is unknown. */
-static bool add_addresses(struct pass *pass)
+static inline bool add_address_at(struct pass *pass, uint32_t i,
+                                  const struct prof_code_tables **last)
+{
+    uintptr_t address = pass->tick->addresses[i];
+    enum prof_role role = prof_tick_roles(pass->tick)[i];
+    const struct prof_frame *named = named_at(pass->resolver, address);
+
+    if (named) {
+        *last = NULL;
+        return add_frame(pass, *named);
+    }
+
+    const struct prof_site *site = site_of(pass, address, role);
+    if (site)
+        return add_address(pass, site, role, last);
+    pass->resolution->leaf_unresolved = i == 0;
+    return cut(pass, PROF_END_UNRESOLVED);
+}
+
+/* ---- Callers that are kept from one tick to the next ---- */
+
+static uint64_t map_changes(const struct prof_resolver *resolver)
+{
+    return resolver->map->insertions + resolver->map->removals;
+}
+
+/* Says whether their frames follow from their addresses and roles alone. */
+static bool may_keep_callers(const struct pass *pass)
 {
     const struct prof_tick *tick = pass->tick;
-    const uint8_t *roles = prof_tick_roles(tick);
-    const struct prof_code_tables *last = NULL;
 
-    for (uint32_t i = 0; i < tick->count; i = add_plain_callers(pass, i + 1, &last)) {
-        const struct prof_frame *named = named_at(pass->resolver, tick->addresses[i]);
+    return tick->count - 1 <= PROF_KEPT_CALLERS_MAX && !pass->sought &&
+           pass->resolver->named_count == 0 && tick->walk != PROF_WALK_NATIVE;
+}
 
-        if (named) {
-            last = NULL;
-            if (!add_frame(pass, *named))
-                break;
-            continue;
-        }
+static bool has_kept_callers(const struct pass *pass)
+{
+    const struct prof_kept_callers *kept = &pass->resolver->kept;
+    const struct prof_tick *tick = pass->tick;
 
-        const struct prof_site *site = site_of(pass, tick->addresses[i], roles[i]);
-        if (!site) {
-            cut(pass, PROF_END_UNRESOLVED);
-            return i > 0;
-        }
-        if (!add_address(pass, site, roles[i], &last))
-            break;
+    return kept->callers.id && kept->count == tick->count - 1 && kept->leaf_depth == pass->depth &&
+           kept->end == tick->end && kept->map_changes == map_changes(pass->resolver) &&
+           may_keep_callers(pass) &&
+           memcmp(kept->addresses, tick->addresses + 1, kept->count * sizeof(uintptr_t)) == 0 &&
+           memcmp(kept->roles, prof_tick_roles(tick) + 1, kept->count) == 0;
+}
+
+static void keep_callers(const struct pass *pass, size_t leaf_depth)
+{
+    struct prof_kept_callers *kept = &pass->resolver->kept;
+    const struct prof_tick *tick = pass->tick;
+
+    pass->resolution->callers = (struct prof_callers){++kept->last_id, pass->depth - leaf_depth};
+    kept->map_changes = map_changes(pass->resolver);
+    kept->leaf_depth = leaf_depth;
+    kept->count = tick->count - 1;
+    kept->end = tick->end;
+    memcpy(kept->addresses, tick->addresses + 1, kept->count * sizeof(uintptr_t));
+    memcpy(kept->roles, prof_tick_roles(tick) + 1, kept->count);
+}
+
+/* ---- Whole ticks ---- */
+
+static void add_callers(struct pass *pass, const struct prof_code_tables *last)
+{
+    size_t leaf_depth = pass->depth;
+
+    if (has_kept_callers(pass)) {
+        pass->resolution->callers = pass->resolver->kept.callers;
+        pass->depth += pass->resolution->callers.depth;
+        return;
     }
-    return true;
+    for (uint32_t i = 1; (i = add_plain_callers(pass, i, &last)) < pass->tick->count; i++)
+        if (!add_address_at(pass, i, &last))
+            return;
+    if (pass->depth > leaf_depth && may_keep_callers(pass))
+        keep_callers(pass, leaf_depth);
 }
 
 static void add_synthetic(struct pass *pass, enum prof_synthetic which)
@@ -274,16 +327,23 @@ void prof_resolve(struct prof_resolver *resolver, const struct prof_tick *tick,
                   const struct prof_code_tables *sought, struct prof_resolution *resolution)
 {
     struct pass pass = {resolver, tick, sought, resolution, 0};
+    const struct prof_code_tables *last = NULL;
 
     resolution->end = tick->end;
     resolution->caller_recovered = false;
     resolution->sought_depth = 0;
-    bool leaf_known = add_addresses(&pass);
+    resolution->leaf_unresolved = false;
+    resolution->callers = (struct prof_callers){0};
+    if (tick->count > 0 && add_address_at(&pass, 0, &last))
+        add_callers(&pass, last);
+    resolver->kept.callers = resolution->callers;
+
     bool complete = resolution->end == PROF_END_COMPLETE;
 
     if (pass.depth == 0 && complete)
         add_synthetic(&pass, state_of(tick->in_gc, tick->idle));
-    enum prof_counter loss = leaf_known ? PROF_LOST_UNWALKABLE : PROF_LOST_UNRESOLVED;
+    enum prof_counter loss =
+        resolution->leaf_unresolved ? PROF_LOST_UNRESOLVED : PROF_LOST_UNWALKABLE;
     resolution->sample = (struct prof_sample){.time_ns = tick->time_ns,
                                               .frames = resolver->frames,
                                               .depth = pass.depth,
@@ -343,6 +403,7 @@ void prof_resolve_recorded(struct prof_resolver *resolver, const struct prof_raw
 
     *resolution =
         (struct prof_resolution){.end = tick->truncated ? PROF_END_DEPTH : PROF_END_COMPLETE};
+    resolver->kept.callers = resolution->callers;
     if (!in_gc && tick->count > 0)
         add_recorded_addresses(&pass, tick);
     if (pass.depth == 0) {

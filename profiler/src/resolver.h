@@ -2,11 +2,24 @@
 #ifndef PROF_RESOLVER_H
 #define PROF_RESOLVER_H
 
+#include "call_tree.h"
 #include "code_map.h"
 #include "natives.h"
 #include "tick.h"
 
 #define PROF_SITE_CACHE_SIZE 128
+#define PROF_KEPT_CALLERS_MAX 128
+
+/* All but the first address of the latest tick. Their frames still stand in the resolver, so the
+ * next tick, which often has the same, need resolve only its leaf. */
+struct prof_kept_callers {
+    struct prof_callers callers; /* with an id of 0 if none are kept */
+    uint64_t last_id, map_changes;
+    size_t leaf_depth, count;
+    enum prof_end end;
+    uint8_t roles[PROF_KEPT_CALLERS_MAX];
+    uintptr_t addresses[PROF_KEPT_CALLERS_MAX];
+};
 
 /* Starts as zeros, with the first six fields set. */
 struct prof_resolver {
@@ -17,6 +30,7 @@ struct prof_resolver {
     size_t max_depth;
     struct prof_natives natives;
     size_t named_count;
+    struct prof_kept_callers kept;
 
     struct prof_cached_site {
         uintptr_t address;
@@ -27,13 +41,11 @@ struct prof_resolver {
 
 struct prof_resolution {
     struct prof_sample sample; /* all but cause and thread_data; it holds until the next resolve */
+    struct prof_callers callers;
     enum prof_end end;
-    bool caller_recovered;
+    bool caller_recovered, leaf_unresolved;
     size_t sought_depth; /* frames up to and including the sought code's own; 0 if it was not met */
-
-    /* Of a recorded tick. */
-    bool leaf_unresolved;
-    size_t skipped_frames;
+    size_t skipped_frames; /* of a recorded tick */
 };
 
 /* Returns NULL for an address in no known code. The site holds until the next look-up. */

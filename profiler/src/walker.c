@@ -13,6 +13,19 @@ static void count_as(const struct prof_walk *walk, enum prof_counter kind)
 
 /* ---- Steps ---- */
 
+/* Returns a bound below which every aligned frame from `fp` up has both its slots in the live
+ * stack.
+ */
+static uintptr_t end_of_live_frames(const struct prof_walk *walk, uintptr_t fp)
+{
+    uintptr_t return_slot = fp + (uintptr_t)(intptr_t)walk->layout->return_address;
+    uintptr_t fp_slot = fp + (uintptr_t)(intptr_t)walk->layout->caller_fp;
+
+    if (!is_live(walk->origin, return_slot) || !is_live(walk->origin, fp_slot))
+        return 0;
+    return fp + (walk->origin->high - (return_slot > fp_slot ? return_slot : fp_slot));
+}
+
 /* Follows frame pointers until they arrive at a stub's frame. The last return address lies in that
  * stub, and is left out unless the walk keeps stubs. */
 static bool follow_chain(const struct prof_walk *walk, uintptr_t fp, uintptr_t stub_fp)
@@ -21,32 +34,28 @@ static bool follow_chain(const struct prof_walk *walk, uintptr_t fp, uintptr_t s
      */
     const uintptr_t return_offset = (uintptr_t)(intptr_t)walk->layout->return_address;
     const uintptr_t fp_offset = (uintptr_t)(intptr_t)walk->layout->caller_fp;
-    const uintptr_t low = walk->origin->low, live_bytes = walk->origin->high - low;
+    const uintptr_t live_end = end_of_live_frames(walk, fp);
+    const uintptr_t bound = live_end < stub_fp ? live_end : stub_fp;
     const uintptr_t silent_fp = walk->keeps_stubs ? UINTPTR_MAX : stub_fp;
     struct prof_tick *tick = walk->tick;
-    uint32_t first = tick->count, count = first, capacity = tick->capacity;
+    size_t first = tick->count, count = first, capacity = tick->capacity;
     enum prof_end end = PROF_END_FRAME;
 
-    while (fp < stub_fp) {
-        uintptr_t return_slot = fp + return_offset, fp_slot = fp + fp_offset;
+    while (fp < bound && fp % WORD == 0) {
+        uintptr_t caller_fp = peek(fp + fp_offset);
 
-        if ((return_slot | fp_slot) % WORD != 0 || return_slot - low >= live_bytes ||
-            fp_slot - low >= live_bytes)
-            break;
-
-        uintptr_t caller_fp = peek(fp_slot);
         if (caller_fp != silent_fp) {
             if (count == capacity) {
                 end = PROF_END_DEPTH;
                 break;
             }
-            tick->addresses[count++] = peek(return_slot);
+            tick->addresses[count++] = peek(fp + return_offset);
         }
         if (caller_fp <= fp)
             break;
         fp = caller_fp;
     }
-    tick->count = count;
+    tick->count = (uint32_t)count;
     memset(prof_tick_roles(tick) + first, PROF_ROLE_RETURN, count - first);
     return fp == stub_fp || end_walk(walk, end);
 }
@@ -54,7 +63,7 @@ static bool follow_chain(const struct prof_walk *walk, uintptr_t fp, uintptr_t s
 static bool follow_frames(struct prof_walk *walk, uintptr_t fp, uintptr_t stub_fp)
 {
     return walk->resolver ? prof_rules_follow_frame(walk, fp, stub_fp)
-                          : follow_chain(walk, fp, stub_fp);
+                          : fp == stub_fp || follow_chain(walk, fp, stub_fp);
 }
 
 static bool follow_c_frames(struct prof_walk *walk, uintptr_t fp, uintptr_t exit_fp)
