@@ -47,18 +47,23 @@ uint64_t *sim_map_find(const struct sim_map *map, uint64_t key)
     return slot && slot->key ? &slot->value : NULL;
 }
 
-uint64_t *sim_map_at(struct sim_map *map, uint64_t key)
+/* This is not inlined, so that a key which is there costs no stack frame. */
+__attribute__((noinline)) static uint64_t *add(struct sim_map *map, uint64_t key)
 {
     assert(key != 0);
-    if (map->count * 2 >= map->capacity)
-        sim_map_reserve(map, map->count + 1);
+    sim_map_reserve(map, ++map->count);
 
     struct sim_map_slot *slot = probe(map, key);
-    if (!slot->key) {
-        *slot = (struct sim_map_slot){.key = key};
-        map->count++;
-    }
+
+    *slot = (struct sim_map_slot){.key = key};
     return &slot->value;
+}
+
+uint64_t *sim_map_at(struct sim_map *map, uint64_t key)
+{
+    uint64_t *value = sim_map_find(map, key);
+
+    return value ? value : add(map, key);
 }
 
 bool sim_map_remove(struct sim_map *map, uint64_t key)

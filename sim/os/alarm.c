@@ -5,92 +5,132 @@
 #include "sim/random.h"
 
 struct entry {
-    uint64_t at_ns;
-    uint64_t rank; /* the class in the top bit, and then a sequence number */
+    struct sim_due due; /* a copy, since each alarm lies on another thread's stack */
     struct sim_alarm *alarm;
 };
 
+/* Most alarms are set in the order in which they will fire, and just join the queue of their class.
+ * The rest go in a heap. */
+static struct sim_link *queues[SIM_LATE + 1];
 static SIM_ARRAY(struct entry) heap;
 static uint64_t sequence;
 
-static bool before(const struct entry *a, const struct entry *b)
+static bool before(struct sim_due a, struct sim_due b)
 {
-    return a->at_ns != b->at_ns ? a->at_ns < b->at_ns : a->rank < b->rank;
+    return a.at_ns != b.at_ns ? a.at_ns < b.at_ns : a.rank < b.rank;
 }
+
+/* ---- The heap ---- */
 
 static void put(size_t index, struct entry entry)
 {
     heap.items[index] = entry;
-    entry.alarm->position = index + 1;
-    if (index == 0)
-        sim_kernel.next_alarm = entry.alarm;
+    entry.alarm->heap_index = index;
 }
 
 /* Moves a hole up or down to where the entry belongs, and fills it. */
-static inline void settle(size_t hole, struct entry entry)
+static void settle(size_t hole, struct entry entry)
 {
-    for (; hole > 0 && before(&entry, &heap.items[(hole - 1) / 2]); hole = (hole - 1) / 2)
+    for (; hole > 0 && before(entry.due, heap.items[(hole - 1) / 2].due); hole = (hole - 1) / 2)
         put(hole, heap.items[(hole - 1) / 2]);
     for (size_t child; (child = 2 * hole + 1) < heap.count; hole = child) {
-        if (child + 1 < heap.count && before(&heap.items[child + 1], &heap.items[child]))
+        if (child + 1 < heap.count && before(heap.items[child + 1].due, heap.items[child].due))
             child++;
-        if (!before(&heap.items[child], &entry))
+        if (!before(heap.items[child].due, entry.due))
             break;
         put(hole, heap.items[child]);
     }
     put(hole, entry);
 }
 
+static void add_to_heap(struct sim_alarm *alarm)
+{
+    alarm->where = SIM_IN_HEAP;
+    SIM_RESERVE(heap, heap.count + 1);
+    settle(heap.count++, (struct entry){alarm->due, alarm});
+}
+
+/* ---- Alarms, wherever they are ---- */
+
+static struct sim_alarm *alarm_of(struct sim_link *link)
+{
+    return SIM_OWNER(link, struct sim_alarm, in_queue);
+}
+
+static inline void find_next(void)
+{
+    struct sim_alarm *next = heap.count ? heap.items[0].alarm : NULL;
+
+    for (size_t i = 0; i < SIM_COUNT(queues); i++)
+        if (queues[i] && (!next || before(alarm_of(queues[i])->due, next->due)))
+            next = alarm_of(queues[i]);
+    sim_kernel.next_alarm = next;
+}
+
+static inline void withdraw(struct sim_alarm *alarm)
+{
+    if (alarm->where == SIM_IN_QUEUE)
+        sim_list_remove(&queues[alarm->due.rank >> 63], &alarm->in_queue);
+    else if (alarm->heap_index < --heap.count)
+        settle(alarm->heap_index, heap.items[heap.count]);
+    alarm->where = SIM_UNSET;
+    find_next();
+}
+
 void sim_alarm_cancel(struct sim_alarm *alarm)
 {
-    size_t position = alarm->position;
-
-    if (!position)
-        return;
-    alarm->position = 0;
-    if (position <= --heap.count)
-        settle(position - 1, heap.items[heap.count]);
-    if (heap.count == 0)
-        sim_kernel.next_alarm = NULL;
+    if (alarm->where != SIM_UNSET)
+        withdraw(alarm);
 }
 
 void sim_alarm_set(struct sim_alarm *alarm, uint64_t at_ns, enum sim_alarm_class alarm_class)
 {
+    struct sim_link **queue = &queues[alarm_class];
+
     sim_alarm_cancel(alarm);
     if (at_ns == SIM_NEVER)
         return;
-    SIM_RESERVE(heap, heap.count + 1);
-    settle(heap.count++, (struct entry){at_ns < sim_kernel.now_ns ? sim_kernel.now_ns : at_ns,
-                                        (uint64_t)alarm_class << 63 | sequence++, alarm});
+    alarm->due.at_ns = SIM_MAX(at_ns, sim_kernel.now_ns);
+    alarm->due.rank = (uint64_t)alarm_class << 63 | sequence++;
+    if (!sim_kernel.next_alarm || before(alarm->due, sim_kernel.next_alarm->due))
+        sim_kernel.next_alarm = alarm;
+    if (*queue && alarm->due.at_ns < alarm_of((*queue)->previous)->due.at_ns) {
+        add_to_heap(alarm);
+    } else {
+        alarm->where = SIM_IN_QUEUE;
+        sim_list_append(queue, &alarm->in_queue);
+    }
 }
 
 void sim_alarm_fire_next(void)
 {
-    struct sim_alarm *alarm = heap.items[0].alarm;
+    struct sim_alarm *alarm = sim_kernel.next_alarm;
 
-    sim_kernel.now_ns = heap.items[0].at_ns;
+    sim_kernel.now_ns = alarm->due.at_ns;
     sim_kernel.stalled_waits = 0;
     sim_pulse_beat();
-    sim_alarm_cancel(alarm);
+    withdraw(alarm);
     alarm->fire(alarm);
 }
 
 void sim_alarms_follow_step(uint64_t from_ns, uint64_t to_ns)
 {
-    size_t count = heap.count;
+    SIM_AUTO SIM_ARRAY(struct sim_alarm *) all = {0};
 
-    /* Each goes back into the heap that those before it have formed. */
-    for (heap.count = 0; heap.count < count;) {
-        struct entry entry = heap.items[heap.count];
-
-        if (entry.alarm->realtime)
-            entry.at_ns = SIM_MAX(sim_shift_ns(entry.at_ns, to_ns, from_ns), sim_kernel.now_ns);
-        settle(heap.count++, entry);
+    while (sim_kernel.next_alarm)
+        withdraw(*SIM_PUSH(all) = sim_kernel.next_alarm);
+    SIM_EACH (each, all) {
+        if ((*each)->realtime)
+            (*each)->due.at_ns =
+                SIM_MAX(sim_shift_ns((*each)->due.at_ns, to_ns, from_ns), sim_kernel.now_ns);
+        add_to_heap(*each);
     }
+    find_next();
 }
 
 void sim_alarms_reset(void)
 {
+    memset(queues, 0, sizeof queues);
     heap.count = 0;
     sequence = 0;
 }

@@ -2,6 +2,7 @@
 #ifndef SIM_OS_ALARM_H
 #define SIM_OS_ALARM_H
 
+#include "list.h"
 #include "sim/os.h"
 
 #define SIM_NEVER UINT64_MAX
@@ -15,8 +16,22 @@ enum sim_alarm_class {
 struct sim_alarm {
     void (*fire)(struct sim_alarm *alarm);
     struct sim_thread *thread; /* whom it concerns, for a chooser to see */
-    size_t position;           /* in the heap, from 1; 0 while it is not set */
     bool realtime;             /* it stands for a reading of CLOCK_REALTIME */
+
+    /* For alarm.c. They start as zeros. */
+    enum {
+        SIM_UNSET,
+        SIM_IN_QUEUE,
+        SIM_IN_HEAP
+    } where;
+    struct sim_due {
+        uint64_t at_ns;
+        uint64_t rank; /* the class in the top bit, and then a sequence number */
+    } due;
+    union {
+        struct sim_link in_queue;
+        size_t heap_index;
+    };
 };
 
 /* A time that has passed means now. */

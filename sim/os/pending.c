@@ -190,7 +190,8 @@ static struct sim_queued *enqueue(struct sim_thread *holder, int signal,
     queued->signal = signal;
     queued->arrived = false;
     queued->origin = *origin;
-    queued->arrival = (struct sim_alarm){arrive, holder ? holder : origin->sender, 0, false};
+    queued->arrival =
+        (struct sim_alarm){arrive, holder ? holder : origin->sender, .realtime = false};
     queued->holder = holder;
     sim_list_append(&pending_of(holder)->queue, &queued->in_queue);
     pending_of(holder)->raised |= sim_signal_bit(signal);

@@ -116,15 +116,18 @@ __attribute__((noinline)) static void take_step(struct sim_thread *self, const c
     sim_host_leave(was_guest);
 }
 
-void sim_step(const char *what)
+bool sim_step(const char *what)
 {
     struct sim_thread *self = sim_kernel.current;
 
     sim_pulse_beat();
     sim_spin_reset(self);
     sim_kernel.stalled_firings = sim_kernel.stalled_waits = sim_kernel.accesses = 0;
+    if (!sim_kernel.config.choose && !sim_signals_open(self))
+        return true;
     if (!sim_kernel.in_callback && !sim_point_pass_quietly(self, SIM_AT_STEP, what))
         take_step(self, what);
+    return false;
 }
 
 void sim_point_pass_as_host(enum sim_point point, const char *what, const void *site)

@@ -2,15 +2,7 @@
 #ifndef SIM_OS_SANITIZERS_H
 #define SIM_OS_SANITIZERS_H
 
-#include <stddef.h>
-
-#if defined(__SANITIZE_ADDRESS__)
-#define SIM_ASAN
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define SIM_ASAN
-#endif
-#endif
+#include "sim/memory.h"
 
 #ifdef SIM_ASAN
 #include <sanitizer/asan_interface.h>

@@ -37,7 +37,7 @@ struct sim_thread *sim_advance_clock(void)
 }
 
 /* With nobody ready, ends the run unless an alarm may yet get it somewhere. */
-static void end_if_stuck(void)
+static inline void end_if_stuck(void)
 {
     if (sim_kernel.main_ended)
         sim_run_leave();
@@ -47,7 +47,7 @@ static void end_if_stuck(void)
         sim_stop_stuck(SIM_DEADLOCK, "timers keep firing, but the program gets nowhere");
 }
 
-static struct sim_thread *pick_next(const struct sim_place *place, struct sim_wait *wait)
+static struct sim_thread *pick_by_chooser(const struct sim_place *place, struct sim_wait *wait)
 {
     for (;;) {
         struct sim_option option = {.move = sim_kernel.ready ? SIM_RUN : SIM_CLOCK,
@@ -55,8 +55,7 @@ static struct sim_thread *pick_next(const struct sim_place *place, struct sim_wa
 
         if (!sim_kernel.ready)
             end_if_stuck();
-        if (sim_kernel.config.choose &&
-            !sim_choice_skip(sim_kernel.current, place->point, place->what))
+        if (!sim_choice_skip(sim_kernel.current, place->point, place->what))
             option = sim_choose_next(place, wait);
         if (option.move == SIM_SPURIOUS || option.move == SIM_INTERRUPT)
             sim_wake(wait, option.move == SIM_SPURIOUS ? SIM_WOKEN : SIM_INTERRUPTED);
@@ -67,6 +66,17 @@ static struct sim_thread *pick_next(const struct sim_place *place, struct sim_wa
         if (sim_kernel.ready)
             return woken ? woken : sim_first_ready();
     }
+}
+
+static inline struct sim_thread *pick_next(const struct sim_place *place, struct sim_wait *wait)
+{
+    if (sim_kernel.config.choose)
+        return pick_by_chooser(place, wait);
+    while (!sim_kernel.ready) {
+        end_if_stuck();
+        sim_alarm_fire_next();
+    }
+    return sim_first_ready();
 }
 
 void sim_scheduler_start(struct sim_thread *first)

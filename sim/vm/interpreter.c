@@ -1,17 +1,43 @@
 /* Runs a thread's script: stand before an instruction, do it, and so on. */
 #include "machine.h"
 
-static void reserve_locals(struct vm_thread *thread, const struct vm_frame *frame)
+/* Does an instruction that only builds a frame or takes it down. */
+static inline void change_frame(struct vm_thread *thread, const struct vm_frame *frame,
+                                enum vm_op op)
 {
-    /* Locals that look like return addresses, for a walker that scans the stack. */
-    while (thread->shown.cpu->sp > vm_sp_of(frame))
-        vm_push(thread, thread->shown.cpu->pc);
+    struct sim_cpu *cpu = thread->shown.cpu;
+
+    switch (op) {
+    case OP_PUSH_FP:
+        vm_push(thread, cpu->fp);
+        break;
+    case OP_SET_FP:
+    case OP_USE_FP:
+        cpu->fp = vm_fp_in(thread, frame);
+        break;
+    case OP_PUSH_CONTEXT:
+        vm_push(thread, (uintptr_t)thread->isolate->heap);
+        break;
+    case OP_RESERVE: /* Locals that look like return addresses, for a walker that scans the stack.
+                      */
+        for (uintptr_t sp = vm_sp_of(frame); cpu->sp > sp;)
+            vm_push(thread, cpu->pc);
+        break;
+    case OP_RELEASE:
+        for (uintptr_t fp = vm_fp_of(frame); cpu->sp < fp;)
+            vm_pop(thread);
+        break;
+    case OP_POP_FP:
+        cpu->fp = vm_pop(thread);
+        break;
+    default:
+        break;
+    }
 }
 
 static void release_locals(struct vm_thread *thread, struct vm_frame *frame)
 {
-    while (thread->shown.cpu->sp < vm_fp_of(frame))
-        vm_pop(thread);
+    change_frame(thread, frame, OP_RELEASE);
     if (frame->filled)
         vm_truth_pop(thread);
     frame->filled = false;
@@ -77,13 +103,6 @@ static void execute(struct vm_thread *thread, struct vm_frame *frame,
     case OP_LAZY_DEOPT:
         vm_rebuild(thread);
         break;
-    case OP_PUSH_FP:
-        vm_push(thread, cpu->fp);
-        break;
-    case OP_SET_FP:
-    case OP_USE_FP:
-        cpu->fp = vm_fp_in(thread, frame);
-        break;
     case OP_PUSH_BYTECODE:
         vm_push(thread, frame->code->start);
         break;
@@ -99,20 +118,11 @@ static void execute(struct vm_thread *thread, struct vm_frame *frame,
     case OP_SWITCH:
         vm_switch(thread);
         break;
-    case OP_PUSH_CONTEXT:
-        vm_push(thread, (uintptr_t)thread->isolate->heap);
-        break;
-    case OP_RESERVE:
-        reserve_locals(thread, frame);
-        break;
     case OP_CLOBBER_FP: /* The worst junk: a true frame, from which a walk succeeds and misleads. */
         cpu->fp = vm_fp_of(frame - 2);
         break;
     case OP_RELEASE:
         release_locals(thread, frame);
-        break;
-    case OP_POP_FP:
-        cpu->fp = vm_pop(thread);
         break;
     case OP_SAVE_EXIT_FP:
         vm_push(thread, *thread->exit_fp);
@@ -148,7 +158,7 @@ static void execute(struct vm_thread *thread, struct vm_frame *frame,
         set_state(thread, frame->saved_state, frame->was_collecting);
         break;
     default:
-        break;
+        change_frame(thread, frame, instruction->op);
     }
 }
 
@@ -181,10 +191,28 @@ static void pass_safepoint(struct vm_thread *thread, const struct sim_vm_config 
         config->hooks.safepoint(&thread->shown);
 }
 
+/* Goes through a prologue or an epilogue of machine code without standing, for when nothing could
+ * see those steps. Returns the instruction at whose step it ends. */
+static inline const struct vm_instruction *hurry(struct vm_thread *thread, struct vm_frame *frame,
+                                                 const struct vm_instruction *first)
+{
+    const struct vm_instruction *next = first;
+
+    for (; vm_only_changes_frame(next->op); next++) {
+        thread->shown.cpu->pc = frame->code->start + next->offset;
+        change_frame(thread, frame, next->op);
+    }
+    thread->vm->steps += (uint64_t)(next - first);
+    thread->shown.step = next->step;
+    vm_go_to(thread, frame->index + (uint32_t)(next - first));
+    return next;
+}
+
 void vm_interpret(struct vm_thread *thread)
 {
     const struct sim_vm_config *config = &thread->vm->config;
     const struct vm_layout *script = vm_compile(config->compiler, thread->shown.script->routine);
+    const bool has_safepoints = config->safepoints || config->hooks.safepoint;
 
     if (config->scenario->vm.interpreter == SIM_OWN_STACK)
         thread->shown.published.own_stack = thread->own_stack = vm_own_stack_create();
@@ -196,8 +224,10 @@ void vm_interpret(struct vm_thread *thread)
         struct vm_frame *frame = vm_top(thread);
         const struct vm_instruction *instruction = vm_instruction_of(frame);
 
-        vm_step(thread, instruction->step);
-        if (instruction->safepoint)
+        if (vm_step(thread, instruction->step) && !has_safepoints &&
+            vm_only_changes_frame(instruction->op) && !vm_is_interpreted(frame))
+            instruction = hurry(thread, frame, instruction);
+        if (has_safepoints && instruction->safepoint)
             pass_safepoint(thread, config);
         if (transfers[instruction->op]) {
             transfers[instruction->op](thread, instruction);

@@ -9,16 +9,17 @@ enum vm_op {
     OP_JUMP,
     OP_ACT, /* any action that is no call */
 
+    /* These, up to OP_POP_FP, only build a frame or take it down. */
     OP_PUSH_FP,
     OP_SET_FP,
     OP_USE_FP, /* for data */
     OP_PUSH_CONTEXT,
     OP_RESERVE,
-    OP_CLOBBER_FP,
     OP_RELEASE,
     OP_POP_FP,
-    OP_RETURN,
 
+    OP_CLOBBER_FP,
+    OP_RETURN,
     OP_CALL,
     OP_RECURSE, /* calls itself, or skips the next instruction if it is deep enough */
     OP_TAIL_JUMP,
@@ -56,6 +57,11 @@ enum vm_op {
 
     OP_COUNT
 };
+
+static inline bool vm_only_changes_frame(enum vm_op op)
+{
+    return op >= OP_PUSH_FP && op <= OP_POP_FP;
+}
 
 struct vm_instruction {
     enum vm_op op;

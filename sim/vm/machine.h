@@ -154,15 +154,16 @@ struct sim_vm {
 /* The part of a step that has a signal, a hook or a price. */
 void vm_slow_step(struct vm_thread *thread, enum sim_step_kind kind);
 
-/* The thread has just made one change, of which `kind` says where that leaves it. */
-static inline void vm_step(struct vm_thread *thread, enum sim_step_kind kind)
+/* The thread has just made one change, of which `kind` says where that leaves it. Returns true if
+ * nothing can see its next steps, as long as they change only its registers and its stack. */
+static inline bool vm_step(struct vm_thread *thread, enum sim_step_kind kind)
 {
     thread->vm->steps++;
     thread->shown.step = kind;
-    if (thread->armed_signal || !thread->vm->plain_steps)
-        vm_slow_step(thread, kind);
-    else
-        sim_step(sim_step_names[kind]);
+    if (!thread->armed_signal && thread->vm->plain_steps)
+        return sim_step(sim_step_names[kind]);
+    vm_slow_step(thread, kind);
+    return false;
 }
 
 /* Makes one change, and then stands. */

@@ -13,14 +13,23 @@ void sim_stacks_free(struct sim_stacks *stacks)
     sim_map_free(&stacks->calls);
 }
 
-uint32_t sim_stacks_extend(struct sim_stacks *stacks, uint32_t caller,
-                           const struct sim_routine *routine, int32_t call_line, bool inlined)
+static void note_name(struct sim_stack *stack)
 {
-    const struct sim_stack *last = &stacks->items[stacks->items[caller].last_callee];
+    size_t bytes = strlen(stack->routine->name) + 1;
 
-    if (last->routine == routine && last->call_line == call_line && last->inlined == inlined)
-        return stacks->items[caller].last_callee;
+    if (bytes > sizeof stack->name_word) {
+        stack->name_word = UINT64_MAX;
+        return;
+    }
+    memcpy(&stack->name_word, stack->routine->name, bytes);
+    memset(&stack->name_mask, UINT8_MAX, bytes);
+}
 
+/* This is not inlined, so that the usual case needs no stack frame. */
+__attribute__((noinline)) static uint32_t find_or_add(struct sim_stacks *stacks, uint32_t caller,
+                                                      const struct sim_routine *routine,
+                                                      int32_t call_line, bool inlined)
+{
     uint64_t *call = sim_map_at(&stacks->calls, (uint64_t)call_line << 32 |
                                                     ((uint64_t)routine->index + 1) << 1 | inlined);
 
@@ -37,8 +46,19 @@ uint32_t sim_stacks_extend(struct sim_stacks *stacks, uint32_t caller,
                                                 .depth = depth,
                                                 .call_line = call_line,
                                                 .inlined = inlined};
+        note_name(SIM_LAST(*stacks));
     }
     return stacks->items[caller].last_callee = (uint32_t)*known;
+}
+
+uint32_t sim_stacks_extend(struct sim_stacks *stacks, uint32_t caller,
+                           const struct sim_routine *routine, int32_t call_line, bool inlined)
+{
+    const struct sim_stack *last = &stacks->items[stacks->items[caller].last_callee];
+
+    if (last->routine == routine && last->call_line == call_line && last->inlined == inlined)
+        return stacks->items[caller].last_callee;
+    return find_or_add(stacks, caller, routine, call_line, inlined);
 }
 
 const char *sim_truth_name(const struct sim_stacks *stacks, const struct sim_truth *truth)

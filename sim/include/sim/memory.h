@@ -6,6 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#if defined(__SANITIZE_ADDRESS__)
+#define SIM_ASAN
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define SIM_ASAN
+#endif
+#endif
+
 #define SIM_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 #define SIM_MIN(a, b) ((a) < (b) ? (a) : (b))

@@ -301,8 +301,10 @@ void sim_sleep(uint64_t ns);
 void sim_call_restarting(uint64_t ns, bool on_cpu);
 /* Sets CLOCK_REALTIME forward or back. */
 void sim_realtime_step(uint64_t ns, bool forward);
-/* A point between two steps: a due signal is taken, and a chooser may switch threads. */
-void sim_step(const char *what);
+/* A point between two steps: a due signal is taken, and a chooser may switch threads. Returns true
+ * if more such points would change nothing, until the caller next calls the guest or this header's
+ * functions. */
+bool sim_step(const char *what);
 
 /* Locks of the C library, in the order in which they are taken. While one is held, a guest's call
  * that needs it waits. The holder's own calls pass the loader's, which is recursive. */

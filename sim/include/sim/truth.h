@@ -19,6 +19,9 @@ struct sim_stack {
     int32_t call_line;    /* in the caller, or 0 */
     uint32_t last_callee; /* saves most look-ups */
     bool inlined;
+    /* The first word of the routine's name, and a mask of its bytes up to the NUL. For a longer
+     * name, they match nothing. */
+    uint64_t name_word, name_mask;
 };
 
 struct sim_stacks {
@@ -26,6 +29,22 @@ struct sim_stacks {
     size_t count, capacity;
     struct sim_map by_callee, calls; /* the second numbers each routine with its call line */
 };
+
+/* Most names are short, and one aligned word compares them. It may reach past the end of `name`,
+ * but not into another page. */
+static inline bool sim_stack_is_named(const struct sim_stack *stack, const char *name)
+{
+#ifndef SIM_ASAN
+    uint64_t word;
+
+    if ((uintptr_t)name % sizeof word == 0) {
+        memcpy(&word, name, sizeof word);
+        if ((word & stack->name_mask) == stack->name_word)
+            return true;
+    }
+#endif
+    return strcmp(name, stack->routine->name) == 0;
+}
 
 enum sim_idleness {
     SIM_BUSY,

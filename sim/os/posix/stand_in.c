@@ -51,6 +51,24 @@ SIM_UNSANITIZED void sim_call_note(const char *name, const void *site, enum sim_
     sim_to_guest();
 }
 
+/* This is not inlined, so that an uneventful call needs no stack frame. */
+__attribute__((noinline)) static void pass_point(struct sim_call call, enum sim_call_kind kind)
+{
+    if (kind == SIM_YIELDS) {
+        sim_point_yield(&(struct sim_place){SIM_AT_WAIT, call.name, call.site});
+        return;
+    }
+    report_if_in_handler(kind);
+    sim_point_pass(&(struct sim_place){SIM_AT_CALL, call.name, call.site});
+    pass_libc_locks(call.name, kind);
+}
+
+static inline bool pass_point_quietly(const char *name, enum sim_call_kind kind)
+{
+    return (kind == SIM_PLAIN || (kind != SIM_YIELDS && !sim_call_matters())) &&
+           (sim_kernel.in_callback || sim_point_pass_from_guest_quietly(SIM_AT_CALL, name));
+}
+
 struct sim_call sim_call_begin(const char *name, const void *site, enum sim_call_kind kind)
 {
     struct sim_thread *self = sim_kernel.current;
@@ -58,15 +76,8 @@ struct sim_call sim_call_begin(const char *name, const void *site, enum sim_call
 
     sim_to_host();
     self->call = (struct sim_call){name, site};
-    if (kind == SIM_NO_POINT)
-        return outer;
-    if (kind == SIM_YIELDS) {
-        sim_point_yield(&(struct sim_place){SIM_AT_WAIT, name, site});
-        return outer;
-    }
-    report_if_in_handler(kind);
-    sim_point_pass(&(struct sim_place){SIM_AT_CALL, name, site});
-    pass_libc_locks(name, kind);
+    if (kind != SIM_NO_POINT && !pass_point_quietly(name, kind))
+        pass_point(self->call, kind);
     return outer;
 }
 
