@@ -4,11 +4,11 @@
 
 _Static_assert(EVENT_KIND_COUNT <= 64, "a set of kinds is one word");
 
-uint16_t events_listeners[EVENT_KIND_COUNT];
+uint32_t events_listeners[EVENT_KIND_COUNT];
 
 static struct {
     const struct run *run;
-    struct run_listener listeners[16];
+    struct run_listener listeners[32];
     size_t listener_count;
     uint64_t moment;
 } stream;
@@ -22,12 +22,18 @@ void events_begin(const struct run *run)
     memset(events_listeners, 0, sizeof events_listeners);
 }
 
-void events_listen(struct run_listener listener)
+size_t events_listen(struct run_listener listener)
 {
     assert(stream.listener_count < SIM_COUNT(stream.listeners));
     for (uint64_t left = listener.kinds; left; left &= left - 1)
-        events_listeners[__builtin_ctzll(left)] |= (uint16_t)(1U << stream.listener_count);
-    stream.listeners[stream.listener_count++] = listener;
+        events_listeners[__builtin_ctzll(left)] |= 1U << stream.listener_count;
+    stream.listeners[stream.listener_count] = listener;
+    return stream.listener_count++;
+}
+
+void events_ignore(size_t listener, unsigned kind)
+{
+    events_listeners[kind] &= ~(1U << listener);
 }
 
 void events_deliver(struct run_event *event)

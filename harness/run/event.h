@@ -117,11 +117,13 @@ struct run_listener {
 /* Empties the list of listeners. */
 void events_begin(const struct run *run);
 
-/* Listeners hear an event in the order in which they were added. */
-void events_listen(struct run_listener listener);
+/* Listeners hear an event in the order in which they were added. Returns its number, by which it
+ * can give up a kind. */
+size_t events_listen(struct run_listener listener);
+void events_ignore(size_t listener, unsigned kind);
 
 /* For each kind, a bit for each listener that wants it. */
-extern uint16_t events_listeners[EVENT_KIND_COUNT] __attribute__((visibility("hidden")));
+extern uint32_t events_listeners[EVENT_KIND_COUNT] __attribute__((visibility("hidden")));
 
 void events_deliver(struct run_event *event);
 

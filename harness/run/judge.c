@@ -46,7 +46,7 @@ static bool is_true_state(const struct judge_rules *rules, const struct sim_trut
 static bool has_wrong_call_line(const struct judge_rules *rules, const struct sim_stack *callee,
                                 const struct profsim_frame *caller)
 {
-    return (rules->claims & PROFSIM_CALLER_LINES) && caller->line != callee->call_line &&
+    return caller->line != callee->call_line && (rules->claims & PROFSIM_CALLER_LINES) &&
            (caller->line || rules->caller_lines) &&
            (!callee->inlined || (rules->claims & PROFSIM_INLINING));
 }
@@ -89,11 +89,13 @@ static bool is_whole(const struct judge_rules *rules, const struct sim_truth *tr
     if (sample->depth == 0 || sample->depth != stack->depth || sample->incomplete ||
         ((rules->claims & PROFSIM_LINES) && sample->frames[0].line != truth->line))
         return false;
-    for (size_t i = 0; i < sample->depth; i++, stack = &stacks[stack->caller])
-        if (strcmp(sample->frames[i].name, stack->routine->name) != 0 ||
-            (i + 1 < sample->depth && has_wrong_call_line(rules, stack, &sample->frames[i + 1])))
+
+    const struct profsim_frame *frame = sample->frames, *outermost = frame + sample->depth - 1;
+
+    for (; frame < outermost; frame++, stack = &stacks[stack->caller])
+        if (!sim_stack_is_named(stack, frame->name) || has_wrong_call_line(rules, stack, frame + 1))
             return false;
-    return true;
+    return sim_stack_is_named(stack, outermost->name);
 }
 
 static enum verdict judge_stack(const struct judge_rules *rules, const struct sim_truth *truth,

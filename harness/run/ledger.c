@@ -77,8 +77,14 @@ static void leave(struct tick *tick)
     tick->left_ns = sim_now();
 }
 
-static void handler_entered(struct ledger *ledger, const struct run_event *event)
+static void on_handler_entered(void *data, const struct run_event *event)
 {
+    struct ledger *ledger = data;
+
+    if (event->os_event->signal != ledger->run->signal) {
+        ledger->other_signal = event->os_event->signal;
+        return;
+    }
     ledger->counters[OS_DELIVERED].count++;
     *delivery_on(ledger, event->os) = (struct delivery){++ledger->run->tick_count, .active = true};
     if (event->thread)
@@ -128,6 +134,18 @@ void ledger_move_to_now(struct ledger *ledger, const struct run_thread *thread, 
     EMIT(EVENT_WALKED, .thread = thread, .tick = tick);
 }
 
+static void on_handler_left(void *data, const struct run_event *event)
+{
+    struct ledger *ledger = data;
+
+    if (event->thread && event->os_event->signal == ledger->run->signal) {
+        struct tick *tick = delivered_tick(ledger, event->thread);
+
+        if (tick && tick->left == NOT_YET)
+            leave(tick);
+    }
+}
+
 static void on_signal(void *data, const struct run_event *event)
 {
     static const enum os_counter counter_of[] = {[SIM_SIGNAL_RAISED] = OS_RAISED,
@@ -135,19 +153,8 @@ static void on_signal(void *data, const struct run_event *event)
                                                  [SIM_SIGNAL_DISCARDED] = OS_DISCARDED};
     struct ledger *ledger = data;
 
-    if (event->os_event->signal != ledger->run->signal) {
-        if (event->kind == SIM_HANDLER_ENTERED)
-            ledger->other_signal = event->os_event->signal;
-    } else if (event->kind == SIM_HANDLER_ENTERED) {
-        handler_entered(ledger, event);
-    } else if (event->kind != SIM_HANDLER_LEFT) {
+    if (event->os_event->signal == ledger->run->signal)
         ledger->counters[counter_of[event->kind]].count += event->os_event->count;
-    } else if (event->thread) {
-        struct tick *tick = delivered_tick(ledger, event->thread);
-
-        if (tick && tick->left == NOT_YET)
-            leave(tick);
-    }
 }
 
 static void fire_unreported(const struct run_thread *thread, const struct tick *tick)
@@ -181,8 +188,13 @@ struct ledger *ledger_create(struct run *run, const struct run_request *request,
 
     *ledger = (struct ledger){run, result->counters.items, &result->verdicts, &result->delays,
                               .swept_only = request->unswept_totals != NULL};
-    events_listen((struct run_listener){EVENTS_OF_SIGNALS & ~EVENT_BIT(SIM_SIGNAL_ACCEPTED),
+    events_listen((struct run_listener){EVENT_BIT(SIM_SIGNAL_RAISED) |
+                                            EVENT_BIT(SIM_SIGNAL_MERGED) |
+                                            EVENT_BIT(SIM_SIGNAL_DISCARDED),
                                         on_signal, ledger});
+    events_listen(
+        (struct run_listener){EVENT_BIT(SIM_HANDLER_ENTERED), on_handler_entered, ledger});
+    events_listen((struct run_listener){EVENT_BIT(SIM_HANDLER_LEFT), on_handler_left, ledger});
     events_listen((struct run_listener){EVENT_BIT(EVENT_END), on_end, ledger});
     return ledger;
 }

@@ -11,6 +11,8 @@ _Static_assert(CHECK_COUNT <= 64, "a set of checks is one word");
 static uint64_t kinds_wanted, checks_by_kind[EVENT_KIND_COUNT];
 
 static struct checker checkers[CHECK_COUNT];
+static uint64_t excused[EVENT_KIND_COUNT]; /* the checks that want no more in this run */
+static size_t listener;
 
 static void choose_checks(unsigned claims)
 {
@@ -28,8 +30,16 @@ static void choose_checks(unsigned claims)
 static void on_event(void *data, const struct run_event *event)
 {
     (void)data;
-    for (uint64_t left = checks_by_kind[event->kind]; left; left &= left - 1)
+    for (uint64_t left = checks_by_kind[event->kind] & ~excused[event->kind]; left;
+         left &= left - 1)
         specs[__builtin_ctzll(left)]->on_event(&checkers[__builtin_ctzll(left)], event);
+}
+
+void check_ignore(const struct checker *checker, unsigned kind)
+{
+    excused[kind] |= UINT64_C(1) << checker->check;
+    if (excused[kind] == checks_by_kind[kind])
+        events_ignore(listener, kind);
 }
 
 /* A state keeps its memory from run to run. */
@@ -73,7 +83,8 @@ void checks_listen(const struct run *run, struct violation violations[CHECK_COUN
     for (enum check check = 0;
          check < CHECK_COUNT && checkers[check].violation != &violations[check]; check++)
         checkers[check].violation = &violations[check];
-    events_listen((struct run_listener){kinds_wanted, on_event, NULL});
+    memset(excused, 0, sizeof excused);
+    listener = events_listen((struct run_listener){kinds_wanted, on_event, NULL});
 }
 
 const struct checker *checker_of(enum check check)

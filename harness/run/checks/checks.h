@@ -89,6 +89,9 @@ RUN_CHECKS(CHECK_DECLARATION)
 const struct checker *checker_of(enum check check);
 void check_fire_unclaimed(const char *reported, const char *claim);
 
+/* Spares a check, for the rest of the run, a kind of event that can no longer matter to it. */
+void check_ignore(const struct checker *checker, unsigned kind);
+
 /* Counts a violation, now and where `os` stands; `os` may be NULL. Returns its record if it is the
  * check's first, for the caller to add to, and otherwise NULL. */
 struct violation *check_fire(const struct checker *checker, struct sim_thread *os,

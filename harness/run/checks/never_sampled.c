@@ -40,8 +40,8 @@ static void on_time(struct state *state, const struct run_event *event)
 {
     const struct sim_scenario *scenario = event->run->scenario;
 
-    if (state->sampled || state->due || !event->thread->attached ||
-        event->isolate->running_count == 0 || sim_os_deviated() || scenario->sampler.safepoints)
+    if (state->due || !event->thread->attached || event->isolate->running_count == 0 ||
+        sim_os_deviated() || scenario->sampler.safepoints)
         return;
 
     struct profiled *profiled = &state->by_thread.items[event->thread->index];
@@ -93,14 +93,16 @@ static void on_end(const struct checker *checker, const struct run_event *event)
 
 static void on_event(const struct checker *checker, const struct run_event *event)
 {
-    if (event->kind == EVENT_TIME_SPENT)
+    if (event->kind == EVENT_END)
+        on_end(checker, event);
+    else if (((const struct state *)checker->state)->sampled)
+        check_ignore(checker, event->kind);
+    else if (event->kind == EVENT_TIME_SPENT)
         on_time(checker->state, event);
     else if (event->kind == EVENT_VERDICT)
         on_verdict(checker, event);
-    else if (event->kind == EVENT_STARTED)
-        on_started(checker->state, event);
     else
-        on_end(checker, event);
+        on_started(checker->state, event);
 }
 
 const struct check_spec never_sampled_check = {EVENT_BIT(EVENT_TIME_SPENT) |

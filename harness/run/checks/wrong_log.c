@@ -164,7 +164,7 @@ static void on_event(const struct checker *checker, const struct run_event *even
         free(state->latest_logged.items);
         free(state->addresses.items);
     } else if (!event->run->scenario->has_log) {
-        return;
+        check_ignore(checker, event->kind);
     } else if (event->kind == EVENT_VERDICT) {
         on_verdict(checker, event);
     } else {
