@@ -154,8 +154,8 @@ static uint32_t *add_stacks(struct report_profile *merged, const struct report_p
     return ids;
 }
 
-/* Says whether two functions have one name and different places, or memory ran out. */
-static bool has_namesakes(const struct report_profile *profile)
+/* Says whether two functions have one name and different places. */
+static bool has_namesakes(const struct report_profile *profile, bool *failed)
 {
     struct report_index names = {0};
     bool found = false;
