@@ -165,21 +165,20 @@ static bool has_namesakes(const struct report_profile *profile, bool *failed)
         struct report_entry *entry =
             report_index_at(&names, function->name, strlen(function->name));
 
-        found =
-            !entry || (entry->value &&
-                       report_compare_places(function, &profile->functions[entry->value - 1]) != 0);
-        if (entry)
-            entry->value = id + 1;
+        *failed |= !entry;
+        if (!entry)
+            break;
+        found = entry->value &&
+                report_compare_places(function, &profile->functions[entry->value - 1]) != 0;
+        entry->value = id + 1;
     }
     report_index_free(&names);
     return found;
 }
 
 static void add_truth(struct report_stacks *stacks, const struct report_profile *truth,
-                      const uint32_t *ids, uint32_t sampled_count)
+                      const uint32_t *ids, uint32_t sampled_count, bool gives_places)
 {
-    bool gives_places = !has_namesakes(truth);
-
     for (uint32_t id = 0; id < truth->node_count; id++) {
         const struct prof_function *function = &truth->functions[truth->nodes[id].function];
 
@@ -223,6 +222,9 @@ static struct report_stacks *merge_alike(const struct report_profile *profile,
     if (!merged)
         return NULL;
 
+    bool gives_places = likeness.by_place && truth && !has_namesakes(truth, &merged->failed);
+    likeness.by_place &= !truth || has_namesakes(profile, &merged->failed);
+
     uint32_t *ids = add_stacks(merged, profile, likeness), sampled_count = merged->node_count;
     uint32_t *true_ids = truth ? add_stacks(merged, truth, likeness) : NULL;
     for (uint32_t id = 0; ids && id < profile->node_count; id++) {
@@ -239,7 +241,7 @@ static struct report_stacks *merge_alike(const struct report_profile *profile,
                 stacks->items[ids[id]].bailout =
                     profile->functions[profile->nodes[id].function].bailout;
         if (true_ids)
-            add_truth(stacks, truth, true_ids, sampled_count);
+            add_truth(stacks, truth, true_ids, sampled_count, gives_places);
         report_stacks_sort(stacks, heavier_first);
     } else {
         report_profile_free(merged);
@@ -259,8 +261,7 @@ struct report_stacks *report_stacks_by_name(const struct report_profile *profile
 struct report_stacks *report_stacks_by_function(const struct report_profile *profile,
                                                 const struct report_profile *truth)
 {
-    return merge_alike(profile, truth,
-                       (struct likeness){report_printed_name, !truth || has_namesakes(profile)});
+    return merge_alike(profile, truth, (struct likeness){report_printed_name, true});
 }
 
 struct report_stacks *report_stacks_create(const struct report_profile *profile,
