@@ -32,8 +32,9 @@ endif
 
 # What only the command uses.
 jansson_dep = dependency('jansson', version: '>= 2.12')
-report_lib = static_library('report', 'model/distance.c',
-  'read/cpuprofile.c', 'read/folded.c', 'read/readers.c', 'write/json.c', 'write/lines.c',
+report_lib = static_library('report', 'model/distance.c', 'model/filter.c',
+  'read/cpuprofile.c', 'read/folded.c', 'read/json.c', 'read/pprof.c', 'read/readers.c',
+  'read/trace.c', 'write/json.c', 'write/lines.c',
   c_args: host_args,
   include_directories: [profcore_include, report_include],
   dependencies: [jansson_dep, zlib_dep])

@@ -1,13 +1,10 @@
-#include "adapters/adapters.h"
 #include "cli/command.h"
+#include "cli/input.h"
 #include "cli/output.h"
 #include "report/distance.h"
-#include "report/read.h"
 #include "report/write.h"
-#include "sim/encoding.h"
 #include "views/formats.h"
 #include "views/json.h"
-#include "views/titles.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -18,6 +15,7 @@ enum {
 
 struct arguments {
     struct subject_options subject;
+    struct input_options input;
     struct option_number top;
     const char *max_distance, *title, *format, *output;
 };
@@ -29,156 +27,27 @@ static const struct option_spec options[] = {
     OPTION("format", format, "NAME", "how to print the comparison", .choices = format_summary_name),
     OPTION("output", output, "FILE", "write the comparison there", .written = true, .letter = 'o'),
     OPTION("profile", title, "TITLE", "of a scenario, take only the time under this title"),
+    INPUT_OPTIONS,
     SUBJECT_OVERRIDES,
     SUBJECT_LIMITS,
     {0},
 };
 
-struct side {
-    const char *path;
-    bool is_scenario;
-    struct report_profile *profile;
-    uint64_t total;
-};
-
-/* ---- Reading ---- */
-
-/* The error quotes no line, since a binary file has none that can be read. */
-static bool is_text(const struct sim_source *source, struct sim_text *errors)
-{
-    size_t length = strlen(source->text);
-    SIM_AUTO struct sim_text where = {0};
-
-    if (length == source->size)
-        return true;
-
-    struct sim_place place = sim_source_place(source, length);
-    sim_text_printf(&where, "%s:%" PRIu32 ":%" PRIu32, source->path, place.line, place.column);
-    file_error(errors, where.items,
-               "this file is binary, as pprof is (it has a zero byte); compare reads only folded "
-               "stacks, .cpuprofile and scenarios");
-    return false;
-}
-
-static bool load(struct sim_source *source, struct sim_arena *arena, struct sim_text *errors)
-{
-    char *bytes;
-    size_t size;
-    const char *problem = report_load(source->path, &bytes, &size);
-
-    if (problem)
-        file_error(errors, source->path, "cannot read it: %s", problem);
-    else
-        sim_decode(source, arena, bytes, size);
-    free(bytes);
-    return !problem && is_text(source, errors);
-}
-
-/* Several titles become the outermost frames, as they do in folded output. */
-static bool take_truth(struct side *side, const struct run_result *result, const char *title,
-                       struct sim_text *errors)
-{
-    struct sim_names titles = {0};
-    size_t length = errors->count;
-
-    if (!result->finished) {
-        file_error(errors, side->path, "its run did not finish; 'profsim run' says why");
-    } else if (titles_select(&result->profiles, title, &titles, side->path, errors) &&
-               titles.count > 0) {
-        struct run_profile sum = titles_sum(&result->profiles, title, titles.count > 1);
-
-        side->profile = sum.truth;
-        report_profile_free(sum.sampled);
-        if (!report_profile_hits(side->profile, &side->total))
-            file_error(errors, side->path, "its time adds up to more than 2^64 - 1 ns");
-    }
-    sim_names_free(&titles);
-    return errors->count == length;
-}
-
-static bool read_scenario(struct side *side, const struct sim_source *source,
-                          const struct arguments *arguments, struct sim_text *errors)
-{
-    struct subject_options with_core = arguments->subject;
-    SIM_AUTO struct sim_text command = {0};
-    struct run_result result;
-    struct subject subject;
-
-    /* The truth needs some profiler to start and stop, and the core can run twice in a process. */
-    with_core.profiler = core_adapter.name;
-    if (!subject_parse(&subject, source, &with_core, errors))
-        return false;
-    subject_add_command(&command, "run", side->path, &with_core);
-    subject_run(&subject, (struct run_request){0}, sim_text_string(&command), &result);
-
-    bool ok = take_truth(side, &result, arguments->title, errors);
-    run_result_free(&result);
-    subject_free(&subject);
-    return ok;
-}
-
-static bool read_profile(struct side *side, const struct sim_source *source,
-                         const struct report_reader *reader, struct sim_text *errors)
-{
-    struct report_input input = {.text = source->text, .size = source->size};
-
-    side->profile = report_read(reader, &input);
-    if (side->profile)
-        return report_profile_hits(side->profile, &side->total);
-    if (!*input.error)
-        sim_out_of_memory();
-    sim_source_error(errors, source, sim_source_place(source, input.error_offset), "%s",
-                     input.error);
-    return false;
-}
-
-/* Returns NULL for a scenario. */
-static const struct report_reader *reader_of(const struct sim_source *source)
-{
-    const struct report_reader *reader = report_reader_of(source->path, source->text);
-
-    if (report_has_extension(source->path, ".yaml") || report_has_extension(source->path, ".yml"))
-        return NULL;
-    for (const char *key = source->text; !reader && (key = strstr(key, "isolates:")); key++)
-        if ((key == source->text || key[-1] == '\n') && strchr(" \t\r\n", key[strlen("isolates:")]))
-            return NULL;
-    return reader ? reader : &report_folded_reader;
-}
-
-static bool read_side(struct side *side, const struct arguments *arguments, struct sim_text *errors)
-{
-    struct sim_source source = {.path = side->path};
-    struct sim_arena arena = {0};
-
-    if (!output_is_not_input(arguments->output, side->path) || !load(&source, &arena, errors)) {
-        sim_arena_free(&arena);
-        return false;
-    }
-
-    const struct report_reader *reader = reader_of(&source);
-    bool ok = reader ? read_profile(side, &source, reader, errors)
-                     : read_scenario(side, &source, arguments, errors);
-    side->is_scenario = !reader;
-    if (ok && side->total == 0)
-        sim_source_error(errors, &source, (struct sim_place){1, 1, 1}, "the profile is empty: %s",
-                         reader ? "it has no samples" : "no time passes while one runs");
-    sim_arena_free(&arena);
-    return ok && side->total > 0;
-}
-
 /* ---- Printing ---- */
 
-static void add_side(struct sim_text *out, const char *label, const struct side *side)
+static void add_side(struct sim_text *out, const char *label, const struct input *side)
 {
     if (side->is_scenario)
         sim_text_add_line(out, "%s%s, %s of true time", label, side->path,
                           sim_duration(side->total).text);
+    else if (*side->unit)
+        sim_text_add_line(out, "%s%s, %" PRIu64 " %s", label, side->path, side->total, side->unit);
     else
         sim_text_add_line(out, "%s%s, %" PRIu64 " sample%s", label, side->path, side->total,
                           side->total == 1 ? "" : "s");
 }
 
-static void add_text(struct sim_text *out, const struct side *sides,
+static void add_text(struct sim_text *out, const struct input *sides,
                      const struct report_comparison *comparison, size_t shown)
 {
     add_side(out, "A: ", &sides[0]);
@@ -196,13 +65,16 @@ static void add_text(struct sim_text *out, const struct side *sides,
                     comparison->difference_count, comparison->stack_count, comparison->distance);
 }
 
-static json_t *side_json(const struct side *side)
+static json_t *side_json(const struct input *side)
 {
-    return json_pack("{so so ss}", "path", report_json_string(side->path), "total",
-                     format_json_number(side->total), "unit", side->is_scenario ? "ns" : "samples");
+    return json_pack("{so so so}", "path", report_json_string(side->path), "total",
+                     format_json_number(side->total), "unit",
+                     report_json_string(side->is_scenario ? "ns"
+                                        : *side->unit     ? side->unit
+                                                          : "samples"));
 }
 
-static void add_json(struct sim_text *out, const struct side *sides,
+static void add_json(struct sim_text *out, const struct input *sides,
                      const struct report_comparison *comparison, size_t shown)
 {
     json_t *root = format_json_versioned(), *rows = json_array();
@@ -225,7 +97,7 @@ static void add_json(struct sim_text *out, const struct side *sides,
 
 /* ---- The command ---- */
 
-static enum status compare(const struct arguments *arguments, const struct side *sides,
+static enum status compare(const struct arguments *arguments, const struct input *sides,
                            double limit, struct sim_text *errors)
 {
     struct report_comparison *comparison =
@@ -257,11 +129,22 @@ static bool parse_limit(const char *text, double *limit)
     return end != text && *end == '\0' && *limit >= 0 && *limit <= 1;
 }
 
+static bool read_side(struct input *side, const struct arguments *arguments,
+                      struct sim_text *errors)
+{
+    side->name = side->path;
+    side->options = &arguments->input;
+    side->subject = &arguments->subject;
+    side->title = arguments->title;
+    return output_is_not_input(arguments->output, side->path) && input_read(side, errors) &&
+           input_has_samples(side, errors);
+}
+
 static enum status compare_main(const void *data, const word_list *operands,
                                 struct sim_text *errors)
 {
     const struct arguments *arguments = data;
-    struct side sides[] = {{.path = operands->items[0]}, {.path = operands->items[1]}};
+    struct input sides[] = {{.path = operands->items[0]}, {.path = operands->items[1]}};
     enum status status;
     double limit = 1;
 
@@ -280,9 +163,11 @@ static enum status compare_main(const void *data, const word_list *operands,
         status = program_error(
             "--profile, --seed and --set apply to a scenario, and neither A nor B is one");
     else
-        status = compare(arguments, sides, limit, errors);
-    report_profile_free(sides[0].profile);
-    report_profile_free(sides[1].profile);
+        status = input_filter(sides, SIM_COUNT(sides), errors)
+                     ? compare(arguments, sides, limit, errors)
+                     : STATUS_BAD;
+    input_free(&sides[0]);
+    input_free(&sides[1]);
     return status;
 }
 

@@ -1,106 +1,115 @@
 #include "cli/command.h"
+#include "cli/input.h"
 #include "cli/show.h"
-#include "v8log/read/import.h"
+#include "views/as_scenario.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
+
+#define SCENARIO_FORMAT "scenario"
+
+enum {
+    /* A .cpuprofile lists every hit, however few bytes the input spent on them. */
+    UNLISTED_HITS_MAX = 100000000
+};
 
 struct arguments {
+    struct input_options input;
     const char *format, *output;
-    bool no_inline;
 };
+
+static const char *import_format_name(size_t index)
+{
+    const char *name = format_profile_name(index);
+
+    return name ? name : format_profile_name(index - 1) ? SCENARIO_FORMAT : NULL;
+}
 
 static const struct option_spec options[] = {
     OPTION("format", format, "NAME", "what to write, if not what -o's extension says",
-           .choices = format_profile_name),
+           .choices = import_format_name),
     OPTION("output", output, "FILE", "write there, not to standard output", .written = true,
            .letter = 'o'),
-    OPTION("no-inline", no_inline, NULL,
-           "give inlined functions no frames, as node --prof-process does"),
+    INPUT_OPTIONS,
     {0},
 };
 
-static void add_warning(struct sim_text *out, const char *name, const char *message)
+static bool asks_for_scenario(const struct arguments *arguments)
 {
-    sim_text_add_line(out, "%s: warning: %s", name, message);
+    const char *dot = arguments->output ? strrchr(arguments->output, '.') : NULL;
+
+    if (arguments->format)
+        return strcmp(arguments->format, SCENARIO_FORMAT) == 0;
+    return dot && (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0);
 }
 
-static void add_warnings(struct sim_text *out, const char *name, const struct import_result *result)
+static enum status write_scenario(const struct input *input, const char *path,
+                                  struct sim_text *messages)
 {
-    if (result->damaged_lines > 0)
-        sim_text_add_line(out, "%s:%" PRIu64 ":1: warning: %" PRIu64 " damaged line%s: %s", name,
-                          result->first_damaged_line, result->damaged_lines,
-                          result->damaged_lines == 1 ? "" : "s, and this is the first",
-                          result->first_damage);
-    if (result->archive_cut)
-        add_warning(out, name, "the gzip archive is cut short, so the rest of the log is missing");
-    else if (result->ticks == 0)
-        add_warning(out, name, "the log has no ticks; only --prof records them");
-    if (result->lacks_beginning)
-        add_warning(out, name,
-                    "the log has no header and most of its ticks are unresolved; is its beginning "
-                    "missing?");
+    SIM_AUTO struct sim_text yaml = {0};
+
+    return input_has_samples(input, messages) &&
+                   as_scenario(&yaml, input->profile, input->name, input->is_scenario, messages) &&
+                   output_write(path, &yaml)
+               ? STATUS_OK
+               : STATUS_BAD;
 }
 
-static enum status import_log(const struct arguments *arguments, const struct view *format, int fd,
-                              const char *name, struct sim_text *messages)
+static enum status write_profile(const struct input *input, const struct view *format,
+                                 const char *path, struct sim_text *messages)
 {
-    struct import_request request = {.fd = fd,
-                                     .title = basename(name),
-                                     .no_inline = arguments->no_inline,
-                                     .list_samples = format->lists_samples,
-                                     .progress = true};
-    struct import_result result;
-    enum status status = STATUS_BAD;
+    struct run_result shown = {.profiles = {&(struct run_profile){.sampled = input->profile}, 1, 1},
+                               .counters = input->counters};
 
-    import_v8_log(&request, &result);
-    if (result.profile) {
-        struct run_result shown = {
-            .profiles = {&(struct run_profile){.sampled = result.profile}, 1, 1},
-            .counters = result.counters};
-
-        add_warnings(messages, name, &result);
-        status = show_write(&(struct show){format, .path = arguments->output}, &shown, messages);
-    } else {
-        file_error(messages, name, "%s", sim_text_string(&result.error));
+    if (format == &cpuprofile_view &&
+        input->total - input->profile->listed_count > UNLISTED_HITS_MAX) {
+        file_error(messages, input->name,
+                   "its counts add up to %" PRIu64
+                   ", and a .cpuprofile would list each one; choose another --format",
+                   input->total);
+        return STATUS_BAD;
     }
-    import_result_free(&result);
-    return status;
+    if (*input->unit)
+        sim_text_add_line(messages, "%s: warning: what is shown as samples is %s", input->name,
+                          input->unit);
+    return show_write(&(struct show){format, .path = path}, &shown, messages);
 }
 
 static enum status import_main(const void *data, const word_list *operands, struct sim_text *errors)
 {
     const struct arguments *arguments = data;
-    const struct view *format = show_choose(arguments->format, arguments->output, errors);
+    bool to_scenario = asks_for_scenario(arguments);
+    const struct view *format =
+        to_scenario ? NULL : show_choose(arguments->format, arguments->output, errors);
     const char *path = operands->items[0];
     bool piped = strcmp(path, "-") == 0;
+    struct subject_options subject = {0};
+    struct input input = {.path = path,
+                          .name = piped ? "<stdin>" : path,
+                          .options = &arguments->input,
+                          .list_samples = format && format->lists_samples,
+                          .subject = to_scenario ? &subject : NULL};
     enum status status = STATUS_BAD;
 
-    if (!format || !output_is_not_input(arguments->output, piped ? "/dev/stdin" : path))
+    if ((!format && !to_scenario) ||
+        !output_is_not_input(arguments->output, piped ? "/dev/stdin" : path))
         return STATUS_BAD;
-    if (format->timing != VIEW_AT_END)
+    if (format && format->timing != VIEW_AT_END)
         return program_error("only a run can be written as %s; choose another --format",
                              format->name);
-
-    int fd = piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        file_error(errors, path, "cannot read it: %s", strerror(errno));
-    else
-        status = import_log(arguments, format, fd, piped ? "<stdin>" : path, errors);
-    if (fd >= 0 && !piped)
-        close(fd);
+    if (input_read(&input, errors) && input_filter(&input, 1, errors))
+        status = format ? write_profile(&input, format, arguments->output, errors)
+                        : write_scenario(&input, arguments->output, errors);
+    input_free(&input);
     return status;
 }
 
 const struct command import_command = {
     .name = "import",
-    .operands = "V8_LOG",
+    .operands = "FILE",
     .operands_min = 1,
     .operands_max = 1,
-    .summary = "Feed a log of node --prof through the core, and print its profile.",
+    .summary = "Read a V8 log or another real profile, and print it or make it a scenario.",
     .example = "isolate-v8.log -o app.folded",
     .options = options,
     .arguments_size = sizeof(struct arguments),

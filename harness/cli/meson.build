@@ -6,6 +6,7 @@ harness_sources += files(
   'hunt_failure.c',
   'hunt_several.c',
   'import_command.c',
+  'input.c',
   'options.c',
   'output.c',
   'pages.c',

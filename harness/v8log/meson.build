@@ -1,13 +1,16 @@
 harness_sources += files(
+  '../../profiler/symbols/elf_file.c',
   'read/code.c',
   'read/deopts.c',
   'read/escapes.c',
   'read/import.c',
+  'read/libraries.c',
   'read/lines.c',
   'read/names.c',
   'read/scripts.c',
   'read/source_info.c',
   'read/ticks.c',
+  'read/versions.c',
   'write/code.c',
   'write/field.c',
 )

@@ -4,6 +4,7 @@
 
 #include "sim/os.h"
 
+/* As V8 has numbered them since 8.1. */
 #define V8_STATES(X)                             \
     X(V8_JS, "js")                               \
     X(V8_GC, "gc")                               \
@@ -13,7 +14,9 @@
     X(V8_OTHER, "other")                         \
     X(V8_EXTERNAL, "external")                   \
     X(V8_ATOMICS_WAIT, "atomics_wait")           \
-    X(V8_IDLE, "idle")
+    X(V8_IDLE, "idle")                           \
+    X(V8_LOGGING, "logging")                     \
+    X(V8_IDLE_EXTERNAL, "idle_external")
 
 enum v8_state {
     V8_STATES(SIM_ENUMERATOR)

@@ -1,4 +1,5 @@
 harness_sources += files(
+  'as_scenario.c',
   'event_text.c',
   'events.c',
   'explain/explain.c',

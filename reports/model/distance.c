@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *compared_name(const char *name)
+char *report_compared_name(const char *name)
 {
     name += strspn(name, " \t\n\v\f\r");
 
@@ -59,7 +59,7 @@ struct report_comparison *report_compare(const struct report_profile *a,
                                          const struct report_profile *b)
 {
     /* B takes the place of the truth in the view. */
-    struct report_stacks *stacks = report_stacks_by_name(a, b, compared_name);
+    struct report_stacks *stacks = report_stacks_by_name(a, b, report_compared_name);
     struct report_comparison *comparison =
         stacks ? calloc(1, sizeof *comparison + stacks->count * sizeof *comparison->differences)
                : NULL;

@@ -1,25 +1,54 @@
 /* The table of formats, and what their readers share. */
-#include "model/storage.h"
 #include "report/read.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-#include <zlib.h>
 
-enum {
-    INPUT_BYTES_MAX = 1 << 30, /* Jansson counts in ints, and a path may name an endless stream. */
-    BLOCK_BYTES = 1 << 16
+extern const struct report_reader report_json_reader, report_pprof_reader;
+
+static const struct report_reader *const readers[] = {&report_pprof_reader, &report_json_reader,
+                                                      &report_folded_reader, NULL};
+
+#define KIND(beginning, what)                  \
+    {                                          \
+        beginning, sizeof(beginning) - 1, what \
+    }
+
+static const struct {
+    const char *beginning;
+    size_t size;
+    const char *what;
+} other_kinds[] = {
+    KIND("\0\0\0\0\0\0\0\0\3\0\0\0",
+         "gperftools' own format; 'pprof -proto PROGRAM FILE' converts it"),
+    KIND("PERFILE2", "perf.data; turn the output of 'perf script' into folded stacks"),
+    KIND("FLR\0", "a Java Flight Recorder file; convert it to folded stacks"),
+    KIND("\177ELF", "a program or a library, not a profile"),
+    KIND("PK\3\4", "a zip archive; unpack it first"),
+    KIND("\x28\xb5\x2f\xfd", "compressed with zstd; unpack it first"),
+    KIND("\3757zXZ\0", "compressed with xz; unpack it first"),
+    KIND("BZh91AY", "compressed with bzip2; unpack it first"),
+    KIND("\x1f\x8b", "gzipped twice; unpack it first"),
+    KIND("<!doctype", "a web page or a drawing; give the profile that it was made from"),
+    KIND("<?xml", "XML, such as a flame graph; give the profile that it was made from"),
+    KIND("Profile \"", "profsim's own --format text, which is for people; write --format folded"),
+    KIND("profsim golden ", "a golden; give its scenario"),
+    KIND("Statistical profiling result", "the output of node --prof-process; give the log itself"),
 };
 
-extern const struct report_reader report_cpuprofile_reader;
+const char *report_other_kind(const char *bytes, size_t size)
+{
+    for (size_t i = 0; i < sizeof other_kinds / sizeof *other_kinds; i++) {
+        const char *beginning = other_kinds[i].beginning;
+        size_t length = other_kinds[i].size;
 
-static const struct report_reader *const readers[] = {&report_folded_reader,
-                                                      &report_cpuprofile_reader, NULL};
+        if (size >= length && (*beginning == '<' ? strncasecmp(bytes, beginning, length)
+                                                 : memcmp(bytes, beginning, length)) == 0)
+            return other_kinds[i].what;
+    }
+    return NULL;
+}
 
 bool report_has_extension(const char *path, const char *extension)
 {
@@ -30,52 +59,23 @@ bool report_has_extension(const char *path, const char *extension)
     return length >= wanted && strncasecmp(path + length - wanted, extension, wanted) == 0;
 }
 
-const struct report_reader *report_reader_of(const char *path, const char *text)
+const struct report_reader *report_reader_of(const char *path, const char *text, size_t size)
 {
-    const struct report_reader *by_text = NULL;
+    const struct report_reader *by_name = NULL;
 
     for (const struct report_reader *const *row = readers, *reader; (reader = *row); row++) {
+        if (reader->recognizes && reader->recognizes(text, size))
+            return reader;
         for (size_t i = 0; i < sizeof reader->extensions / sizeof *reader->extensions; i++)
             if (reader->extensions[i] && report_has_extension(path, reader->extensions[i]))
-                return reader;
-        if (!by_text && reader->recognizes && reader->recognizes(text))
-            by_text = reader;
+                by_name = reader;
     }
-    return by_text;
-}
-
-/* zlib passes on as it is whatever is not gzip. */
-const char *report_load(const char *path, char **bytes, size_t *size)
-{
-    int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    struct stat status;
-    bool too_large = fd >= 0 && fstat(fd, &status) == 0 && status.st_size > INPUT_BYTES_MAX;
-    gzFile file = gzdopen(fd, "rb");
-    uint8_t *buffer = NULL;
-    size_t capacity = 0;
-    int length = 1, error;
-
-    *bytes = NULL;
-    if (!file)
-        return strerror(errno);
-    for (*size = 0; !too_large && report_reserve(&buffer, &capacity, *size + BLOCK_BYTES) &&
-                    (length = gzread(file, buffer + *size, BLOCK_BYTES)) > 0;)
-        too_large = (*size += (size_t)length) > INPUT_BYTES_MAX;
-
-    int cause = errno;
-    *bytes = (char *)buffer;
-    gzerror(file, &error);
-    gzclose(file);
-    if (error != Z_OK)
-        return error == Z_ERRNO ? strerror(cause) : "its gzip data is damaged or cut short";
-    if (too_large)
-        return "it is larger than the limit of 1 GiB";
-    return length > 0 ? strerror(ENOMEM) : NULL;
+    return by_name;
 }
 
 struct report_profile *report_read(const struct report_reader *reader, struct report_input *input)
 {
-    struct report_profile *profile = report_profile_create("", "");
+    struct report_profile *profile = report_profile_create(input->title, "");
 
     if (profile && reader->read(input, profile) && !profile->failed)
         return profile;

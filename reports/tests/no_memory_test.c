@@ -70,7 +70,8 @@ static bool read_and_compare(void)
 
     for (size_t i = 0; i < 2; i++) {
         inputs[i].size = strlen(inputs[i].text);
-        sides[i] = report_read(report_reader_of(i ? "" : ".folded", inputs[i].text), &inputs[i]);
+        sides[i] = report_read(report_reader_of(i ? "" : ".folded", inputs[i].text, inputs[i].size),
+                               &inputs[i]);
         CU_ASSERT_STRING_EQUAL(inputs[i].error, "");
     }
 

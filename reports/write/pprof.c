@@ -1,21 +1,12 @@
 /* pprof's profile.proto. Repeated fields may be interleaved, so each string, function and location
  * is written when it is first needed, and none is kept. */
+#include "model/pprof.h"
 #include "report/stacks.h"
 #include "write/labels.h"
 #include "write/protobuf.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* clang-format off */
-enum { PROFILE_SAMPLE_TYPE = 1, PROFILE_SAMPLE, PROFILE_MAPPING, PROFILE_LOCATION, PROFILE_FUNCTION,
-       PROFILE_STRING, PROFILE_DURATION = 10, PROFILE_PERIOD_TYPE, PROFILE_PERIOD,
-       PROFILE_DEFAULT_TYPE = 14 };
-enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
-enum { MAPPING_ID = 1, MAPPING_HAS_FUNCTIONS = 7, MAPPING_HAS_INLINE_FRAMES = 10 };
-enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_LINE = 4 };
-enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4, FUNCTION_LINE };
-/* clang-format on */
 
 enum {
     ONLY_MAPPING = 1
@@ -289,27 +280,28 @@ static uint64_t add_type(struct pprof *pprof, unsigned field, const char *name, 
 static void add_types(struct pprof *pprof, const struct report_set *set)
 {
     const char *clock = set->cpu_time ? "cpu" : "wall";
-    bool has_hits = false;
+    bool has_hits = false, has_times = true;
 
     for (size_t i = 0; i < set->count; i++) {
         for (uint32_t id = 0; id < set->profiles[i]->node_count; id++) {
             const struct report_node *node = &set->profiles[i]->nodes[id];
 
             has_hits |= node->self > 0;
+            has_times &= node->self == 0 || set->profiles[i]->interval_ns > 0;
             pprof->has_tags |= node->tag_count > 0;
             pprof->has_allocations |= node->allocation_count > 0;
         }
     }
     add_type(pprof, PROFILE_PERIOD_TYPE, clock, "nanoseconds");
-    add_type(pprof, PROFILE_SAMPLE_TYPE, "samples", "count");
 
+    uint64_t samples = add_type(pprof, PROFILE_SAMPLE_TYPE, "samples", "count");
     uint64_t time = add_type(pprof, PROFILE_SAMPLE_TYPE, clock, "nanoseconds");
     if (pprof->has_allocations) {
         add_type(pprof, PROFILE_SAMPLE_TYPE, "alloc_objects", "count");
         add_type(pprof, PROFILE_SAMPLE_TYPE, "alloc_space", "bytes");
     }
     if (has_hits) /* or else the last is shown */
-        put(pprof, PROFILE_DEFAULT_TYPE, time);
+        put(pprof, PROFILE_DEFAULT_TYPE, has_times ? time : samples);
 }
 
 /* There is no time of day, so that the same run gives the same bytes. */

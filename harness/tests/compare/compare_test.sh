@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# profsim compare: its output, its limit, and the files that it takes. The readers are tested in reports/.
+# profsim compare, and the files that it and import take. The readers are tested in reports/.
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/../cli/lib.sh"
 
+trace=$(realpath "$(dirname "$0")/../fuzz/trace/two-threads.json")
 folded=$'main 2\nmain;parse 3'
 
 # distance X A B [OPTION]...
@@ -82,7 +83,7 @@ test_odd_names() {
 }
 
 test_bad_input() {
-    refused a 2:5 'digits only' 'a 1\na;b 1.5\n'
+    refused a 2:5 'digits only' 'a 1\na;b 1,500\n'
     refused a 1:6 'zero byte' 'abc 1\0'
     refused a.cpuprofile 2:1 JSON '{"nodes":\n]'
     refused a 1:1 empty ''
@@ -127,22 +128,105 @@ test_seed() {
     exits 1 compare a.yaml five.folded --seed 6 --max-distance 0.005
 }
 
-test_our_own_json_is_named() {
-    scenario a.yaml
-    exits 0 run a.yaml -o a.json
-    exits 2 compare a.json a.yaml
-    has "$err" "this is profsim's own --format json"
+# named CAUSE TEXT: both commands refuse it, whatever it is called.
+named() {
+    local file
+    for file in a a.folded a.cpuprofile a.log; do
+        printf '%b' "$2" >"$file"
+        exits 2 compare "$file" "$file"
+        has "$err" "$1"
+        exits 2 import "$file"
+        has "$err" "$1"
+    done
 }
 
-test_pprof_is_named_and_not_quoted() {
+test_other_kinds_are_named() {
+    named speedscope '{"version": "0.1", "shared": {}, "profiles": []}'
+    named 'heap snapshot' '{"snapshot": {}, "nodes": [1], "edges": []}'
+    named perf.data 'PERFILE2\0'
+    named 'not pprof' '\1\2\0\3'
     scenario a.yaml
-    for name in a.pb.gz misnamed.cpuprofile misnamed.yaml; do
-        exits 0 run a.yaml --format pprof -o "$name"
-        exits 2 compare "$name" a.yaml
-        has "$err" 'this file is binary, as pprof is'
-        has "$err" 'reads only folded stacks, .cpuprofile and scenarios'
-        same "$(wc -l <"$err")" 1
+    for format in json:"profsim's own --format json" text:'--format text' html:'web page' \
+        trace:'no CPU profile'; do
+        exits 0 run a.yaml --format "${format%%:*}" -o written
+        exits 2 compare written a.yaml
+        has "$err" "${format#*:}"
     done
+}
+
+test_what_is_written_is_read_back() {
+    printf '%s\n' 'functions:' '  "a;b é": {script: a.js, line: 3, body: [{work: 2ms}, {call: g, depth: 3}, {call: h}]}' \
+        '  g: [{native: read, do: [{work: 1ms}]}, {gc: 1ms}]' '  h: {script: b.js, line: 7, body: [{work: 4ms}]}' \
+        'isolates: {app: [{optimize: "a;b é", inline: [h]}, {call: "a;b é"}, {idle: 1ms}, {work: 1ms}]}' >a.yaml
+    for from in folded cpuprofile pprof v8log; do
+        exits 0 run a.yaml --format "$from" -o first
+        distance 0 a.yaml first
+        exits 0 import first
+        [[ $from == folded ]] || has "$out" '4  40.0%      h  b.js:7'
+        for to in folded cpuprofile pprof scenario; do
+            exits 0 import - --format "$to" -o second <first
+            distance 0 a.yaml second
+        done
+    done
+    cp first misnamed.pb.gz
+    distance 0 a.yaml misnamed.pb.gz
+    exits 0 run a.yaml --format pprof -o misnamed.yaml
+    distance 0 a.yaml misnamed.yaml
+}
+
+test_a_trace_is_the_sum_of_its_threads() {
+    exits 0 import "$trace" --format folded
+    same "$(<"$out")" $'(anonymous) 1\nmain 2\nmain;parse 2'
+    exits 0 import "$trace" --format cpuprofile
+    has "$out" '"url":"a.js","lineNumber":3,"columnNumber":8'
+    has "$out" '"timeDeltas":[100,50,50,0,95]'
+}
+
+test_frames_can_be_left_out() {
+    printf '%s\n' 'load;main;parse 2' 'load;main;parse;[map] 1' 'load;main;map;main 1' 'load 3' '(idle) 3' >a
+    printf '%s\n' 'start;main;parse 3' 'start;main;main 1' >b
+    distance 1 a b
+    distance 0.5 a b --root main
+    distance 0 a b --root main --ignore '[map]' --ignore 'ma?' --max-distance 0
+    has_line "$out" 'A: a, 4 samples'
+    distance 0 a b --only main --only parse
+    distance 0.7 a b --leaves
+    distance 0 a b --leaves --ignore '*map*' --ignore load --ignore '(*)'
+    distance 1 a b --ignore lod
+    has "$err" "--ignore 'lod' matches no frame"
+    exits 2 compare a b --root load
+    has "$err" 'b: error: no stack is left'
+    exits 0 import "$trace" --ignore '*.js' --format folded
+    same "$(<"$out")" $'(anonymous) 1\nmain 4'
+}
+
+test_a_profile_becomes_a_scenario() {
+    printf '%s\n' 'even;odd;even;odd 5' 'even;odd 1' 'odd;even 2' 'f;f;f;f 3' 'f;f;f;f;f 1' 'odd~2;- a: #b;;no 1' \
+        '(idle) 2' '(program) 1' '(garbage collector) 1' 'f;(idle) 1' >a
+    exits 0 import a -o a.yaml
+    distance 0 a a.yaml
+    has a.yaml 'depth: 3'
+    exits 0 run a.yaml --format folded
+    has_line "$out" 'even;odd;even;odd 5'
+    exits 2 import a.yaml
+    exits 0 import a.yaml -o again.yml
+    distance 0 a again.yml
+
+    printf '%s\n' 'a 9000000000000000000' 'b 1000000000000000000' "$(seq -s ';' 2000) 1" >long
+    exits 0 import long -o long.yaml
+    exits 0 compare long long.yaml --max-distance 0.0001
+    exits 2 import long -o long.cpuprofile
+}
+
+test_a_scenario_keeps_to_the_limits() {
+    printf '%s\n' 'a 1000' "a;$(printf '%070000d' 0)x 9" >a
+    exits 0 import a -o a.yaml
+    has "$err" 'the lightest stacks (0.89% of the time) went to their callers'
+    exits 0 compare a a.yaml --max-distance 0.01
+    sed -i 's/ 9$/ 11/' a
+    exits 2 import a -o b.yaml
+    has "$err" 'no scenario within 0.01'
+    [[ ! -e b.yaml ]] || fail 'it was written'
 }
 
 run_tests

@@ -4,8 +4,10 @@ fuzz_targets = {
   'cpuprofile': ['profile_fuzzer.c', '-DEXTENSION=".cpuprofile"'],
   'folded': ['profile_fuzzer.c', '-DEXTENSION=".folded"'],
   'golden': ['golden_fuzzer.c', []],
+  'pprof': ['profile_fuzzer.c', '-DEXTENSION=".pprof"'],
   'scenario': ['scenario_fuzzer.c', []],
   'token': ['token_fuzzer.c', []],
+  'trace': ['profile_fuzzer.c', '-DEXTENSION=".json"'],
   'v8_log': ['v8_log_fuzzer.c', []],
 }
 fuzzers = []

@@ -23,16 +23,21 @@ static void check_profile(const struct import_result *result)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    int fd = memfd_create("log", 0);
+    struct line_reader reader;
     struct import_request request = {
-        .fd = memfd_create("log", 0), .title = "log", .no_inline = size % 2, .list_samples = true};
+        .reader = &reader, .title = "log", .no_inline = size % 2, .list_samples = true};
     struct import_result result;
 
-    REQUIRE(pwrite(request.fd, data, size, 0) == (ssize_t)size);
+    REQUIRE(pwrite(fd, data, size, 0) == (ssize_t)size);
+    lines_open(&reader, fd);
+    (void)import_recognizes(lines_peek(&reader, 0));
     import_v8_log(&request, &result);
+    lines_close(&reader);
     REQUIRE((result.profile == NULL) == (result.error.count > 0));
     if (result.profile)
         check_profile(&result);
     import_result_free(&result);
-    close(request.fd);
+    close(fd);
     return 0;
 }

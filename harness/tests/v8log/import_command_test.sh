@@ -76,20 +76,23 @@ cut.gz: warning: the gzip archive is cut short, so the rest of the log is missin
     has_line "$err" 'corrupt.gz: error: cannot read it: its gzip data is corrupt'
 }
 
-# refused CAUSE: standard input is no log.
+# refused CAUSE: of standard input.
 refused() {
     exits 2 import - -o kept.txt
-    has "$err" "<stdin>: error: not a V8 log: $1"
+    has "$err" "<stdin>:"
+    has "$err" "$1"
     same "$(cat kept.txt)" old
 }
 
 test_other_files_are_refused() {
     echo old >kept.txt
-    refused 'it is empty' </dev/null
-    refused 'it is binary' </dev/zero
-    refused 'it looks like JSON' <<<'{"nodes": []}'
-    refused 'it is UTF-16' < <(printf '\xff\xfev\0008\0')
-    refused 'it does not begin with records' < <(yes tick,tock)
+    refused 'the profile is empty' </dev/null
+    refused 'this file is binary' </dev/zero
+    refused 'this V8 log is in UTF-16' < <(iconv -t UTF-16 <<<v8-version,11,3)
+    refused 'since it is not a V8 log' <<<tick,tock
+    refused 'none of its first records can be read' <<<tick,0xtock
+    refused 'a log of V8 5.9, and only those of 6.2' <<<v8-version,5,9,211,38,0
+    refused 'a log of V8 5 or older' <<<'profiler,"begin",1'
     exits 2 import missing.log
     has_line "$err" 'missing.log: error: cannot read it: No such file or directory'
     exits 2 import .
@@ -115,6 +118,24 @@ test_a_log_without_its_beginning_gets_a_warning() {
     tail -n +5 v8.log >tail.log
     exits 0 import tail.log
     has "$err" 'tail.log: warning: the log has no header and most of its ticks are unresolved'
+}
+
+test_a_newer_version_gets_a_warning() {
+    log "$(tick 0x2000)"
+    sed -i 1s/11,3/99,0/ v8.log
+    warning='v8.log: warning: V8 99 is newer than any that this profsim knows, so its states may be misnamed' \
+        folds 'parse 1'
+}
+
+test_isolates_that_shared_the_file_get_a_warning() {
+    log "$(tick 0x2000)" profiler,end "$(tick 0x2000)" profiler,end
+    exits 0 import v8.log
+    has "$err" 'record without --no-logfile-per-isolate'
+    log "$(tick 0x2000)" 00,0x1000 tick,0x2000,7,0,0x0,0
+    exits 0 import v8.log
+    has "$err" 'record without --no-logfile-per-isolate'
+    log "$(tick 0x2000)" profiler,end
+    input=- folds 'parse 2' < <(cat v8.log v8.log)
 }
 
 test_run_offers_to_import_a_log() {

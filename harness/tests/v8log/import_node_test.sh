@@ -69,6 +69,27 @@ test_moving_code() {
     (($(ticks_in ';drive;churn') * 2 < with_moves)) || fail 'the hot code did not move'
 }
 
+test_functions_of_one_name_and_time_in_cxx() {
+    record namesakes --no-short-builtin-calls
+    grep -av '^shared-library' v8.log >bare.log
+    gives 0 node --prof-process bare.log
+    mv "$out" theirs.txt
+    exits 0 import v8.log --no-inline -o ours.html
+    gives 0 node "$here/ranking.js" theirs.txt ours.html namesakes.js
+    cat "$out"
+
+    exits 0 import v8.log --format folded --root derive
+    (($(ticks_in '[(]unresolved[)]') * 10 < $(ticks_in ''))) || fail 'time in C++ has no name'
+    exits 0 import v8.log -o real.yaml
+    exits 0 compare v8.log real.yaml --max-distance 0
+}
+
+test_a_cpuprofile_and_a_trace_of_one_run() {
+    gives 0 node --cpu-prof --cpu-prof-name=a.cpuprofile \
+        --trace-event-categories disabled-by-default-v8.cpu_profiler "$here/workloads/namesakes.js"
+    exits 0 compare a.cpuprofile node_trace.1.log --only '*namesakes.js' --max-distance 0.3
+}
+
 test_names_as_node_writes_them() {
     mkdir 'a dir, too'
     cat >'a dir, too/names.js' <<'END'

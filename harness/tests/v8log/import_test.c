@@ -2,6 +2,7 @@
 #include "fixture.h"
 #include "v8log/read/import.h"
 
+#include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -28,13 +29,15 @@ static struct import_result result; /* of the latest import */
 
 static void import_bytes(const char *log, size_t size, bool no_inline)
 {
-    struct import_request request = {
-        .fd = memfd_create("log", 0), .title = "log", .no_inline = no_inline};
+    struct line_reader reader;
+    int fd = memfd_create("log", 0);
 
-    CU_ASSERT(pwrite(request.fd, log, size, 0) == (ssize_t)size);
+    CU_ASSERT(pwrite(fd, log, size, 0) == (ssize_t)size);
     import_result_free(&result);
-    import_v8_log(&request, &result);
-    close(request.fd);
+    lines_open(&reader, fd);
+    import_v8_log(&(struct import_request){&reader, "log", .no_inline = no_inline}, &result);
+    lines_close(&reader);
+    close(fd);
     must(result.profile);
 }
 
@@ -292,6 +295,96 @@ static void newer_kinds_and_marks_are_read(void)
     folds("a b;c 1\n");
 }
 
+/* Each release's include/node has its list of states. */
+static void states_are_those_of_the_version(void)
+{
+    static const struct {
+        const char *version, *states;
+    } cases[] = {
+        {"6,2", "js gc compiler other external idle parser bytecode_compiler "},
+        {"6,8", "js gc parser bytecode_compiler compiler other external idle "},
+        {"7,9", "js gc parser bytecode_compiler compiler other external idle "},
+        {"8,1", "js gc parser bytecode_compiler compiler other external atomics_wait idle "},
+        {"14,1", "js gc parser bytecode_compiler compiler other external atomics_wait idle logging "
+                 "idle_external "},
+    };
+
+    for (size_t i = 0; i < SIM_COUNT(cases); i++) {
+        const char *name = cases[i].states;
+
+        for (int number = 0; *name; number++, name = strchr(name, ' ') + 1) {
+            SIM_AUTO struct sim_text log = {0};
+            size_t state = 0;
+
+            sim_text_printf(&log, "v8-version,%s,0,0,0\ntick,0x7000,1,0,0x0,%d\n", cases[i].version,
+                            number);
+            import(log.items);
+            while (!result.profile->state_hits[state])
+                state++;
+
+            const char *found = result.profile->state_names[state];
+            CU_ASSERT(strlen(found) == strcspn(name, " ") && !strncmp(found, name, strlen(found)));
+            CU_ASSERT_EQUAL(strcmp(result.profile->functions[1].name, "(idle)") == 0,
+                            strncmp(name, "idle", 4) == 0);
+        }
+    }
+}
+
+static void names_are_spelt_as_the_version_spells_them(void)
+{
+    import("v8-version,6,2,414,50,0\n"
+           "shared-library,\"C:\\node\\node.exe\",0x00400000,0x01fa5000,0\n"
+           "profiler,\"begin\",500\n"
+           "code-creation,Script,18,1,0x1000,256,\" C:\\new.js:1:1\",0x10,~\n"
+           "code-creation,LazyCompile,1,2,0x2000,256,\"a,\"q\" C:\\new.js:4:9\",0x20,*\n"
+           "code-creation,LoadIC,12,3,0x3000,16,\"length\"\n"
+           "tick,0x3000,1000,0,0x0,0,0x2008,0x1000\n"
+           "tick,0x400000,1000,0,0x0,4\n"
+           "code-deopt,5,96,0x2000,-1,85,\"eager\",\"</b.js:5:1>\",\"wrong map\"\n");
+    folds("(anonymous);a,\"q\";length 1\nnode.exe 1\n");
+    CU_ASSERT_EQUAL(result.profile->interval_ns, 500000);
+    CU_ASSERT_STRING_EQUAL(result.profile->functions[node_of("a,\"q\"")->function].script,
+                           "C:\\new.js");
+    CU_ASSERT_STRING_EQUAL(node_of("a,\"q\"")->deopts[0].reason, "wrong map");
+
+    import("v8-version,6,8,275,32,-node.58,0\n"
+           "code-creation,LazyCompile,0,2,0x2000,256,a\\x2C\\xffffffe9 /a.js:4:9,0x20,*\n"
+           "code-creation,RegExp,4,3,0x3000,16,\"x\"\n"
+           "tick,0x3000,1000,0,0x0,0,0x2008\n");
+    folds("a,é;\"x\" 1\n");
+}
+
+/* A function of this program, under the name that a C++ compiler would give it. */
+__attribute__((used)) static int probe(int number) __asm__("_ZN4demo5probeEi");
+static int probe(int number)
+{
+    return number + 1;
+}
+
+static void a_library_gives_its_symbol_or_else_its_name(void)
+{
+    SIM_AUTO struct sim_text log = {0};
+    Dl_info own;
+
+    CU_ASSERT_FATAL(dladdr((void *)(uintptr_t)probe, &own));
+
+    size_t address = 0x70000000 + ((uintptr_t)probe - (uintptr_t)own.dli_fbase);
+    sim_text_printf(&log,
+                    HEAD "shared-library,/no/lib\\x2Czip.so,0x7f000000,0x7f000010,0\n"
+                         "shared-library,/no/lib\\x2Czip.so,0x7f000000,0x7f000100,0\n"
+                         "shared-library,/proc/self/exe,0x70000000,0x7e000000,0\n"
+                         "shared-library,00008000-00009000,0x8000,0x9000,0\n"
+                         "tick,0x%zx,1,0,0x0,0,0x1000\n"
+                         "tick,0x7f0000ff,2,0,0x0,6,0x%zx,0x1000\n"
+                         "tick,0x7f000100,3,0,0x0,0,0x1000\n"
+                         "tick,0x8000,4,0,0x0,0,0x1000\n"
+                         "tick,0x7f000000,5,0,0x0,8\n",
+                    address + 1, address);
+    import(log.items);
+    folds("(idle) 1\nmain;(unresolved) 2\nmain;demo::probe(int) "
+          "1\nmain;demo::probe(int);lib,zip.so 1\n");
+}
+
 static void harmless_lines_are_passed_over(void)
 {
     static const char log[] = HEAD "\n"
@@ -342,5 +435,7 @@ SUITE(TEST(tiers_share_a_node), TEST(bytecode_frames_are_not_return_addresses),
       TEST(inlined_functions_have_frames_unless_asked_not_to), TEST(hits_have_lines),
       TEST(code_may_inline_itself_or_an_unknown_function),
       TEST(deopts_go_to_the_optimised_function), TEST(names_are_told_from_scripts),
-      TEST(newer_kinds_and_marks_are_read), TEST(harmless_lines_are_passed_over),
+      TEST(newer_kinds_and_marks_are_read), TEST(states_are_those_of_the_version),
+      TEST(names_are_spelt_as_the_version_spells_them),
+      TEST(a_library_gives_its_symbol_or_else_its_name), TEST(harmless_lines_are_passed_over),
       TEST(a_long_line_is_read_and_an_endless_one_is_damaged))

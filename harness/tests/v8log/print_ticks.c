@@ -20,11 +20,14 @@ static void print_tick(const struct report_profile *profile, uint32_t node)
 
 int main(void)
 {
+    struct line_reader reader;
     struct import_request request = {
-        .fd = STDIN_FILENO, .title = "", .no_inline = true, .list_samples = true};
+        .reader = &reader, .title = "", .no_inline = true, .list_samples = true};
     struct import_result result;
 
+    lines_open(&reader, STDIN_FILENO);
     import_v8_log(&request, &result);
+    lines_close(&reader);
     for (struct report_cursor at = {0}; result.profile && report_profile_next(result.profile, &at);)
         print_tick(result.profile, at.sample.node);
 

@@ -71,7 +71,7 @@ struct creation {
     int32_t kind;
     uintptr_t start, shared_address;
     uint64_t size;
-    bool has_function;
+    bool has_function, quoted;
 };
 
 /* From the right, since a function's name may have raw commas. */
@@ -89,7 +89,8 @@ static bool cut_function(struct creation *creation)
     return true;
 }
 
-static bool parse_creation(struct span fields, struct creation *creation)
+static bool parse_creation(const struct importer *importer, struct span fields,
+                           struct creation *creation)
 {
     uint64_t time_us;
 
@@ -100,6 +101,7 @@ static bool parse_creation(struct span fields, struct creation *creation)
         return false;
     creation->name = fields;
     creation->has_function = cut_function(creation);
+    creation->quoted = dialect_unquote(importer->dialect, &creation->name);
     return true;
 }
 
@@ -116,14 +118,17 @@ static enum prof_kind kind_of(const struct creation *creation)
     for (size_t i = 0; i < SIM_COUNT(tags); i++)
         if (span_is(creation->tag, tags[i].tag))
             return tags[i].kind;
-    return creation->has_function || creation->kind >= JS_KIND_MIN ? PROF_FUNCTION : PROF_STUB;
+    /* Where names are quoted, inline caches have the higher kinds too. */
+    return creation->has_function || (creation->kind >= JS_KIND_MIN && !creation->quoted)
+               ? PROF_FUNCTION
+               : PROF_STUB;
 }
 
-bool code_creation_is_unfinished(struct span fields)
+bool code_creation_is_unfinished(const struct importer *importer, struct span fields)
 {
     struct creation creation;
 
-    return parse_creation(fields, &creation) && !creation.has_function &&
+    return parse_creation(importer, fields, &creation) && !creation.has_function &&
            kind_of(&creation) == PROF_FUNCTION;
 }
 
@@ -141,13 +146,15 @@ bool read_code_creation(struct importer *importer, struct span fields)
     struct creation creation;
 
     code->size = 0;
-    if (!parse_creation(fields, &creation) || creation.size > UINTPTR_MAX - creation.start)
+    if (!parse_creation(importer, fields, &creation) ||
+        creation.size > UINTPTR_MAX - creation.start)
         return false;
     *code = (struct prof_code){.start = creation.start,
                                .size = creation.size,
                                .function.kind = kind_of(&creation),
                                .interpreted = is_bytecode(&creation)};
-    names_read(&code->function, creation.name, &importer->scripts, &importer->code_name);
+    names_read(&code->function, creation.name, !creation.quoted, &importer->scripts,
+               &importer->code_name);
     importer->code_shared_address = creation.shared_address;
     if (creation.shared_address)
         remember_shared(importer, creation.shared_address, &code->function);

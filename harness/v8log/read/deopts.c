@@ -41,8 +41,11 @@ bool read_code_deopt(struct importer *importer, struct span fields)
         !int32_field(&fields, &offset))
         return false;
 
-    struct span type = next_field(&fields);
-    if (!read_positions(importer, next_field(&fields)))
+    struct span type = next_field(&fields), where = next_field(&fields);
+    dialect_unquote(importer->dialect, &type);
+    dialect_unquote(importer->dialect, &where);
+    dialect_unquote(importer->dialect, &fields);
+    if (!read_positions(importer, where))
         return false;
 
     struct prof_deopt_point point = {.depth = (uint32_t)importer->positions.count,

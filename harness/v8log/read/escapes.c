@@ -23,6 +23,8 @@ bool take_escape(struct span *span, uint32_t *unit)
         return false;
 
     char letter = *rest.at++;
+    if (letter == 'x' && span_length(rest) >= sizeof "ffffffe9" - 1)
+        take_text(&rest, "ffffff"); /* V8 6.8 extends a byte's sign */
     if (letter == 'n' || letter == '\\')
         *unit = letter == 'n' ? '\n' : '\\';
     else if ((letter != 'x' && letter != 'u') || !take_digits(&rest, letter == 'x' ? 2 : 4, unit))
@@ -51,6 +53,13 @@ static void add_character(struct sim_text *out, struct span *span, uint32_t firs
         sim_text_append(out, bytes, length);
     else
         sim_text_add(out, SIM_REPLACEMENT);
+}
+
+const char *as_it_is(struct sim_text *out, struct span text)
+{
+    sim_text_clear(out);
+    sim_text_append(out, text.at, span_length(text));
+    return sim_text_string(out);
 }
 
 const char *unescape(struct sim_text *out, struct span text)

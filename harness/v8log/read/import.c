@@ -1,6 +1,7 @@
 /* From lines to records, and from the core's profile to the result. */
 #include "v8log/read/import.h"
 
+#include "v8log/read/escapes.h"
 #include "v8log/read/importer.h"
 #include "v8log/read/lines.h"
 #include "workers/progress.h"
@@ -23,9 +24,12 @@ struct stream {
     struct importer importer;
     const struct import_request *request;
     struct import_result *result;
-    struct line_reader reader;
-    bool recognized;        /* some record has been read */
-    const char *other_kind; /* what the file is, if it turns out to be no log */
+    struct line_reader *reader;
+    bool recognized; /* some record has been read */
+    /* A tick came before the one above it, with damage between them, as where one writer's lines
+     * give way to another's. */
+    bool spliced;
+    uint64_t damaged_at_last_tick;
     uint64_t unknown_records;
 
     /* A code-creation whose name goes on in the next line. */
@@ -37,21 +41,53 @@ struct stream {
 
 static bool read_version(struct importer *importer, struct span fields)
 {
-    uint64_t major;
+    uint64_t major, minor;
 
-    importer->has_header = true;
-    return decimal_field(&fields, &major);
+    if (!decimal_field(&fields, &major) || !decimal_field(&fields, &minor))
+        return false;
+    importer->major = major;
+    importer->minor = minor;
+    importer->dialect = dialect_of(major, minor);
+    return true;
 }
 
 static bool read_profiler(struct importer *importer, struct span fields)
 {
+    struct span event = next_field(&fields);
+    bool quoted = dialect_unquote(importer->dialect, &event);
     int32_t interval_us;
 
-    if (!take_text(&fields, "begin,"))
+    if (!importer->major && span_is(event, "\"begin\""))
+        importer->dialect = NULL; /* It is from before logs had versions. */
+    importer->ends += span_is(event, "end");
+    if (!span_is(event, "begin"))
         return true;
     if (!int32_field(&fields, &interval_us) || interval_us < 0)
         return false;
-    importer->interval_ns = (uint64_t)interval_us * 1000;
+    importer->begins++;
+    /* The oldest logs give their one interval, a millisecond, as 1. */
+    importer->interval_ns = quoted && interval_us == 1 ? 1000000 : (uint64_t)interval_us * 1000;
+    return true;
+}
+
+/* shared-library,PATH,START,END,SLIDE */
+static bool read_library(struct importer *importer, struct span fields)
+{
+    const char *comma = memmem(fields.at, span_length(fields), ",0x", 3);
+    struct span path = {fields.at, comma};
+    uintptr_t start, end;
+
+    if (!comma)
+        return false;
+    fields.at = comma + 1;
+    if (!address_field(&fields, &start) || !address_field(&fields, &end))
+        return false;
+
+    const char *name = dialect_unquote(importer->dialect, &path) ? as_it_is(&importer->text, path)
+                                                                 : unescape(&importer->text, path);
+    /* Memory with no file, which may hold generated code, is listed as START-END. */
+    if (name[strspn(name, "0123456789abcdef-")])
+        libraries_add(&importer->libraries, name, start, end);
     return true;
 }
 
@@ -74,7 +110,7 @@ static const struct record {
     RECORD("profiler", read_profiler),
     RECORD("v8-version", read_version),
     RECORD("v8-platform", NULL),
-    RECORD("shared-library", NULL),
+    RECORD("shared-library", read_library),
     RECORD("shared-library-end", NULL),
     RECORD("heap-capacity", NULL),
     RECORD("heap-available", NULL),
@@ -121,7 +157,7 @@ static void release_held(struct stream *stream)
     if (!stream->held_line)
         return;
     if (!read_code_creation(&stream->importer, held_fields(stream)) ||
-        code_creation_is_unfinished(held_fields(stream)))
+        code_creation_is_unfinished(&stream->importer, held_fields(stream)))
         damage(stream, stream->held_line, "a malformed code-creation record");
     sim_text_clear(&stream->held);
     stream->held_line = 0;
@@ -132,15 +168,31 @@ static void hold(struct stream *stream, struct span text)
     if (stream->held_line)
         sim_text_add(&stream->held, "\n");
     else
-        stream->held_line = stream->reader.number;
+        stream->held_line = stream->reader->number;
     sim_text_append(&stream->held, text.at, span_length(text));
-    if (!code_creation_is_unfinished(held_fields(stream)) ||
-        stream->reader.number - stream->held_line >= NAME_LINES_MAX ||
+    if (!code_creation_is_unfinished(&stream->importer, held_fields(stream)) ||
+        stream->reader->number - stream->held_line >= NAME_LINES_MAX ||
         stream->held.count >> 20 >= LINE_MAX_MIB)
         release_held(stream);
 }
 
 /* ---- Lines ---- */
+
+static void read_record(struct stream *stream, const struct record *record, struct span fields)
+{
+    uint64_t before_us = stream->importer.latest_tick_us;
+
+    if (!record->read(&stream->importer, fields)) {
+        damage(stream, stream->reader->number, record->damage);
+        return;
+    }
+    stream->recognized = true;
+    if (record->read == read_tick) {
+        stream->spliced |= stream->importer.latest_tick_us < before_us &&
+                           stream->result->damaged_lines > stream->damaged_at_last_tick;
+        stream->damaged_at_last_tick = stream->result->damaged_lines;
+    }
+}
 
 static void read_line(struct stream *stream, struct span line)
 {
@@ -157,26 +209,13 @@ static void read_line(struct stream *stream, struct span line)
         if (could_be_a_kind(kind))
             stream->unknown_records++;
         else if (line.at < line.end)
-            damage(stream, stream->reader.number, "not a record");
-    } else if (record->read == read_code_creation && code_creation_is_unfinished(fields)) {
+            damage(stream, stream->reader->number, "not a record");
+    } else if (record->read == read_code_creation &&
+               code_creation_is_unfinished(&stream->importer, fields)) {
         hold(stream, fields);
     } else if (record->read) {
-        if (record->read(&stream->importer, fields))
-            stream->recognized = true;
-        else
-            damage(stream, stream->reader.number, record->damage);
+        read_record(stream, record, fields);
     }
-}
-
-static const char *guess_kind(struct span first_line)
-{
-    if (take_text(&first_line, "\xff\xfe") || take_text(&first_line, "\xfe\xff"))
-        return "it is UTF-16, and a log is UTF-8";
-    if (take_char(&first_line, '{') || take_char(&first_line, '['))
-        return "it looks like JSON, such as a .cpuprofile";
-    if (memchr(first_line.at, '\0', span_length(first_line)))
-        return "it is binary";
-    return "it does not begin with records such as v8-version, code-creation or tick";
 }
 
 static void read_lines(struct stream *stream)
@@ -185,16 +224,14 @@ static void read_lines(struct stream *stream)
                                            [LINE_ARCHIVE_CUT] = "cut short",
                                            [LINE_TOO_LONG] =
                                                "longer than " DIGITS_OF(LINE_MAX_MIB) " MiB"};
-    struct line_reader *reader = &stream->reader;
+    struct line_reader *reader = stream->reader;
     struct progress_line progress;
     struct span line;
 
     progress_begin(&progress, stream->request->progress);
     for (enum line_status status; (status = lines_next(reader, &line)) != LINE_NONE;) {
-        if (reader->number == 1) {
+        if (reader->number == 1)
             take_text(&line, "\xef\xbb\xbf");
-            stream->other_kind = guess_kind(line);
-        }
         if (status == LINE_ARCHIVE_CUT)
             stream->result->archive_cut = true;
         /* What is left of a cut line may read well and be wrong, as half an address is. */
@@ -204,8 +241,9 @@ static void read_lines(struct stream *stream)
             release_held(stream);
             damage(stream, reader->number, problems[status]);
         }
-        if (!stream->recognized &&
-            (status == LINE_TOO_LONG || reader->number >= LINES_BEFORE_A_RECORD_MAX))
+        if (!stream->importer.dialect ||
+            (!stream->recognized &&
+             (status == LINE_TOO_LONG || reader->number >= LINES_BEFORE_A_RECORD_MAX)))
             break;
         if (reader->number % LINES_PER_PROGRESS == 0)
             progress_show(&progress, "%" PRIu64 " MB read, %" PRIu64 " ticks",
@@ -260,19 +298,31 @@ static struct report_profile *take_profile(const struct importer *importer, cons
 
 static void conclude(const struct stream *stream, struct import_result *result)
 {
-    if (stream->reader.error) {
-        sim_text_printf(&result->error, "cannot read it: %s", stream->reader.error);
+    const struct importer *importer = &stream->importer;
+
+    if (stream->reader->error) {
+        sim_text_printf(&result->error, "cannot read it: %s", stream->reader->error);
     } else if (!stream->recognized && result->archive_cut) {
         sim_text_add(&result->error, "cannot read it: the gzip archive is cut short");
+    } else if (!importer->dialect) {
+        sim_text_add(&result->error, "this is a log of V8 ");
+        if (importer->major)
+            sim_text_printf(&result->error, "%" PRIu64 ".%" PRIu64, importer->major,
+                            importer->minor);
+        else
+            sim_text_add(&result->error, "5 or older");
+        sim_text_add(&result->error, ", and only those of 6.2 (Node.js 8.10) and later are read");
     } else if (!stream->recognized) {
-        sim_text_printf(&result->error, "not a V8 log: %s; `node --prof` writes one",
-                        stream->other_kind);
+        sim_text_add(&result->error,
+                     "it looks like a V8 log, but none of its first records can be read");
     } else {
         result->ticks = prof_counter(stream->importer.isolate, PROF_QUEUED);
         result->profile = take_profile(&stream->importer, stream->request->title);
         result->lacks_beginning =
-            !stream->importer.has_header &&
+            !importer->major &&
             prof_counter(stream->importer.isolate, PROF_LOST_UNRESOLVED) > result->ticks / 2;
+        result->overwritten = stream->spliced || importer->ends > SIM_MAX(importer->begins, 1);
+        result->newer_major = importer->major > V8_NEWEST_MAJOR ? importer->major : 0;
         add_counters(stream, result);
     }
 }
@@ -281,6 +331,7 @@ static void free_importer(struct importer *importer)
 {
     prof_isolate_destroy(importer->isolate);
     shared_functions_free(importer);
+    libraries_free(&importer->libraries);
     scripts_free(&importer->scripts);
     sim_text_free(&importer->code_name);
     sim_text_free(&importer->text);
@@ -293,23 +344,46 @@ static void free_importer(struct importer *importer)
 
 void import_v8_log(const struct import_request *request, struct import_result *result)
 {
-    struct prof_options options = {.offline = true, .gc_states = 1 << V8_GC};
     struct prof_profile_options listing = {.max_samples =
                                                request->list_samples ? PROF_ALL_SAMPLES : 0};
-    struct stream stream = {.importer.no_inline = request->no_inline,
-                            .request = request,
-                            .result = result,
-                            .other_kind = "it is empty"};
+    struct stream stream = {
+        .importer = {.no_inline = request->no_inline, .dialect = dialect_of(V8_NEWEST_MAJOR, 0)},
+        .request = request,
+        .result = result,
+        .reader = request->reader};
+    struct prof_options options = {.offline = true,
+                                   .gc_states = 1 << V8_GC,
+                                   .name_native = libraries_name,
+                                   .data = &stream.importer.libraries};
 
     *result = (struct import_result){0};
     core_accepts(prof_isolate_create(&options, &stream.importer.isolate));
     core_accepts(prof_profile_start(stream.importer.isolate, "", &listing));
-    lines_open(&stream.reader, request->fd);
     read_lines(&stream);
     conclude(&stream, result);
-    lines_close(&stream.reader);
     sim_text_free(&stream.held);
     free_importer(&stream.importer);
+}
+
+/* A log may have lost its beginning, so any of its first lines will do. */
+bool import_recognizes(struct span head)
+{
+    static const char *const beginnings[] = {
+        "v8-version,",         "shared-library,", "profiler,",    "code-creation,",
+        "code-source-info,0x", "script-source,",  "code-move,0x", "tick,0x"};
+
+    take_text(&head, "\xef\xbb\xbf");
+    for (int line = 0; line < LINES_BEFORE_A_RECORD_MAX; line++) {
+        const char *end = memchr(head.at, '\n', span_length(head));
+
+        for (size_t i = 0; i < SIM_COUNT(beginnings); i++)
+            if (take_text(&head, beginnings[i]) && !take_char(&head, ' '))
+                return true;
+        if (!end)
+            break;
+        head.at = end + 1;
+    }
+    return false;
 }
 
 bool import_is_v8_log(const char *path)

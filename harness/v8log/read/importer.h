@@ -5,7 +5,9 @@
 #include "profcore.h"
 #include "sim/memory.h"
 #include "sim/text.h"
+#include "v8log/read/libraries.h"
 #include "v8log/read/scripts.h"
+#include "v8log/read/versions.h"
 #include "v8log/v8_tick.h"
 
 /* A SharedFunctionInfo, by which optimised code names what it has inlined. */
@@ -20,8 +22,11 @@ struct importer {
     bool no_inline;
     struct scripts scripts;
     struct sim_map shared_functions; /* by address */
-    bool has_header;
-    uint64_t interval_ns;
+    struct libraries libraries;
+    const struct dialect *dialect; /* NULL once the log turns out to be too old */
+    uint64_t major, minor;         /* of V8, or zeros if the log does not say */
+    uint64_t interval_ns, latest_tick_us;
+    uint64_t begins, ends; /* of the profiler */
     uint64_t failed_ticks, overflows, code_created, code_moved, unplaced_deopts;
 
     /* The latest code, which its code-source-info may yet describe; its size is 0 otherwise. */
@@ -48,7 +53,7 @@ record_reader read_code_deopt;
 
 /* Says whether these fields of a code-creation stop inside a function's name, as they do when that
  * has a line break in it. */
-bool code_creation_is_unfinished(struct span fields);
+bool code_creation_is_unfinished(const struct importer *importer, struct span fields);
 /* Returns NULL for an unknown address. */
 struct shared_function *shared_function_at(const struct importer *importer, uintptr_t address);
 void shared_functions_free(struct importer *importer);

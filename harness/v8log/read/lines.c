@@ -18,7 +18,7 @@ void lines_open(struct line_reader *reader, int fd)
     int own = dup(fd); /* zlib closes it */
 
     *reader = (struct line_reader){.ended = own < 0, .error = own < 0 ? strerror(errno) : NULL};
-    reader->buffer = sim_resize(NULL, reader->capacity = BLOCK_BYTES, 1);
+    reader->buffer = sim_resize(NULL, (reader->capacity = BLOCK_BYTES) + 1, 1);
     if (own < 0)
         return;
     reader->file = sim_allocated(gzdopen(own, "rb"));
@@ -51,11 +51,12 @@ static void refill(struct line_reader *reader)
 {
     size_t kept = reader->end - reader->start;
 
-    memmove(reader->buffer, reader->buffer + reader->start, kept);
+    if (reader->start > 0)
+        memmove(reader->buffer, reader->buffer + reader->start, kept);
     reader->start = 0;
     reader->searched = reader->end = kept;
     if (kept == reader->capacity)
-        reader->buffer = sim_resize(reader->buffer, reader->capacity *= 2, 1);
+        reader->buffer = sim_resize(reader->buffer, (reader->capacity *= 2) + 1, 1);
 
     int got = gzread(reader->file, reader->buffer + kept, (unsigned)(reader->capacity - kept));
     if (got <= 0) {
@@ -64,6 +65,15 @@ static void refill(struct line_reader *reader)
     }
     reader->end += (size_t)got;
     reader->bytes += (size_t)got;
+}
+
+struct span lines_peek(struct line_reader *reader, size_t size)
+{
+    while (!reader->ended && reader->end <= size)
+        refill(reader);
+    reader->searched = 0;
+    reader->buffer[reader->end] = '\0';
+    return (struct span){reader->buffer, reader->buffer + reader->end};
 }
 
 /* Takes the bytes up to `end`, and goes on at `next`. */

@@ -26,6 +26,9 @@ struct line_reader {
 };
 
 void lines_open(struct line_reader *reader, int fd);
+/* Before the first line is taken: gives the stream's beginning, which is all of it or more than
+ * `size` bytes. A zero byte follows. It holds until the next call. */
+struct span lines_peek(struct line_reader *reader, size_t size);
 /* Gives a line without its LF or CRLF. It holds until the next call. */
 enum line_status lines_next(struct line_reader *reader, struct span *line);
 void lines_close(struct line_reader *reader);

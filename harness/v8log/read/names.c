@@ -50,12 +50,12 @@ static char *find_divide(char *text, const struct scripts *scripts)
     return likely && last[1] && !scripts_know(scripts, last + 1) ? likely : last;
 }
 
-void names_read(struct prof_function *function, struct span text, struct scripts *scripts,
-                struct sim_text *buffer)
+void names_read(struct prof_function *function, struct span text, bool escaped,
+                struct scripts *scripts, struct sim_text *buffer)
 {
     bool placed = function->kind == PROF_FUNCTION &&
                   names_cut_place(&text, &function->line, &function->column);
-    const char *name = unescape(buffer, text);
+    const char *name = escaped ? unescape(buffer, text) : as_it_is(buffer, text);
     char *space = placed && *name ? find_divide(buffer->items, scripts) : NULL;
 
     if (space) {

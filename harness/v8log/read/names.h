@@ -11,7 +11,7 @@ bool names_cut_place(struct span *text, int32_t *line, int32_t *column);
 
 /* Fills in the name, which points into `buffer`, and the script, line and column that the text has.
  * The function's kind must be set. */
-void names_read(struct prof_function *function, struct span text, struct scripts *scripts,
-                struct sim_text *buffer);
+void names_read(struct prof_function *function, struct span text, bool escaped,
+                struct scripts *scripts, struct sim_text *buffer);
 
 #endif

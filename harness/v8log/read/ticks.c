@@ -42,23 +42,30 @@ static bool read_addresses(struct importer *importer, struct span fields, uintpt
 
 bool read_tick(struct importer *importer, struct span fields)
 {
+    const struct dialect *dialect = importer->dialect;
     uintptr_t pc, callback;
     uint64_t time_us, external, state;
 
     if (!address_field(&fields, &pc) || !decimal_field(&fields, &time_us) ||
         !decimal_field(&fields, &external) || !address_field(&fields, &callback) ||
         !decimal_field(&fields, &state) || time_us > TIME_MAX_US || external > 1 ||
-        state > STATE_MAX)
+        state > STATE_MAX || (dialect->states && state >= dialect->state_count))
         return false;
+    if (dialect->states)
+        state = dialect->states[state];
 
     bool overflow = take_text(&fields, "overflow");
     struct prof_raw_tick tick = {.time_ns = time_us * 1000,
                                  .state = (uint8_t)state,
                                  .outside = state != V8_JS,
-                                 .idle = state == V8_IDLE};
+                                 .idle = state == V8_IDLE || state == V8_IDLE_EXTERNAL};
     if ((overflow && !take_end(&fields)) ||
         !read_addresses(importer, fields, external ? callback : pc, &tick))
         return false;
+    /* Where in the C library a thread waits says less than that it is idle. */
+    if (tick.idle && tick.count == 1 && libraries_find(&importer->libraries, tick.addresses[0]))
+        tick.count = 0;
+    importer->latest_tick_us = time_us;
     importer->overflows += overflow;
     importer->failed_ticks += pc == 0 && !external && tick.count == 1 && state == V8_OTHER;
     return core_accepts(prof_replay_tick(importer->isolate, &tick));

@@ -18,9 +18,12 @@ struct report_comparison {
     struct report_difference differences[]; /* largest first; equal shares are left out */
 };
 
-/* Stacks match by their printed names. So that formats agree, blanks around a name do not count,
- * and an empty name is (anonymous). Each profile's hits must add up to between 1 and 2^64 - 1. The
- * result must not outlive `a`, and is NULL if either has failed or there is no memory. */
+/* The printed name. So that formats agree, blanks around it do not count, and an empty one is
+ * (anonymous). Returns a string to free, or NULL if there is no memory. */
+char *report_compared_name(const char *name);
+
+/* Stacks match by those names. Each profile's hits must add up to between 1 and 2^64 - 1. The
+ * result must not outlive either, and is NULL if one has failed or there is no memory. */
 struct report_comparison *report_compare(const struct report_profile *a,
                                          const struct report_profile *b);
 void report_comparison_free(struct report_comparison *comparison);
