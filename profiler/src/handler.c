@@ -85,6 +85,8 @@ static bool pass_on(struct prof_thread *thread, int signal, siginfo_t *info, voi
     if (thread) {
         thread->last_signal = PROF_PASSED_ON;
         prof_count(&thread->isolate->counters, PROF_PASSED_ON);
+    } else {
+        prof_count_stray();
     }
     info->si_errno = PASSING;
     if (with_info)

@@ -12,4 +12,4 @@ expect:
   - {stack: main, self: 5}
   - {counter: signals, count: 5}
   - {counter: passed_on, count: 10}
-hunt: {runs: 100}
+hunt: {runs: 200}
