@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <inttypes.h>
 #include <link.h>
+#include <spawn.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -26,9 +27,13 @@ struct frame {
     char function[LINE_BYTES], place[LINE_BYTES];
 };
 
+/* A fork would run the profiler's fork handlers, and the run may have ended with its locks held. */
 static void start_helper(struct helper *helper, const struct link_map *object)
 {
-    char executable[32];
+    char name[] = "addr2line", flags[] = "-aCfie", executable[32];
+    /* The program itself is the object that has no name. */
+    char *arguments[] = {name, flags, *object->l_name ? object->l_name : executable, NULL};
+    posix_spawn_file_actions_t actions;
     int ends[2];
 
     helper->object = object;
@@ -36,16 +41,14 @@ static void start_helper(struct helper *helper, const struct link_map *object)
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return;
     helper->fd = ends[0];
-    helper->pid = fork();
-    if (helper->pid == 0) {
-        dup2(ends[1], STDIN_FILENO);
-        dup2(ends[1], STDOUT_FILENO);
-        close(STDERR_FILENO); /* It complains of an object that is no file, such as the vDSO. */
-        /* The program itself is the object that has no name. */
-        execlp("addr2line", "addr2line", "-aCfi", "-e",
-               *object->l_name ? object->l_name : executable, (char *)NULL);
-        _exit(1);
-    }
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    /* It complains of an object that is no file, such as the vDSO. */
+    posix_spawn_file_actions_addclose(&actions, STDERR_FILENO);
+    if (posix_spawnp(&helper->pid, name, &actions, NULL, arguments, environ) != 0)
+        helper->pid = -1;
+    posix_spawn_file_actions_destroy(&actions);
     if (helper->pid < 0)
         close(ends[0]);
     close(ends[1]);
