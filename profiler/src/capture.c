@@ -67,7 +67,8 @@ static void end_in_call(struct prof_tick *tick)
 
     if (tick->count > 0 && prof_role_follows_call(*role)) {
         tick->addresses[0]--;
-        *role = PROF_ROLE_LEAF;
+        /* Its frame rule must still say that the chain may pass it. */
+        *role = *role == PROF_ROLE_RETURN ? PROF_ROLE_PC : PROF_ROLE_LEAF;
     }
 }
 
