@@ -40,25 +40,19 @@ static void unlock_all(void)
 
 /* ---- exec ---- */
 
-static void pause_own_timer(bool paused)
-{
-    struct prof_thread *self = prof_thread_table_find();
-
-    if (self)
-        prof_thread_pause(self, paused);
-}
-
-/* The locks hold the senders back. What is pending for other threads ends with them. */
+/* The locks hold the senders back. An exec itself deletes CPU timers and their signals, and on some
+ * kernels a timer whose signal is discarded never fires again. */
 void prof_exec_begin(void)
 {
     lock_all();
-    pause_own_timer(true);
-    prof_handler_clear();
+    for (struct prof_isolate *isolate = isolates; isolate; isolate = isolate->next)
+        if (!isolate->options.cpu_time)
+            prof_handler_discard(isolate->options.signal);
+    prof_handler_restore_defaults();
 }
 
 void prof_exec_end(void)
 {
-    pause_own_timer(false);
     unlock_all();
 }
 

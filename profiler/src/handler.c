@@ -218,14 +218,24 @@ void prof_handler_unlock(void)
     pthread_mutex_unlock(&installation);
 }
 
-/* An ignored signal would outlast an exec. */
-static void restore_default(int signal)
+void prof_handler_discard(int signal)
 {
     struct sigaction current;
 
-    if (uses[signal].left_ignored && sigaction(signal, NULL, &current) == 0 &&
-        current.sa_handler == SIG_IGN)
-        sigaction(signal, &uses[signal].displaced, NULL);
+    if (uses[signal].users > 0 && sigaction(signal, &ignore, &current) == 0)
+        sigaction(signal, &current, NULL);
+}
+
+void prof_handler_restore_defaults(void)
+{
+    struct sigaction current;
+
+    for (int signal = 1; signal < NSIG; signal++) {
+        if (uses[signal].left_ignored && sigaction(signal, NULL, &current) == 0 &&
+            current.sa_handler == SIG_IGN)
+            sigaction(signal, &uses[signal].displaced, NULL);
+        uses[signal].left_ignored = false;
+    }
 }
 
 /* A child has no straggler to fear. */
@@ -235,17 +245,6 @@ void prof_handler_forget(void)
         if (uses[signal].users > 0)
             uninstall(signal);
         uses[signal].users = 0;
-        restore_default(signal);
     }
-}
-
-void prof_handler_clear(void)
-{
-    for (int signal = 1; signal < NSIG; signal++) {
-        struct sigaction current;
-
-        if (uses[signal].users > 0 && sigaction(signal, &ignore, &current) == 0)
-            sigaction(signal, &current, NULL);
-        restore_default(signal);
-    }
+    prof_handler_restore_defaults();
 }

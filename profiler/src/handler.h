@@ -18,8 +18,9 @@ void prof_handler_lock(void);
 void prof_handler_unlock(void);
 /* In its child, under that lock: gives the signal the action that the program had left it with. */
 void prof_handler_forget(void);
-/* Under that lock, while nothing sends: discards the signals that are on their way, and gives the
- * default action back to those that the library has left ignored. */
-void prof_handler_clear(void);
+/* Under that lock, both. The first discards the signals that are on their way. The second is for
+ * those that the library has left ignored, as they would stay in a new program. */
+void prof_handler_discard(int signal);
+void prof_handler_restore_defaults(void);
 
 #endif

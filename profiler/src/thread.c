@@ -53,14 +53,6 @@ void prof_thread_arm(struct prof_thread *thread)
         timer_settime(thread->timer, 0, &(struct itimerspec){interval, interval}, NULL);
 }
 
-void prof_thread_pause(struct prof_thread *thread, bool paused)
-{
-    struct itimerspec next = paused ? (struct itimerspec){0} : thread->paused_timer;
-
-    if (thread->has_timer)
-        timer_settime(thread->timer, 0, &next, &thread->paused_timer);
-}
-
 /* Returns whether the last signal is unanswered. */
 static bool set_requested(struct prof_thread *thread, bool requested)
 {

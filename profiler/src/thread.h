@@ -39,7 +39,6 @@ struct prof_thread {
     struct prof_array put_off; /* ticks that have left the ring, and wait for a safepoint */
     timer_t timer;
     bool has_timer;
-    struct itimerspec paused_timer;
     unsigned unanswered; /* periods in a row */
     struct {
         bool on, has_registers, was_blocked;
@@ -55,8 +54,6 @@ enum prof_error prof_thread_open(struct prof_thread *thread);
 void prof_thread_arm(struct prof_thread *thread);
 /* Undoes an open, if there was one. The ring must be empty, and out of the handler's reach. */
 void prof_thread_close(struct prof_thread *thread);
-/* Stops its timer, or lets that go on from there. */
-void prof_thread_pause(struct prof_thread *thread, bool paused);
 
 /* Whose the signal's action is. */
 enum prof_action {

@@ -415,6 +415,23 @@ static void a_program_spawned_after_a_stop_has_the_default_action(void)
     }
 }
 
+static void a_failed_exec_leaves_a_cpu_timer_running(void)
+{
+    sigset_t pending;
+
+    CU_ASSERT_FATAL(begin((struct prof_options){.interval_ns = OFTEN_NS, .cpu_time = true}) &&
+                    attach(&self));
+    prof_wait_begin(self, NULL);
+    while (sigpending(&pending) == 0 && !sigismember(&pending, SIGPROF))
+        continue;
+    prof_exec_begin();
+    prof_exec_end();
+    prof_wait_end(self);
+    for (uint64_t goal = counter(PROF_QUEUED) + 2; counter(PROF_QUEUED) < goal;)
+        continue;
+    end();
+}
+
 /* ---- Losses ---- */
 
 static void each_part_of_a_profile_has_its_own_losses(void)
@@ -456,4 +473,5 @@ SUITE(TEST(a_collector_may_park_a_thread_by_a_signal),
       TEST(another_signal_leaves_sigprof_alone), TEST(only_an_announced_wait_runs_its_course),
       TEST(exec_while_profiling_spares_the_new_program),
       TEST(a_program_spawned_after_a_stop_has_the_default_action),
+      TEST(a_failed_exec_leaves_a_cpu_timer_running),
       TEST(each_part_of_a_profile_has_its_own_losses))

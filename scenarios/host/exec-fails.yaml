@@ -1,5 +1,4 @@
-about: After an exec that fails, the thread's CPU timer goes on from where it stood.
-sampler: {clock: cpu}
+about: After an exec that fails, sampling goes on in the same phase.
 functions:
   before: [{work: 2700us}]
   after: [{work: 2400us}]

@@ -5,9 +5,10 @@
 static void park(struct vm_thread *thread, const struct sim_action *action, bool on_cpu)
 {
     thread->parked = !thread->shown.corrupted;
+    thread->suspendable = !action->spend.holds;
     vm_spend_in_libc(thread, action, on_cpu);
     vm_await_world(thread);
-    thread->parked = false;
+    thread->parked = thread->suspendable = false;
 }
 
 static void do_work(struct vm_thread *thread, const struct sim_action *action)

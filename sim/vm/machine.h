@@ -115,6 +115,7 @@ struct vm_thread {
     const struct vm_coroutine *forked_in;
     uint32_t idle_blocks; /* that are open */
     bool parked;          /* it only waits for time to pass, so others may patch its frames */
+    bool suspendable;     /* the same, and it holds no lock that a code event could need */
     uintptr_t state_before_stop;
     bool spending, on_cpu;
     uint64_t spending_since_ns;

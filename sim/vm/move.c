@@ -164,8 +164,8 @@ void vm_do_move(struct vm_thread *thread, const struct sim_action *action)
 
     if (others == SIM_OTHERS_SIGNALLED) {
         for (struct vm_thread *other = NULL; (other = next_other(thread, other));)
-            if (other->parked)
-                sim_thread_suspend(other->shown.os, &other->parked);
+            if (other->suspendable)
+                sim_thread_suspend(other->shown.os, &other->suspendable);
         others = SIM_OTHERS_RUNNING;
     }
     if (others == SIM_OTHERS_STOPPED && !stop_world(thread))

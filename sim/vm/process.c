@@ -85,7 +85,7 @@ static void forget_other_threads(struct vm_thread *thread)
 
         if (other != thread) {
             other->frames.count = 0;
-            other->spending = other->parked = false;
+            other->spending = other->parked = other->suspendable = false;
         }
     }
     isolate->world = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
