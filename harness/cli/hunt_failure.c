@@ -136,6 +136,8 @@ enum status hunt_failure_report(const struct hunt_failure *failure, struct sim_t
     } else if (!report_generated(failure, smallest, errors, details)) {
         status = STATUS_BAD;
     }
+    if (smallest->saved && failure->story)
+        sim_text_add(&failure->story->saved, sim_text_string(&smallest->path));
     if (smallest->saved)
         mention_saved(smallest, errors, details);
     else if (failure->save_path)

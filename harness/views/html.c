@@ -6,10 +6,13 @@
 #include "views/page/timeline.h"
 #include "views/pending.h"
 
+#include <inttypes.h>
+
 enum {
     MARK_START = SIM_CODE_BAILED_OUT + 1, /* the kinds before these are changes of code */
     MARK_STOP,
     MARK_SIGNAL, /* one that was not delivered at once */
+    MARK_MERGED, /* several that became one */
     MARK_KINDS,
     MARKS_MAX = 1000, /* of each kind */
     THREAD_SPANS_MIN = 64
@@ -22,13 +25,15 @@ static const char *const mark_names[MARK_KINDS] = {[SIM_CODE_CREATED] = "compile
                                                    [SIM_CODE_BAILED_OUT] = "bailout",
                                                    [MARK_START] = "start",
                                                    [MARK_STOP] = "stop",
-                                                   [MARK_SIGNAL] = "signal"};
+                                                   [MARK_SIGNAL] = "signal",
+                                                   [MARK_MERGED] = "merged"};
 
 struct mark {
     uint64_t ordinal, time_ns;
     size_t lane;
     const char *name, *note; /* the note may be NULL */
     uint64_t length_ns;
+    uint64_t count; /* of signals that merged */
 };
 
 struct marks {
@@ -48,11 +53,10 @@ struct page_watch {
     const struct sim_scenario *scenario;
     SIM_ARRAY(struct lane) lanes;
     timeline_stack_list stacks;
-    SIM_ARRAY(uint32_t) stack_of; /* by the truth's number for it */
-    uint32_t pseudo_stacks[SIM_PSEUDO_FRAME_COUNT];
     struct marks marks[MARK_KINDS];
     struct code_map codes;
     struct kept_ticks ticks;
+    struct tally tally;
     pending_list pending;
 };
 
@@ -91,8 +95,15 @@ static void add_mark(struct page_watch *watch, size_t lane, unsigned kind, const
 }
 
 /* A signal that belongs to no thread of the scenario goes in the first lane. */
-static void mark_signal(struct page_watch *watch, struct raising raised, const char *fate)
+static void mark_signal(struct page_watch *watch, struct raising raised, const char *fate,
+                        bool is_odd)
 {
+    if (raised.count > 1)
+        keep_mark(
+            &watch->marks[MARK_MERGED],
+            (struct mark){.time_ns = sim_now(), .lane = raised.thread, .count = raised.count});
+    if (!is_odd && raised.first_ns == sim_now())
+        return;
     keep_mark(&watch->marks[MARK_SIGNAL], (struct mark){.time_ns = raised.first_ns,
                                                         .lane = raised.thread,
                                                         .name = "raised",
@@ -108,10 +119,9 @@ static void on_signal(struct page_watch *watch, const struct run_event *event)
         return;
     if (event->thread)
         raised.thread = event->thread->index;
-    if (event->kind == SIM_SIGNAL_DISCARDED)
-        mark_signal(watch, raised, "discarded");
-    else if (raised.first_ns < sim_now())
-        mark_signal(watch, raised, "delivered");
+
+    bool discarded = event->kind == SIM_SIGNAL_DISCARDED;
+    mark_signal(watch, raised, discarded ? "discarded" : "delivered", discarded);
 }
 
 static void on_code(struct page_watch *watch, const struct run_event *event)
@@ -125,21 +135,27 @@ static void on_code(struct page_watch *watch, const struct run_event *event)
                  event->code->reason ? event->code->reason : tier);
 }
 
+/* The timeline's stacks are the empty one, the pseudo frames, and then the truth's in order. */
+static uint32_t timeline_stack_of(uint32_t true_stack)
+{
+    return true_stack == SIM_EMPTY_STACK ? 0 : true_stack + SIM_PSEUDO_FRAME_COUNT - 1;
+}
+
 static void on_truth(struct page_watch *watch, const struct run_event *event)
 {
     const struct sim_stacks *stacks = event->run->rules.stacks;
     const struct sim_truth *truth = &event->thread->vm->truth;
     enum sim_pseudo_frame pseudo = sim_pseudo_frame_of(truth);
 
-    while (watch->stack_of.count < stacks->count) {
-        const struct sim_stack *stack = &stacks->items[watch->stack_of.count];
-        uint32_t id = timeline_push(&watch->stacks, watch->stack_of.items[stack->caller],
-                                    stack->routine->name, stack->inlined);
+    while (watch->stacks.count < timeline_stack_of((uint32_t)stacks->count)) {
+        const struct sim_stack *stack =
+            &stacks->items[watch->stacks.count + 1 - SIM_PSEUDO_FRAME_COUNT];
 
-        *SIM_PUSH(watch->stack_of) = id;
+        timeline_push(&watch->stacks, timeline_stack_of(stack->caller), stack->routine->name,
+                      stack->inlined);
     }
     lane_now(watch, event->thread->index)->stack =
-        pseudo ? watch->pseudo_stacks[pseudo] : watch->stack_of.items[truth->stack];
+        pseudo ? pseudo : timeline_stack_of(truth->stack);
 }
 
 /* Takes the threads and the signals that are left up to the end of the run. */
@@ -149,7 +165,7 @@ static void on_end(struct page_watch *watch)
         lane_now(watch, i);
     SIM_EACH (raised, watch->pending)
         if (raised->count > 0)
-            mark_signal(watch, *raised, "not handled when the run ended");
+            mark_signal(watch, *raised, "not handled when the run ended", true);
 }
 
 static void on_begin(struct page_watch *watch, const struct run *run)
@@ -157,9 +173,7 @@ static void on_begin(struct page_watch *watch, const struct run *run)
     watch->scenario = run->scenario;
     watch->stacks = timeline_stacks_create();
     for (size_t pseudo = 1; pseudo < SIM_PSEUDO_FRAME_COUNT; pseudo++)
-        watch->pseudo_stacks[pseudo] =
-            timeline_push(&watch->stacks, 0, sim_pseudo_frame_names[pseudo], false);
-    *SIM_PUSH(watch->stack_of) = 0;
+        timeline_push(&watch->stacks, 0, sim_pseudo_frame_names[pseudo], false);
     for (const struct run_thread *thread = run->threads; watch->lanes.count < run->thread_count;
          thread++)
         *SIM_PUSH(watch->lanes) = (struct lane){
@@ -167,13 +181,14 @@ static void on_begin(struct page_watch *watch, const struct run *run)
             .spans.start_ns =
                 run->scenario->isolates[thread->isolate->index].after_ns + thread->script->after_ns,
             .spans.most = THREAD_SPANS_MIN + TIMELINE_SPANS_MAX / run->thread_count,
-            .stack = watch->pseudo_stacks[SIM_PSEUDO_PROGRAM]};
+            .stack = SIM_PSEUDO_PROGRAM};
 }
 
 static void on_event(void *showing, const struct run_event *event)
 {
     struct page_watch *watch = ((struct showing *)showing)->state;
 
+    tally_add(&watch->tally, event);
     if (EVENT_BIT(event->kind) & EVENTS_OF_SIGNALS) {
         on_signal(watch, event);
     } else if (event->kind == SIM_THREAD_ENDED && event->thread) {
@@ -182,7 +197,7 @@ static void on_event(void *showing, const struct run_event *event)
         on_code(watch, event);
     } else if (event->kind == EVENT_TRUTH) {
         on_truth(watch, event);
-    } else if (event->recording) {
+    } else if (event->recording && event->kind != EVENT_RECORDED) {
         add_mark(watch, event->isolate->threads->index,
                  event->kind == EVENT_STARTING ? MARK_START : MARK_STOP, event->recording->title,
                  NULL);
@@ -207,11 +222,13 @@ static json_t *marks_json(const struct page_watch *watch, size_t lane)
     for (size_t kind = 0; kind < MARK_KINDS; kind++)
         SIM_EACH (mark, watch->marks[kind].kept)
             if (mark->lane == lane)
-                json_array_append_new(rows,
-                                      json_pack("[IsooI]", page_number(mark->time_ns),
-                                                mark_names[kind], report_json_string(mark->name),
-                                                report_json_string(mark->note ? mark->note : ""),
-                                                page_number(mark->length_ns)));
+                json_array_append_new(
+                    rows, json_pack("[IsooI]", page_number(mark->time_ns), mark_names[kind],
+                                    mark->count
+                                        ? json_sprintf("%" PRIu64 " signals into one", mark->count)
+                                        : report_json_string(mark->name),
+                                    report_json_string(mark->note ? mark->note : ""),
+                                    page_number(mark->length_ns)));
     return rows;
 }
 
@@ -251,11 +268,11 @@ static json_t *timeline_of_run(const struct page_watch *watch)
 
 static bool write_html(FILE *out, const struct showing *showing)
 {
-    json_t *timeline = showing->subject
-                           ? timeline_of_run(showing->state)
-                           : timeline_of_samples(showing->result->profiles.items[0].sampled);
+    const struct page_watch *watch = showing->subject ? showing->state : NULL;
+    json_t *timeline = watch ? timeline_of_run(watch)
+                             : timeline_of_samples(showing->result->profiles.items[0].sampled);
 
-    return page_write(out, run_page_json(showing, timeline));
+    return page_write(out, run_page_json(showing, timeline, watch ? &watch->tally : NULL));
 }
 
 static void release(void *state)
@@ -269,7 +286,7 @@ static void release(void *state)
     free(watch->pending.items);
     free(watch->lanes.items);
     free(watch->stacks.items);
-    free(watch->stack_of.items);
+    tally_free(&watch->tally);
     code_map_free(&watch->codes);
     kept_ticks_free(&watch->ticks);
 }
@@ -282,7 +299,8 @@ const struct view html_view = {
     .kinds = EVENT_BIT(EVENT_BEGIN) | EVENT_BIT(EVENT_END) | EVENTS_OF_SIGNALS |
              EVENT_BIT(SIM_THREAD_ENDED) | EVENT_BIT(EVENT_CODE) | EVENT_BIT(EVENT_TRUTH) |
              EVENT_BIT(EVENT_STARTING) | EVENT_BIT(EVENT_START_FAILED) | EVENT_BIT(EVENT_STOPPED) |
-             EVENT_BIT(EVENT_TICK) | EVENT_BIT(EVENT_WALKED) | EVENT_BIT(EVENT_VERDICT),
+             EVENT_BIT(EVENT_TICK) | EVENT_BIT(EVENT_WALKED) | EVENT_BIT(EVENT_VERDICT) |
+             TALLY_EVENTS,
     .on_event = on_event,
     .state_size = sizeof(struct page_watch),
     .release = release};

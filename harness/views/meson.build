@@ -12,6 +12,7 @@ harness_sources += files(
   'page/document.c',
   'page/kept_ticks.c',
   'page/run_page.c',
+  'page/tally.c',
   'page/thinning.c',
   'page/tick_json.c',
   'page/timeline.c',

@@ -46,7 +46,8 @@ static struct detail_frame describe_frame(const struct sim_vm_frame *frame)
         struct sim_line_row at = row;
 
         function = code_leave_function(code, &row);
-        *SIM_PUSH(described.calls) = (struct detail_call){function->name, at.line, at.inline_id};
+        *SIM_PUSH(described.calls) =
+            (struct detail_call){.name = function->name, .line = at.line, .inlined = at.inline_id};
     }
     return described;
 }
@@ -134,8 +135,9 @@ static void add_truth(struct tick_detail *detail, const struct sim_stacks *stack
          id != SIM_EMPTY_STACK && detail->truth.count < DETAIL_CALLS_MAX;
          id = stacks->items[id].caller)
         *SIM_PUSH(detail->truth) =
-            (struct detail_call){stacks->items[id].routine->name,
-                                 id == truth->stack ? truth->line : 0, stacks->items[id].inlined};
+            (struct detail_call){.name = stacks->items[id].routine->name,
+                                 .line = id == truth->stack ? truth->line : 0,
+                                 .inlined = stacks->items[id].inlined};
 }
 
 struct tick_detail *tick_detail_recall(const struct run_event *event, const struct tick *tick)

@@ -46,8 +46,9 @@ struct detail_word {
 
 struct detail_call {
     const char *name;
-    int32_t line; /* or 0 */
-    bool inlined; /* into the next; never set in a sample */
+    int32_t line;                         /* or 0 */
+    bool inlined;                         /* into the next; never set in a sample */
+    const struct prof_function *function; /* only in an import, whose names may repeat */
 };
 
 typedef SIM_ARRAY(struct detail_call) detail_call_list;

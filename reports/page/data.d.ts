@@ -8,7 +8,7 @@ interface RunPage {
   title: string;
   run: Run | null; // null for an imported log, which has no truth
   counters: [name: string, count: number][];
-  profiles: { title: string; functions: FunctionRow[]; stacks: StackRow[] }[];
+  profiles: Profile[];
   timeline: TimelineData;
 }
 
@@ -18,9 +18,20 @@ interface Run {
   profiler: string;
   seed: string;
   intervalNs: number;
+  gapsNs: [least: number, most: number] | null; // between two ticks of one thread
+  cpuTime: boolean;
+  placed: boolean; // some ticks came from the scenario or a sweep, and not from a timer
   settings: string[];
   verdicts: [verdict: Verdict, count: number][];
   violations: [check: string, message: string, firstNs: number][];
+}
+
+interface Stacks { functions?: FunctionRow[]; stacks: StackRow[] }
+
+interface Profile extends Stacks {
+  title: string;
+  isolates: string[];
+  atTicks?: Stacks; // as if each tick had given an exact sample
 }
 
 // Rows count from 1, and 0 is the root.
@@ -51,7 +62,14 @@ interface ThreadData {
   marks: [timeNs: number, kind: string, name: string, note: string, lengthNs: number][];
 }
 
-interface Call { name: string; line?: number; inlined: boolean }
+interface Call {
+  name: string;
+  line?: number; // being run
+  inlined?: boolean;
+  place?: [script: string, line: number, column: number]; // of its definition; only in an import
+  gap?: boolean; // it stands for the frames that a timeline leaves out
+}
+
 interface Code { start: string; end: string; name: string; optimized: boolean }
 interface Word { address: string; value: string; role: string; name: string; frame: number; junk: boolean }
 interface Frame { address: string; code: Part<Code>; rule: string; hidden: boolean; calls: List<Call> }
@@ -92,13 +110,21 @@ interface HuntPage {
   title: string;
   summary: string;
   failure: string;
+  saved: string; // a path, or empty
   lines: StoryLine[];
 }
 
 interface StoryLine {
-  mark: 'point' | 'event' | 'deviation' | 'gap';
+  mark: 'point' | 'event' | 'deviation' | 'violation' | 'gap';
   timeNs: number;
   thread: string;
   text: string;
   source: string;
+}
+
+// Written by docs/build-lessons.sh, into a page that already holds the lesson's text.
+interface Lesson {
+  kind: 'lesson';
+  controls: [name: string, values: string[]][]; // the first value is the scenario's own
+  runs: Record<string, { command: string; page: RunPage | HuntPage }>; // by the values, joined with spaces
 }

@@ -32,7 +32,24 @@ export function button(label, action) {
 export function choice(label, options, chosen) {
   const select = element('select', {}, options.map((text) => element('option', {}, text)));
   select.addEventListener('change', () => chosen(select.selectedIndex));
-  return element('label', {}, `${label} `, select);
+  return { view: element('label', {}, `${label} `, select), select };
+}
+
+let listeners = new AbortController();
+
+/**
+ * For a target that outlives the view that listens to it.
+ * @template {keyof WindowEventMap} Type
+ * @param {EventTarget} target @param {Type} type @param {(event: WindowEventMap[Type]) => void} listener
+ */
+export function listen(target, type, listener) {
+  target.addEventListener(type, /** @type {EventListener} */ (listener), { signal: listeners.signal });
+}
+
+/** Ends all that `listen` began, before other views take the page. */
+export function stopListening() {
+  listeners.abort();
+  listeners = new AbortController();
 }
 
 /** @param {...(Child | Child[])} children */

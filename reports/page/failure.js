@@ -1,5 +1,5 @@
 // The pages of `check --html`: an index, and one for each failure.
-import { element, legend, scroller, section, table, tableRow } from './dom.js';
+import { element, legend, section, table, tableRow } from './dom.js';
 import { flameView } from './flame.js';
 import { formatCount, plural } from './format.js';
 import { goldenStacks } from './golden.js';
@@ -21,16 +21,24 @@ function differenceView({ golden, actual }) {
   const about = rows.some((row) => row[2] !== row[3])
     ? 'Orange (+) has more samples of its own than in the golden, blue (−) has fewer, and grey has the same. Click a frame to zoom.'
     : 'Every stack has the count that the golden gives it, so the failure lies elsewhere.';
-  const flames = flameView(about, [
+  const flames = flameView('Flame graphs', about);
+  flames.show(buildTree({ stacks: rows }), [
     { title: golden ? 'Golden' : 'No golden', side: EXPECTED, amount, look: lookOfChange },
     { title: 'This run', side: OBSERVED, amount, look: lookOfChange },
   ]);
-  flames.show(buildTree(rows));
   return flames.view;
 }
 
-/** @param {string} text */
-export const failureText = (text) => section('failure', 'The failure', [], scroller(element('pre', {}, text)));
+/** Colours the lines of each unified diff, and of each error. @param {string} text */
+export function failureText(text) {
+  let inDiff = false;
+  const lines = text.split(/(?<=\n)/).map((line) => {
+    inDiff = /^(--- |@@ )/.test(line) || (inDiff && /^[-+ ]/.test(line));
+    const kind = inDiff ? { '+': 'added', '-': 'removed', '@': 'quiet' }[line[0]] : /^\S.*\berror: /i.test(line) && 'wrong';
+    return kind ? element('span', { class: kind }, line) : line;
+  });
+  return section('failure', 'The failure', [], element('pre', {}, lines));
+}
 
 /** @param {FailurePage} page @returns {import('./main.js').Layout} */
 export function failurePage(page) {

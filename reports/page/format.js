@@ -23,18 +23,3 @@ export const formatRoundTime = (ns) => formatTime(Number(ns.toPrecision(4)));
 
 /** A name as a profile prints it. @param {string} name */
 export const printedName = (name) => name.replaceAll(';', ':').replace(/\r\n|[\r\n]/g, ' ');
-
-/** @type {Map<string, number>} */
-const hues = new Map();
-
-/**
- * A function has one colour in every view. The golden angle keeps the first few far apart, and
- * states such as (idle) are grey.
- * @param {string} name
- */
-export function tintOf(name) {
-  const key = printedName(name);
-  if (/^\(.*\)$/.test(key)) return '220 6%';
-  if (!hues.has(key)) hues.set(key, Math.round(210 + 137.5 * hues.size) % 360);
-  return `${hues.get(key)} 48%`;
-}

@@ -1,6 +1,7 @@
 // What a profiler has to go on at one tick.
 import { element, legend, panel, scroller, table, tableRow } from './dom.js';
 import { formatCount } from './format.js';
+import { whereNote } from './functions.js';
 
 /** @typedef {import('./recording.js').Recording} Recording */
 
@@ -12,10 +13,11 @@ function address(text) {
 /** @param {number} omitted */
 export const omission = (omitted) => omitted > 0 && legend(`… and ${formatCount(omitted)} more`);
 
-/** @param {Call} call */
-export function describeCall({ name, line, inlined }) {
+/** @param {Recording} recording @param {Call} call */
+export function describeCall(recording, call) {
+  const { name, line, inlined } = call;
   const notes = [line && `script line ${line}`, inlined && 'inlined'].filter(Boolean).join(', ');
-  return [name, notes && element('small', {}, notes)];
+  return [name, whereNote(recording.identityOf(call)), notes && element('small', {}, notes)];
 }
 
 /** @param {Code} code */
@@ -56,7 +58,7 @@ export function wordsPanel(recording, machine) {
 export function walkPanel(recording, machine) {
   const { rows, omitted } = recording.list(machine.frames);
   const steps = rows.map((frame, i) => {
-    const calls = recording.list(frame.calls).rows.flatMap((call, n) => [n > 0 && ' in ', ...describeCall(call)]);
+    const calls = recording.list(frame.calls).rows.flatMap((call, n) => [n > 0 && ' in ', ...describeCall(recording, call)]);
     const source = i > 0 ? 'return address ' : frame.address === machine.pc ? 'pc ' : 'stopped at ';
     return element('li', { class: frame.hidden ? 'quiet' : '' },
       element('b', {}, calls), recording.part(frame.code).optimized && element('small', {}, 'optimised code'),

@@ -1,6 +1,7 @@
 import { element } from './dom.js';
 import { failurePage, indexPage } from './failure.js';
 import { huntPage } from './lanes.js';
+import { showLesson } from './lesson.js';
 import { runPage } from './run.js';
 
 /**
@@ -21,8 +22,9 @@ function layOutPage(page) {
 }
 
 function main() {
-  /** @type {PageData} */
+  /** @type {PageData | Lesson} */
   const page = JSON.parse(document.getElementById('data')?.textContent ?? '');
+  if (page.kind === 'lesson') return showLesson(page);
   const { tools, body, shown } = layOutPage(page);
   document.title = `${page.title} · profsim`;
   document.body.append(element('header', {}, element('h1', {}, page.title), element('nav', {}, tools)), element('main', {}, body));

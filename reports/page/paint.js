@@ -1,5 +1,6 @@
 // Draws the timeline's axis and its lanes, each on a canvas of its own.
-import { formatTime, printedName, tintOf } from './format.js';
+import { formatTime, printedName } from './format.js';
+import { tintOf } from './functions.js';
 import { firstIndex } from './recording.js';
 import { isFound, isSearching } from './search.js';
 import { VERDICTS } from './verdicts.js';
@@ -10,7 +11,7 @@ import { VERDICTS } from './verdicts.js';
 export const LANE = { marksY: 10, ticksY: 30, callsY: 44, rowHeight: 24 };
 export const AXIS_HEIGHT = 24;
 /** @type {Record<string, string>} */
-export const MARK_GLYPHS = { signal: '○', start: '[', compile: '+', free: '−', move: '→', bailout: '!', deopt: '↓', stop: ']', violation: '⊗' };
+export const MARK_GLYPHS = { signal: '○', merged: '≡', start: '[', compile: '+', free: '−', move: '→', bailout: '!', deopt: '↓', stop: ']', violation: '⊗' };
 
 const GLYPH_PIXELS = 12;
 
@@ -69,18 +70,18 @@ export class Painter {
     const height = LANE.rowHeight - 1;
     // Each pixel shows the call at its middle, so calls that are narrower get their fair share.
     for (let i = firstIndex(row, (span) => this.x(span.endNs) > 0); i < row.length; i++) {
-      const { call, startNs, endNs } = row[i];
+      const { call, identity, startNs, endNs } = row[i];
       const left = Math.round(Math.max(0, this.x(startNs)));
       const width = Math.round(Math.min(this.width, this.x(endNs))) - left;
       if (left >= this.width) break;
       if (width < 1) continue;
-      pen.globalAlpha = isSearching() && !isFound(call.name) ? 0.25 : 1;
-      pen.fillStyle = `hsl(${tintOf(call.name)} ${lightness})`;
+      pen.globalAlpha = isSearching() && !isFound(identity) ? 0.25 : 1;
+      pen.fillStyle = `hsl(${tintOf(identity.key)} ${lightness})`;
       pen.fillRect(left, y, width, height);
       pen.fillStyle = paper;
       if (width > 4) pen.fillRect(left + width - 1, y, 1, height);
       pen.fillStyle = ink;
-      if (width > 24) this.label(`${printedName(call.name)}${call.inlined ? ' (inlined)' : ''}`, left, y, width);
+      if (width > 24) this.label(`${printedName(call.name)}${call.inlined ? ' (inlined)' : ''} ${identity.whereInShort}`.trimEnd(), left, y, width);
     }
     pen.globalAlpha = 1;
   }

@@ -1,5 +1,6 @@
 // A timeline's data, unpacked for drawing and for stepping.
-import { formatTime } from './format.js';
+import { formatTime, printedName } from './format.js';
+import { identify } from './functions.js';
 
 /** @typedef {Recording['ticks'][number]} Tick */
 /** @typedef {Recording['threads'][number]} Thread */
@@ -16,10 +17,15 @@ export function firstIndex(list, passes) {
 }
 
 export class Recording {
-  /** @param {TimelineData} data @param {Run['violations']} violations each is marked in every lane */
-  constructor(data, violations) {
+  /** @param {RunPage} page */
+  constructor({ timeline: data, run, profiles }) {
     this.data = data;
-    this.violationMarks = violations.map(([check, , timeNs]) => ({ timeNs, lengthNs: 0, kind: 'violation', text: `violation ${check}` }));
+    // A run's calls bear only their names, which a scenario does not repeat.
+    /** @type {Map<string, Call['place']>} */
+    this.places = new Map(profiles.flatMap((profile) => profile.functions ?? []).map(([name, ...place]) => [name, place]));
+    /** @type {Map<Call, import('./functions.js').Identity>} */
+    this.identities = new Map();
+    this.violationMarks = (run?.violations ?? []).map(([check, , timeNs]) => ({ timeNs, lengthNs: 0, kind: 'violation', text: `violation ${check}` }));
     this.ticks = data.ticks.map(([number, timeNs, thread, result, machine], index) => ({
       index, number, timeNs, thread, placeInInstant: 0,
       result: this.part(result),
@@ -42,6 +48,14 @@ export class Recording {
     return /** @type {T} */ (this.data.parts[index]);
   }
 
+  /** @param {Call} call */
+  identityOf(call) {
+    const [script, line, column] = call.place ?? this.places.get(printedName(call.name)) ?? [];
+    const identity = this.identities.get(call) ?? identify(call.name, script, line, column);
+    this.identities.set(call, identity);
+    return identity;
+  }
+
   /** @template T @param {List<T>} index */
   list(index) {
     const { rows, total } = this.part(index);
@@ -49,8 +63,8 @@ export class Recording {
   }
 
   /** Each row has the calls at one depth, in order of time. @param {ThreadData} thread */
-  unpackThread({ name, startNs, lengthsNs, stacks, marks }) {
-    /** @type {{call: Call, startNs: number, endNs: number}[][]} */
+  unpackThread({ name, startNs, grainNs, lengthsNs, stacks, marks }) {
+    /** @type {{call: Call, identity: import('./functions.js').Identity, startNs: number, endNs: number}[][]} */
     const rows = [[]];
     /** @type {Part<Call>[]} */
     let previous = [];
@@ -62,7 +76,7 @@ export class Recording {
         const row = (rows[depth] ??= []);
         goesOn &&= previous[depth] === call;
         if (goesOn) row[row.length - 1].endNs += lengthNs;
-        else row.push({ call: this.part(call), startNs: endNs, endNs: endNs + lengthNs });
+        else row.push({ call: this.part(call), identity: this.identityOf(this.part(call)), startNs: endNs, endNs: endNs + lengthNs });
       });
       previous = stack;
       endNs += lengthNs;
@@ -71,6 +85,6 @@ export class Recording {
       const later = lengthNs > 0 ? ` ${formatTime(lengthNs)} later` : '';
       return { timeNs, lengthNs, kind, text: `${kind} ${subject}${note && ` (${note}${later})`}` };
     }).concat(this.violationMarks);
-    return { name, startNs, endNs, rows, marks: unpacked, tickIndices: /** @type {number[]} */ ([]) };
+    return { name, startNs, endNs, grainNs, rows, marks: unpacked, tickIndices: /** @type {number[]} */ ([]) };
   }
 }

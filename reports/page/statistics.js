@@ -1,4 +1,4 @@
-import { EXPECTED, OBSERVED, walkTree } from './tree.js';
+import { AT_TICKS, EXPECTED, OBSERVED, walkTree } from './tree.js';
 
 const TAIL = 0.025;
 const Z_OF_TAIL = 1.959964;
@@ -29,27 +29,33 @@ export function chanceRange(share, count) {
   return [Math.round(mean - reach), Math.round(mean + reach)];
 }
 
+/** Where no time passes, the truth is what ran at the ticks. @param {import('./tree.js').TreeNode} root */
+export const trueSideOf = (root) => (root.total[EXPECTED] === 0 && root.total[AT_TICKS] > 0 ? AT_TICKS : EXPECTED);
+
 /**
  * Each function's shares, largest first. One that recurses counts once in each stack.
  * @param {import('./tree.js').TreeNode} root
  * @param {boolean} withCallees
  */
 export function functionShares(root, withCallees) {
-  /** @type {Map<string, number[]>} */
+  /** @type {Map<string, {identity: import('./functions.js').Identity, sum: number[]}>} */
   const sums = new Map();
-  walkTree(root, (node, outermost) => {
-    const weights = withCallees ? node.total : node.self;
-    const sum = sums.get(node.name) ?? [0, 0];
-    if (outermost || !withCallees) sums.set(node.name, sum.map((weight, side) => weight + weights[side]));
+  walkTree(root, ({ identity, total, self }, outermost) => {
+    const weights = withCallees ? [...total, 0] : [...self, Math.max(0, self[OBSERVED] - self[AT_TICKS])];
+    const sum = sums.get(identity.key)?.sum ?? [0, 0, 0, 0];
+    if (outermost || !withCallees) sums.set(identity.key, { identity, sum: sum.map((weight, side) => weight + weights[side]) });
     return true;
   });
-  return [...sums]
-    .map(([name, sum]) => ({
-      name,
+  const trueSide = trueSideOf(root);
+  return [...sums.values()]
+    .filter(({ sum }) => sum.some((weight) => weight > 0))
+    .map(({ identity, sum }) => ({
+      identity,
       samples: sum[OBSERVED],
-      truth: sum[EXPECTED] / (root.total[EXPECTED] || 1),
+      ticks: root.total[AT_TICKS] > 0 ? sum[AT_TICKS] : null,
+      strays: sum[3], // samples whose whole stack was not that of a tick
+      truth: sum[trueSide] / (root.total[trueSide] || 1),
       sampled: sum[OBSERVED] / (root.total[OBSERVED] || 1),
     }))
-    .filter((row) => row.truth > 0 || row.sampled > 0)
     .sort((a, b) => Math.max(b.truth, b.sampled) - Math.max(a.truth, a.sampled));
 }

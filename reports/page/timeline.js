@@ -1,6 +1,7 @@
 // The timeline's controls: zoom, pan, and the choice of a tick.
-import { button, element, isOurKey, legend, section } from './dom.js';
-import { formatCount, formatTime } from './format.js';
+import { button, element, isOurKey, legend, listen, section } from './dom.js';
+import { formatCount, formatRoundTime, formatTime } from './format.js';
+import { fullName } from './functions.js';
 import { AXIS_HEIGHT, LANE, MARK_GLYPHS, Painter, tickX } from './paint.js';
 import { firstIndex } from './recording.js';
 import { onSearch } from './search.js';
@@ -17,7 +18,8 @@ function thinningNote({ data, threads }, hasTruth) {
     data.tickStride > 1 && `shows one tick in ${formatCount(data.tickStride)}${notable}`,
     grainNs > 0 && `merges calls shorter than ${formatTime(grainNs)}`,
     marks < data.markCount && `has ${formatCount(marks)} of ${formatCount(data.markCount)} marks`,
-    threads.some((thread) => thread.rows.length === data.depthMax) && `draws only the outermost ${data.depthMax} frames`,
+    threads.some((thread) => thread.rows.some((row) => row.some((bar) => bar.call.gap)))
+      && `leaves out the middle of stacks with more than ${data.depthMax} frames`,
   ].filter(Boolean);
   return notes.length > 0 && element('p', { class: 'note' },
     `Thinned: the timeline ${notes.join('; ')}. The flame graphs and the table count everything.`);
@@ -27,6 +29,7 @@ export class Timeline {
   /** @param {import('./recording.js').Recording} recording @param {boolean} hasTruth @param {(index: number) => void} choose */
   constructor(recording, hasTruth, choose) {
     this.choose = choose;
+    this.hasTruth = hasTruth;
     this.viewport = new Viewport(recording.startNs, recording.endNs);
     /** @type {import('./recording.js').Tick | undefined} */
     this.chosen = undefined;
@@ -59,9 +62,9 @@ export class Timeline {
     for (const lane of this.lanes) this.listenToLane(lane);
     new ResizeObserver(() => this.redraw()).observe(this.box);
     this.box.addEventListener('scroll', () => this.redraw());
-    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => this.redraw());
+    listen(matchMedia('(prefers-color-scheme: dark)'), 'change', () => this.redraw());
     onSearch(() => this.redraw());
-    document.addEventListener('keydown', (event) => {
+    listen(document, 'keydown', (event) => {
       const factor = { '+': 2, '=': 2, '-': 0.5, 0: 0 }[event.key];
       const share = { '[': -0.25, ']': 0.25 }[event.key];
       if (!isOurKey(event)) return;
@@ -101,8 +104,12 @@ export class Timeline {
       const near = thread.marks.filter((mark) => Math.abs(this.viewport.shareOf(mark.timeNs) - share) < 0.01);
       return near.slice(-12).map((mark) => `${formatTime(mark.timeNs)}: ${mark.text}`).join('\n');
     }
-    const span = row[firstIndex(row, (each) => each.endNs >= ns)];
-    return span?.startNs <= ns ? `${span.call.name}${span.call.inlined ? ' (inlined)' : ''}: ${formatTime(span.endNs - span.startNs)} from ${formatTime(span.startNs)}` : '';
+    const bar = row[firstIndex(row, (each) => each.endNs >= ns)];
+    if (!bar || bar.startNs > ns) return '';
+    // A bar is not a call: it may be several in a row, a part of one, or the winner of a merger.
+    const name = `${fullName(bar.identity)}${bar.call.inlined ? ' (inlined)' : ''}`;
+    if (thread.grainNs > 0) return `${name}: seen near ${formatRoundTime(ns)}; calls are merged, so their lengths are not known`;
+    return `${name}: ${this.hasTruth ? 'on the stack' : 'in the samples'} from ${formatTime(bar.startNs)} to ${formatTime(bar.endNs)}`;
   }
 
   /** @param {import('./recording.js').Tick[]} ticks @param {number} x @param {number} width */
@@ -115,7 +122,16 @@ export class Timeline {
   show(tick) {
     this.chosen = tick;
     this.viewport.reveal(tick.timeNs);
+    this.revealLane(this.lanes[tick.thread].canvas);
     this.redraw();
+  }
+
+  /** Scrolls the lanes, and never the page. @param {HTMLElement} canvas */
+  revealLane(canvas) {
+    const box = this.box.getBoundingClientRect();
+    const { top } = (canvas.previousElementSibling ?? canvas).getBoundingClientRect();
+    const { bottom } = canvas.getBoundingClientRect();
+    if (top < box.top || bottom > box.bottom) this.box.scrollTop += Math.min(top - box.top, Math.ceil(Math.max(0, bottom - box.bottom)));
   }
 
   /** @param {number} factor 0 shows everything @param {number} [fixed] by default the chosen tick, if it is in view */
@@ -139,6 +155,7 @@ export class Timeline {
 
   /** Lanes that are scrolled away give up their pixels, since there may be thousands. */
   draw() {
+    if (!this.box.isConnected) return;
     const { top, bottom } = this.box.getBoundingClientRect();
     const bounds = this.lanes.map(({ canvas }) => canvas.getBoundingClientRect());
     this.axis.style.width = `${this.box.clientWidth}px`;

@@ -250,9 +250,9 @@ static void on_event(void *data, const struct run_event *event)
 
     const char *kind = event_describe(event, &detail);
     /* A violation that is about no thread goes to the thread that came upon it. */
-    struct note note =
-        begin_note(STORY_EVENT, is_violation && !event->os ? sim_thread_self() : event->os,
-                   run_place_of(event->os));
+    struct note note = begin_note(is_violation ? STORY_VIOLATION : STORY_EVENT,
+                                  is_violation && !event->os ? sim_thread_self() : event->os,
+                                  run_place_of(event->os));
 
     if (event->kind == SIM_HANDLER_ENTERED)
         describe_landing(shared, &note, event, detail.items);
@@ -337,7 +337,8 @@ static void replay(void *data, size_t job, struct sim_text *reply)
 {
     const struct replaying *replaying = data;
     struct shared_notes *shared = replaying->shared;
-    struct run_request request = {.listener = {EVENTS_IN_WORDS, on_event, shared}, .listens_to_children = true};
+    struct run_request request = {.listener = {EVENTS_IN_WORDS, on_event, shared},
+                                  .listens_to_children = true};
     struct run_result result;
 
     (void)job;
@@ -423,4 +424,5 @@ void story_free(struct story *story)
         free(line->source);
     free(story->lines.items);
     sim_text_free(&story->failure);
+    sim_text_free(&story->saved);
 }

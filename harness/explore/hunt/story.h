@@ -9,7 +9,8 @@ enum story_mark {
     STORY_POINT, /* a step, a call or an atomic operation */
     STORY_EVENT,
     STORY_DEVIATION, /* what the hunt did to the default schedule */
-    STORY_GAP,       /* lines that are left out */
+    STORY_VIOLATION,
+    STORY_GAP, /* lines that are left out */
 };
 
 struct story_line {
@@ -22,6 +23,7 @@ struct story_line {
 struct story {
     SIM_ARRAY(struct story_line) lines;
     struct sim_text failure; /* the violations, or what a crash or a sanitizer printed */
+    struct sim_text saved;   /* the file that holds it as a test, if one does */
     bool fits, failed;
 };
 

@@ -41,6 +41,7 @@ json_t *story_page(const struct subject *subject, const struct sim_text *summary
     static const char *const marks[] = {[STORY_POINT] = "point",
                                         [STORY_EVENT] = "event",
                                         [STORY_DEVIATION] = "deviation",
+                                        [STORY_VIOLATION] = "violation",
                                         [STORY_GAP] = "gap"};
     const char *title = !subject->path      ? "Generated scenarios"
                         : subject->scenario ? basename(subject->path)
@@ -53,7 +54,7 @@ json_t *story_page(const struct subject *subject, const struct sim_text *summary
                                                report_json_string(line->thread), "text",
                                                report_json_string(line->text), "source",
                                                report_json_string(line->source)));
-    return json_pack("{ss so so so so}", "kind", "hunt", "title", report_json_string(title),
-                     "summary", page_text(summary), "failure", page_text(&story->failure), "lines",
-                     lines);
+    return json_pack("{ss so so so so so}", "kind", "hunt", "title", report_json_string(title),
+                     "summary", page_text(summary), "failure", page_text(&story->failure), "saved",
+                     page_text(&story->saved), "lines", lines);
 }

@@ -9,6 +9,8 @@ const path = require('node:path');
 const { pathToFileURL } = require('node:url');
 
 const SKIPPED = 77;
+const DESKTOP = { width: 1280, height: 900 };
+const PHONE = { width: 390, height: 800 };
 const project = path.resolve(__dirname, '../../..');
 
 function skip(what) {
@@ -32,7 +34,7 @@ async function runTests(tests) {
   const command = path.resolve(process.argv[2]);
   const browser = await launch();
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'profsim-page-'));
-  const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
+  const page = await browser.newPage();
   const faults = [];
   page.on('console', (message) => faults.push(message.text()));
   page.on('pageerror', (error) => faults.push(error.message));
@@ -40,6 +42,7 @@ async function runTests(tests) {
 
   const tools = {
     page,
+    command,
     profsim(status, ...words) {
       const result = spawnSync(command, words, { encoding: 'utf8', maxBuffer: Infinity });
       assert.equal(result.status, status, result.stderr);
@@ -54,6 +57,8 @@ async function runTests(tests) {
   for (const [name, test] of Object.entries(tests)) {
     process.chdir(fs.mkdtempSync(path.join(scratch, 'test-')));
     faults.length = 0;
+    await page.goto('about:blank');
+    await page.setViewportSize(DESKTOP);
     try {
       await test(tools);
       assert.deepEqual(faults, []);
@@ -67,4 +72,7 @@ async function runTests(tests) {
   fs.rmSync(scratch, { recursive: true });
 }
 
-module.exports = { launch, runTests };
+/** How many pixels of the page, or of the element, are cut off at the side. */
+const overflow = (page, selector = 'html') => page.locator(selector).evaluate((box) => box.scrollWidth - box.clientWidth);
+
+module.exports = { PHONE, launch, overflow, project, runTests, skip };

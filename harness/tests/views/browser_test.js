@@ -2,7 +2,7 @@
 'use strict';
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
-const { runTests } = require('./browser.js');
+const { PHONE, overflow, runTests } = require('./browser.js');
 
 const HOSTILE = '</script><img src=x onerror="alert(1)"><!-- \'a\';b\nc 解析 \\ @DATA@';
 const HOSTILE_PRINTED = HOSTILE.replace(';', ':').replace('\n', ' ');
@@ -46,15 +46,15 @@ async function showLesson({ profsim, open }, name, status, ...words) {
 runTests({
   async 'ends an inlined call at its deopt'(tools) {
     await showLesson(tools, '08-inlining', 0, '--profiler', 'core');
-    assert.match(await pointAt(tools.page, 0.4, 80), /^square \(inlined\): 3 ms from/);
-    assert.match(await pointAt(tools.page, 0.75, 80), /^square: 2 ms from/);
+    assert.match(await pointAt(tools.page, 0.4, 80), /^square \(inlined\): on the stack from 1 ms to 4 ms$/);
+    assert.match(await pointAt(tools.page, 0.75, 80), /^square: on the stack from 4 ms to 6 ms$/);
   },
 
   async 'marks a signal that waits, and the violation that ends the run'(tools) {
     const { page } = tools;
     // The run ends at 1.5 ms.
     await showLesson(tools, '11-racing-stop', 1);
-    assert.equal(await pointAt(page, 0.5, 56), '(program): 1.5 ms from 0 ns');
+    assert.equal(await pointAt(page, 0.5, 56), '(program): on the stack from 0 ns to 1.5 ms');
     assert.match(await pointAt(page, 0.663, 10), /^1 ms: signal raised \(not handled when the run ended (0.5 ms|500 .s) later\)$/);
     assert.equal(await pointAt(page, 0.99, 10), '1.5 ms: violation default-action');
     assert.ok((await page.locator('#source').boundingBox()).width > 1000, 'with no tick, the source has the whole width');
@@ -66,9 +66,9 @@ runTests({
 
   async 'ends each lane with its thread, and marks no signal that comes at once'(tools) {
     await showRun(tools, { isolates: { brief: [{ work: '2ms' }], long: [{ work: '4ms' }] } });
-    assert.match(await pointAt(tools.page, 0.25, 56, 0), /^\(program\): 2 ms from/);
-    assert.match(await pointAt(tools.page, 0.25, 56, 1), /^\(program\): 4 ms from/);
-    assert.doesNotMatch((await tools.texts('#timeline .key')).join(), /signal|violation/);
+    assert.match(await pointAt(tools.page, 0.25, 56, 0), /^\(program\): .* to 2 ms$/);
+    assert.match(await pointAt(tools.page, 0.25, 56, 1), /^\(program\): .* to 4 ms$/);
+    assert.doesNotMatch((await tools.texts('#timeline .key')).join(), /signal|merged|violation/);
   },
 
   async 'picks a tick and steps'(tools) {
@@ -109,11 +109,11 @@ runTests({
     assert.equal(await picture(page), whole);
 
     await page.locator('#flame-1 [tabindex="0"]').focus();
-    for (const key of ['ArrowDown', 'ArrowRight', 'Enter']) await page.keyboard.press(key);
+    for (const key of ['ArrowDown', 'ArrowDown', 'Enter']) await page.keyboard.press(key);
     assert.deepEqual(await texts('#flames h3'), ['True: 8 ms', 'Sampled: 8 samples']);
     assert.match(await text('#headline'), /^Tick 1 /);
     await page.keyboard.press('Escape');
-    await page.keyboard.type('/PARS');
+    await page.keyboard.type('/ PARS ');
     assert.deepEqual(await texts('#flames h3'), ['True: 10 ms; 80.0% found', 'Sampled: 10 samples; 80.0% found']);
     assert.deepEqual(await texts('.found span'), ['parse', 'parse']);
     // Of 10 samples at 80%, up to 4 hit with chance 0.6%, up to 5 with 3.3%, and all with 10.7%.
@@ -141,13 +141,112 @@ runTests({
     };
     // Of 10 samples at 2%, none hits with chance 81.7%, and up to one with 98.4%.
     await showRun(tools, scenario);
-    assert.deepEqual(await readings(), [['usual', '10', '90.0% to 100.0%', 'within chance'], ['rare', '0', '0.0% to 10.0%', 'within chance']]);
+    assert.deepEqual(await readings(), [['usual', '10', '90.0% to 100.0%', 'within chance'], ['rare', '0', '0.0% to 10.0%', 'never sampled: too few ticks to tell']]);
     // 2,000 samples at 50% have a deviation of 22.4, and 1.96 of those are 44 samples.
     scenario.functions.usual = scenario.functions.rare;
     await showRun(tools, scenario, 0, '--set', 'sampler.interval=200ns');
     assert.deepEqual((await readings()).map((row) => row[2]), ['47.8% to 52.2%', '47.8% to 52.2%']);
     await showRun(tools, { functions: { empty: [] }, isolates: { app: [{ signal: 'prologue' }, { call: 'empty' }, { work: '1ms' }] } });
-    assert.deepEqual((await readings()).find(([name]) => name === 'empty').slice(2), ['0.0% to 0.0%', '▲ sampled, but took no time']);
+    assert.deepEqual((await readings()).map((row) => row.slice(2)), Array(2).fill(['', 'as many samples as ticks']), 'placed ticks are not random');
+    await showLesson(tools, '06-safepoints', 0);
+    assert.deepEqual((await readings()).find(([name]) => name === 'note').slice(2), ['0.0% to 0.0%', '▲ sampled, but took no time']);
+  },
+
+  async 'takes the truth from the ticks where no time passes'(tools) {
+    await showLesson(tools, '07-prologue', 1);
+    assert.deepEqual(await tools.texts('#flame-2 button'), ['all100.0%', 'main100.0%', 'parse100.0%', 'next100.0%']);
+    assert.deepEqual(await tools.rows('#shares'), [['next', '4', '100.0%', '100.0%', '', '', '✕ without its true callers in 2 samples']]);
+    await showLesson(tools, '07-prologue', 0, '--profiler', 'core');
+    assert.deepEqual(await tools.texts('.outside, .alert'), []);
+  },
+
+  async 'puts no wrong, lost or unseen sample down to chance'(tools) {
+    const reading = async (name) => (await tools.rows('#shares')).find((row) => row[0] === name)[6].split('\n')[0];
+    await showLesson(tools, '09-stale-addresses', 1);
+    assert.equal(await reading('setup'), '▼ missing from 2 ticks that fell in it');
+    assert.equal(await reading('serve'), '▲ blamed for 2 ticks that fell elsewhere');
+    await showLesson(tools, '10-full-ring', 0);
+    assert.equal(await reading('second'), '▼ missing from 6 ticks that fell in it');
+    await showLesson(tools, '08-inlining', 0);
+    assert.equal(await reading('square'), '▼ missing from 3 ticks that fell in it');
+    await showRun(tools, { isolates: { app: [{ start: 'a', interval: '2ms' }, { work: '8ms' }] } });
+    assert.equal(await reading('(program)'), 'within chance', 'every second tick is all that was asked for');
+  },
+
+  async 'says how the ticks came, and marks signals that merged'(tools) {
+    await showLesson(tools, '05-coarse-timer', 0);
+    assert.match(await tools.text('#verdicts'), /interval 1 ms of CPU time, but ticks came 4 ms apart/);
+    assert.equal(await pointAt(tools.page, 0.402, 10), '8 ms: merged 4 signals into one');
+    await showRun(tools, CALLS);
+    assert.match(await tools.text('#verdicts'), /a tick every 1 ms ·/);
+  },
+
+  async 'keeps the chosen tick in the address, and says when there is no such tick'(tools) {
+    const { page, open, text } = tools;
+    await showRun(tools, CALLS);
+    for (let i = 0; i < 2; i++) await page.keyboard.press('ArrowRight');
+    await page.getByRole('link', { name: 'Shares' }).click();
+    await page.reload();
+    assert.match(await text('#headline'), /^Tick 3 /);
+    for (const [tick, notice] of [['99', 'There is no tick 99. This is the last one.'], ['0', 'There is no tick 0. This is the next one.'], ['x', 'not a number']]) {
+      await open('a.html', `#tick=${tick}`);
+      await page.getByRole('status').getByText(notice).waitFor();
+    }
+    await page.keyboard.press('ArrowRight');
+    assert.deepEqual(await tools.texts('#tick [role=status] p'), []);
+  },
+
+  async 'searches within the zoom, and draws no frame that has nothing'(tools) {
+    const { page, texts } = tools;
+    const focused = () => page.locator(':focus span').textContent();
+    await showLesson(tools, '03-lockstep', 0);
+    await page.locator('#flame-0 [tabindex="0"]').focus();
+    for (const [key, name] of [['Down', 'frame'], ['Down', 'physics'], ['Left', 'draw'], ['Down', 'draw'], ['Left', 'draw'], ['Right', 'physics'], ['Up', 'frame']]) {
+      await page.keyboard.press(`Arrow${key}`);
+      assert.equal(await focused(), name);
+    }
+    await page.getByRole('searchbox').fill('draw ');
+    assert.deepEqual(await texts('#flames h3'), ['True: 100 ms; 10.0% found', 'Sampled: 100 samples; 100.0% found']);
+    await page.locator('#flame-0').getByText('physics').click();
+    assert.deepEqual(await texts('#flames h3'), ['True: 90 ms; 0.0% found', 'Sampled: 0 samples']);
+    assert.deepEqual(await texts('#flame-1 button'), []);
+  },
+
+  async 'brings the chosen tick into view, and says whose profile is shown'(tools) {
+    const { page, text } = tools;
+    const isolates = Object.fromEntries([...'abcdefgh'].map((name) => [name, [{ call: 'f', depth: 4 }]]));
+    await showRun(tools, { functions: { f: [{ work: '1ms' }] }, isolates });
+    for (const key of [...Array(7).fill('ArrowRight'), ...Array(7).fill('ArrowLeft')]) {
+      await page.keyboard.press(key);
+      const name = /on (\w)/.exec(await text('#headline b'))[1];
+      const [lane, box] = [await page.getByLabel(`ticks of ${name}`).boundingBox(), await page.locator('.lanes').boundingBox()];
+      assert.ok(lane.y >= box.y && lane.y + lane.height <= box.y + box.height + 1, name);
+    }
+    await page.getByLabel('Profile').selectOption('f');
+    await page.reload();
+    assert.deepEqual(await tools.texts(':is(#flames, #shares) .legend b'), Array(2).fill('Profile “f” of isolate “f”. '));
+  },
+
+  async 'draws the innermost frames of a deep stack'(tools) {
+    const functions = { main: [{ call: 'loader', depth: 40 }], loader: [{ call: 'hot' }], hot: [{ work: '2ms' }] };
+    await showRun(tools, { functions, isolates: { app: [{ call: 'main' }] } });
+    const rows = [];
+    for (let row = 0; row < 13; row++) rows.push((await pointAt(tools.page, 0.5, 56 + 24 * row)).split(':')[0]);
+    assert.deepEqual(rows, ['main', 'loader', '(30 more frames)', ...Array(9).fill('loader'), 'hot']);
+  },
+
+  async 'keeps functions of one name apart'({ profsim, open, page, texts, rows }) {
+    const codes = ['run /srv/reader.js:4:1', 'run /srv/writer.js:9:1', 'sum /srv/sum.js:1:18'];
+    fs.writeFileSync('v8.log', [...codes.map((code, i) => `code-creation,JS,9,0,0x${i + 1}000,256,${code},0x9${i}00,~`),
+      ...[1, 1, 2, 2, 3, 3, 3].map((code, i) => `tick,0x${code}010,${i + 1}000,0,0x0,0`), ''].join('\n'));
+    profsim(0, 'import', 'v8.log', '-o', 'a.html');
+    await open('a.html', '#tick=3');
+    assert.deepEqual((await rows('#shares')).map((row) => row.slice(0, 2)), [['sumsum.js:1:18', '3'], ['runreader.js:4', '2'], ['runwriter.js:9', '2']]);
+    assert.deepEqual(await texts('#flames .where'), ['reader.js:4', 'writer.js:9', 'sum.js:1:18']);
+    assert.deepEqual(await texts('#sample .where'), ['writer.js:9']);
+    assert.equal(await pointAt(page, 0.42, 56), 'run /srv/writer.js:9: in the samples from 2 ms to 4 ms');
+    await page.getByRole('searchbox').fill('run writer');
+    assert.deepEqual(await texts('#flames h3'), ['Sampled: 7 samples; 28.6% found']);
   },
 
   async 'shows why a plain walk loses the caller in a prologue'(tools) {
@@ -187,6 +286,7 @@ runTests({
       isolates: { app: [{ call: 'main' }] },
     }, 1, '--profiler', 'naive');
     assert.match(await tools.text('#timeline .note'), /one tick in 16.*merges calls/);
+    assert.match(await pointAt(tools.page, 0.5, 56), /^main: seen near [\d.]+ ms; calls are merged, so their lengths are not known$/);
     assert.match(await tools.text('#headline'), /^Tick 100,001 .*wrong/);
     await tools.page.keyboard.press('n');
     assert.match(await tools.text('#headline'), /^Tick 100,002 .*wrong/);
@@ -234,7 +334,7 @@ runTests({
     assert.deepEqual(await texts('#flames h3'), ['Sampled: 2 samples']);
     await page.keyboard.press('ArrowRight');
     assert.match(await text('#headline'), /^Tick 2 /);
-    assert.deepEqual(await texts('#sample li'), ['<b>parse</b>']);
+    assert.deepEqual(await texts('#sample li'), ['<b>parse</b>a.js:1']);
     assert.equal(await page.locator('#truth, .gauge, .verdict').count(), 0);
   },
 
@@ -249,11 +349,15 @@ runTests({
     assert.deepEqual((await rows('#results')).map((row) => row.slice(0, 2)), [['✕ failed', 'b.yaml'], ['✓ passed', 'a.yaml']]);
     await page.getByRole('link', { name: 'b.yaml' }).click();
     assert.match(await text('pre'), /to accept/);
+    assert.match((await texts('.removed')).join(''), /^-.*"main" self 2 /m);
+    assert.match((await texts('.added')).join(''), /^\+.*"main" self 1 /m);
+    const colours = await page.locator('pre, .added, .removed').evaluateAll((all) => all.map((each) => globalThis.getComputedStyle(each).color));
+    assert.equal(new Set(colours).size, 3);
     assert.deepEqual(await texts('#flames h3'), ['Golden: 10 samples', 'This run: 12 samples']);
     assert.deepEqual(await texts('#flame-1 button'), ['all', 'app', 'main−1', ...Array(49).fill('parse'), 'parse+3']);
   },
 
-  async 'draws a hunt as lanes'({ profsim, open, text, texts }) {
+  async 'draws a hunt as lanes'({ page, profsim, open, text, texts }) {
     fs.writeFileSync('a.yaml', JSON.stringify({
       isolates: { app: [{ start: 'a' }, { work: '2.5ms' }, { stop: 'a' }, { work: '2.5ms' }] },
     }));
@@ -262,8 +366,15 @@ runTests({
     assert.ok((await texts('#story th')).includes('app'));
     assert.equal((await texts('#story .deviation')).length, stderr.match(/^>/gm).length);
     assert.match(await text('pre'), /--replay/);
+    assert.match(await text('#story .violation'), /✕ violation: /);
+    assert.ok(fs.existsSync(await text('#saved code')));
+    const cutOff = () => Promise.all(['html', 'pre', '#story .scroll'].map((selector) => overflow(page, selector)));
+    assert.deepEqual(await cutOff(), [0, 0, 0]);
+    await page.setViewportSize(PHONE);
+    await page.locator('.crowded').waitFor();
+    assert.deepEqual(await cutOff(), [0, 0, 0]);
     profsim(0, 'hunt', 'a.yaml', '--runs', '5', '--html', 'a.html');
     await open('a.html');
-    assert.deepEqual(await texts('#story, #failure'), []);
+    assert.deepEqual(await texts('#story, #failure, #saved'), []);
   },
 });

@@ -38,6 +38,20 @@ static json_t *profile_json(const run_profile_list *profiles, const char *title)
                      "stacks", rows);
 }
 
+static json_t *title_json(const run_profile_list *profiles, const char *title,
+                          const struct tally *tally)
+{
+    json_t *json = profile_json(profiles, title), *isolates = json_array();
+
+    SIM_EACH (profile, *profiles)
+        if (strcmp(profile->sampled->title, title) == 0)
+            json_array_append_new(isolates, report_json_string(profile->sampled->isolate));
+    json_object_set_new(json, "isolates", isolates);
+    if (tally && tally_matches(tally, profiles, title))
+        json_object_set_new(json, "atTicks", profile_json(&tally->at_ticks, title));
+    return json;
+}
+
 static json_t *counters_json(const run_counter_list *counters)
 {
     json_t *rows = json_array();
@@ -49,7 +63,8 @@ static json_t *counters_json(const run_counter_list *counters)
     return rows;
 }
 
-static json_t *run_json(const struct subject *subject, const struct run_result *result)
+static json_t *run_json(const struct subject *subject, const struct run_result *result,
+                        const struct tally *tally)
 {
     const struct sim_scenario *scenario = subject->scenario;
     json_t *verdicts = json_array(), *violations = json_array(), *settings = json_array();
@@ -66,33 +81,40 @@ static json_t *run_json(const struct subject *subject, const struct run_result *
     SIM_EACH (setting, subject->options->settings)
         json_array_append_new(settings, report_json_string(*setting));
 
+    json_t *gaps = tally->has_gap ? json_pack("[II]", page_number(tally->gap_ns.min),
+                                              page_number(tally->gap_ns.max))
+                                  : json_null();
+
     /* clang-format off */
-    return json_pack("{so so so so sI so so so}",
+    return json_pack("{so so so so sI so sb sb so so so}",
         "about", report_json_string(scenario->about),
         "source", report_json_string(scenario->source.text),
         "profiler", report_json_string(subject->adapter->name),
         "seed", json_sprintf("%" PRIu64, subject->seed),
         "intervalNs", page_number(scenario->sampler.interval_ns),
+        "gapsNs", gaps,
+        "cpuTime", result->cpu_time,
+        "placed", tally->placed,
         "settings", settings,
         "verdicts", verdicts,
         "violations", violations);
     /* clang-format on */
 }
 
-json_t *run_page_json(const struct showing *showing, json_t *timeline)
+json_t *run_page_json(const struct showing *showing, json_t *timeline, const struct tally *tally)
 {
     const struct subject *subject = showing->subject;
     json_t *profiles = json_array();
 
     for (size_t i = 0; i < showing->titles.count; i++)
-        json_array_append_new(profiles,
-                              profile_json(&showing->result->profiles, showing->titles.items[i]));
+        json_array_append_new(
+            profiles, title_json(&showing->result->profiles, showing->titles.items[i], tally));
 
     /* clang-format off */
     return json_pack("{ss so so so so so}",
         "kind", "run",
         "title", report_json_string(subject ? basename(subject->path) : showing->titles.items[0]),
-        "run", subject ? run_json(subject, showing->result) : json_null(),
+        "run", subject ? run_json(subject, showing->result, tally) : json_null(),
         "counters", counters_json(&showing->result->counters),
         "profiles", profiles,
         "timeline", timeline);

@@ -3,9 +3,10 @@
 #define HARNESS_RUN_PAGE_H
 
 #include "views/page/document.h"
+#include "views/page/tally.h"
 #include "views/view.h"
 
-/* Takes the timeline. */
-json_t *run_page_json(const struct showing *showing, json_t *timeline);
+/* Takes the timeline. An import has no tally. */
+json_t *run_page_json(const struct showing *showing, json_t *timeline, const struct tally *tally);
 
 #endif

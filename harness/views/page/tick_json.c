@@ -13,14 +13,24 @@ static json_t *list_part(struct page_parts *parts, json_t *rows, size_t total)
     return page_part(parts, json_pack("{so sI}", "rows", rows, "total", page_number(total)));
 }
 
+json_t *tick_json_call(struct page_parts *parts, const struct detail_call *call)
+{
+    const struct prof_function *function = call->function;
+    json_t *place = function ? json_pack("[oii]", report_json_string(function->script),
+                                         function->line, function->column)
+                             : NULL;
+
+    return page_part(parts,
+                     json_pack("{so si sb so*}", "name", report_json_string(call->name), "line",
+                               call->line, "inlined", call->inlined, "place", place));
+}
+
 static json_t *calls_part(struct page_parts *parts, const detail_call_list *calls, size_t total)
 {
     json_t *rows = json_array();
 
     SIM_EACH (call, *calls)
-        json_array_append_new(
-            rows, page_part(parts, json_pack("{so si sb}", "name", report_json_string(call->name),
-                                             "line", call->line, "inlined", call->inlined)));
+        json_array_append_new(rows, tick_json_call(parts, call));
     return list_part(parts, rows, total);
 }
 

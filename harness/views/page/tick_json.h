@@ -9,5 +9,6 @@
 json_t *tick_json_machine(struct page_parts *parts, const struct tick_detail *detail,
                           const struct sim_scenario *scenario);
 json_t *tick_json_result(struct page_parts *parts, const struct tick_detail *detail);
+json_t *tick_json_call(struct page_parts *parts, const struct detail_call *call);
 
 #endif

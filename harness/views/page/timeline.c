@@ -3,35 +3,58 @@
 #include "views/page/kept_ticks.h"
 #include "views/page/tick_json.h"
 
+#include <inttypes.h>
+
 timeline_stack_list timeline_stacks_create(void)
 {
     return (timeline_stack_list){sim_alloc(1, sizeof(struct timeline_stack)), 1, 1};
 }
 
-uint32_t timeline_push(timeline_stack_list *stacks, uint32_t caller, const char *name, bool inlined)
+struct timeline_stack *timeline_push(timeline_stack_list *stacks, uint32_t caller, const char *name,
+                                     bool inlined)
 {
-    uint32_t depth = stacks->items[caller].depth;
+    uint32_t depth = stacks->items[caller].depth + 1;
+    uint32_t outer = depth > TIMELINE_OUTER ? stacks->items[caller].outer : (uint32_t)stacks->count;
 
-    if (depth == TIMELINE_DEPTH_MAX)
-        return caller;
-    *SIM_PUSH(*stacks) = (struct timeline_stack){name, caller, depth + 1, inlined};
-    return (uint32_t)stacks->count - 1;
+    *SIM_PUSH(*stacks) = (struct timeline_stack){name, NULL, caller, depth, outer, inlined};
+    return SIM_LAST(*stacks);
 }
 
-/* Returns the part that lists the stack's frames, outermost first. */
+/* Adds the stack's innermost `count` frames, outermost first. */
+static void add_frames(struct page_parts *parts, json_t *rows, const timeline_stack_list *stacks,
+                       uint32_t id, uint32_t count)
+{
+    size_t at = json_array_size(rows);
+
+    for (; count > 0; count--, id = stacks->items[id].caller) {
+        const struct timeline_stack *frame = &stacks->items[id];
+
+        json_array_insert_new(
+            rows, at,
+            tick_json_call(parts, &(struct detail_call){.name = frame->name,
+                                                        .inlined = frame->inlined,
+                                                        .function = frame->function}));
+    }
+}
+
+/* Returns the part that lists the stack's rows, outermost first. */
 static json_t *stack_part(struct page_parts *parts, const timeline_stack_list *stacks, uint32_t id)
 {
-    const struct timeline_stack *frames[TIMELINE_DEPTH_MAX];
+    uint32_t count = stacks->items[id].depth;
     json_t *rows = json_array();
-    size_t depth = 0;
 
-    for (; id != 0; id = stacks->items[id].caller)
-        frames[depth++] = &stacks->items[id];
-    while (depth-- > 0)
+    if (count > TIMELINE_DEPTH_MAX) {
+        uint32_t omitted =
+            (count - TIMELINE_DEPTH_MAX + TIMELINE_STEP) / TIMELINE_STEP * TIMELINE_STEP;
+
+        add_frames(parts, rows, stacks, stacks->items[id].outer, TIMELINE_OUTER);
         json_array_append_new(
-            rows,
-            page_part(parts, json_pack("{so sb}", "name", report_json_string(frames[depth]->name),
-                                       "inlined", frames[depth]->inlined)));
+            rows, page_part(parts, json_pack("{so sb}", "name",
+                                             json_sprintf("(%" PRIu32 " more frames)", omitted),
+                                             "gap", true)));
+        count -= TIMELINE_OUTER + omitted;
+    }
+    add_frames(parts, rows, stacks, id, count);
     return page_part(parts, rows);
 }
 
@@ -72,10 +95,13 @@ static json_t *sample_part(struct page_parts *parts, const struct report_profile
 {
     struct tick_detail detail = {0};
 
-    for (; id != REPORT_ROOT; id = profile->nodes[id].parent)
+    for (; id != REPORT_ROOT; id = profile->nodes[id].parent) {
+        const struct prof_function *function = &profile->functions[profile->nodes[id].function];
+
         if (detail.sample_total++ < DETAIL_CALLS_MAX)
             *SIM_PUSH(detail.sample) =
-                (struct detail_call){.name = profile->functions[profile->nodes[id].function].name};
+                (struct detail_call){.name = function->name, .function = function};
+    }
 
     json_t *part = tick_json_result(parts, &detail);
     free(detail.sample.items);
@@ -86,21 +112,23 @@ json_t *timeline_of_samples(const struct report_profile *profile)
 {
     struct page_parts parts = {.values = json_array()};
     struct spans spans = {.start_ns = profile->start_ns, .most = TIMELINE_SPANS_MAX};
-    SIM_AUTO uint32_t *stack_of = sim_alloc(profile->node_count, sizeof *stack_of);
     SIM_AUTO timeline_stack_list stacks = timeline_stacks_create();
     struct report_cursor cursor = {0};
     json_t *ticks = json_array();
     unsigned level = 0;
 
-    for (uint32_t id = 1; id < profile->node_count; id++)
-        stack_of[id] = timeline_push(&stacks, stack_of[profile->nodes[id].parent],
-                                     profile->functions[profile->nodes[id].function].name, false);
+    for (uint32_t id = 1; id < profile->node_count; id++) {
+        const struct prof_function *function = &profile->functions[profile->nodes[id].function];
+
+        timeline_push(&stacks, profile->nodes[id].parent, function->name, false)->function =
+            function;
+    }
     while (profile->listed_count >> level > KEPT_SHARE_MAX)
         level++;
     for (uint64_t i = 0; report_profile_next(profile, &cursor); i++) {
         const struct report_sample *sample = &cursor.sample;
 
-        spans_add(&spans, stack_of[sample->node], sample->time_ns);
+        spans_add(&spans, sample->node, sample->time_ns);
         if (thinning_keeps(i, level))
             json_array_append_new(ticks, json_pack("[IIio]", page_number(i + 1),
                                                    page_number(sample->time_ns), 0,

@@ -7,13 +7,19 @@
 
 enum {
     TIMELINE_SPANS_MAX = 60000, /* over all threads */
-    TIMELINE_DEPTH_MAX = 12     /* deeper frames are not drawn */
+    /* A deeper stack keeps its outermost frames and its innermost, with one row for the rest. Those
+     * are left out a step at a time, so that a frame seldom changes its row. */
+    TIMELINE_DEPTH_MAX = 16,
+    TIMELINE_OUTER = 2,
+    TIMELINE_STEP = 6
 };
 
 /* The stacks that spans name. Number 0 is the empty one, and a caller comes before its callees. */
 struct timeline_stack {
     const char *name;
+    const struct prof_function *function; /* where names may repeat, or else NULL */
     uint32_t caller, depth;
+    uint32_t outer; /* this stack, cut to TIMELINE_OUTER frames */
     bool inlined;
 };
 
@@ -21,9 +27,9 @@ typedef SIM_ARRAY(struct timeline_stack) timeline_stack_list;
 
 /* Returns a list of the empty stack alone, whose `items` are to be freed. */
 timeline_stack_list timeline_stacks_create(void);
-/* Returns the stack that is `caller` with one more frame, or `caller` if that is too deep. */
-uint32_t timeline_push(timeline_stack_list *stacks, uint32_t caller, const char *name,
-                       bool inlined);
+/* Adds the stack that is `caller` with one more frame, and returns it. */
+struct timeline_stack *timeline_push(timeline_stack_list *stacks, uint32_t caller, const char *name,
+                                     bool inlined);
 /* Takes `marks`. */
 json_t *timeline_thread_json(struct page_parts *parts, const char *name, const struct spans *spans,
                              const timeline_stack_list *stacks, json_t *marks);
