@@ -25,7 +25,8 @@ test: setup
 	@bash .ci/test "$(BUILD)"
 
 lessons: plain-profsim
-	@bash docs/build-lessons.sh "$(BUILD)/profsim" scenarios/lessons "$(BUILD)/lessons"
+	@bash .ci/setup lessons
+	@bash docs/build-lessons.sh "$(BUILD)/profsim" docs/lessons.md scenarios/lessons "$(BUILD)/lessons"
 
 # Hunt RUNS schedules under a sanitizer.
 tsan: tsan-profsim

@@ -1,76 +1,136 @@
 #!/usr/bin/env bash
-# Usage: build-lessons.sh PROFSIM LESSONS OUT
-# Writes a page for each scenario in LESSONS and in LESSONS/changed, and an index of them.
+# Usage: build-lessons.sh PROFSIM GUIDE SCENARIOS OUT
+# Makes a site of a guide in Markdown. A section is a lesson, and gets a page, if it has a line like
+#
+#     <!-- page: run 03-lockstep --set=sampler.jitter=0ms,999us --seed=1,2,3 -->
+#
+# That names `run` or `hunt`, a file in SCENARIOS, and options. Each option with several values
+# becomes a control, which starts at the first. The rest of the guide goes into the index.
 set -euo pipefail
-shopt -s failglob
+shopt -s inherit_errexit
 export LC_ALL=C
-profsim=$1 lessons=$2 out=$3
-guide=$(dirname -- "$0")/lessons.md
+profsim=$(realpath -- "$1") guide=$2 scenarios=$3 out=$4
+data_tag='<script type="application/json" id="data">'
 
-escape() {
-    sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g; s/"/\&quot;/g'
+fail() {
+    printf '%s: error: %s\n' "$guide" "$1" >&2
+    exit 2
 }
 
-url_of() {
-    printf %s "$1" | od -An -v -tx1 | tr -d '\n' | tr ' ' % | sed 's|%2f|/|g; s|%2e%2e/|../|g'
+# A link to another file would lead out of the site, so only its text stays.
+markdown() {
+    sed '/^<!-- page: /d' | cmark-gfm --extension table --nobreaks |
+        sed -E 's|<a href="[^":]*">(([^<]\|</?code>)*)</a>|\1|g; s|<pre>|<pre tabindex="0">|'
 }
 
-# A lesson gives its `about` as a block: `about: >`, and then indented lines.
-about() {
-    awk '/^[^ ]/ { inside = /^about: *>/; next } inside { sub(/^ +/, ""); print }' "$1" | escape
+title_of() {
+    head -n 1 "$1" | markdown | sed 's/<[^>]*>//g'
 }
 
-# page NAME: status 1 is no fault here, since some lessons make a check fire.
-page() {
-    local errors status=0
-    rm -f -- "$out/$1.html"
-    errors=$("$profsim" run "$lessons/$1.yaml" --format html -o "$out/$1.html" 2>&1) || status=$?
-    if ((status > 1)) || [[ ! -s $out/$1.html ]]; then
-        printf '%s\n' "$errors" >&2
-        exit 2
+# add_run KEY ARGUMENT...: status 1 is no fault here, since some lessons make a check fire.
+add_run() {
+    local key=$1 output=--output status=0
+    shift
+    [[ $1 == run ]] || output=--html
+    rm -f "$work/run.html"
+    (cd "$work/site" && exec -a profsim "$profsim" "$@" "$output" ../run.html) &>"$work/log" || status=$?
+    if ((status > 1)) || [[ ! -s $work/run.html ]]; then
+        fail "cannot make a page of 'profsim $*':"$'\n'"$(<"$work/log")"
+    fi
+    printf '"%s":{"command":"profsim %s","page":%s}\n' "$key" "$*" \
+        "$(sed -n "s|^$data_tag\(.*\)</script>\$|\1|p" "$work/run.html")"
+}
+
+# add_runs KEY COMMAND OPTION...: one for each combination of the options' values.
+add_runs() {
+    local key=$1 command=$2 words values value
+    if (($# == 2)); then
+        read -ra words <<<"$command"
+        add_run "${key# }" "${words[@]}"
+    elif [[ $3 == *,* ]]; then
+        IFS=, read -ra values <<<"${3##*=}"
+        for value in "${values[@]}"; do
+            add_runs "$key $value" "$command ${3%=*}=$value" "${@:4}"
+        done
+    else
+        add_runs "$key" "$command $3" "${@:4}"
     fi
 }
 
-entry() {
-    local name=$1 title=${1#[0-9]*-}
-    page "$name"
-    printf '<li><a href="%s.html">%s</a>\n<p>%s</p>\n' "$(url_of "$name")" \
-        "$(escape <<<"${title//-/ }")" "$(about "$lessons/$name.yaml")"
-    if [[ -f $lessons/changed/$name.yaml ]]; then
-        page "changed/$name"
-        printf '<details><summary>After the change</summary><a href="changed/%s.html">%s</a></details>\n' \
-            "$(url_of "$name")" "$(about "$lessons/changed/$name.yaml")"
-    fi
-}
-
-index() {
-    local file
-    cat <<'HTML'
-<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<title>profsim lessons</title>
-<style>
-body { font: 1rem/1.5 system-ui, sans-serif; max-width: 44rem; margin: 2rem auto; padding: 0 1rem }
-li { margin: 1.25rem 0 }
-li > a { font-weight: 600 }
-p { margin: 0 }
-</style>
-<h1>How a sampling profiler goes wrong</h1>
-HTML
-    printf '<p>Each page shows one run beside the truth. The guide to them is <a href="%s">%s</a>.</p>\n<ol>\n' \
-        "$(url_of "$(realpath --relative-to="$out" -- "$guide")")" docs/lessons.md
-    for file in "$lessons"/*.yaml; do
-        file=${file##*/}
-        entry "${file%.yaml}"
+# lesson_data COMMAND NAME OPTION...
+lesson_data() {
+    local option name values controls='' runs
+    for option in "${@:3}"; do
+        name=${option%=*} values=${option##*=}
+        [[ $option != *,* ]] || controls+=",[\"${name##*[-=.]}\",[\"${values//,/\",\"}\"]]"
     done
-    printf '</ol>\n</html>\n'
+    runs=$(add_runs '' "$1 $2.yaml" "${@:3}")
+    printf '{"kind":"lesson","controls":[%s],"runs":{%s}}' "${controls#,}" "${runs//$'\n'/,}"
 }
 
-mkdir -p -- "$out/changed"
-trap 'rm -f -- "$out/index.tmp"' EXIT
-index >"$out/index.tmp"
-mv -- "$out/index.tmp" "$out/index.html"
+# begin_page TITLE LINKS: the style, and the policy that forbids the network, are a run's.
+begin_page() {
+    sed '/^<title>/d; /^<\/head>/,$d' "$work/run.html"
+    printf '<title>%s</title>\n</head>\n<body class="lesson">\n' "$1"
+    printf '<header><h1>%s</h1><nav>%s</nav></header>\n<main>\n<article>\n' "$1" "$2"
+}
+
+links_of() {
+    (($1 == 0)) || printf '<a rel="prev" href="%s.html">← Previous</a> ' "${names[$1 - 1]}"
+    printf '<a href="index.html">All lessons</a> '
+    (($1 + 1 == ${#names[@]})) || printf '<a rel="next" href="%s.html">Next →</a>' "${names[$1 + 1]}"
+}
+
+lesson_page() {
+    local words data
+    read -ra words <<<"${commands[$1]}"
+    cp -- "$scenarios/${names[$1]}.yaml" "$work/site/" || fail "no scenario for '${names[$1]}'"
+    data=$(lesson_data "${words[@]}")
+    begin_page "$(title_of "${lessons[$1]}")" "$(links_of "$1")"
+    tail -n +2 "${lessons[$1]}" | markdown
+    printf '</article>\n<div id="try"><noscript>The controls need JavaScript.</noscript></div>\n'
+    printf '<footer><nav>%s</nav></footer>\n</main>\n%s%s</script>\n' "$(links_of "$1")" "$data_tag" "$data"
+    sed -n '/^<script type="module">/,$p' "$work/run.html"
+}
+
+# A lesson's question is the bold text with which it begins.
+index_page() {
+    local i
+    begin_page "$(title_of "${others[0]}")" "<a rel=\"next\" href=\"${names[0]}.html\">Begin →</a>"
+    tail -n +2 "${others[0]}" | markdown
+    printf '<ul id="lessons">\n'
+    for i in "${!names[@]}"; do
+        printf '<li><a href="%s.html">%s</a>%s</li>\n' "${names[i]}" "$(title_of "${lessons[i]}")" \
+            "$(markdown <"${lessons[i]}" | sed -n '2{s|</strong>.*||; s|^<p><strong>||p}')"
+    done
+    printf '</ul>\n'
+    cat /dev/null "${others[@]:1}" | markdown
+    printf '</article>\n</main>\n</body>\n</html>\n'
+}
+
+mkdir -p -- "$out"
+work=$(mktemp -d "$(realpath -- "$out")/.work-XXXXXX")
+trap 'rm -rf "$work"' EXIT
+mkdir "$work/site"
+tr -d '\r' <"$guide" | csplit --quiet --elide-empty-files --digits 4 --prefix "$work/section-" - '/^## /' '{*}'
+
+lessons=() commands=() names=() others=()
+for section in "$work"/section-*; do
+    command=$(sed -n 's/^<!-- page: \(.*\) -->\s*$/\1/p' "$section")
+    if [[ -z $command ]]; then
+        others+=("$section")
+    # These words go unquoted into JSON, HTML and addresses.
+    elif [[ $command =~ ^(run|hunt)\ ([[:alnum:]][[:alnum:]_-]*)(\ --[[:alnum:]_.,=-]+)*$ ]]; then
+        lessons+=("$section") commands+=("$command") names+=("${BASH_REMATCH[2]}")
+    else
+        fail "'$command' is not: run|hunt NAME --OPTION=VALUE,VALUE..."
+    fi
+done
+((${#lessons[@]} && ${#others[@]})) || fail "it needs a title, and a section with a '<!-- page: ... -->' line"
+
+for i in "${!names[@]}"; do
+    lesson_page "$i" >"$work/site/${names[i]}.html"
+done
+index_page >"$work/site/index.html"
+mv -- "$work"/site/* "$out/"
 printf 'Open %s\n' "$out/index.html"

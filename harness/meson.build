@@ -5,7 +5,7 @@ harness_include = include_directories('.', 'include')
 core_sources = [profcore_sources, 'adapters/core.c', 'adapters/core_frames.c',
   'adapters/core_profile.c']
 guest_include = [harness_include, profcore_include, sim_include]
-naive_lib = static_library('naive', 'adapters/naive.c', c_args: guest_args,
+naive_lib = static_library('naive', 'adapters/naive.c', 'adapters/relaxed.c', c_args: guest_args,
   include_directories: guest_include)
 
 # See hunted_core_adapter. All its other symbols are made local, so that the two copies link and

@@ -4,7 +4,7 @@
 #include "sim/source.h"
 
 static const struct profsim_adapter *const built_in[] = {&core_adapter, &naive_adapter,
-                                                         &deferred_core_adapter};
+                                                         &deferred_core_adapter, &relaxed_adapter};
 
 static const char *name = "profsim";
 static const struct profsim_adapter *profilers[1 + SIM_COUNT(built_in)];

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The commands that the README and the lessons show, and the pages of the lessons.
+# The commands that the README and the lessons show.
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
 
@@ -47,7 +47,12 @@ test_the_readme() {
 }
 
 test_the_lessons() {
-    follows "$root/docs/lessons.md" 22
+    cp "$root/docs/lessons.md" page.md
+    # AddressSanitizer's build has no weak memory.
+    if grep -q __asan_init "$profsim"; then
+        sed -i '/^## .* A stale read/,/^<!-- page/d' page.md
+    fi
+    follows page.md 31
 }
 
 test_lines_out_of_order_are_noticed() {
@@ -68,38 +73,6 @@ test_each_twin_is_its_lesson_after_the_change() {
         exits 0 run "${file%/*}/changed/$name" -o twin.json
         cmp lesson.json twin.json || fail "changed/$name is another scenario"
     done
-}
-
-build_pages() {
-    gives "$1" bash "$root/docs/build-lessons.sh" "$profsim" "$2" pages
-}
-
-test_every_lesson_gets_its_pages() {
-    local count
-    count=$(find "$root/scenarios/lessons" -name '*.yaml' | wc -l)
-    build_pages 0 "$root/scenarios/lessons"
-    same "$(find pages -name '[0-9]*.html' -size +1 | wc -l)" "$count"
-    same "$(grep -c '<a href' pages/index.html)" "$((count + 1))" # and the guide
-    has pages/index.html 'What is a sample'
-}
-
-test_the_index_links_to_the_guide() {
-    local url
-    scenario one/1-a.yaml
-    build_pages 0 one
-    url=$(grep -oP 'href="\K[^"]*(?=">docs/lessons.md<)' pages/index.html)
-    gives 0 cmp "pages/$(printf %b "${url//%/\\x}")" "$root/docs/lessons.md"
-}
-
-test_the_index_escapes_names_and_text() {
-    scenario 'odd/1-<b>#".yaml' 'about: >' '  Is </p><script> & "this"' '  text?'
-    build_pages 0 odd
-    has pages/index.html '<a href="%31%2d%3c%62%3e%23%22.html">&lt;b&gt;#&quot;</a>'
-    has pages/index.html 'Is &lt;/p&gt;&lt;script&gt; &amp; &quot;this&quot;'
-    has_line pages/index.html 'text?</p>'
-    echo 'isolates: 3' >odd/2-bad.yaml
-    build_pages 2 odd
-    has "$err" '2-bad.yaml:1:'
 }
 
 run_tests

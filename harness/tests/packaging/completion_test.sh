@@ -38,7 +38,7 @@ test_every_option_and_choice_of_the_help() {
 test_values() {
     same "$(offers run --format fo)" folded
     same "$(offers run --format = fo)" folded
-    same "$(offers run --profiler =)" 'core naive core-deferred'
+    same "$(offers run --profiler =)" 'core naive core-deferred relaxed'
     same "$(offers run --seed '')" ''
     same "$(offers check -j '')" ''
 }

@@ -11,6 +11,7 @@ test('thinning', executable('thinning_test', 'thinning_test.c', c_args: host_arg
   suite: 'page')
 test('page', bash, args: [files('page_test.sh'), profsim_exe], suite: 'page', timeout: 120)
 test('browser', bash, args: [files('browser_test.sh'), profsim_exe], suite: 'page', timeout: 600)
+test('site', bash, args: [files('browser_test.sh'), profsim_exe, 'site'], suite: 'page', timeout: 600)
 
 foreach name : ['events', 'explain']
   test(name, bash, args: [files(name + '_test.sh'), profsim_exe], suite: 'cli', timeout: 120)
