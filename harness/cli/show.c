@@ -65,10 +65,6 @@ static bool write_view(FILE *out, const struct view *view, const struct showing 
 {
     SIM_AUTO SIM_ARRAY(const struct report_profile *) shown = {0};
 
-    /* JSON has a key for them. */
-    SIM_EACH (profile, showing->result->profiles)
-        if (view != &json_view && !report_profile_show_losses(&profile->sampled))
-            return false;
     if (view->write)
         return view->write(out, showing);
     SIM_EACH (profile, showing->result->profiles)
@@ -85,6 +81,10 @@ enum status show_write(struct show *show, const struct run_result *result, struc
     enum status status = STATUS_BAD;
     struct output output;
 
+    /* This replaces profiles, so nothing may point into them yet. JSON has a key for losses. */
+    SIM_EACH (profile, result->profiles)
+        if (show->view != &json_view && !report_profile_show_losses(&profile->sampled))
+            sim_allocated(NULL);
     showing->result = result;
     if (titles_select(&result->profiles, showing->title, &showing->titles, "profsim", errors) &&
         output_open(&output, show->path)) {
