@@ -18,7 +18,7 @@ const CHANGES = [
   ['jitter', '999us', '#shares', /physics00\.0%90\.0%/, /physics[89]\d[89]\d\.\d%90\.0%/],
   ['clock', 'cpu', '#flame-1', /10 samples.*read/, /3 samples(?!.*read)/],
   ['granularity', '0ms', '#flame-1 h3', /: 5 samples/, /: 20 samples/],
-  ['delivery', 'anywhere', '#shares', /note4100\.0%/, /crunch12100\.0%/],
+  ['delivery', 'anywhere', '#shares', /note433\.3%/, /crunch12100\.0%/],
   ['profiler', 'core', '#verdicts', /2 exact.*2 wrong/, /4 exact.*0 wrong/],
   ['profiler', 'core', '#shares', /square2/, /square5/],
   ['profiler', 'core', '#shares', /setup00\.0%/, /setup240\.0%/],

@@ -18,7 +18,7 @@ static void count_loss(struct tally *tally, const struct run_isolate *isolate,
 {
     SIM_EACH (each, isolate->recordings)
         if (tick->left >= (*each)->start_called && tick->entered <= (*each)->stop_returned)
-            count_tick(tally, (*each)->title, tick)->losses++;
+            count_tick(tally, (*each)->title, tick);
 }
 
 static void measure_gap(struct tally *tally, size_t thread, uint64_t time_ns)
@@ -58,21 +58,26 @@ void tally_add(struct tally *tally, const struct run_event *event)
         finish(tally, event->run);
 }
 
+static uint64_t count_samples(const struct report_profile *profile)
+{
+    uint64_t count = 0;
+
+    for (const struct report_node *node = profile->nodes;
+         node < profile->nodes + profile->node_count; node++)
+        if (strcmp(profile->functions[node->function].name, REPORT_LOST) != 0)
+            count += node->self;
+    return count;
+}
+
 bool tally_matches(const struct tally *tally, const run_profile_list *profiles, const char *title)
 {
     size_t index = sim_names_find(&tally->titles, title);
-    uint64_t total = 0, hits;
+    uint64_t samples = 0;
 
-    if (index >= tally->at_ticks.count)
-        return false;
     SIM_EACH (profile, *profiles)
-        if (strcmp(profile->sampled->title, title) == 0 &&
-            report_profile_hits(profile->sampled, &hits))
-            total += hits;
-
-    /* A profile may count its losses under a frame of their own. */
-    const struct title_tally *counts = &tally->by_title.items[index];
-    return total >= counts->samples && total - counts->samples <= counts->losses;
+        if (strcmp(profile->sampled->title, title) == 0)
+            samples += count_samples(profile->sampled);
+    return index < tally->at_ticks.count && samples == tally->by_title.items[index].samples;
 }
 
 void tally_free(struct tally *tally)

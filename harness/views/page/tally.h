@@ -7,7 +7,7 @@
 
 struct title_tally {
     struct sim_map stacks; /* how many ticks each true stack had */
-    uint64_t samples, losses;
+    uint64_t samples;
 };
 
 struct tally {
