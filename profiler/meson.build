@@ -18,6 +18,7 @@ profcore_sources = files(
   'src/handler.c',
   'src/hash_table.c',
   'src/isolate.c',
+  'src/marks.c',
   'src/names.c',
   'src/natives.c',
   'src/own_samples.c',

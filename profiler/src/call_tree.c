@@ -150,6 +150,7 @@ bool prof_call_tree_init(struct prof_call_tree *tree, struct prof_functions *fun
     *tree = (struct prof_call_tree){.functions = functions, .caller_lines = caller_lines};
     prof_hash_table_init(&tree->children);
     prof_hash_table_init(&tree->copies);
+    prof_hash_table_init(&tree->marks);
     return add_node(tree, NULL, &functions->synthetic[PROF_ROOT], 0) != NULL;
 }
 
@@ -178,4 +179,5 @@ void prof_call_tree_destroy(struct prof_call_tree *tree)
     free(tree->nodes.items);
     prof_hash_table_destroy(&tree->children);
     prof_hash_table_destroy(&tree->copies);
+    prof_marks_destroy(&tree->marks);
 }

@@ -3,7 +3,7 @@
 #ifndef PROF_CALL_TREE_H
 #define PROF_CALL_TREE_H
 
-#include "tree_node.h"
+#include "marks.h"
 
 /* The outermost `depth` frames of a sample. Samples with one id, other than 0, have the same frames
  * there, and are all truncated or all whole. */
@@ -18,6 +18,7 @@ struct prof_call_tree {
     struct prof_array nodes;         /* of pointers, by id */
     struct prof_hash_table children; /* every node but the root */
     struct prof_hash_table copies;   /* of functions */
+    struct prof_hash_table marks;
     struct prof_function_copy *newest_copy;
     uint64_t callers_id; /* the latest that were added, and the node that they end at */
     struct prof_tree_node *callers_node;

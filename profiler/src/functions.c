@@ -45,20 +45,14 @@ void *prof_function_embed(const struct prof_function *function, size_t struct_by
     return block;
 }
 
-static uint64_t mix_text(uint64_t hash, const char *text)
-{
-    for (; *text; text++)
-        hash = prof_hash_mix(hash, (unsigned char)*text);
-    return hash;
-}
-
 static uint64_t hash_of(const struct prof_function *function)
 {
     uint64_t place = (uint64_t)(uint32_t)function->line << 32 |
                      (uint32_t)(function->column ^ function->script_id);
 
-    return mix_text(mix_text(prof_hash_mix(function->kind, place), function->name),
-                    script_of(function));
+    return prof_hash_mix_text(
+        prof_hash_mix_text(prof_hash_mix(function->kind, place), function->name),
+        script_of(function));
 }
 
 static bool are_same(const struct prof_function *a, const struct prof_function *b)

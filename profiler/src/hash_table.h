@@ -26,6 +26,13 @@ static inline uint64_t prof_hash_mix(uint64_t hash, uint64_t value)
     return hash ^ hash >> 32;
 }
 
+static inline uint64_t prof_hash_mix_text(uint64_t hash, const char *text)
+{
+    for (; *text; text++)
+        hash = prof_hash_mix(hash, (unsigned char)*text);
+    return hash;
+}
+
 /* The chain that holds every item with this hash, among others. */
 static inline struct prof_link *prof_hash_table_chain(const struct prof_hash_table *table,
                                                       uint64_t hash)

@@ -62,14 +62,15 @@ struct mark {
     size_t frames_above_leaf;
 };
 
-static bool mark_node(struct prof_tree_node *node, const struct mark *mark)
+static bool mark_node(struct prof_call_tree *tree, struct prof_tree_node *node,
+                      const struct mark *mark)
 {
     for (size_t i = 0; i < mark->frames_above_leaf; i++)
         node = node->parent;
     if (mark->cause == PROF_BY_DEOPT)
-        return prof_tree_node_add_deopt(node, mark->text, mark->point);
+        return prof_marks_add_deopt(&tree->marks, node, mark->text, mark->point);
     if (mark->cause == PROF_BY_ALLOCATION)
-        return prof_tree_node_add_allocation(node, mark->text, mark->bytes);
+        return prof_marks_add_allocation(&tree->marks, node, mark->text, mark->bytes);
     node->requests++;
     return true;
 }
@@ -85,7 +86,7 @@ static enum prof_error mark_profiles(struct prof_isolate *isolate, const struct 
         struct prof_tree_node *leaf =
             prof_call_tree_add_path(&profile->tree, sample, (struct prof_callers){0});
 
-        if (!leaf || !mark_node(leaf, mark))
+        if (!leaf || !mark_node(&profile->tree, leaf, mark))
             error = PROF_NO_MEMORY;
     }
     return error;

@@ -66,7 +66,7 @@ static enum prof_error replay_deopt(struct prof_isolate *isolate, const struct p
 
         if (!node)
             node = prof_call_tree_add_path(&profile->tree, &alone, (struct prof_callers){0});
-        if (!node || !prof_tree_node_add_deopt(node, reason, point))
+        if (!node || !prof_marks_add_deopt(&profile->tree.marks, node, reason, point))
             error = PROF_NO_MEMORY;
     }
     return error;

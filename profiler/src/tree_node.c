@@ -5,17 +5,10 @@
 
 void prof_tree_node_free(struct prof_tree_node *node)
 {
-    struct prof_deopt *deopts = node->deopts.items;
-    struct prof_allocations *allocations = node->allocations.items;
-
-    for (size_t i = 0; i < node->deopts.count; i++)
-        free((void *)deopts[i].frames);
-    for (size_t i = 0; i < node->allocations.count; i++)
-        free((void *)allocations[i].class_name);
-    if (deopts)
-        free(deopts);
-    if (allocations)
-        free(allocations);
+    if (node->deopts.items)
+        free(node->deopts.items);
+    if (node->allocations.items)
+        free(node->allocations.items);
     if (node->lines.items)
         free(node->lines.items);
     if (node->tags.items)
@@ -83,55 +76,4 @@ void prof_tree_node_add_hit(struct prof_tree_node *node, int32_t line, uint8_t t
             tags[node->tags.count++] = (struct prof_tag_hits){.line = line, .tag = tag};
         tags[index].hits++;
     }
-}
-
-bool prof_tree_node_add_deopt(struct prof_tree_node *node, const char *reason,
-                              const struct prof_deopt_point *point)
-{
-    struct prof_deopt *deopts = node->deopts.items;
-    size_t frame_bytes = point->depth * sizeof *point->frames;
-    size_t reason_bytes = strlen(reason) + 1;
-
-    for (size_t i = 0; i < node->deopts.count; i++) {
-        if (deopts[i].depth == point->depth && strcmp(deopts[i].reason, reason) == 0 &&
-            memcmp(deopts[i].frames, point->frames, frame_bytes) == 0) {
-            deopts[i].count++;
-            return true;
-        }
-    }
-    if (!prof_array_reserve(&node->deopts, 1, sizeof *deopts))
-        return false;
-    char *block = malloc(frame_bytes + reason_bytes);
-    if (!block)
-        return false;
-    deopts = node->deopts.items;
-    deopts[node->deopts.count++] =
-        (struct prof_deopt){.frames = memcpy(block, point->frames, frame_bytes),
-                            .reason = memcpy(block + frame_bytes, reason, reason_bytes),
-                            .depth = point->depth,
-                            .count = 1};
-    return true;
-}
-
-bool prof_tree_node_add_allocation(struct prof_tree_node *node, const char *class_name,
-                                   uint64_t bytes)
-{
-    struct prof_allocations *classes = node->allocations.items;
-
-    for (size_t i = 0; i < node->allocations.count; i++) {
-        if (strcmp(classes[i].class_name, class_name) == 0) {
-            classes[i].count++;
-            classes[i].bytes += bytes;
-            return true;
-        }
-    }
-    if (!prof_array_reserve(&node->allocations, 1, sizeof *classes))
-        return false;
-    char *name = strdup(class_name);
-    if (!name)
-        return false;
-    classes = node->allocations.items;
-    classes[node->allocations.count++] =
-        (struct prof_allocations){.class_name = name, .count = 1, .bytes = bytes};
-    return true;
 }

@@ -24,12 +24,8 @@ struct prof_tree_node {
 
 void prof_tree_node_free(struct prof_tree_node *node);
 
-/* Those that return false have found no memory, and have counted nothing. */
+/* The first returns false without memory, and the second then must not be called. */
 bool prof_tree_node_reserve_hit(struct prof_tree_node *node, int32_t line, uint8_t tag);
 void prof_tree_node_add_hit(struct prof_tree_node *node, int32_t line, uint8_t tag);
-bool prof_tree_node_add_deopt(struct prof_tree_node *node, const char *reason,
-                              const struct prof_deopt_point *point);
-bool prof_tree_node_add_allocation(struct prof_tree_node *node, const char *class_name,
-                                   uint64_t bytes);
 
 #endif
