@@ -1,12 +1,25 @@
 #include "sim/memory.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 void sim_out_of_memory(void)
 {
-    fputs("profsim: error: out of memory\n", stderr);
+    struct rlimit space, data;
+
+    getrlimit(RLIMIT_AS, &space);
+    getrlimit(RLIMIT_DATA, &data);
+    if (space.rlim_cur == RLIM_INFINITY && data.rlim_cur == RLIM_INFINITY)
+        fputs("profsim: error: out of memory\n", stderr);
+    else
+        fprintf(stderr,
+                "profsim: error: out of memory under the limit of %ju MiB that ulimit -%c sets, "
+                "which counts reserved memory too\n",
+                (uintmax_t)SIM_MIN(space.rlim_cur, data.rlim_cur) >> 20,
+                space.rlim_cur <= data.rlim_cur ? 'v' : 'd');
     _exit(2);
 }
 

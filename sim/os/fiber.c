@@ -2,7 +2,6 @@
 
 #include "accesses.h"
 #include "cpu.h"
-#include "pages.h"
 #include "sanitizers.h"
 #include "sim/memory.h"
 #include "tls.h"
@@ -183,7 +182,7 @@ static void map_stack(char *stack)
     if (mmap(stack, STACK_BYTES, PROT_READ | PROT_WRITE,
              MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1,
              0) == MAP_FAILED)
-        sim_pages_exhausted();
+        sim_out_of_memory();
 }
 
 static struct sim_fiber *allocate(void)
@@ -193,7 +192,7 @@ static struct sim_fiber *allocate(void)
     struct sim_fiber *fiber = sim_alloc(1, sizeof *fiber);
 
     if (guard == MAP_FAILED)
-        sim_pages_exhausted();
+        sim_out_of_memory();
     *fiber = (struct sim_fiber){.stack = guard + GUARD_BYTES, .stack_bytes = STACK_BYTES};
     map_stack(fiber->stack);
     return fiber;

@@ -1,8 +1,8 @@
 #include "libraries.h"
 
 #include "cpu.h"
-#include "pages.h"
 #include "posix/stand_in.h"
+#include "sim/memory.h"
 #include "tls.h"
 #include "unwinders.h"
 #include "wrapped_calls.h"
@@ -156,7 +156,7 @@ static void protect_relocated(const struct dl_phdr_info *object, int protection)
     uintptr_t start = object->dlpi_addr + segment->p_vaddr, end = start + segment->p_memsz;
     start -= start % SIM_PAGE_BYTES;
     if (mprotect((void *)start, end - end % SIM_PAGE_BYTES - start, protection) != 0)
-        sim_pages_exhausted();
+        sim_out_of_memory();
 }
 
 /* A library that was linked with all of profsim's flags does. The linker has wrapped its calls, and

@@ -5,10 +5,9 @@
 #include "sim/map.h"
 #include "sim/memory.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
+#include <sys/resource.h>
 
 /* Just below where Linux loads a program, which both sanitizers count as the application's. */
 #define PREFERRED_BASE 0x550000000000u
@@ -29,15 +28,23 @@ static struct {
 
 static SIM_ARRAY(uintptr_t) free_stacks; /* the high ends of some that have the least size */
 
-void sim_pages_exhausted(void)
+/* Under a limit such as ulimit -v, most of what is left must stay free for fibers and the heap. */
+static size_t fair_share(void)
 {
-    fputs("profsim: error: out of address space for the simulation\n", stderr);
-    _exit(2);
+    size_t bytes = PREFERRED_BYTES;
+    struct rlimit limit;
+
+    for (int i = 0; i < 2; i++) {
+        getrlimit(i ? RLIMIT_DATA : RLIMIT_AS, &limit);
+        while (bytes > limit.rlim_cur / 4)
+            bytes /= 2;
+    }
+    return bytes;
 }
 
 static void reserve(void)
 {
-    for (size_t bytes = PREFERRED_BYTES; bytes >= CHUNK_BYTES; bytes /= 2) {
+    for (size_t bytes = fair_share(); bytes >= CHUNK_BYTES; bytes /= 2) {
         void *base = mmap((void *)PREFERRED_BASE, bytes, PROT_READ | PROT_WRITE,
                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 
@@ -49,7 +56,7 @@ static void reserve(void)
             return;
         }
     }
-    sim_pages_exhausted();
+    sim_out_of_memory();
 }
 
 /* Rounds up to whole pages, and sees that there is room for them. */
@@ -58,7 +65,7 @@ static size_t whole_pages(size_t bytes)
     if (!space.base)
         reserve();
     if (bytes > space.bytes - SIM_PAGE_BYTES - space.mapped_bytes - space.stack_bytes)
-        sim_pages_exhausted();
+        sim_out_of_memory();
     return (bytes + SIM_PAGE_BYTES - 1) & ~(size_t)(SIM_PAGE_BYTES - 1);
 }
 

@@ -10,7 +10,5 @@ struct sim_cpu sim_pages_new_stack(size_t bytes);
 void sim_pages_free_stack(const struct sim_cpu *cpu);
 struct sim_span sim_pages_span(void);
 void sim_pages_reset(void);
-/* Ends the process, as sim_alloc would. */
-_Noreturn void sim_pages_exhausted(void);
 
 #endif

@@ -2,8 +2,8 @@
 
 #include "accesses.h"
 #include "cpu.h"
-#include "pages.h"
 #include "sanitizers.h"
+#include "sim/memory.h"
 
 #include <assert.h>
 #include <dlfcn.h>
@@ -74,7 +74,7 @@ static char *map(char *pointer)
                        MAP_PRIVATE | MAP_ANONYMOUS | (pointer ? MAP_FIXED : 0), -1, 0);
 
     if (start == MAP_FAILED)
-        sim_pages_exhausted();
+        sim_out_of_memory();
     return start + below;
 }
 
@@ -99,7 +99,7 @@ void sim_tls_renew(struct sim_tls *tls)
     }
     sim_cpu_copy_control_block(tls->pointer, real, _thread_db_sizeof_pthread);
     if (!_dl_allocate_tls(tls->pointer))
-        sim_pages_exhausted();
+        sim_out_of_memory();
     memcpy(tls->pointer - libc_offset, tls->used ? libc : libc_at_first, libc_bytes);
 }
 

@@ -1,8 +1,8 @@
 #include "unwinders.h"
 
 #include "cpu.h"
-#include "pages.h"
 #include "posix/stand_in.h"
+#include "sim/memory.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -147,7 +147,7 @@ void *sim_unwind_table_add(uintptr_t start, size_t size, size_t table_bytes)
 
     uintptr_t table = (uintptr_t)(object + 1);
     if (table - start + REACH_BYTES > (uintptr_t)2 * REACH_BYTES)
-        sim_pages_exhausted();
+        sim_out_of_memory();
     object->segments[CODE] = segment_of(PT_LOAD, PF_R | PF_X, start, size);
     object->segments[TABLE] = segment_of(PT_LOAD, PF_R, table, table_bytes);
     object->segments[TABLE_INDEX] = segment_of(PT_GNU_EH_FRAME, PF_R, table, table_bytes);

@@ -131,6 +131,17 @@ test_the_input_is_not_overwritten() {
     has a.yaml isolates
 }
 
+test_a_cap_on_memory_is_shared_out_or_named() {
+    # A sanitizer's shadow memory fits under no cap.
+    (ulimit -v 2000000 && "$profsim" --version) &>/dev/null || return 0
+    { echo 'isolates:' && seq -f '  i%.0f: [{work: 1ms}]' 400; } >a.yaml
+    ulimit -v 2000000
+    exits 0 run a.yaml
+    ulimit -v 204800
+    exits 2 run a.yaml
+    has "$err" 'the limit of 200 MiB that ulimit -v sets'
+}
+
 test_a_failed_write_leaves_the_old_file() {
     scenario a.yaml
     echo old >a.json
