@@ -1,10 +1,14 @@
-/* The file holds records, each a place and a string: the events, an empty one, and the golden. */
+/* The file holds records, each a place and a string: the events, an empty one, and the golden.
+ * Past EVENTS_KEPT, one record stands for a block of events, and holds a digest of all so far. */
 #include "suite/event_log.h"
 
+#include "sim/map.h"
+#include "sim/random.h"
 #include "views/event_text.h"
 #include "workers/scratch.h"
 
 #include <errno.h>
+#include <inttypes.h>
 
 static bool note(struct event_log *log, bool worked)
 {
@@ -55,17 +59,40 @@ static void describe(struct event_log *log, const struct run_event *event)
     }
 }
 
+static void describe_digest(struct event_log *log)
+{
+    log->place = (struct sim_place){0};
+    sim_text_clear(&log->line);
+    sim_text_printf(&log->line, "%" PRIx64, log->digest);
+}
+
+/* Says whether the event ends a record, which is then the log's line and place. */
+static bool take(struct event_log *log, const struct run_event *event)
+{
+    describe(log, event);
+    if (++log->event_count <= EVENTS_KEPT)
+        return true;
+    log->digest = sim_mix(sim_mix(log->digest + sim_hash_string(log->line.items)) +
+                          ((uint64_t)log->place.line << 32 | log->place.column));
+    if (log->event_count % EVENTS_IN_BLOCK != 0)
+        return false;
+    describe_digest(log);
+    return true;
+}
+
 void event_log_record(void *data, const struct run_event *event)
 {
     struct event_log *log = data;
 
-    describe(log, event);
-    write_record(log, log->line.items);
+    if (take(log, event))
+        write_record(log, log->line.items);
 }
 
 bool event_log_end_first(struct event_log *log, const char *golden)
 {
-    log->place = (struct sim_place){0};
+    describe_digest(log);
+    if (log->event_count > EVENTS_KEPT)
+        write_record(log, log->line.items);
     write_record(log, "");
     write_record(log, golden);
     return note(log, fflush(log->file) == 0);
@@ -73,13 +100,13 @@ bool event_log_end_first(struct event_log *log, const char *golden)
 
 bool event_log_begin_second(struct event_log *log)
 {
+    log->event_count = log->digest = 0;
     /* Another process may have moved the offset, and a flush makes the stream forget it. */
     return note(log, fflush(log->file) == 0 && fseek(log->file, 0, SEEK_SET) == 0);
 }
 
 static void compare_next(struct event_log *log)
 {
-    log->event_count++;
     log->differs = !read_record(log) || strcmp(log->first.line, sim_text_string(&log->line)) != 0 ||
                    memcmp(&log->first.place, &log->place, sizeof log->place) != 0;
 }
@@ -88,15 +115,18 @@ void event_log_compare(void *data, const struct run_event *event)
 {
     struct event_log *log = data;
 
-    if (log->differs)
-        return;
-    describe(log, event);
-    compare_next(log);
+    if (!log->differs && take(log, event))
+        compare_next(log);
 }
 
 bool event_log_end_second(struct event_log *log, struct sim_text *first_golden)
 {
+    if (!log->differs && log->event_count > EVENTS_KEPT) {
+        describe_digest(log);
+        compare_next(log);
+    }
     if (!log->differs) {
+        log->event_count++;
         sim_text_clear(&log->line);
         log->place = (struct sim_place){0};
         compare_next(log);

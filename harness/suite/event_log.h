@@ -7,6 +7,11 @@
 
 #include <stdio.h>
 
+enum {
+    EVENTS_KEPT = 100000, /* in words. Of later ones, only the block that differs is known. */
+    EVENTS_IN_BLOCK = 1000
+};
+
 /* A line in words, and where its thread stood. */
 struct logged_event {
     struct sim_place place;
@@ -18,6 +23,7 @@ struct event_log {
     FILE *file;
     int error;            /* an errno, or 0 */
     uint64_t event_count; /* of the second run, up to the one that differs */
+    uint64_t digest;      /* of those past EVENTS_KEPT */
     bool differs;
     struct logged_event first; /* that event, in the first run */
     struct sim_place place;    /* and in the second */

@@ -86,6 +86,13 @@ static void describe_differing_event(const struct examination *exam, struct sim_
     const struct event_log *log = &exam->events;
     SIM_AUTO struct sim_text heading = {0};
 
+    if (log->event_count > EVENTS_KEPT) {
+        file_error(out, exam->subject.path,
+                   "two runs differ, first in the %d events up to event %" PRIu64, EVENTS_IN_BLOCK,
+                   log->event_count);
+        sim_text_printf(out, "  to list them: %s --events\n", exam->repeat_command.items);
+        return;
+    }
     sim_text_printf(&heading, "two runs differ, first at event %" PRIu64, log->event_count);
     subject_add_error(out, &exam->subject, log->first.place.line ? log->first.place : log->place,
                       heading.items);

@@ -88,6 +88,15 @@ test_the_first_differing_event_is_named() {
     same "$(echo ./*.golden)" './*.golden'
 }
 
+test_a_long_run_is_compared_to_its_end_through_a_small_file() {
+    printf '%s\n' 'isolates:' '  app: [{work: 200s}]' '  dawdle: {after: 201s, body: []}' >long.yaml
+    ulimit -f 6000
+    exits 1 check long.yaml --update
+    has "$out" 'error: two runs differ, first in the 1000 events up to event '
+    sed -i /dawdle/d long.yaml
+    exits 0 check long.yaml --update
+}
+
 test_a_differing_result_is_shown() {
     habit miscount
     exits 1 check . --update
