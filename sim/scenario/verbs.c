@@ -250,6 +250,11 @@ static void cost_of_allocate(const struct sim_action *action, struct sim_cost *c
     cost->requests = action->allocate.traced;
 }
 
+static void cost_of_log(const struct sim_action *action, struct sim_cost *cost)
+{
+    cost->starts = action->on;
+}
+
 static void cost_of_drain(const struct sim_action *action, struct sim_cost *cost)
 {
     cost->pauses_drain = !action->on;
@@ -382,7 +387,7 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
         .also_in = SIM_IN_CORRUPT, .cost.requests = 1},
     [SIM_LOG] = {
         VERB({"log", "Switches the raw tick log on or off.", TYPE(BOOLEAN), TO(on)}),
-        .finish = finish_log},
+        .finish = finish_log, .add_cost = cost_of_log},
     [SIM_DRAIN] = {
         VERB({"drain", "Pauses or resumes the resolving of ticks.", ONE_OF("pause", "resume"),
               .what = "drain command", TO(on)}),

@@ -160,6 +160,7 @@ static void what_the_profiler_must_do_counts_too(void)
         {IN_SCRIPT("signal: body, {repeat: 100000000, do: [work: 0s]}"),
          "s:1:12:" PAST "200000000 ticks; --max-ticks raises it"},
         {IN_SCRIPT("{repeat: 100001, do: [start: a, stop: a]}"), "s:2:3:" PAST "100000 starts"},
+        {IN_SCRIPT("{repeat: 100001, do: [log: on, log: off]}"), "s:2:3:" PAST "100000 starts"},
         {IN_SCRIPT("drain: pause, {repeat: 1000000, do: [call: parse, free: parse]}"),
          "s:1:12:" PAST "5000000 compiled actions"},
     };
