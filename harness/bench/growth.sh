@@ -53,6 +53,25 @@ many_functions() {
     seq -f '  - call: f%.0f' "$1"
 }
 
+many_classes() {
+    echo 'isolates:'
+    echo '  app:'
+    seq -f '  - allocate: c%.0f' "$1"
+}
+
+many_titles() {
+    echo 'isolates:'
+    echo '  app:'
+    seq "$1" | sed 's/.*/  - start: t&\n  - work: 1ms\n  - stop: t&/'
+}
+
+# Usage: check_failing SIZE. Each function has an entry of `expect`, and all fail.
+check_failing() {
+    { many_functions "$1" && echo 'expect:' &&
+        seq -f '- {stack: "main;f%.0f", self: 2}' "$1"; } >"$scratch/scenario.yaml"
+    wanted_status=1 measure_profsim check "$scratch/scenario.yaml"
+}
+
 # One isolate compiles every function, and then runs each while all are alive.
 much_live_code() {
     echo 'isolates: {app: [{call: main}]}'
@@ -100,6 +119,9 @@ row_listed() {
 row_functions() { grow Functions 100000 any run_scenario folded many_functions; }
 row_code() { grow 'Live code objects' 100000 any run_scenario folded much_live_code; }
 row_isolates() { grow Isolates 1000 any run_scenario folded many_isolates; }
+row_classes() { grow 'Allocation classes' 100000 any run_scenario json many_classes; }
+row_titles() { grow 'Titles on a page' 20000 any run_scenario html many_titles; }
+row_expects() { grow 'Expectations that fail' 20000 any check_failing; }
 row_churn() { grow 'Rounds of compile and free' 1000000 0 run_scenario folded churn; }
 
 row_log() {
@@ -107,6 +129,6 @@ row_log() {
     grow 'Bytes of V8 log' 1000000000 0 import_bytes
 }
 
-choose_rows samples listed functions code isolates log churn
+choose_rows samples listed functions code isolates classes titles expects log churn
 table_head 'What grows' To 'Time at a tenth, and in full' Ratio 'Peak memory' Grows Met
 run_rows

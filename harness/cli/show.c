@@ -88,11 +88,13 @@ enum status show_write(struct show *show, const struct run_result *result, struc
     showing->result = result;
     if (titles_select(&result->profiles, showing->title, &showing->titles, "profsim", errors) &&
         output_open(&output, show->path)) {
+        showing->by_title = titles_group(&result->profiles, &showing->titles);
         errno = ENOMEM; /* the cause, unless a write gives another */
         bool written = showing->stream ? copy_spool(showing->stream, output.file)
                                        : write_view(output.file, show->view, showing);
 
         status = output_close(&output, written ? 0 : errno) ? STATUS_OK : STATUS_BAD;
+        titles_free_groups(showing->by_title, &showing->titles);
     }
     sim_names_free(&showing->titles);
     return status;

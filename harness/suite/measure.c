@@ -3,17 +3,76 @@
 #include "report/write.h"
 #include "views/titles.h"
 
+#include <inttypes.h>
 #include <string.h>
+
+/* A path is a stack as folded output spells it, which several nodes may share. */
+struct indexed_sum {
+    struct run_profile sum;
+    struct sim_names
+        paths;       /* each as the number of its caller's path, a space and its last frame */
+    uint32_t *first; /* of each path's nodes */
+    struct indexed_node {
+        uint32_t path, next; /* with the same path, or 0 */
+        uint64_t total;
+    } * nodes;
+};
+
+static void add_spelt(struct sim_text *out, const char *name)
+{
+    for (; *name; name++) {
+        name += name[0] == '\r' && name[1] == '\n';
+        sim_text_append(out, *name == ';' ? ":" : *name == '\n' || *name == '\r' ? " " : name, 1);
+    }
+}
+
+static size_t keep_name(struct measurer *measurer, struct sim_names *names, struct sim_text *text)
+{
+    size_t number = sim_names_add(names, sim_arena_string(&measurer->arena, sim_text_string(text)));
+
+    sim_text_clear(text);
+    return number;
+}
 
 void measurer_init(struct measurer *measurer, const struct run_result *result)
 {
+    SIM_AUTO struct sim_text text = {0};
+
     *measurer = (struct measurer){.result = result, .titles = titles_of(&result->profiles)};
+    measurer->by_title = titles_group(&result->profiles, &measurer->titles);
+    measurer->sums = sim_alloc(measurer->titles.count + 2, sizeof *measurer->sums);
+    SIM_EACH (title, measurer->titles) {
+        add_spelt(&text, *title);
+        keep_name(measurer, &measurer->spelt_titles, &text);
+    }
 }
 
 void measurer_free(struct measurer *measurer)
 {
-    titles_free_sum(&measurer->sum);
+    for (size_t i = 0; i < measurer->titles.count + 2; i++) {
+        titles_free_sum(&measurer->sums[i].sum);
+        sim_names_free(&measurer->sums[i].paths);
+        free(measurer->sums[i].first);
+        free(measurer->sums[i].nodes);
+    }
+    free(measurer->sums);
+    titles_free_groups(measurer->by_title, &measurer->titles);
     sim_names_free(&measurer->titles);
+    sim_names_free(&measurer->spelt_titles);
+    sim_arena_free(&measurer->arena);
+}
+
+/* Those that the expectation is about. */
+static const run_profile_list *profiles_for(const struct measurer *measurer,
+                                            const struct sim_expectation *expectation)
+{
+    static const run_profile_list none;
+
+    if (!expectation->profile)
+        return &measurer->result->profiles;
+
+    size_t index = sim_names_find(&measurer->titles, expectation->profile);
+    return index == SIM_NO_NAME ? &none : &measurer->by_title[index];
 }
 
 static bool same_text(const char *a, const char *b)
@@ -23,44 +82,73 @@ static bool same_text(const char *a, const char *b)
 
 /* ---- Stacks ---- */
 
-/* If the stack's first frame is `name` as folded output spells it, returns the end of that frame.
- */
-static const char *skip_frame(const char *stack, const char *name)
+static void index_sum(struct measurer *measurer, struct indexed_sum *indexed)
 {
-    for (; *name; name++, stack++) {
-        name += name[0] == '\r' && name[1] == '\n';
-        if (*stack != (*name == ';' ? ':' : *name == '\n' || *name == '\r' ? ' ' : *name))
-            return NULL;
+    const struct report_profile *profile = indexed->sum.sampled;
+    struct indexed_node *nodes = indexed->nodes = sim_alloc(profile->node_count, sizeof *nodes);
+    SIM_AUTO struct sim_text key = {0};
+
+    indexed->first = sim_alloc(profile->node_count, sizeof *indexed->first);
+    sim_names_add(&indexed->paths, ""); /* the root's */
+    for (uint32_t id = REPORT_ROOT + 1; id < profile->node_count; id++) {
+        const struct report_node *node = &profile->nodes[id];
+
+        sim_text_printf(&key, "%" PRIu32 " ", nodes[node->parent].path);
+        add_spelt(&key, profile->functions[node->function].name);
+        nodes[id].path = (uint32_t)keep_name(measurer, &indexed->paths, &key);
+        nodes[id].next = indexed->first[nodes[id].path];
+        indexed->first[nodes[id].path] = id;
     }
-    return *stack == ';' || *stack == '\0' ? stack : NULL;
+    for (uint32_t id = profile->node_count - 1; id > REPORT_ROOT; id--) {
+        nodes[id].total += profile->nodes[id].self;
+        nodes[profile->nodes[id].parent].total += nodes[id].total;
+    }
 }
 
-static bool begins_with_title(const struct measurer *measurer,
-                              const struct sim_expectation *expectation)
+static bool begins_with_title(const struct measurer *measurer, const char *stack)
 {
-    if (expectation->profile || measurer->titles.count < 2)
-        return false;
-    SIM_EACH (title, measurer->titles)
-        if (skip_frame(expectation->stack, *title))
-            return true;
-    return false;
+    SIM_AUTO struct sim_text frame = {0};
+
+    sim_text_append(&frame, stack, strcspn(stack, ";"));
+    return measurer->titles.count > 1 &&
+           sim_names_find(&measurer->spelt_titles, sim_text_string(&frame)) != SIM_NO_NAME;
 }
 
-static const struct report_profile *sum_for(struct measurer *measurer,
-                                            const struct sim_expectation *expectation)
+/* Returns NULL if no profile has the expectation's title. */
+static const struct indexed_sum *sum_for(struct measurer *measurer,
+                                         const struct sim_expectation *expectation)
 {
-    bool under_titles = begins_with_title(measurer, expectation);
+    bool under_titles = !expectation->profile && begins_with_title(measurer, expectation->stack);
+    size_t index = expectation->profile ? sim_names_find(&measurer->titles, expectation->profile)
+                                        : measurer->titles.count + under_titles;
 
-    if (measurer->sum.sampled) {
-        if (same_text(measurer->sum_title, expectation->profile) &&
-            measurer->sum_under_titles == under_titles)
-            return measurer->sum.sampled;
-        titles_free_sum(&measurer->sum);
+    if (index == SIM_NO_NAME)
+        return NULL;
+
+    struct indexed_sum *indexed = &measurer->sums[index];
+    if (!indexed->nodes) {
+        indexed->sum =
+            titles_sum(profiles_for(measurer, expectation), expectation->profile, under_titles);
+        index_sum(measurer, indexed);
     }
-    measurer->sum = titles_sum(&measurer->result->profiles, expectation->profile, under_titles);
-    measurer->sum_title = expectation->profile;
-    measurer->sum_under_titles = under_titles;
-    return measurer->sum.sampled;
+    return indexed;
+}
+
+/* Returns 0 if there is none. */
+static uint32_t first_node(const struct indexed_sum *indexed, const char *stack)
+{
+    SIM_AUTO struct sim_text key = {0};
+
+    for (size_t path = 0;; stack++) {
+        size_t length = strcspn(stack, ";");
+
+        sim_text_clear(&key);
+        sim_text_printf(&key, "%zu %.*s", path, (int)length, stack);
+        path = sim_names_find(&indexed->paths, key.items);
+        stack += length;
+        if (path == SIM_NO_NAME || !*stack)
+            return path == SIM_NO_NAME ? 0 : indexed->first[path];
+    }
 }
 
 static uint64_t count_line_hits(const struct report_node *node, int32_t line)
@@ -118,33 +206,27 @@ static uint64_t count_at_node(const struct report_profile *profile, const struct
 
 /* Goes by nodes and not by printed stacks, since an expectation may count them or pick a call's
  * line. */
-static struct measurement measure_stack(const struct report_profile *profile,
+static struct measurement measure_stack(const struct indexed_sum *indexed,
                                         const struct sim_expectation *expectation)
 {
-    struct match {
-        const char *rest; /* the frames left to match below this node, or NULL */
-        bool inside;      /* it is a node that the expectation means, or lies below one */
-    } *matches = sim_alloc(profile->node_count, sizeof *matches);
-    struct measurement found = {.stack_missing = true};
+    if (strcmp(expectation->stack, REPORT_LOST) == 0 &&
+        (expectation->subject == SIM_EXPECT_SELF || expectation->subject == SIM_EXPECT_TOTAL))
+        return (struct measurement){.count = indexed ? indexed->sum.sampled->lost : 0};
 
-    matches[REPORT_ROOT].rest = expectation->stack;
-    for (uint32_t id = REPORT_ROOT + 1; id < profile->node_count; id++) {
-        const struct report_node *node = &profile->nodes[id];
-        const struct match *parent = &matches[node->parent];
-        const char *name = profile->functions[node->function].name;
-        const char *end = parent->rest ? skip_frame(parent->rest, name) : NULL;
-        bool spelt = end && !*end;
-        bool meant =
-            spelt && (!expectation->call_line || expectation->call_line == node->call_line);
+    uint32_t id = indexed ? first_node(indexed, expectation->stack) : 0;
+    struct measurement found = {.stack_missing = id == 0};
 
-        matches[id] = (struct match){end && *end ? end + 1 : NULL, meant || parent->inside};
-        found.stack_missing &= !spelt;
-        if (expectation->subject == SIM_EXPECT_TOTAL ? matches[id].inside : meant)
-            found.count += count_at_node(profile, node, expectation);
+    for (; id; id = indexed->nodes[id].next) {
+        const struct report_node *node = &indexed->sum.sampled->nodes[id];
+
+        if (expectation->call_line && expectation->call_line != node->call_line)
+            continue;
+        found.count += expectation->subject == SIM_EXPECT_TOTAL
+                           ? indexed->nodes[id].total
+                           : count_at_node(indexed->sum.sampled, node, expectation);
     }
     if (expectation->subject == SIM_EXPECT_BAILOUT)
         found.count = found.count > 0;
-    free(matches);
     return found;
 }
 
@@ -162,8 +244,6 @@ static uint64_t count_named(const char *name, const char *const *names, size_t n
 static uint64_t count_in_profile(const struct report_profile *profile,
                                  const struct sim_expectation *expectation)
 {
-    if (expectation->profile && !same_text(expectation->profile, profile->title))
-        return 0;
     if (expectation->subject == SIM_EXPECT_SAMPLES)
         return profile->listed_count;
     if (expectation->subject == SIM_EXPECT_TAG)
@@ -179,9 +259,6 @@ struct measurement measurer_measure(struct measurer *measurer,
     const struct run_result *result = measurer->result;
     struct measurement found = {0};
 
-    if (expectation->stack && strcmp(expectation->stack, REPORT_LOST) == 0 &&
-        (expectation->subject == SIM_EXPECT_SELF || expectation->subject == SIM_EXPECT_TOTAL))
-        return (struct measurement){.count = sum_for(measurer, expectation)->lost};
     if (expectation->stack)
         return measure_stack(sum_for(measurer, expectation), expectation);
     if (expectation->subject == SIM_EXPECT_COUNTER) {
@@ -195,7 +272,7 @@ struct measurement measurer_measure(struct measurer *measurer,
             found.count +=
                 same_text(expectation->name, check_names[i]) ? result->violations[i].count : 0;
     } else {
-        SIM_EACH (profile, result->profiles)
+        SIM_EACH (profile, *profiles_for(measurer, expectation))
             found.count += count_in_profile(profile->sampled, expectation);
     }
     return found;

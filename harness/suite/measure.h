@@ -3,15 +3,17 @@
 #define HARNESS_MEASURE_H
 
 #include "run/result.h"
+#include "sim/arena.h"
 #include "sim/map.h"
 
-/* Remembers the last sum of profiles, which the next expectation is likely to need too. */
+/* Keeps each sum of profiles that an expectation has needed. */
 struct measurer {
     const struct run_result *result;
     struct sim_names titles;
-    struct run_profile sum;
-    const char *sum_title;
-    bool sum_under_titles;
+    struct sim_names spelt_titles; /* as folded output has them */
+    run_profile_list *by_title;
+    struct indexed_sum *sums; /* one for each title, then all, then all under their titles */
+    struct sim_arena arena;
 };
 
 struct measurement {

@@ -82,8 +82,7 @@ static json_t *profiles(const struct showing *showing)
     json_t *array = json_array();
 
     for (size_t i = 0; i < showing->titles.count; i++) {
-        struct run_profile sum =
-            titles_sum(&showing->result->profiles, showing->titles.items[i], false);
+        struct run_profile sum = titles_sum(&showing->by_title[i], showing->titles.items[i], false);
 
         json_array_append_new(array, sim_allocated(report_json(sum.sampled, sum.truth)));
         titles_free_sum(&sum);

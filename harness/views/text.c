@@ -46,8 +46,7 @@ static bool write_text(FILE *out, const struct showing *showing)
     if (showing->titles.count == 0)
         fputs("No profile was started.\n\n", out);
     for (size_t i = 0; written && i < showing->titles.count; i++) {
-        struct run_profile sum =
-            titles_sum(&showing->result->profiles, showing->titles.items[i], false);
+        struct run_profile sum = titles_sum(&showing->by_title[i], showing->titles.items[i], false);
 
         written = report_write_text(out, sum.sampled, sum.truth);
         fputs("\n", out);

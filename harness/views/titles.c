@@ -32,6 +32,26 @@ bool titles_select(const run_profile_list *profiles, const char *title, struct s
     return found;
 }
 
+run_profile_list *titles_group(const run_profile_list *profiles, const struct sim_names *titles)
+{
+    run_profile_list *groups = sim_alloc(titles->count, sizeof *groups);
+
+    SIM_EACH (profile, *profiles) {
+        size_t index = sim_names_find(titles, profile->sampled->title);
+
+        if (index != SIM_NO_NAME)
+            *SIM_PUSH(groups[index]) = *profile;
+    }
+    return groups;
+}
+
+void titles_free_groups(run_profile_list *groups, const struct sim_names *titles)
+{
+    for (size_t i = 0; i < titles->count; i++)
+        free(groups[i].items);
+    free(groups);
+}
+
 struct run_profile titles_sum(const run_profile_list *profiles, const char *title,
                               bool under_titles)
 {

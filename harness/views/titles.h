@@ -12,6 +12,10 @@ struct sim_names titles_of(const run_profile_list *profiles);
 bool titles_select(const run_profile_list *profiles, const char *title, struct sim_names *titles,
                    const char *path, struct sim_text *errors);
 
+/* Lists, for each of the titles, the profiles that have it. They are borrowed. */
+run_profile_list *titles_group(const run_profile_list *profiles, const struct sim_names *titles);
+void titles_free_groups(run_profile_list *groups, const struct sim_names *titles);
+
 /* Sums the profiles that have the title, or all of them if it is NULL. With `under_titles`, each
  * stack begins with its title. The sum has a truth if they do. */
 struct run_profile titles_sum(const run_profile_list *profiles, const char *title,

@@ -20,6 +20,7 @@ struct showing {
     /* For `write`. */
     const struct run_result *result; /* that of an import has only counters, and sampled profiles */
     struct sim_names titles;         /* those to show */
+    run_profile_list *by_title;      /* the profiles of each of them */
 };
 
 enum view_timing {

@@ -147,8 +147,10 @@ void subject_add_command(struct sim_text *out, const char *command, const char *
 void subject_add_error(struct sim_text *out, const struct subject *subject, struct sim_place place,
                        const char *message)
 {
-    if (place.line)
+    if (place.line) {
+        sim_source_seek(&subject->scenario->source, place);
         sim_source_error(out, &subject->scenario->source, place, "%s", message);
-    else
+    } else {
         file_error(out, subject->path, "%s", message);
+    }
 }

@@ -66,7 +66,7 @@ void sim_report_errors(struct sim_loader *loader, struct sim_text *errors)
     for (size_t i = 0; i < loader->error_count; i++) {
         struct sim_error *error = &loader->errors[i];
 
-        sim_source_seek(&source, error->place.line);
+        sim_source_seek(&source, error->place);
         sim_source_error(errors, &source, error->place, "%s", sim_text_string(&error->message));
         sim_text_free(&error->message);
     }

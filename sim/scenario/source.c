@@ -52,25 +52,36 @@ bool sim_source_begins_line(const struct sim_source *source, size_t offset)
 
 size_t sim_source_offset(const struct sim_source *source, struct sim_place place)
 {
-    bool ahead = place.line > source->passed_lines;
-    size_t offset = ahead ? source->passed_bytes : 0;
+    struct sim_place at = source->passed;
+    size_t offset = source->passed_bytes;
 
-    for (uint32_t line = ahead ? source->passed_lines + 1 : 1;
-         line < place.line && offset < source->size;) {
+    if (!at.line || place.line < at.line || (place.line == at.line && place.column < at.column)) {
+        at = (struct sim_place){1, 1, 0};
+        offset = 0;
+    }
+    while (at.line < place.line && offset < source->size) {
         size_t length = break_length(source->text + offset);
 
-        line += length > 0;
+        at.line += length > 0;
+        at.column = 1;
         offset += length ? length : 1;
     }
-    for (uint32_t column = 1; column < place.column && !ends_line(source, offset); column++)
+    for (; at.column < place.column && !ends_line(source, offset); at.column++)
         offset += character_length(source->text + offset);
     return offset;
 }
 
-void sim_source_seek(struct sim_source *source, uint32_t line)
+/* Where the excerpt of a message about this place begins. */
+static struct sim_place excerpt_start(struct sim_place place)
 {
-    source->passed_bytes = sim_source_offset(source, (struct sim_place){.line = line});
-    source->passed_lines = line ? line - 1 : 0;
+    return (struct sim_place){place.line,
+                              place.column > SHOWN_CHARACTERS ? place.column - SHOWN_BEFORE : 1, 0};
+}
+
+void sim_source_seek(struct sim_source *source, struct sim_place place)
+{
+    source->passed_bytes = sim_source_offset(source, excerpt_start(place));
+    source->passed = excerpt_start(place);
 }
 
 struct sim_place sim_source_place(const struct sim_source *source, size_t offset)
@@ -115,8 +126,8 @@ static void add_message(struct sim_text *out, const char *text)
 static void add_excerpt(struct sim_text *out, const struct sim_source *source,
                         struct sim_place place)
 {
-    uint32_t first = place.column > SHOWN_CHARACTERS ? place.column - SHOWN_BEFORE : 1;
-    size_t offset = sim_source_offset(source, (struct sim_place){place.line, first, 0});
+    uint32_t first = excerpt_start(place).column;
+    size_t offset = sim_source_offset(source, excerpt_start(place));
     size_t indent = first > 1 ? 3 : 0, width = 0, before = out->count;
 
     sim_text_printf(out, "%5" PRIu32, place.line);

@@ -107,8 +107,8 @@ json_t *run_page_json(const struct showing *showing, json_t *timeline, const str
     json_t *profiles = json_array();
 
     for (size_t i = 0; i < showing->titles.count; i++)
-        json_array_append_new(
-            profiles, title_json(&showing->result->profiles, showing->titles.items[i], tally));
+        json_array_append_new(profiles,
+                              title_json(&showing->by_title[i], showing->titles.items[i], tally));
 
     /* clang-format off */
     return json_pack("{ss so so so so so}",

@@ -17,7 +17,7 @@ struct sim_source {
     const char *text; /* as UTF-8 without a byte-order mark, whatever the file had */
     size_t size;
     const char *const *settings; /* each KEY=VALUE that overrides the text */
-    uint32_t passed_lines;       /* these two are set by sim_source_seek */
+    struct sim_place passed;     /* these two are set by sim_source_seek */
     size_t passed_bytes;
 };
 
@@ -29,8 +29,8 @@ void sim_source_error(struct sim_text *out, const struct sim_source *source, str
 /* Convert between places and byte offsets, in time that grows with the text. */
 size_t sim_source_offset(const struct sim_source *source, struct sim_place place);
 struct sim_place sim_source_place(const struct sim_source *source, size_t offset);
-/* Spares later searches for places from this line on the text before it. */
-void sim_source_seek(struct sim_source *source, uint32_t line);
+/* Spares messages about this place, and later ones, a search of the text before it. */
+void sim_source_seek(struct sim_source *source, struct sim_place place);
 bool sim_source_begins_line(const struct sim_source *source, size_t offset);
 
 /* Returns the candidate that `name` is most likely a slip for, or NULL if none is close. */
