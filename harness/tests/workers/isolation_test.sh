@@ -89,12 +89,14 @@ test_the_first_differing_event_is_named() {
 }
 
 test_a_long_run_is_compared_to_its_end_through_a_small_file() {
-    printf '%s\n' 'isolates:' '  app: [{work: 200s}]' '  dawdle: {after: 201s, body: []}' >long.yaml
-    ulimit -f 6000
+    printf '%s\n' 'functions: {f: [{work: 1ms}]}' 'isolates:' \
+        '  app: [{repeat: 100000, do: [call: f, free: f]}]' \
+        '  dawdle: {after: 101s, body: []}' >long.yaml
+    ulimit -f 7000
     exits 1 check long.yaml --update
     has "$out" 'error: two runs differ, first in the 1000 events up to event '
     sed -i /dawdle/d long.yaml
-    exits 0 check long.yaml --update
+    exits 0 check long.yaml --update --allow never-sampled
 }
 
 test_a_differing_result_is_shown() {
