@@ -232,8 +232,8 @@ static bool read_stream(struct input *input, struct line_reader *stream, bool to
 
     /* Four zeros are no text in any encoding, so the rest need not be read to refuse it. */
     if (!too_large && (binary || !memmem(bytes.at, span_length(bytes), "\0\0\0", 4)))
-        bytes = lines_peek(stream, INPUT_BYTES_MAX);
-    if (!is_whole(input, stream, too_large || span_length(bytes) > INPUT_BYTES_MAX, messages))
+        bytes = lines_peek(stream, INPUT_BYTES_MAX - 1); /* so that the buffer need not double */
+    if (!is_whole(input, stream, too_large || span_length(bytes) >= INPUT_BYTES_MAX, messages))
         return false;
 
     struct sim_source source = {.path = input->name, .text = bytes.at, .size = span_length(bytes)};
