@@ -47,6 +47,12 @@ test_damaged_lines_make_one_warning() {
         folds 'parse 1' 'unended 2'
 }
 
+test_blanks_at_the_ends_of_lines_do_not_count() {
+    log "$(tick 0x2000 0x1000)" ''
+    sed -i 's/$/   /' v8.log
+    folds 'main;parse 1'
+}
+
 test_a_cut_last_line_is_dropped() {
     log "$(tick 0x2000)"
     printf tick,0x2000,2,0,0x0,0,0x1000 >>v8.log

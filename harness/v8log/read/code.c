@@ -77,7 +77,7 @@ struct creation {
 /* From the right, since a function's name may have raw commas. */
 static bool cut_function(struct creation *creation)
 {
-    struct span name = creation->name, address, mark;
+    struct span name = without_last_blanks(creation->name), address, mark;
     uintptr_t shared_address;
 
     if (!cut_last(&name, ',', &mark) || span_length(mark) > MARK_LENGTH_MAX ||

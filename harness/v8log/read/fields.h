@@ -22,6 +22,13 @@ static inline bool span_is(struct span span, const char *text)
     return span_length(span) == strlen(text) && memcmp(span.at, text, span_length(span)) == 0;
 }
 
+static inline struct span without_last_blanks(struct span span)
+{
+    while (span.at < span.end && (span.end[-1] == ' ' || span.end[-1] == '\t'))
+        span.end--;
+    return span;
+}
+
 static inline bool take_char(struct span *span, char wanted)
 {
     if (span->at == span->end || *span->at != wanted)

@@ -182,6 +182,9 @@ static void read_record(struct stream *stream, const struct record *record, stru
 {
     uint64_t before_us = stream->importer.latest_tick_us;
 
+    /* Only a name may end in a blank of its own. */
+    if (record->read != read_code_creation)
+        fields = without_last_blanks(fields);
     if (!record->read(&stream->importer, fields)) {
         damage(stream, stream->reader->number, record->damage);
         return;
@@ -208,7 +211,7 @@ static void read_line(struct stream *stream, struct span line)
     if (!record) {
         if (could_be_a_kind(kind))
             stream->unknown_records++;
-        else if (line.at < line.end)
+        else if (span_length(without_last_blanks(line)) > 0)
             damage(stream, stream->reader->number, "not a record");
     } else if (record->read == read_code_creation &&
                code_creation_is_unfinished(&stream->importer, fields)) {
@@ -313,8 +316,8 @@ static void conclude(const struct stream *stream, struct import_result *result)
             sim_text_add(&result->error, "5 or older");
         sim_text_add(&result->error, ", and only those of 6.2 (Node.js 8.10) and later are read");
     } else if (!stream->recognized) {
-        sim_text_add(&result->error,
-                     "it looks like a V8 log, but none of its first records can be read");
+        sim_text_add(&result->error, "it looks like a V8 log, but none of its first records can be "
+                                     "read; a record is one line, which ends in LF or CRLF");
     } else {
         result->ticks = prof_counter(stream->importer.isolate, PROF_QUEUED);
         result->profile = take_profile(&stream->importer, stream->request->title);
