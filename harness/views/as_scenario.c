@@ -143,11 +143,13 @@ static struct call define(struct writer *writer, const struct report_stack *stac
     add_body(&text, writer, stack);
 
     size_t index = sim_names_find(&writer->definitions, text.items);
-    if (index == SIM_NO_NAME) {
-        index = sim_names_add(&writer->definitions, sim_arena_string(&writer->arena, text.items));
-        sim_names_add(&writer->keys, new_key(writer, name_of(stack)));
-    }
-    return (struct call){writer->keys.items[index], 1};
+    if (index < writer->keys.count)
+        return (struct call){writer->keys.items[index], 1};
+
+    const char *key = new_key(writer, name_of(stack));
+    sim_names_add(&writer->definitions, sim_arena_string(&writer->arena, text.items));
+    sim_names_add(&writer->keys, key);
+    return (struct call){key, 1};
 }
 
 /* Callers were defined last, and are written first. */
@@ -222,7 +224,7 @@ static struct writer plan(const struct report_stacks *stacks, uint64_t interval_
         writer.depth_max = SIM_MAX(writer.depth_max, stacks->items[id].depth);
 
     uint64_t ticks_max = SIM_MIN(TICKS_MAX, SAMPLED_FRAMES_MAX / writer.depth_max + 1);
-    writer.total_ns = (uint64_t)SIM_MIN(total_ns, ticks_max * writer.interval_ns);
+    writer.total_ns = (uint64_t)SIM_MIN(total_ns, (__uint128_t)ticks_max * writer.interval_ns);
     return writer;
 }
 

@@ -87,7 +87,9 @@ static bool take_field(struct bytes *bytes, struct field *field)
 /* Only the first error is kept, and after it nothing more is read. */
 static bool refuse(struct reader *reader, const char *at, const char *message)
 {
-    return !*reader->input->error && report_refuse(reader->input, at, "%s", message);
+    if (!*reader->input->error)
+        report_refuse(reader->input, at, "%s", message);
+    return false;
 }
 
 /* Finds the next field with that number. */
@@ -153,7 +155,7 @@ static const char *text_of(struct reader *reader, struct bytes message, uint64_t
 {
     uint64_t index = last_field(reader, message, number).value;
 
-    if (index >= reader->string_count || reader->profile->failed) {
+    if (index >= reader->string_count || !reader->strings[index]) {
         refuse(reader, message.at, "this pprof names a string that it does not have");
         return "";
     }
