@@ -42,13 +42,14 @@ static json_t *title_json(const run_profile_list *profiles, const char *title,
                           const struct tally *tally)
 {
     json_t *json = profile_json(profiles, title), *isolates = json_array();
+    struct run_profile *at_ticks = tally ? tally_matching(tally, profiles, title) : NULL;
 
     SIM_EACH (profile, *profiles)
-        if (strcmp(profile->sampled->title, title) == 0)
-            json_array_append_new(isolates, report_json_string(profile->sampled->isolate));
+        json_array_append_new(isolates, report_json_string(profile->sampled->isolate));
     json_object_set_new(json, "isolates", isolates);
-    if (tally && tally_matches(tally, profiles, title))
-        json_object_set_new(json, "atTicks", profile_json(&tally->at_ticks, title));
+    if (at_ticks)
+        json_object_set_new(json, "atTicks",
+                            profile_json(&(run_profile_list){at_ticks, 1, 1}, title));
     return json;
 }
 

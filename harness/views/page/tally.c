@@ -69,15 +69,17 @@ static uint64_t count_samples(const struct report_profile *profile)
     return count;
 }
 
-bool tally_matches(const struct tally *tally, const run_profile_list *profiles, const char *title)
+struct run_profile *tally_matching(const struct tally *tally, const run_profile_list *profiles,
+                                   const char *title)
 {
     size_t index = sim_names_find(&tally->titles, title);
     uint64_t samples = 0;
 
     SIM_EACH (profile, *profiles)
-        if (strcmp(profile->sampled->title, title) == 0)
-            samples += count_samples(profile->sampled);
-    return index < tally->at_ticks.count && samples == tally->by_title.items[index].samples;
+        samples += count_samples(profile->sampled);
+    return index < tally->at_ticks.count && samples == tally->by_title.items[index].samples
+               ? &tally->at_ticks.items[index]
+               : NULL;
 }
 
 void tally_free(struct tally *tally)

@@ -27,9 +27,10 @@ struct tally {
      EVENT_BIT(EVENT_VERDICT) | EVENT_BIT(EVENT_END))
 void tally_add(struct tally *tally, const struct run_event *event);
 
-/* Says whether the title's profiles are of the ticks that were tallied. They are not if they take
- * only every Nth, or if the child of a fork added to them. */
-bool tally_matches(const struct tally *tally, const run_profile_list *profiles, const char *title);
+/* Returns the title's tally if these, its profiles, are of the ticks that were tallied. They are
+ * not if they take only every Nth, or if the child of a fork added to them. */
+struct run_profile *tally_matching(const struct tally *tally, const run_profile_list *profiles,
+                                   const char *title);
 void tally_free(struct tally *tally);
 
 #endif
