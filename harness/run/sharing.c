@@ -5,6 +5,7 @@
 static struct sharing {
     struct run *run;
     bool may_be_fatal; /* an exec or a displacement may have brought the default action back */
+    unsigned execs;    /* that the adapter is being told of */
     void *value;
 } sharing;
 
@@ -31,6 +32,7 @@ bool sharing_before_notice(struct run_thread *thread, const struct sim_notice *n
         return false;
     if (notice->kind == SIM_NOTICE_EXEC) { /* The profiler may throw ticks away. */
         sharing.run->signal_meddlers++;
+        sharing.execs++;
         sharing.may_be_fatal = true;
     } else if (notice->on) {
         thread->waiting = true;
@@ -41,8 +43,10 @@ bool sharing_before_notice(struct run_thread *thread, const struct sim_notice *n
 
 void sharing_after_notice(struct run_thread *thread, const struct sim_notice *notice)
 {
-    if (notice->kind == SIM_NOTICE_EXEC)
+    if (notice->kind == SIM_NOTICE_EXEC) {
         sharing.run->signal_meddlers--;
+        sharing.execs--;
+    }
     if (notice->kind == SIM_NOTICE_WAIT)
         thread->waiting = notice->on;
 }
@@ -85,5 +89,7 @@ void sharing_displace(struct sim_vm_thread *vm, bool on)
         return;
     sharing.may_be_fatal = true;
     sharing.run->signal_meddlers += on ? 1 : -1u;
+    /* If the profiler is changing the action too, either may undo the other for good. */
+    sharing.run->signal_meddlers += sharing.execs > 0;
     sim_signal_displace(sharing.run->signal, on);
 }

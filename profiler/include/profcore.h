@@ -131,7 +131,8 @@ void *prof_signal_value(void);
 
 /* These go around exec, or in the parent around posix_spawn or vfork. The new program then meets no
  * tick, and a signal that a stop left ignored has its default action again, in this process too.
- * In between, nothing is sent, other threads' calls wait, and the caller may make none. */
+ * In between, nothing is sent, other threads' calls wait, and the caller may make none. As with
+ * a start or a stop, no other thread may be changing the signal's action meanwhile. */
 void prof_exec_begin(void);
 void prof_exec_end(void);
 
