@@ -20,7 +20,7 @@ fail() {
 # A link to another file would lead out of the site, so only its text stays.
 markdown() {
     sed '/^<!-- page: /d' | cmark-gfm --extension table --nobreaks |
-        sed -E 's|<a href="[^":]*">(([^<]\|</?code>)*)</a>|\1|g; s|<pre>|<pre tabindex="0">|'
+        sed -E 's|<a href="[^":]*">(([^<]\|</?code>)*)</a>|\1|g'
 }
 
 title_of() {

@@ -39,7 +39,8 @@ static struct detail_frame describe_frame(const struct sim_vm_frame *frame)
                                      .fp = frame->fp,
                                      .code = code_block_of(code),
                                      .rule = rule_at(code, frame->instruction),
-                                     .hidden = frame->hidden};
+                                     .hidden = frame->hidden,
+                                     .interpreted = code->interpreted && !frame->hidden};
 
     described.remark = remark_on(frame, described.rule);
     for (const struct sim_function *function = NULL; function != &code->function;) {

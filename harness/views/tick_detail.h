@@ -61,6 +61,7 @@ struct detail_frame {
     enum sim_frame_rule rule; /* at that address */
     const char *remark;       /* in a few words, on how a walk finds it or its caller; or NULL */
     bool hidden;              /* a stub or the script: on no true stack */
+    bool interpreted;         /* so the address is in its bytecode */
     detail_call_list calls;   /* the functions inlined there, then the code's own */
 };
 

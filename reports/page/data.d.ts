@@ -72,7 +72,7 @@ interface Call {
 
 interface Code { start: string; end: string; name: string; optimized: boolean }
 interface Word { address: string; value: string; role: string; name: string; frame: number; junk: boolean }
-interface Frame { address: string; code: Part<Code>; rule: string; hidden: boolean; calls: List<Call> }
+interface Frame { address: string; code: Part<Code>; rule: string; hidden: boolean; interpreted: boolean; calls: List<Call> }
 interface Result { verdict: Verdict; calls: List<Call>; incomplete: boolean; reason: string }
 
 interface Machine {

@@ -20,7 +20,8 @@ export function identify(name, script = '', line = 0, column = 0) {
 export const fullName = ({ name, where }) => (where ? `${name} ${where}` : name);
 
 /** The file and line, to stand after a name. @param {Identity} identity */
-export const whereNote = ({ where, whereInShort }) => where && element('small', { class: 'where', title: where }, whereInShort);
+export const whereNote = ({ name, where, whereInShort }) => where && whereInShort !== name
+  && element('small', { class: 'where', title: where }, whereInShort);
 
 /** @type {Map<string, number>} */
 const hues = new Map();

@@ -59,7 +59,8 @@ export function walkPanel(recording, machine) {
   const { rows, omitted } = recording.list(machine.frames);
   const steps = rows.map((frame, i) => {
     const calls = recording.list(frame.calls).rows.flatMap((call, n) => [n > 0 && ' in ', ...describeCall(recording, call)]);
-    const source = i > 0 ? 'return address ' : frame.address === machine.pc ? 'pc ' : 'stopped at ';
+    const innermost = frame.address === machine.pc ? 'pc ' : 'stopped at ';
+    const source = frame.interpreted ? 'bytecode at ' : i > 0 ? 'return address ' : innermost;
     return element('li', { class: frame.hidden ? 'quiet' : '' },
       element('b', {}, calls), recording.part(frame.code).optimized && element('small', {}, 'optimised code'),
       frame.hidden && element('small', {}, 'in no profile'),

@@ -26,7 +26,7 @@ function describeTicks({ intervalNs, gapsNs, cpuTime, placed }) {
 
 /** @param {Run | null} run */
 function runSummary(run) {
-  if (!run) return [legend('An imported log. Nobody knows what truly ran, so no sample is judged.')];
+  if (!run) return [legend('An imported profile. Nobody knows what truly ran, so no sample is judged.')];
   const facts = [`${run.profiler} profiler`, describeTicks(run), `seed ${run.seed}`, ...run.settings];
   return [
     run.about && element('p', { class: 'about' }, run.about),
@@ -64,7 +64,9 @@ function profileViews({ run, profiles }) {
     const tree = buildTree(profiles[index], profiles[index].atTicks);
     const whose = run ? describeProfile(profiles[index]) : '';
     chooser.select.selectedIndex = index;
-    flames.show(tree, run ? [sides[trueSideOf(tree)], sides[OBSERVED]] : [sides[OBSERVED]], whose);
+    const hasLosses = tree.children.some((node) => node.identity.key === '(lost)');
+    const sampled = { ...sides[OBSERVED], title: hasLosses ? 'Sampled or lost' : 'Sampled' };
+    flames.show(tree, run ? [sides[trueSideOf(tree)], sampled] : [sampled], whose);
     shares.show(tree, whose);
   }
   const named = () => Math.max(0, profiles.findIndex((profile) => profile.title === remembered('profile')));
@@ -91,7 +93,8 @@ export function runPage(page, profileFirst = false) {
   const timeline = new Timeline(recording, page.run !== null, (index) => ticks.choose(index));
   const ticks = tickView(recording, page.run, (tick) => timeline.show(tick));
   const { chooser, views } = profileViews(page);
-  const sections = [timeline.view, ...(profileFirst ? [...views, ticks.view] : [ticks.view, ...views])];
+  const hasTimes = page.run !== null || recording.ticks.length > 0; // folded stacks have none
+  const sections = hasTimes ? [timeline.view, ...(profileFirst ? [...views, ticks.view] : [ticks.view, ...views])] : views;
   const counters = page.counters.map(([name, count]) => tableRow([name, formatCount(count)]));
 
   listen(window, 'hashchange', ticks.followAddress);

@@ -1,7 +1,6 @@
 // The table that tells bias from noise.
 import { button, choice, element, fill, legend, place, section, table, tableRow } from './dom.js';
 import { formatCount, formatShare, plural } from './format.js';
-import { whereNote } from './functions.js';
 import { isFound, isSearching, onSearch } from './search.js';
 import { chanceRange, functionShares } from './statistics.js';
 import { EXPECTED, OBSERVED } from './tree.js';
@@ -34,8 +33,8 @@ function reassuranceOf({ samples, ticks }, byChance, run) {
   return samples === 0 ? 'never sampled: too few ticks to tell' : 'within chance';
 }
 
-/** @param {ShareRow} row */
-const nameCell = ({ identity }) => element('span', {}, identity.name, whereNote(identity));
+/** It has the whole path, since files share names too. @param {ShareRow} row */
+const nameCell = ({ identity: { name, where } }) => element('span', {}, name, where && element('small', { class: 'where' }, where));
 
 /** @param {ShareRow} row @param {number} sampleCount @param {boolean} byChance @param {Run} run */
 function judgedRow(row, sampleCount, byChance, run) {

@@ -167,6 +167,8 @@ runTests({
     assert.equal(await reading('serve'), '▲ blamed for 2 ticks that fell elsewhere');
     await showLesson(tools, '10-full-ring', 0);
     assert.equal(await reading('second'), '▼ missing from 6 ticks that fell in it');
+    assert.equal(await reading('(lost)'), 'ticks that gave no stack');
+    assert.equal(await tools.text('#flame-1 h3'), 'Sampled or lost: 15 samples');
     await showLesson(tools, '08-inlining', 0);
     assert.equal(await reading('square'), '▼ missing from 3 ticks that fell in it');
     await showRun(tools, { isolates: { app: [{ start: 'a', interval: '2ms' }, { work: '8ms' }] } });
@@ -241,7 +243,7 @@ runTests({
       ...[1, 1, 2, 2, 3, 3, 3].map((code, i) => `tick,0x${code}010,${i + 1}000,0,0x0,0`), ''].join('\n'));
     profsim(0, 'import', 'v8.log', '-o', 'a.html');
     await open('a.html', '#tick=3');
-    assert.deepEqual((await rows('#shares')).map((row) => row.slice(0, 2)), [['sumsum.js:1:18', '3'], ['runreader.js:4', '2'], ['runwriter.js:9', '2']]);
+    assert.deepEqual((await rows('#shares')).map((row) => row.slice(0, 2)), [['sum/srv/sum.js:1:18', '3'], ['run/srv/reader.js:4', '2'], ['run/srv/writer.js:9', '2']]);
     assert.deepEqual(await texts('#flames .where'), ['reader.js:4', 'writer.js:9', 'sum.js:1:18']);
     assert.deepEqual(await texts('#sample .where'), ['writer.js:9']);
     assert.equal(await pointAt(page, 0.42, 56), 'run /srv/writer.js:9: in the samples from 2 ms to 4 ms');
@@ -274,6 +276,8 @@ runTests({
     assert.match(await tools.text('#words'), /address of the native, in \(exit stub\).*exit_fp saved by \(entry stub\)/);
     const outer = (await tools.rows('#codes')).filter((row) => row[2] === 'outer (optimised)');
     assert.deepEqual(outer.map((row) => row[3]), ['3']);
+    await showLesson(tools, '12-interpreter', 1);
+    assert.match(await tools.text('#walk li:nth-child(2)'), /^main.*bytecode at 0x/);
   },
 
   async 'thins a long run, but keeps its wrong ticks and its counts'(tools) {
@@ -336,6 +340,10 @@ runTests({
     assert.match(await text('#headline'), /^Tick 2 /);
     assert.deepEqual(await texts('#sample li'), ['<b>parse</b>a.js:1']);
     assert.equal(await page.locator('#truth, .gauge, .verdict').count(), 0);
+    fs.writeFileSync('a.folded', 'main;parse 3\n');
+    profsim(0, 'import', 'a.folded', '-o', 'a.html');
+    await open('a.html');
+    assert.deepEqual(await texts('h2'), ['Flame graph', 'Functions'], 'it has no times');
   },
 
   async 'draws a failed check as a difference'({ profsim, open, text, texts, rows, page }) {
@@ -371,7 +379,7 @@ runTests({
     const cutOff = () => Promise.all(['html', 'pre', '#story .scroll'].map((selector) => overflow(page, selector)));
     assert.deepEqual(await cutOff(), [0, 0, 0]);
     await page.setViewportSize(PHONE);
-    await page.locator('.crowded').waitFor();
+    assert.ok((await page.locator('.crowded .violation div').boundingBox()).width > PHONE.width / 2);
     assert.deepEqual(await cutOff(), [0, 0, 0]);
     profsim(0, 'hunt', 'a.yaml', '--runs', '5', '--html', 'a.html');
     await open('a.html');

@@ -66,6 +66,7 @@ runTests({
       assert.deepEqual((await texts('article p')).map(plain), paragraphs.filter(Boolean));
       assert.match(await text('article p:last-child'), /^Answer\./);
       assert.equal(await overflow(page), 0, title);
+      assert.equal(await overflow(page, 'article pre >> nth=0'), 0, title);
       await checkLinks(page);
 
       const [control, value, selector, before, after] = CHANGES[i];

@@ -72,10 +72,10 @@ static json_t *frames_part(struct page_parts *parts, const struct tick_detail *d
 
     SIM_EACH (frame, detail->frames) {
         const char *rule = frame->remark ? frame->remark : "";
-        json_t *row =
-            json_pack("{so so ss sb so}", "address", hex(frame->address), "code",
-                      code_part(parts, &frame->code), "rule", rule, "hidden", frame->hidden,
-                      "calls", calls_part(parts, &frame->calls, frame->calls.count));
+        json_t *row = json_pack("{so so ss sb sb so}", "address", hex(frame->address), "code",
+                                code_part(parts, &frame->code), "rule", rule, "hidden",
+                                frame->hidden, "interpreted", frame->interpreted, "calls",
+                                calls_part(parts, &frame->calls, frame->calls.count));
 
         json_array_append_new(rows, page_part(parts, row));
     }
