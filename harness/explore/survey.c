@@ -1,15 +1,17 @@
 #include "explore/survey.h"
 
 #include "report/stacks.h"
+#include "run/wire.h"
 #include "views/titles.h"
 #include "workers/allowed.h"
 #include "workers/pool.h"
-#include "run/wire.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum {
+    RUNS_PER_JOB_MAX = 32,
+    JOBS_MIN = 16, /* so that a few long runs still go to several workers */
     PPB_PER_PPM = 1000,
     PPM_PER_HUNDREDTH = 100
 };
@@ -31,6 +33,8 @@ struct surveying {
     SIM_ARRAY(struct sums) sums; /* numbered as the stacks are */
     struct sim_text *errors;
     enum status status;
+    uint64_t runs_done;               /* whose figures have been added */
+    uint64_t first_run, runs_per_job; /* of the pool */
 };
 
 static void add_command(struct sim_text *out, const struct subject *subject, uint64_t seed)
@@ -76,26 +80,44 @@ static void put_shares(struct sim_text *reply, const run_profile_list *profiles,
     titles_free_sum(&sum);
 }
 
-/* The reply begins with an error if the first run has no profile with the title, or else with "".
- */
-static void run_in_fork(void *data, size_t job, struct sim_text *reply)
+/* Puts an error if the first run has no profile with the title, or else "", and then the figures.
+ * Says whether the process may run the profiler again. */
+static bool put_run(const struct survey *survey, uint64_t run, struct sim_text *reply)
 {
-    const struct survey *survey = ((const struct surveying *)data)->survey;
     struct subject subject = *survey->subject;
     SIM_AUTO struct sim_text command = {0}, errors = {0};
     struct run_result result;
     struct sim_names titles;
 
-    subject.seed += job;
+    subject.seed += run;
     add_command(&command, &subject, subject.seed);
     subject_run(&subject, (struct run_request){0}, command.items, &result);
 
+    bool finished = result.finished;
+
     titles_select(&result.profiles, survey->title, &titles, "profsim", &errors);
-    wire_put_string(reply, job == 0 ? sim_text_string(&errors) : "");
+    wire_put_string(reply, run == 0 ? sim_text_string(&errors) : "");
     wire_put_result(reply, &result);
     put_shares(reply, &result.profiles, survey->title, titles.count > 1);
     sim_names_free(&titles);
     run_result_free(&result);
+    return finished;
+}
+
+/* The reply has each run's part, after its length. */
+static void run_in_fork(void *data, size_t job, struct sim_text *reply)
+{
+    const struct surveying *state = data;
+    uint64_t run = state->first_run + job * state->runs_per_job;
+    uint64_t end = SIM_MIN(run + state->runs_per_job, state->survey->seed_count);
+
+    for (bool reusable = true; reusable && run < end; run++) {
+        SIM_AUTO struct sim_text part = {0};
+
+        reusable = put_run(state->survey, run, &part);
+        wire_put(reply, &part.count, sizeof part.count);
+        wire_put(reply, part.items, part.count);
+    }
 }
 
 static void add_share(struct surveying *state, const char *stack, struct share share)
@@ -147,22 +169,44 @@ static void describe_loss(struct surveying *state, uint64_t seed, const struct p
     pool_describe_loss(state->errors, result, subject->path, what.items, command.items);
 }
 
+/* Stops the pool, with no change of status, at a job of several runs that did not make them all. */
 static bool collect(void *data, size_t job, const struct pool_result *result)
 {
     struct surveying *state = data;
-    uint64_t seed = state->survey->subject->seed + job;
-    const char *reply = result->reply.items;
+    uint64_t first_seed = state->survey->subject->seed;
+    const char *at = result->reply.items;
 
     if (result->end != POOL_DONE) {
-        describe_loss(state, seed, result);
-        state->status = result->end == POOL_NOT_RUN ? STATUS_BAD : STATUS_FAILED;
-    } else if (*reply) {
-        sim_text_add(state->errors, reply);
-        state->status = STATUS_BAD;
-    } else {
-        add_run(state, seed, reply + 1, reply + result->reply.count);
+        if (state->runs_per_job == 1) {
+            describe_loss(state, first_seed + state->runs_done, result);
+            state->status = result->end == POOL_NOT_RUN ? STATUS_BAD : STATUS_FAILED;
+        }
+        return false;
     }
-    return state->status == STATUS_OK;
+    for (size_t length; at < result->reply.items + result->reply.count; at += length) {
+        wire_get(&at, &length, sizeof length);
+        if (*at) {
+            sim_text_add(state->errors, at);
+            state->status = STATUS_BAD;
+            return false;
+        }
+        add_run(state, first_seed + state->runs_done++, at + 1, at + length);
+    }
+    return state->runs_done == state->first_run + (job + 1) * state->runs_per_job;
+}
+
+static void make_remaining_runs(struct surveying *state, uint64_t runs_per_job)
+{
+    uint64_t left = state->survey->seed_count - state->runs_done;
+
+    state->first_run = state->runs_done;
+    state->runs_per_job = runs_per_job;
+    if (left > 0 && state->status == STATUS_OK)
+        pool_run(&(struct pool){.job_count = (left - 1) / runs_per_job + 1,
+                                .worker_count = state->survey->worker_count,
+                                .work = run_in_fork,
+                                .collect = collect,
+                                .data = state});
 }
 
 /* ---- The figures ---- */
@@ -209,14 +253,12 @@ static int by_true_share(const void *left, const void *right)
 enum status survey_run(struct survey *survey, struct sim_text *errors)
 {
     struct surveying state = {.survey = survey, .errors = errors};
-    struct pool pool = {.job_count = survey->seed_count,
-                        .worker_count = survey->worker_count,
-                        .work = run_in_fork,
-                        .collect = collect,
-                        .data = &state};
 
     survey->samples.min = UINT64_MAX;
-    pool_run(&pool);
+    /* A fork costs more than a short run, so runs share one until that goes wrong. */
+    if (survey->subject->adapter->claims & PROFSIM_NO_STATIC_STATE)
+        make_remaining_runs(&state, SIM_MIN(survey->seed_count / JOBS_MIN + 1, RUNS_PER_JOB_MAX));
+    make_remaining_runs(&state, 1);
     for (size_t i = 0; i < state.sums.count; i++)
         *SIM_PUSH(survey->rows) =
             row_of(state.stacks.items[i], &state.sums.items[i], survey->seed_count);

@@ -5,9 +5,13 @@
 bool subject_load(struct subject *subject, const char *path, const struct subject_options *options,
                   struct sim_text *errors)
 {
-    if (!import_is_v8_log(path))
-        return subject_parse(subject, &(struct sim_source){.path = path}, options, errors);
-    *subject = (struct subject){.path = path, .options = options};
+    SIM_AUTO struct sim_text problems = {0};
+    bool loaded = subject_parse(subject, &(struct sim_source){.path = path}, options, &problems);
+
+    if (loaded || !import_is_v8_log(path)) {
+        sim_text_add(errors, sim_text_string(&problems));
+        return loaded;
+    }
     file_error(errors, path, "this is a V8 log, not a scenario");
     sim_text_add(errors, "  to read it: ");
     subject_add_command(errors, "import", path, &(struct subject_options){0});

@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 static bool tried, trapping;
+static struct sim_span libc_code; /* found once, since a search in a fork faults in many pages */
 
 /* This runs on the fiber's stack and blocks nothing, so the call may wait like any other. */
 static void on_trap(int signal, siginfo_t *info, void *context)
@@ -39,7 +40,7 @@ static void on_trap(int signal, siginfo_t *info, void *context)
     errno = errno_before;
 }
 
-static int trap_outside_libc(struct dl_phdr_info *object, size_t size, void *in_libc)
+static int find_libc(struct dl_phdr_info *object, size_t size, void *in_libc)
 {
     (void)size;
     for (size_t i = 0; i < object->dlpi_phnum; i++) {
@@ -47,8 +48,7 @@ static int trap_outside_libc(struct dl_phdr_info *object, size_t size, void *in_
         uintptr_t start = object->dlpi_addr + segment->p_vaddr;
 
         if (segment->p_type == PT_LOAD && (uintptr_t)in_libc - start < segment->p_memsz)
-            trapping = prctl(PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_ON, start,
-                             segment->p_memsz, &sim_kernel.traps_system_calls) == 0;
+            libc_code = (struct sim_span){start, start + segment->p_memsz};
     }
     return 0;
 }
@@ -76,8 +76,11 @@ void sim_escapes_begin(void)
         sigaction(SIGSYS, &action, NULL);
         sigprocmask(SIG_UNBLOCK, &(sigset_t){{sim_signal_bit(SIGSYS)}}, NULL);
         pthread_atfork(NULL, NULL, forget); /* The kernel does not pass the setting on. */
+        dl_iterate_phdr(find_libc, (void *)gnu_get_libc_version);
     }
-    dl_iterate_phdr(trap_outside_libc, (void *)gnu_get_libc_version);
+    trapping = libc_code.start &&
+               prctl(PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_ON, libc_code.start,
+                     libc_code.end - libc_code.start, &sim_kernel.traps_system_calls) == 0;
 }
 
 void sim_escapes_begin_again(void)

@@ -33,7 +33,7 @@ SIM_WRAPPER(int, __register_atfork,
 /* It may have been in a library that is closed by now. */
 static bool is_loaded(const void *address)
 {
-    return dladdr(address, &(Dl_info){0});
+    return sim_is_program_code(address) || dladdr(address, &(Dl_info){0});
 }
 
 size_t sim_atfork_count(void)
