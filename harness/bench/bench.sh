@@ -35,7 +35,12 @@ json_count() { grep -o "\"$1\": *[0-9]*" "$scratch/out" | awk 'NR == 1 { print $
 
 round_run() {
     measure_profsim run "$scratch/run.yaml" --format folded
-    compare speed "$(awk '{ print $NF }' "$scratch/out") / $cpu_s" 1000
+    local ticks own_s=$cpu_s
+    ticks=$(awk '{ print $NF }' "$scratch/out")
+    compare speed "$ticks / $own_s" 1000
+    [[ -n $base ]] || return 0
+    measure_base run "$scratch/run.yaml" --format folded
+    compare base "$ticks / $own_s" "$ticks / $cpu_s"
 }
 
 row_run() {
@@ -43,6 +48,7 @@ row_run() {
     each_round round_run
     report speed "\`run\`, 1 kHz, 16 frames, a call for each tick" ' ticks/s' 'real time' \
         '1,000 or more' '>= 1000'
+    [[ -z $base ]] || report base 'The same' ' ticks/s' 'the base' '1.5 or more' '>= 1.5'
 }
 
 round_ring() {
@@ -110,9 +116,23 @@ round_check() {
     compare time "$cpu_s" 2
 }
 
+round_check_released() {
+    measure_base check "$released" -j1
+    local base_s=$cpu_s
+    measure_profsim check "$released" -j1
+    compare base "$cpu_s" "$base_s"
+}
+
+# A base cannot run the scenarios that came after it, so the two meet on those of the release.
 row_check() {
+    local archives=("$here"/../../.ci/released/*.tar.gz) released=$scratch/share/profsim/scenarios
     each_round round_check 3
     report time "\`check scenarios\`" ' s' 'the aim' 'under 1' '< 1'
+    [[ -n $base ]] || return 0
+    tar -xf "${archives[0]}" -C "$scratch"
+    grep '^[^#]' "$here/../../.ci/released/corrected" | (cd "$released" && xargs rm -f)
+    each_round round_check_released
+    report base "The release's scenarios" ' s' 'the base' '1 or less' '<= 1'
 }
 
 # ---- Import ----
@@ -136,6 +156,10 @@ round_import() {
     measure_profsim import "$scratch/ticks.log"
     compare speed "$ticks / $cpu_s" "$ticks / $node_s"
     compare memory "$peak_bytes / 1e6" "$node_bytes / 1e6"
+    [[ -n $base ]] || return 0
+    local own_s=$cpu_s
+    measure_base import "$scratch/ticks.log"
+    compare base "$ticks / $own_s" "$ticks / $cpu_s"
 }
 
 row_import() {
@@ -147,7 +171,8 @@ row_import() {
     fi
     real_log $ticks >"$scratch/ticks.log"
     each_round round_import 5
-    report speed "$what" ' ticks/s' "$peer" '25 or more' '>= 25'
+    report speed "$what" ' ticks/s' "$peer" '50 or more' '>= 50'
+    [[ -z $base ]] || report base 'The same' ' ticks/s' 'the base' '1 or more' '>= 1'
     report memory 'Its peak memory' ' MB' "$peer" 'under 1' '< 1'
 }
 

@@ -3,6 +3,7 @@
 #   ROWS    the rows to measure (default: all)
 #   ROUNDS  how many times to measure each
 #   SHRINK  divides the sizes, for a quick look (default 1)
+#   BASE    the profsim of another build, which some rows then measure too
 set -euo pipefail
 shopt -s inherit_errexit
 export LC_ALL=C
@@ -10,6 +11,7 @@ export LC_ALL=C
 build=$(realpath "${1:?usage: $0 BUILD_DIR}")
 programs=$build/harness/bench
 profsim=$build/profsim
+base=${BASE:+$(realpath -e "$BASE")}
 # shellcheck disable=SC2034 # for the caller
 shrink=${SHRINK:-1}
 scratch=$(mktemp -d)
@@ -32,6 +34,8 @@ measure() {
 }
 
 measure_profsim() { measure "${one_core[@]}" "$profsim" "$@"; }
+
+measure_base() { profsim=$base measure_profsim "$@"; }
 
 calc() { awk "BEGIN { printf \"%.10g\\n\", ($1) }"; }
 
