@@ -9,6 +9,11 @@ add_project_arguments('-D_GNU_SOURCE', cc.get_supported_arguments(
     '-Wundef', '-Wwrite-strings', '-Wvla', '-fno-plt', '-fno-semantic-interposition'),
   language: 'c')
 
+# The string instructions that gcc clears and copies a struct with are slow to start.
+add_project_arguments(cc.get_supported_arguments(
+  '-mmemset-strategy=vector_loop:256:noalign,libcall:-1:noalign',
+  '-mmemcpy-strategy=vector_loop:256:noalign,libcall:-1:noalign'), language: 'c')
+
 if get_option('fuzzers')
   assert(cc.get_id() == 'clang', 'the fuzzers need CC=clang')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
@@ -27,10 +32,6 @@ subdir('profiler/symbols')
 # ThreadSanitizer watches the profiler under test and nothing else. The simulator's fibers share
 # its state without locks, which is right for it and would be reported.
 host_args = []
-# The string instructions that gcc clears and copies a struct with are slow to start.
-host_args += cc.get_supported_arguments(
-  '-mmemset-strategy=vector_loop:256:noalign,libcall:-1:noalign',
-  '-mmemcpy-strategy=vector_loop:256:noalign,libcall:-1:noalign')
 if get_option('b_sanitize').contains('thread')
   host_args += ['-fno-sanitize=thread', '-DSIM_TSAN']
 endif

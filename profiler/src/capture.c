@@ -120,14 +120,12 @@ static void find_first_stack(struct stacks *stacks, const struct prof_stack *thr
     const struct prof_thread_fields *fields = &thread->fields;
     struct prof_origin *origin = &stacks->origin;
 
-    /* Field by field, since gcc clears a struct of this size with a slow instruction. */
-    stacks->thread = thread;
-    stacks->coroutine = thread->coroutine;
-    stacks->no_entry_frames = no_entry_frames;
-    stacks->hops = 0;
-    *origin = (struct prof_origin){.entry_fp = prof_field(fields->entry_fp),
-                                   .exit_fp = prof_field(fields->exit_fp),
-                                   .anchor[0] = prof_field(fields->anchor)};
+    *stacks = (struct stacks){.thread = thread,
+                              thread->coroutine,
+                              no_entry_frames,
+                              {.entry_fp = prof_field(fields->entry_fp),
+                               .exit_fp = prof_field(fields->exit_fp),
+                               .anchor[0] = prof_field(fields->anchor)}};
     if (origin->anchor[0]) {
         origin->anchor[1] = fields->anchor[1];
         origin->anchor[2] = fields->anchor[2];
