@@ -153,5 +153,39 @@ static void halves_round_away_from_zero(void)
     }
 }
 
+static int set_up_once_only(const struct profsim_settings *settings)
+{
+    static bool used;
+
+    if (used)
+        abort();
+    used = true;
+    return core_adapter.setup(settings);
+}
+
+/* The second profiler cannot run twice in a process, so each of its runs ends up in a fork. */
+static void runs_that_share_a_process_give_the_same_figures(void)
+{
+    struct profsim_adapter fragile = core_adapter;
+    struct subject subject =
+        trial_subject(&core_adapter, "functions: {a: [{work: 0ms..9ms}], b: [{work: 0ms..5ms}]}\n"
+                                     "isolates: {app: [{call: a}, {call: b}]}");
+    struct survey shared = take(&subject, 35, NULL);
+
+    fragile.setup = set_up_once_only;
+    subject.adapter = &fragile;
+
+    struct survey apart = take(&subject, 35, NULL);
+
+    CU_ASSERT_FATAL(shared.rows.count == 2 && apart.rows.count == 2);
+    CU_ASSERT_EQUAL(shared.rows.items[0].share_ppm, apart.rows.items[0].share_ppm);
+    CU_ASSERT_EQUAL(shared.rows.items[0].spread_ppm, apart.rows.items[0].spread_ppm);
+    CU_ASSERT(shared.rows.items[0].spread_ppm > 0);
+    survey_free(&shared);
+    survey_free(&apart);
+    subject_free(&subject);
+}
+
 SUITE(TEST(shares_that_no_seed_changes), TEST(the_figures_are_those_of_the_single_runs),
-      TEST(a_check_that_fires_names_its_first_seed), TEST(halves_round_away_from_zero))
+      TEST(a_check_that_fires_names_its_first_seed), TEST(halves_round_away_from_zero),
+      TEST(runs_that_share_a_process_give_the_same_figures))

@@ -179,8 +179,19 @@ static void under_corruption_a_wrong_sample_fires_no_check(void)
     JUDGED(PARTIAL, corrupted, {"leaf"}, .flagged = true);
 }
 
+/* A name is compared as a word only if it is aligned, which a literal need not be. */
+static void a_name_counts_up_to_its_end_and_no_further(void)
+{
+    static const _Alignas(8) char names[][8] = {"mid\0xyz", "mi", "midst", "mie"};
+
+    JUDGED(EXACT, in_leaf, {"leaf", names[0], "main"});
+    for (size_t i = 1; i < SIM_COUNT(names); i++)
+        JUDGED(WRONG, in_leaf, {"leaf", names[i], "main"});
+}
+
 SUITE(TEST(only_the_true_frames_in_order_are_exact), TEST(a_flag_excuses_only_missing_outer_frames),
       TEST(lines_count_if_claimed), TEST(inlined_frames_count_if_claimed),
       TEST(natives_count_if_claimed), TEST(vm_frames_count_if_claimed_under_the_native_walker),
       TEST(program_and_idle_need_an_empty_stack), TEST(the_collector_needs_a_collection),
-      TEST(under_corruption_a_wrong_sample_fires_no_check))
+      TEST(under_corruption_a_wrong_sample_fires_no_check),
+      TEST(a_name_counts_up_to_its_end_and_no_further))
