@@ -87,16 +87,24 @@ static inline struct prof_tree_node *child_of(struct prof_call_tree *tree,
     return parent->last_child = find_or_add_child(tree, parent, symbol, call_line);
 }
 
-/* Goes down from the node of the frame `outer` to that of the frame `inner`. */
-static inline struct prof_tree_node *descend(struct prof_call_tree *tree,
-                                             struct prof_tree_node *node,
-                                             const struct prof_sample *sample, size_t outer,
-                                             size_t inner)
+struct prof_tree_node *prof_call_tree_add_path(struct prof_call_tree *tree,
+                                               const struct prof_sample *sample,
+                                               struct prof_overlap overlap)
 {
-    int32_t call_line =
-        tree->caller_lines && outer < sample->depth ? sample->frames[outer].line : 0;
+    struct prof_tree_node *node = prof_call_tree_node(tree, 0);
+    size_t i = sample->depth;
+    int32_t call_line = 0;
 
-    for (size_t i = outer; node && i-- > inner;) {
+    if (overlap.depth > 0 && tree->latest.leaf && overlap.number == tree->latest.number + 1) {
+        node = tree->latest.leaf;
+        for (size_t depth = tree->latest.depth; depth > overlap.depth; depth--)
+            node = node->parent;
+        i -= overlap.depth;
+        call_line = tree->caller_lines ? sample->frames[i].line : 0;
+    } else if (sample->truncated) {
+        node = child_of(tree, node, &tree->functions->synthetic[PROF_TRUNCATED], 0);
+    }
+    while (node && i-- > 0) {
         const struct prof_frame *frame = &sample->frames[i];
 
         node = child_of(tree, node, prof_symbol_of(frame->function), call_line);
@@ -104,24 +112,8 @@ static inline struct prof_tree_node *descend(struct prof_call_tree *tree,
             node->inlined = true;
         call_line = tree->caller_lines ? frame->line : 0;
     }
+    tree->latest = (struct prof_latest_path){overlap.number, sample->depth, node};
     return node;
-}
-
-struct prof_tree_node *prof_call_tree_add_path(struct prof_call_tree *tree,
-                                               const struct prof_sample *sample,
-                                               struct prof_callers callers)
-{
-    size_t leaf_depth = sample->depth - callers.depth;
-
-    if (callers.id == 0 || callers.id != tree->callers_id) {
-        struct prof_tree_node *top = prof_call_tree_node(tree, 0);
-
-        if (sample->truncated)
-            top = child_of(tree, top, &tree->functions->synthetic[PROF_TRUNCATED], 0);
-        tree->callers_node = descend(tree, top, sample, sample->depth, leaf_depth);
-        tree->callers_id = tree->callers_node ? callers.id : 0;
-    }
-    return descend(tree, tree->callers_node, sample, leaf_depth, 0);
 }
 
 void prof_call_tree_meet(struct prof_tree_node *leaf, const struct prof_sample *sample)

@@ -5,11 +5,10 @@
 
 #include "marks.h"
 
-/* The outermost `depth` frames of a sample. Samples with one id, other than 0, have the same frames
- * there, and are all truncated or all whole. */
-struct prof_callers {
-    uint64_t id;
-    size_t depth;
+/* What a sample has in common with the one that was resolved just before it. Zeros say nothing. */
+struct prof_overlap {
+    uint64_t number; /* of the sample, from 1 */
+    size_t depth;    /* so many outermost frames are the same, and both are whole or both are not */
 };
 
 struct prof_call_tree {
@@ -20,8 +19,11 @@ struct prof_call_tree {
     struct prof_hash_table copies;   /* of functions */
     struct prof_hash_table marks;
     struct prof_function_copy *newest_copy;
-    uint64_t callers_id; /* the latest that were added, and the node that they end at */
-    struct prof_tree_node *callers_node;
+    struct prof_latest_path {
+        uint64_t number; /* of its sample, or 0 */
+        size_t depth;
+        struct prof_tree_node *leaf;
+    } latest;
 };
 
 /* Returns false without memory. The tree must be destroyed either way. */
@@ -34,7 +36,7 @@ void prof_call_tree_destroy(struct prof_call_tree *tree);
 /* Returns the sample's leaf, after adding the nodes that are missing, or NULL without memory. */
 struct prof_tree_node *prof_call_tree_add_path(struct prof_call_tree *tree,
                                                const struct prof_sample *sample,
-                                               struct prof_callers callers);
+                                               struct prof_overlap overlap);
 
 /* Remembers the sample's path, which ends at `leaf`, as the last place of each function that is not
  * inlined there. The second returns that place, or NULL. */

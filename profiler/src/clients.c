@@ -56,7 +56,7 @@ static enum prof_error launch(struct prof_isolate *isolate, struct prof_profile 
     profile->lost_before = ticks_lost(isolate);
     if (options->thread) {
         prof_take_own_sample(options->thread, options->registers, PROF_BY_START, &start);
-        if (!prof_call_tree_add_path(&profile->tree, &start.sample, start.callers))
+        if (!prof_call_tree_add_path(&profile->tree, &start.sample, start.overlap))
             return PROF_NO_MEMORY;
     }
     enum prof_error error = PROF_OK;

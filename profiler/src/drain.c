@@ -42,7 +42,7 @@ static void record(struct prof_isolate *isolate, struct prof_resolution *resolut
     struct prof_sample *sample = &resolution->sample;
 
     if (sample->depth > 0 && for_profiles &&
-        !prof_profiles_add_hit(isolate->profiles, sample, resolution->callers, tick_number,
+        !prof_profiles_add_hit(isolate->profiles, sample, resolution->overlap, tick_number,
                                &isolate->counters)) {
         sample->depth = 0;
         sample->truncated = false;

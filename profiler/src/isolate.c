@@ -10,6 +10,9 @@
 #define DEFAULT_INTERVAL_NS 1000000
 #define DEFAULT_MAX_DEPTH 1024
 #define DEFAULT_RING_TICKS 64
+#define CACHE_SETS 64
+/* A recording brings its ticks as fast as they can be resolved, so more memory pays. */
+#define OFFLINE_CACHE_SETS 2048
 /* Of max_depth and ring_ticks, so that no size overflows. */
 #define COUNT_MAX (1u << 24)
 
@@ -93,9 +96,12 @@ enum prof_error prof_isolate_new(const struct prof_options *options, struct prof
     if (!GIVEN(options) || !options_are_valid(options))
         return PROF_INVALID;
 
-    struct prof_isolate *made = calloc(1, sizeof *made);
+    size_t cache_sets = options->offline ? OFFLINE_CACHE_SETS : CACHE_SETS;
+    struct prof_isolate *made = calloc(1, sizeof *made + cache_sets * sizeof *made->cache);
     if (!made)
         return PROF_NO_MEMORY;
+    made->resolver.cache = made->cache;
+    made->resolver.cache_sets = cache_sets;
     made->options = with_defaults(*options);
     if (!allocate_buffers(made)) {
         free_memory(made);

@@ -62,6 +62,7 @@ struct prof_isolate {
     struct prof_tick *own_tick;           /* for samples that the VM takes itself */
     struct prof_tick *walked_tick;        /* for a walk of copied stacks; only with stack_bytes */
     uint64_t replayed_ticks, replayed_ns; /* how far an offline isolate has come */
+    struct prof_cache_set cache[];        /* the resolver's */
 };
 
 enum prof_error prof_isolate_new(const struct prof_options *options, struct prof_isolate **isolate);

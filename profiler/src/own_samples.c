@@ -84,7 +84,7 @@ static enum prof_error mark_profiles(struct prof_isolate *isolate, const struct 
         return PROF_OK;
     for (struct prof_profile *profile = isolate->profiles; profile; profile = profile->next) {
         struct prof_tree_node *leaf =
-            prof_call_tree_add_path(&profile->tree, sample, (struct prof_callers){0});
+            prof_call_tree_add_path(&profile->tree, sample, (struct prof_overlap){0});
 
         if (!leaf || !mark_node(&profile->tree, leaf, mark))
             error = PROF_NO_MEMORY;

@@ -49,9 +49,9 @@ static bool takes(const struct prof_profile *profile, uint64_t tick_number)
 }
 
 static bool reserve_hit(struct prof_profile *profile, const struct prof_sample *sample,
-                        struct prof_callers callers)
+                        struct prof_overlap overlap)
 {
-    profile->reserved_leaf = prof_call_tree_add_path(&profile->tree, sample, callers);
+    profile->reserved_leaf = prof_call_tree_add_path(&profile->tree, sample, overlap);
     return profile->reserved_leaf &&
            prof_tree_node_reserve_hit(profile->reserved_leaf, sample->frames[0].line, sample->tag);
 }
@@ -87,11 +87,11 @@ static void add_hit(struct prof_profile *profile, const struct prof_sample *samp
 }
 
 bool prof_profiles_add_hit(struct prof_profile *first, const struct prof_sample *sample,
-                           struct prof_callers callers, uint64_t tick_number,
+                           struct prof_overlap overlap, uint64_t tick_number,
                            struct prof_counters *counters)
 {
     for (struct prof_profile *profile = first; profile; profile = profile->next)
-        if (takes(profile, tick_number) && !reserve_hit(profile, sample, callers))
+        if (takes(profile, tick_number) && !reserve_hit(profile, sample, overlap))
             return false;
     for (struct prof_profile *profile = first; profile; profile = profile->next)
         if (takes(profile, tick_number))

@@ -30,7 +30,7 @@ void prof_profile_finish(struct prof_profile *profile, uint64_t end_ns);
 /* Gives a tick to each profile in the list that takes its number. Without memory it returns false,
  * and none has the hit. */
 bool prof_profiles_add_hit(struct prof_profile *first, const struct prof_sample *sample,
-                           struct prof_callers callers, uint64_t tick_number,
+                           struct prof_overlap overlap, uint64_t tick_number,
                            struct prof_counters *counters);
 /* Lets each profile that took this tick remember where its functions stood. */
 void prof_profiles_meet(struct prof_profile *first, const struct prof_sample *sample,

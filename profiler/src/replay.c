@@ -22,7 +22,7 @@ static enum prof_error replay_tick(struct prof_isolate *isolate, const struct pr
     prof_count(&isolate->counters, PROF_QUEUED);
     prof_resolve_recorded(&isolate->resolver, tick, isolate->options.gc_states >> tick->state & 1,
                           &resolution);
-    if (prof_profiles_add_hit(isolate->profiles, sample, resolution.callers, number,
+    if (prof_profiles_add_hit(isolate->profiles, sample, resolution.overlap, number,
                               &isolate->counters)) {
         prof_profiles_meet(isolate->profiles, sample, number);
         count_sample(&isolate->counters, &resolution);
@@ -65,7 +65,7 @@ static enum prof_error replay_deopt(struct prof_isolate *isolate, const struct p
         struct prof_tree_node *node = prof_call_tree_last_met(&profile->tree, symbol);
 
         if (!node)
-            node = prof_call_tree_add_path(&profile->tree, &alone, (struct prof_callers){0});
+            node = prof_call_tree_add_path(&profile->tree, &alone, (struct prof_overlap){0});
         if (!node || !prof_marks_add_deopt(&profile->tree.marks, node, reason, point))
             error = PROF_NO_MEMORY;
     }

@@ -4,19 +4,18 @@
 
 struct pass {
     struct prof_resolver *resolver;
-    const struct prof_tick *tick;
+    const struct prof_tick *tick; /* NULL for a recorded one */
     const struct prof_code_tables *sought;
     struct prof_resolution *resolution;
     size_t depth;
 };
 
-/* An address may stand in either slot of a pair, the newer first. With one slot each, two callers
- * in a stack of sixteen would more often than not evict each other at every tick. */
-static inline struct prof_cached_site *cache_pair(struct prof_resolver *resolver, uintptr_t address)
+static inline struct prof_cache_set *cache_set(const struct prof_resolver *resolver,
+                                               uintptr_t address)
 {
     uint64_t high_bits = prof_hash_mix(0, address) >> 32;
 
-    return &resolver->cache[(high_bits * (PROF_SITE_CACHE_SIZE / 2) >> 32) * 2];
+    return &resolver->cache[high_bits * resolver->cache_sets >> 32];
 }
 
 static inline const struct prof_site *cached_site(const struct prof_cached_site *pair,
@@ -32,22 +31,32 @@ static inline uint64_t epoch_of(const struct prof_resolver *resolver)
     return resolver->map->removals + 1;
 }
 
+static const struct prof_site *find_site(struct prof_resolver *resolver, uintptr_t address)
+{
+    struct prof_cache_set *set = cache_set(resolver, address);
+    uint64_t unmapped_epoch = resolver->map->insertions + 1;
+    const struct prof_code_range *code =
+        set->unmapped == address && set->unmapped_epoch == unmapped_epoch
+            ? NULL
+            : prof_code_map_overlapping(resolver->map, address, 1);
+
+    if (!code) {
+        set->unmapped = address;
+        set->unmapped_epoch = unmapped_epoch;
+        return prof_natives_site(&resolver->natives, address);
+    }
+    set->pair[1] = set->pair[0];
+    set->pair[0] = (struct prof_cached_site){
+        address, epoch_of(resolver), prof_code_tables_site(code->tables, address - code->start)};
+    return &set->pair[0].site;
+}
+
 static inline const struct prof_site *site_at(struct prof_resolver *resolver, uintptr_t address)
 {
-    struct prof_cached_site *pair = cache_pair(resolver, address);
-    uint64_t epoch = epoch_of(resolver);
-    const struct prof_site *site = cached_site(pair, address, epoch);
+    const struct prof_site *site =
+        cached_site(cache_set(resolver, address)->pair, address, epoch_of(resolver));
 
-    if (site)
-        return site;
-
-    const struct prof_code_range *code = prof_code_map_overlapping(resolver->map, address, 1);
-    if (!code)
-        return prof_natives_site(&resolver->natives, address);
-    pair[1] = pair[0];
-    pair[0] = (struct prof_cached_site){address, epoch,
-                                        prof_code_tables_site(code->tables, address - code->start)};
-    return &pair[0].site;
+    return site ? site : find_site(resolver, address);
 }
 
 const struct prof_site *prof_resolver_site(struct prof_resolver *resolver, uintptr_t address)
@@ -218,7 +227,8 @@ static uint32_t add_plain_callers(struct pass *pass, uint32_t i,
 
     for (struct prof_frame *frame = resolver->frames + pass->depth; i < end; i++, frame++) {
         uintptr_t in_call = addresses[i] - 1;
-        const struct prof_site *next = cached_site(cache_pair(resolver, in_call), in_call, epoch);
+        const struct prof_site *next =
+            cached_site(cache_set(resolver, in_call)->pair, in_call, epoch);
 
         if (roles[i] != PROF_ROLE_RETURN || !next || !next->plain)
             break;
@@ -250,65 +260,68 @@ static inline bool add_address_at(struct pass *pass, uint32_t i,
     return cut(pass, PROF_END_UNRESOLVED);
 }
 
-/* ---- Callers that are kept from one tick to the next ---- */
+/* ---- Callers, which are kept from one tick to the next ---- */
 
 static uint64_t map_changes(const struct prof_resolver *resolver)
 {
     return resolver->map->insertions + resolver->map->removals;
 }
 
-/* Says whether their frames follow from their addresses and roles alone. */
-static bool may_keep_callers(const struct pass *pass)
-{
-    const struct prof_tick *tick = pass->tick;
-
-    return tick->count - 1 <= PROF_KEPT_CALLERS_MAX && !pass->sought &&
-           pass->resolver->named_count == 0 && tick->walk != PROF_WALK_NATIVE;
-}
-
-static bool has_kept_callers(const struct pass *pass)
+/* Says whether the sample before had these, after a leaf of as many frames. */
+static bool are_kept(const struct pass *pass, const uintptr_t *callers, size_t count)
 {
     const struct prof_kept_callers *kept = &pass->resolver->kept;
-    const struct prof_tick *tick = pass->tick;
 
-    return kept->callers.id && kept->count == tick->count - 1 && kept->leaf_depth == pass->depth &&
-           kept->end == tick->end && kept->map_changes == map_changes(pass->resolver) &&
-           may_keep_callers(pass) &&
-           memcmp(kept->addresses, tick->addresses + 1, kept->count * sizeof(uintptr_t)) == 0 &&
-           memcmp(kept->roles, prof_tick_roles(tick) + 1, kept->count) == 0;
+    return kept->number + 1 == pass->resolver->sample_count && kept->count == count &&
+           kept->leaf_depth == pass->depth && kept->end == pass->resolution->end &&
+           kept->recorded == !pass->tick && kept->map_changes == map_changes(pass->resolver) &&
+           memcmp(kept->addresses, callers, count * sizeof *callers) == 0;
 }
 
-static void keep_callers(const struct pass *pass, size_t leaf_depth)
+static void add_kept(struct pass *pass)
+{
+    pass->depth += pass->resolution->overlap.depth = pass->resolver->kept.depth;
+    pass->resolver->kept.number++;
+}
+
+static void keep(const struct pass *pass, const uintptr_t *callers, size_t count, size_t leaf_depth)
 {
     struct prof_kept_callers *kept = &pass->resolver->kept;
-    const struct prof_tick *tick = pass->tick;
 
-    pass->resolution->callers = (struct prof_callers){++kept->last_id, pass->depth - leaf_depth};
+    kept->number = pass->resolver->sample_count;
     kept->map_changes = map_changes(pass->resolver);
+    kept->count = count;
     kept->leaf_depth = leaf_depth;
-    kept->count = tick->count - 1;
-    kept->end = tick->end;
-    memcpy(kept->addresses, tick->addresses + 1, kept->count * sizeof(uintptr_t));
-    memcpy(kept->roles, prof_tick_roles(tick) + 1, kept->count);
+    kept->depth = pass->depth - leaf_depth;
+    kept->end = pass->resolution->end;
+    kept->recorded = !pass->tick;
+    memcpy(kept->addresses, callers, count * sizeof *callers);
 }
-
-/* ---- Whole ticks ---- */
 
 static void add_callers(struct pass *pass, const struct prof_code_tables *last)
 {
-    size_t leaf_depth = pass->depth;
+    const struct prof_tick *tick = pass->tick;
+    const uint8_t *roles = prof_tick_roles(tick) + 1;
+    size_t leaf_depth = pass->depth, count = tick->count - 1;
+    /* Their frames must follow from their addresses and roles alone. */
+    bool keepable = count <= PROF_KEPT_CALLERS_MAX && !pass->sought &&
+                    pass->resolver->named_count == 0 && tick->walk != PROF_WALK_NATIVE;
 
-    if (has_kept_callers(pass)) {
-        pass->resolution->callers = pass->resolver->kept.callers;
-        pass->depth += pass->resolution->callers.depth;
+    if (keepable && are_kept(pass, tick->addresses + 1, count) &&
+        memcmp(pass->resolver->kept.roles, roles, count) == 0) {
+        add_kept(pass);
         return;
     }
-    for (uint32_t i = 1; (i = add_plain_callers(pass, i, &last)) < pass->tick->count; i++)
+    for (uint32_t i = 1; (i = add_plain_callers(pass, i, &last)) < tick->count; i++)
         if (!add_address_at(pass, i, &last))
             return;
-    if (pass->depth > leaf_depth && may_keep_callers(pass))
-        keep_callers(pass, leaf_depth);
+    if (keepable) {
+        keep(pass, tick->addresses + 1, count, leaf_depth);
+        memcpy(pass->resolver->kept.roles, roles, count);
+    }
 }
+
+/* ---- Whole ticks ---- */
 
 static void add_synthetic(struct pass *pass, enum prof_synthetic which)
 {
@@ -323,20 +336,25 @@ static enum prof_synthetic state_of(bool in_gc, bool idle)
     return idle ? PROF_IDLE : PROF_PROGRAM;
 }
 
+static void begin(const struct pass *pass, enum prof_end end)
+{
+    struct prof_resolution *resolution = pass->resolution;
+
+    resolution->overlap = (struct prof_overlap){++pass->resolver->sample_count, 0};
+    resolution->end = end;
+    resolution->caller_recovered = resolution->leaf_unresolved = false;
+    resolution->sought_depth = resolution->skipped_frames = 0;
+}
+
 void prof_resolve(struct prof_resolver *resolver, const struct prof_tick *tick,
                   const struct prof_code_tables *sought, struct prof_resolution *resolution)
 {
     struct pass pass = {resolver, tick, sought, resolution, 0};
     const struct prof_code_tables *last = NULL;
 
-    resolution->end = tick->end;
-    resolution->caller_recovered = false;
-    resolution->sought_depth = 0;
-    resolution->leaf_unresolved = false;
-    resolution->callers = (struct prof_callers){0};
+    begin(&pass, tick->end);
     if (tick->count > 0 && add_address_at(&pass, 0, &last))
         add_callers(&pass, last);
-    resolver->kept.callers = resolution->callers;
 
     bool complete = resolution->end == PROF_END_COMPLETE;
 
@@ -366,29 +384,58 @@ static inline const struct prof_site *recorded_caller(struct prof_resolver *reso
         (site->tables->interpreted || owner_of(site->tables)->function.kind == PROF_CALLBACK))
         return site;
 
-    /* A look-up that finds nothing leaves the cache, and so `site`, as it was. */
+    /* A look-up that finds nothing leaves the cached sites, and so `site`, as they were. */
     const struct prof_site *call = site_at(resolver, address - 1);
     return call ? call : site;
+}
+
+/* name_native may have learnt of one since it was last asked. */
+static bool kept_are_still_skipped(struct prof_resolver *resolver)
+{
+    const struct prof_kept_callers *kept = &resolver->kept;
+
+    for (size_t i = 0; i < kept->skipped_count; i++)
+        if (recorded_caller(resolver, kept->addresses[kept->skipped[i]]))
+            return false;
+    return true;
+}
+
+static void add_recorded_callers(struct pass *pass, const uintptr_t *callers, size_t count)
+{
+    struct prof_kept_callers *kept = &pass->resolver->kept;
+    size_t leaf_depth = pass->depth, *skipped = &pass->resolution->skipped_frames;
+    bool keepable = count <= PROF_KEPT_CALLERS_MAX;
+
+    if (are_kept(pass, callers, count) && kept_are_still_skipped(pass->resolver)) {
+        add_kept(pass);
+        *skipped = kept->skipped_count;
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct prof_site *site = recorded_caller(pass->resolver, callers[i]);
+
+        if (site && !add_frames(pass, site))
+            return;
+        if (!site && keepable)
+            kept->skipped[*skipped] = (uint8_t)i;
+        *skipped += !site;
+    }
+    if (keepable) {
+        keep(pass, callers, count, leaf_depth);
+        kept->skipped_count = *skipped;
+    }
 }
 
 static void add_recorded_addresses(struct pass *pass, const struct prof_raw_tick *tick)
 {
     struct prof_resolution *resolution = pass->resolution;
     const struct prof_site *site = site_at(pass->resolver, tick->addresses[0]);
-    bool going = true;
 
     resolution->leaf_unresolved = !site;
-    if (site)
-        going = add_frames(pass, site);
-    else
+    if (!site)
         add_synthetic(pass, PROF_UNRESOLVED);
-    for (size_t i = 1; going && i < tick->count; i++) {
-        site = recorded_caller(pass->resolver, tick->addresses[i]);
-        if (site)
-            going = add_frames(pass, site);
-        else
-            resolution->skipped_frames++;
-    }
+    if (!site || add_frames(pass, site))
+        add_recorded_callers(pass, tick->addresses + 1, tick->count - 1);
     if (resolution->leaf_unresolved && resolution->skipped_frames == tick->count - 1 &&
         (tick->outside || tick->idle) && !tick->truncated) {
         resolution->leaf_unresolved = false;
@@ -401,9 +448,7 @@ void prof_resolve_recorded(struct prof_resolver *resolver, const struct prof_raw
 {
     struct pass pass = {.resolver = resolver, .resolution = resolution};
 
-    *resolution =
-        (struct prof_resolution){.end = tick->truncated ? PROF_END_DEPTH : PROF_END_COMPLETE};
-    resolver->kept.callers = resolution->callers;
+    begin(&pass, tick->truncated ? PROF_END_DEPTH : PROF_END_COMPLETE);
     if (!in_gc && tick->count > 0)
         add_recorded_addresses(&pass, tick);
     if (pass.depth == 0) {

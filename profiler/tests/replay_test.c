@@ -179,6 +179,19 @@ static void live_and_recorded_ticks_do_not_mix(void)
     prof_isolate_destroy(isolate);
 }
 
+static void the_same_callers_follow_a_leaf_of_any_depth(void)
+{
+    begin();
+    GIVES("bytecode:1 main:1 callback:1 ", PLAIN, BYTECODE, MAIN + 1, CALLBACK);
+    GIVES("main:2 main:1 callback:1 ", PLAIN, MAIN + 0x10, MAIN + 1, CALLBACK);
+    GIVES("main:1 callback:1 ", PLAIN, HANDLER, MAIN + 1, CALLBACK);
+    GIVES("main:1 callback:1 ...", .truncated = true, HANDLER, MAIN + 1, CALLBACK);
+    GIVES("(garbage collector):0 ", .state = GC_STATE, MAIN);
+    GIVES("main:1 callback:1 ...", .truncated = true, HANDLER, MAIN + 1, CALLBACK);
+    prof_isolate_destroy(isolate);
+}
+
 SUITE(TEST(the_code_says_what_an_address_is), TEST(unknown_addresses_are_counted),
       TEST(states_and_cuts), TEST(a_profile_keeps_the_recorded_time_and_takes_no_signal),
-      TEST(a_deopt_goes_where_its_function_was_last_met), TEST(live_and_recorded_ticks_do_not_mix))
+      TEST(a_deopt_goes_where_its_function_was_last_met), TEST(live_and_recorded_ticks_do_not_mix),
+      TEST(the_same_callers_follow_a_leaf_of_any_depth))

@@ -427,6 +427,35 @@ static void a_long_line_is_read_and_an_endless_one_is_damaged(void)
     sim_text_free(&log);
 }
 
+static void repeated_callers_mean_what_they_do_now(void)
+{
+    import(HEAD "tick,0x2000,1,0,0x0,0,0x7001,0x1000\n"
+                "tick,0x2000,2,0,0x0,0,0x7001,0x1000\n"
+                "shared-library,/no/lib.so,0x7000,0x7100,0\n"
+                "tick,0x2000,3,0,0x0,0,0x7001,0x1000\n"
+                "code-creation,JS,10,3,0x7000,16,late /a.js:9:1,0x30,~\n"
+                "code-source-info,0x7000,7,0,9,C0O0,,S0x20S0x20S0x20\n"
+                "tick,0x1000,4,0,0x0,0,0x7001,0x1000\n"
+                "tick,0x2000,5,0,0x0,0,0x7001,0x1000\n"
+                "tick,0x2010,6,0,0x0,0,-1000\n"
+                "tick,0x3010,7,0,0x0,0,-1000\n");
+    folds("main;late;main 1\nmain;late;parse 1\nmain;lib.so;parse 1\nmain;parse 3\n"
+          "parse;(unresolved) 1\n");
+    CU_ASSERT_EQUAL(counter("skipped_frames"), 2);
+}
+
+static void an_address_has_up_to_sixteen_digits_of_either_case(void)
+{
+    import(HEAD "code-creation,JS,10,3,0xfedcba9876543200,256,high /a.js:9:1,0x30,~\n"
+                "code-creation,JS,10,3,0xabcdef012345600,256,low /a.js:9:9,0x40,~\n"
+                "tick,0xFEDCBA9876543210,1,0,0x0,0,0xAbCdEf012345678,0x0000001000,0x1000\n"
+                "tick,0x2000,2,0,0x0,0,0x00000000000001000,0x0000001000,0x1000\n"
+                "tick,0x2000,3,0,0x0,0,0x100g,0x0000001000,0x1000\n"
+                "tick,0x2000,4,0,0x0,0,0x100:,0x0000001000,0x1000\n"
+                "tick,0x2000,5,0,0x0,0,0x,0x0000001000,0x1000\n");
+    folds_with_damage("main;main;low;high 1\n", 4);
+}
+
 SUITE(TEST(tiers_share_a_node), TEST(bytecode_frames_are_not_return_addresses),
       TEST(handlers_are_hidden_and_builtins_are_not), TEST(states_give_frames_and_counts),
       TEST(a_callback_replaces_the_pc_and_the_top_of_stack_is_ignored),
@@ -438,4 +467,6 @@ SUITE(TEST(tiers_share_a_node), TEST(bytecode_frames_are_not_return_addresses),
       TEST(newer_kinds_and_marks_are_read), TEST(states_are_those_of_the_version),
       TEST(names_are_spelt_as_the_version_spells_them),
       TEST(a_library_gives_its_symbol_or_else_its_name), TEST(harmless_lines_are_passed_over),
-      TEST(a_long_line_is_read_and_an_endless_one_is_damaged))
+      TEST(a_long_line_is_read_and_an_endless_one_is_damaged),
+      TEST(repeated_callers_mean_what_they_do_now),
+      TEST(an_address_has_up_to_sixteen_digits_of_either_case))

@@ -4,6 +4,7 @@
 #ifndef HARNESS_IMPORT_FIELDS_H
 #define HARNESS_IMPORT_FIELDS_H
 
+#include <emmintrin.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -85,11 +86,38 @@ static inline unsigned hex_value(char digit)
     return plus_one[(unsigned char)digit] - 1u;
 }
 
+/* Returns how many of these 16 characters are digits, from the first on, and sets their value. */
+static inline unsigned read_hex_block(const char *at, uintptr_t *value)
+{
+    __m128i text = _mm_loadu_si128((const __m128i *)at);
+    __m128i digits = _mm_sub_epi8(text, _mm_set1_epi8('0'));
+    __m128i letters =
+        _mm_sub_epi8(_mm_or_si128(text, _mm_set1_epi8('a' - 'A')), _mm_set1_epi8('a'));
+    __m128i excess = _mm_min_epu8(_mm_subs_epu8(digits, _mm_set1_epi8(9)),
+                                  _mm_subs_epu8(letters, _mm_set1_epi8(5)));
+    unsigned count = (unsigned)__builtin_ctz(
+        ~(unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(excess, _mm_setzero_si128())));
+
+    /* Each pair of digits becomes a byte, and the first byte is the highest. */
+    __m128i values = _mm_and_si128(_mm_min_epu8(digits, _mm_add_epi8(letters, _mm_set1_epi8(10))),
+                                   _mm_set1_epi8(15));
+    __m128i pairs = _mm_srli_epi16(_mm_or_si128(_mm_slli_epi16(values, 12), values), 8);
+    uint64_t all = __builtin_bswap64((uint64_t)_mm_cvtsi128_si64(_mm_packus_epi16(pairs, pairs)));
+
+    *value = all >> ((64 - 4 * count) % 64);
+    return count;
+}
+
 static inline bool take_hex(struct span *span, uintptr_t *value)
 {
     const char *first = span->at, *at = first;
     uintptr_t sum = 0;
+    unsigned count = span_length(*span) >= 16 ? read_hex_block(at, value) : 16;
 
+    if (count < 16) {
+        span->at += count;
+        return count > 0;
+    }
     for (unsigned digit; at < span->end && (digit = hex_value(*at)) < 16; at++)
         sum = sum << 4 | digit;
     span->at = at;

@@ -339,6 +339,8 @@ static void free_importer(struct importer *importer)
     sim_text_free(&importer->code_name);
     sim_text_free(&importer->text);
     free(importer->addresses.items);
+    free(importer->stack.items);
+    sim_text_free(&importer->callers);
     free(importer->positions.items);
     free(importer->rows.items);
     free(importer->inlined.items);

@@ -34,6 +34,10 @@ struct importer {
     struct sim_text code_name;
     uintptr_t code_shared_address;
 
+    /* Of the latest tick. */
+    SIM_ARRAY(uintptr_t) stack;
+    struct sim_text callers; /* the text of those, or none if they depend on the pc */
+
     /* Kept from one record to the next for their memory alone. */
     struct sim_text text;
     SIM_ARRAY(uintptr_t) addresses;

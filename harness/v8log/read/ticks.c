@@ -22,21 +22,42 @@ static bool relative_field(struct span *fields, uintptr_t *base, uintptr_t *addr
     return take_end(fields);
 }
 
+/* Leaves them in the importer's stack, after a place for the pc. A tick in a hot loop has the
+ * callers of the one before, which are still there. */
+static bool read_callers(struct importer *importer, struct span fields, uintptr_t base)
+{
+    struct span text = fields;
+    bool absolute = true;
+
+    if (importer->callers.count > 0 && span_length(text) == importer->callers.count &&
+        memcmp(text.at, importer->callers.items, span_length(text)) == 0)
+        return true;
+    sim_text_clear(&importer->callers);
+    /* A frame takes at least two characters. */
+    SIM_RESERVE(importer->stack, span_length(fields) / 2 + 2);
+
+    uintptr_t *next = importer->stack.items + 1;
+    for (; fields.at < fields.end; next++) {
+        absolute &= *fields.at == '0';
+        if (*fields.at == '0' ? !address_field(&fields, next)
+                              : !relative_field(&fields, &base, next))
+            return false;
+    }
+    importer->stack.count = (size_t)(next - importer->stack.items);
+    if (absolute)
+        sim_text_append(&importer->callers, text.at, span_length(text));
+    return true;
+}
+
 static bool read_addresses(struct importer *importer, struct span fields, uintptr_t pc,
                            struct prof_raw_tick *tick)
 {
-    /* A frame takes at least two characters. */
-    SIM_RESERVE(importer->addresses, span_length(fields) / 2 + 2);
-
-    uintptr_t *addresses = importer->addresses.items, base = pc;
-    size_t count = 1;
-    for (addresses[0] = pc; fields.at < fields.end; count++)
-        if (*fields.at == '0' ? !address_field(&fields, &addresses[count])
-                              : !relative_field(&fields, &base, &addresses[count]))
-            return false;
-    tick->addresses = addresses;
-    tick->count = count;
-    tick->truncated = count - 1 == V8_CALLERS_MAX;
+    if (!read_callers(importer, fields, pc))
+        return false;
+    importer->stack.items[0] = pc;
+    tick->addresses = importer->stack.items;
+    tick->count = importer->stack.count;
+    tick->truncated = tick->count - 1 == V8_CALLERS_MAX;
     return true;
 }
 
