@@ -1,7 +1,12 @@
 /* A fork shares each page with its parent until it writes to it. That write is a page fault, which
  * getrusage counts, and afterwards /proc/self/pagemap shows the page as this process's own. So the
  * pages that are known to be dirty are saved before each call and restored after it, and others are
- * looked for only when the count has grown. For those, a copy is kept from the start. */
+ * looked for only when the count has grown. For those, a copy is kept from the start.
+ *
+ * A hunt takes a fork for each run instead under a sanitizer, Valgrind or gcov, without
+ * /proc/self/pagemap or Linux 5.9, and when it passes over crashes or hangs. So it does if the
+ * process maps over 1 GiB, a run writes over 32 MiB, or a run changes its folder, or a mapping or
+ * descriptor from before it. */
 #include "workers/snapshot.h"
 
 #include "sim/memory.h"

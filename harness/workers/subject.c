@@ -1,3 +1,5 @@
+/* This and program.c are in workers/ because every layer above needs them, and a subject runs under
+ * the guard. */
 #include "workers/subject.h"
 
 #include "adapters/adapters.h"

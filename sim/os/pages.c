@@ -1,3 +1,5 @@
+/* Simulated memory is not cleared between runs. Whoever maps it must write what a guest may
+ * read. */
 #include "pages.h"
 
 #include "cpu.h"

@@ -1,3 +1,17 @@
+/* Holds a scenario to the limits on a run, by an estimate of its worst case.
+ *
+ * Stacks are paths through call sites, with `depth: N` as N. Ticks are each thread's longest time,
+ * with prices and `after`, over the interval, and one for each action that takes a stack; in a
+ * sweep, or a thread with `signal: KIND`, each step is one too. Both count once for each title of
+ * the isolate.
+ *
+ * Steps are 12 for a call or a native, one for any other action or loop round, and one for each
+ * frame that a move or a deopt may patch. A resume counts its coroutine's body over the number of
+ * its parts. A tick adds its thread's deepest stack, up to max_depth. A code action adds the
+ * isolate's threads, and the largest code that such an action names there.
+ *
+ * Compiled actions are those that each thread can reach, with inlined ones in every copy. Starts
+ * are each start, take, `log: on` or fork that is run. */
 #include "run_limits.h"
 
 #include <inttypes.h>

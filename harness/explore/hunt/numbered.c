@@ -1,4 +1,9 @@
-/* Runs that follow from their numbers, so that any worker or shard can make any block of them. */
+/* Runs that follow from their numbers, so that any worker or shard can make any block of them.
+ *
+ * After its first 512 runs, the random strategy works like a fuzzer, in blocks of 512. It keeps
+ * each run that reaches a new line, or a line with new moves on offer. Most later runs of the block
+ * follow a kept one to a state that few have reached, and deviate afresh from there. So shards are
+ * dealt single runs at first, and then whole blocks. */
 #include "explore/hunt/hunt.h"
 
 #include <string.h>
