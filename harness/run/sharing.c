@@ -1,6 +1,7 @@
 #include "run/sharing.h"
 
-#include "run/driver.h"
+#include "run/checks/checks.h"
+#include "run/event.h"
 
 static struct sharing {
     struct run *run;
