@@ -17,7 +17,8 @@ static void record(lua_State *L, lua_Debug *event)
     luaL_getsubtable(L, LUA_REGISTRYINDEX, "stacks");
     luaL_buffinit(L, &stack);
     for (int level = 0; lua_getstack(L, level, &frame) && lua_getinfo(L, "Sln", &frame); level++) {
-        lua_pushfstring(L, "%s %s:%d;", frame.name ? frame.name : "?", frame.short_src, frame.currentline);
+        lua_pushfstring(L, "%s %s:%d;", frame.name ? frame.name : "?", frame.short_src,
+                        frame.currentline);
         luaL_addvalue(&stack);
     }
     luaL_pushresult(&stack);

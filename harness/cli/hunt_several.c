@@ -3,10 +3,10 @@
 #include "cli/output.h"
 #include "cli/pages.h"
 #include "explore/hunt/summary.h"
+#include "run/wire.h"
 #include "suite/load.h"
 #include "workers/guard.h"
 #include "workers/interrupt.h"
-#include "run/wire.h"
 
 #include <inttypes.h>
 

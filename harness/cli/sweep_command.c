@@ -2,11 +2,11 @@
 #include "cli/output.h"
 #include "cli/suite_run.h"
 #include "explore/sweep.h"
+#include "run/wire.h"
 #include "suite/load.h"
 #include "views/formats.h"
 #include "views/json.h"
 #include "views/violation.h"
-#include "run/wire.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
 #include "explore/sweep.h"
 
+#include "run/wire.h"
 #include "workers/allowed.h"
 #include "workers/pool.h"
 #include "workers/progress.h"
-#include "run/wire.h"
 
 #include <inttypes.h>
 

@@ -14,5 +14,4 @@
 uint64_t sweep_run(const struct subject *subject, uint64_t step, bool bounded, size_t worker_count,
                    struct run_result *result);
 
-
 #endif

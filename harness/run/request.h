@@ -24,7 +24,7 @@ struct run_request {
     const struct run_totals *unswept_totals;
 
     struct run_listener listener, progress; /* each optional */
-    bool listens_to_children; /* the first keeps what it hears in shared memory */
+    bool listens_to_children;               /* the first keeps what it hears in shared memory */
 
     size_t (*choose)(void *chooser, const struct sim_choice *choice); /* optional */
     void *chooser;

@@ -12,11 +12,12 @@ struct sim_kernel {
     struct sim_os_config config;
     uint64_t now_ns;
     struct sim_thread *current;
-    struct sim_thread *leader; /* the first thread, or in the child of a fork the one that made it */
-    pid_t pid, parent_pid;     /* the first is its tid */
-    struct sim_link *ready;       /* of sim_thread.in_ready; the current thread is not among them */
-    struct sim_link *living;      /* of sim_thread.in_living, oldest first */
-    struct sim_fiber *caller;     /* where sim_os_run waits */
+    struct sim_thread
+        *leader;              /* the first thread, or in the child of a fork the one that made it */
+    pid_t pid, parent_pid;    /* the first is its tid */
+    struct sim_link *ready;   /* of sim_thread.in_ready; the current thread is not among them */
+    struct sim_link *living;  /* of sim_thread.in_living, oldest first */
+    struct sim_fiber *caller; /* where sim_os_run waits */
     struct sim_alarm *next_alarm; /* or NULL */
     bool main_ended, deviated;
     bool traps_system_calls; /* the real kernel reads this byte */

@@ -36,7 +36,7 @@ enum {
     SIM_MAX_STACKS = 10000000,
     SIM_MAX_RUN_RING_FRAMES = 1 << 28,
     SIM_MAX_CODE_SIZE = 5000000,
-    SIM_MAX_STARTS = 100000, /* a profiler may make a thread for each, and threads are kept */
+    SIM_MAX_STARTS = 100000,     /* a profiler may make a thread for each, and threads are kept */
     SIM_STEPS_PER_FORK = 100000, /* which is a real one */
     SIM_DEFAULT_MAX_STEPS = 2000000000,
     SIM_DEFAULT_MAX_TICKS = 200000000,

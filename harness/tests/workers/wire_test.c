@@ -1,5 +1,5 @@
-#include "suite.h"
 #include "run/wire.h"
+#include "suite.h"
 
 static void values_come_back_in_order(void)
 {

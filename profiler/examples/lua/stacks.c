@@ -132,7 +132,8 @@ static enum prof_supplied ask_for_safepoint(void)
 
     lua_Hook hook = lua_gethook(innermost->state);
     if (hook && hook != tick_hook) /* Under a C module's hook, the tick is counted as lost. */
-        return hook == shared_hook || hook == script_hook ? PROF_SUPPLIED_LATER : PROF_SUPPLIED_SOME;
+        return hook == shared_hook || hook == script_hook ? PROF_SUPPLIED_LATER
+                                                          : PROF_SUPPLIED_SOME;
     /* Lua can miss a hook that is set as it clears the last one, so ask again. Not at every tick,
      * though: the call visits each frame, and on a deep stack outlasts an interval. */
     if (ticks_to_skip > 0) {

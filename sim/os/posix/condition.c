@@ -24,7 +24,8 @@ static int wait_on(pthread_cond_t *condition, pthread_mutex_t *mutex, clockid_t 
 {
     struct sim_wait wait = {.call = sim_kernel.current->call,
                             .queue = open_queue(condition),
-                            .may_wake_spuriously = true, .in_memory = true,
+                            .may_wake_spuriously = true,
+                            .in_memory = true,
                             .timeout.realtime = clock == CLOCK_REALTIME};
     uint64_t deadline_ns;
     int error = sim_deadline(clock, time, &deadline_ns);
