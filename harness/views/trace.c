@@ -1,5 +1,15 @@
-/* A run as trace-event JSON: the true calls, the ticks and the code events of each thread. With a
- * title, only the ticks that fall while such a profile runs are shown. */
+/* A run as trace-event JSON. These are its events, by `cat`, with their `args`:
+ *
+ * - call: a slice for each true call; inlined.
+ * - state: a slice for (garbage collector) or (idle).
+ * - tick: an instant named by its verdict, or "unjudged" if the profiler never reported on it by
+ *   itself; tick, the true and the sampled leaf, reason, scenario_line.
+ * - code: "code created", "code moved", "code freed", "deopt" or "bailout"; function, optimized,
+ *   size, reason.
+ * - profile: "start" or "stop", on the isolate's first track; title, lost.
+ *
+ * Arguments that are 0 or unknown are left out, and ticks are not in order of time. A title
+ * selects ticks, starts and stops, and the rest covers the whole run. */
 #include "run/recordings.h"
 #include "views/formats.h"
 #include "views/trace_json.h"

@@ -1,5 +1,20 @@
-/* A run as the log of V8's --prof, from the VM's own frames and code events. With a title, it has
- * only the ticks that fall while such a profile runs. */
+/* A run as the log of V8's --prof, from the VM's own frames and code events. It has every tick
+ * that reached a thread of the VM, or with a title those that fell while it ran on the thread's
+ * isolate.
+ *
+ * - Baseline and optimised code is JS code marked ~ and *, with code-source-info for lines and
+ *   inlining. A builtin or a stub is Builtin, and a regexp is RegExp.
+ * - A native is a Callback, at one address for the whole run. Internals are the same under the
+ *   native walker, and otherwise left out.
+ * - A move is code-move. If a tick finds a frame still in the old copy, that copy is created
+ *   again first. A free is code-delete, unless it is silent, and a deopt is code-deopt.
+ * - A script is script-source with empty lines only. A line past 1,000,000 becomes that one.
+ * - Managed code, a collection, compiling, a native and idleness are the states 0, 1, 4, 6 and
+ *   8. Anything else is 5.
+ * - A collection, or no function on the stack, is a tick with no frames in the bytecode handler
+ *   (runtime), which readers hide.
+ * - A stack deeper than max_depth is the innermost physical frames that fit, and then
+ *   (truncated). V8's limit of 255 does not apply. */
 #include "run/recordings.h"
 #include "v8log/v8_tick.h"
 #include "v8log/write/code.h"

@@ -63,6 +63,9 @@ const char *prof_invalid_text(void);
  *     queued + waited = resolved + lost_unwalkable + lost_unresolved + lost_no_memory
  *
  * (With a tick log alone and no on_sample, nothing needs resolving and the second does not hold.)
+ * Each queued tick is under one walk_ counter. Samples that the VM takes itself raise only their own
+ * counter. lost_missed also has a CPU timer's overruns, and lost_unwalkable the ticks that waited for
+ * a safepoint in vain.
  */
 
 #define PROF_COUNTERS(X)                                                                           \

@@ -1,7 +1,20 @@
 #!/usr/bin/env bash
 # Usage: catalogue.sh PLAIN TSAN ASAN [MUTANT...]
 # Puts each mutant in turn into a copy of the tree, and shows that profsim catches it. The first
-# three arguments are up-to-date build folders inside the tree. docs/faults.md gives the format.
+# three arguments are up-to-date build folders inside the tree.
+#
+# To add a mutant, write catalogue/NAME.fault like its neighbours, and run `make faults FAULT=NAME`.
+# It has a sentence on what it breaks, three settings, and the changes.
+#   build    plain, tsan or asan
+#   command  A hunt must need at most 10,000 runs. The core without the mutant makes them all, so
+#            give --runs under a sanitizer.
+#   ends     an extended regular expression for a check, crash, expect or a sanitizer's verdict
+# "@ FILE" begins a change, in which - marks old text, + new text, and a space text that stays. The
+# old text may be part of a line, and must occur exactly once in the file. With no old text, the new
+# goes at the top. CI builds with warnings as errors, so leave nothing unused.
+#
+# The profiler shares a heap with the simulator, so without AddressSanitizer a write after free may
+# end differently when its run is repeated alone.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../../.."
 exec </dev/null

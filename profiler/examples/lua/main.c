@@ -1,4 +1,16 @@
-/* luaprof: runs a Lua 5.4 script as `lua` would, and profiles it. */
+/* luaprof: runs a Lua 5.4 script as `lua` would, and profiles it.
+ *
+ * - A function has the name by which Lua says it was called. A tail call replaces its caller,
+ *   and stacks keep 256 frames.
+ * - Lua looks for a hook at jumps and calls, so a tick in plain arithmetic goes to the line
+ *   after the next of those.
+ * - Collections, finalizers, and coroutines that a C module resumes count as time in the
+ *   function that set them off.
+ * - Under the script's own hook, a tick waits for that hook, a call or a return, and
+ *   debug.gethook restarts the hook's count. Under a C module's hook, ticks are lost.
+ * - Setting a hook visits every frame, so a stack 100,000 deep runs several times slower.
+ * - Ticks cut short a C module's sleep or poll, unless --cpu-time is given. Lua's own reads and
+ *   os.execute are not disturbed. */
 #include "../jit/files.h"
 #include "library.h"
 #include "stacks.h"
