@@ -14,7 +14,7 @@ settings_for() {
 # its own way, and those that set a shape or another profiler themselves.
 steady_scenarios() {
     grep -rLE --include='*.yaml' \
-        'prices|signal: ([^nh]|native)|corrupt:|frame_rules|interpreter:|frames: sp|naive' \
+        'prices|signal: ([^nh]|native)|corrupt:|frame_rules|interpreter:|frames: sp|naive|profiler: relaxed' \
         "$root/scenarios" | sort
 }
 
