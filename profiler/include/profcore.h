@@ -12,8 +12,12 @@
  *
  * The child of a fork has the isolates and their code, and the forking thread stays attached. The
  * other threads, the running profiles and the log are gone there, and each isolate's counters start
- * from 0. A fork waits for the library's locks, so no signal handler may make one. The child of a
- * fork from a callback may only exec or exit.
+ * from 0. A fork waits for the library's locks, as any call to it does. So no signal handler may
+ * make one, and no callback may wait for a lock that is held across one. The child of a fork from a
+ * callback may only exec or exit.
+ *
+ * No function is a cancellation point. Neither a jump nor a cancellation may leave a call to the
+ * library, or a callback, since its locks would stay held.
  *
  * Start every struct from zeros. Zero means the default for each field, and later versions take
  * their new fields from `reserved`. Lists of constants grow at their end. */
@@ -63,9 +67,9 @@ const char *prof_invalid_text(void);
  *     queued + waited = resolved + lost_unwalkable + lost_unresolved + lost_no_memory
  *
  * (With a tick log alone and no on_sample, nothing needs resolving and the second does not hold.)
- * Each queued tick is under one walk_ counter. Samples that the VM takes itself raise only their own
- * counter. lost_missed also has a CPU timer's overruns, and lost_unwalkable the ticks that waited for
- * a safepoint in vain.
+ * Each queued tick is under one walk_ counter. Samples that the VM takes itself raise only their
+ * own counter. lost_missed also has a CPU timer's overruns, and lost_unwalkable the ticks that
+ * waited for a safepoint in vain.
  */
 
 #define PROF_COUNTERS(X)                                                                           \
@@ -273,10 +277,11 @@ void prof_isolate_defer(struct prof_isolate *isolate, bool deferred);
 
 /* ---- Threads ---- */
 
-/* A VM whose interpreter keeps frames in memory of its own supplies them with a callback. That runs
- * on the sampled thread, and calls prof_add_frame for each, innermost first, until that returns
- * false. For a tick it runs in the handler, where it must be signal-safe and expect a frame to be
- * half pushed. For a safepoint, or a sample that the VM takes itself, it runs as on_sample does. */
+/* A VM whose interpreter keeps frames in memory of its own supplies them with a callback. That
+ * calls prof_add_frame for each, innermost first, until that returns false. For a tick it runs in
+ * the handler, where it must be signal-safe and expect a frame to be half pushed. For a safepoint,
+ * or a sample that the VM takes itself, it runs on the sampled thread with the isolate locked, and
+ * during an announced wait on the profiler's thread. */
 struct prof_own_frames;
 
 struct prof_own_frame {
@@ -332,7 +337,8 @@ void prof_thread_set_idle(struct prof_thread *thread, bool idle);
 /* On the wall clock, a tick ends sleep, poll and their kin with EINTR. Between these two calls the
  * thread has the signal blocked, and the profiler's thread takes its ticks for it, by `registers`
  * as in prof_sample_now and by supply_frames. So the frame of those registers must stand, and the
- * thread must not change its fields, run managed code or start a program. They do not nest. */
+ * thread must not change its fields, run managed code or start a program. They do not nest.
+ * A jump or a cancellation that leaves the wait must still be followed by the second. */
 struct prof_registers;
 void prof_wait_begin(struct prof_thread *thread, const struct prof_registers *registers);
 void prof_wait_end(struct prof_thread *thread);

@@ -1,5 +1,6 @@
 #include "capture.h"
 
+#include "callbacks.h"
 #include "resolver.h"
 #include "walker.h"
 
@@ -277,8 +278,13 @@ static bool ask_for_frames(struct prof_own_frames frames, struct prof_stack *sta
 {
     struct prof_tick *tick = frames.walk->tick;
     bool in_handler = !frames.resolver;
-    enum prof_supplied answer =
-        stack->fields.supply_frames(stack->fields.data, &frames, in_handler);
+    enum prof_supplied answer;
+
+    if (in_handler)
+        answer = stack->fields.supply_frames(stack->fields.data, &frames, true);
+    else
+        PROF_CALL_BACK(answer = stack->fields.supply_frames(stack->fields.data, &frames, false));
+
     bool put_off = answer == PROF_SUPPLIED_LATER && in_handler;
 
     /* Otherwise the walk of the copy says what the tick counts as. */

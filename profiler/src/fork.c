@@ -40,19 +40,32 @@ static void unlock_all(void)
 
 /* ---- exec ---- */
 
-/* The locks hold the senders back. An exec itself deletes CPU timers and their signals, and on some
- * kernels a timer whose signal is discarded never fires again. */
+/* An exec itself deletes CPU timers and their signals, but not what a sender has sent. */
+static bool must_discard(int signal)
+{
+    for (const struct prof_isolate *isolate = isolates; isolate; isolate = isolate->next)
+        if (isolate->options.signal == signal && !isolate->options.cpu_time &&
+            !isolate->options.offline)
+            return true;
+    return false;
+}
+
+/* The locks hold the senders back. */
 void prof_exec_begin(void)
 {
     lock_all();
     for (struct prof_isolate *isolate = isolates; isolate; isolate = isolate->next)
-        if (!isolate->options.cpu_time)
+        if (must_discard(isolate->options.signal))
             prof_handler_discard(isolate->options.signal);
     prof_handler_restore_defaults();
 }
 
 void prof_exec_end(void)
 {
+    for (struct prof_isolate *isolate = isolates; isolate; isolate = isolate->next)
+        if (must_discard(isolate->options.signal))
+            for (struct prof_thread *thread = isolate->threads; thread; thread = thread->next)
+                prof_thread_after_discard(thread);
     unlock_all();
 }
 

@@ -92,6 +92,16 @@ static enum prof_error start_sender(struct prof_sender *sender, struct prof_isol
     return sender->wanted ? PROF_OK : PROF_SYSTEM;
 }
 
+/* The caller holds `control`, so it must not be cancelled here. */
+static void join_sender(const struct prof_sender *sender)
+{
+    int state;
+
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+    pthread_join(sender->id, NULL);
+    pthread_setcancelstate(state, &state);
+}
+
 /* ---- Clients ---- */
 
 static struct prof_sender *sender_for(struct prof_sampler *sampler, enum prof_client client)
@@ -169,7 +179,7 @@ void prof_sampler_remove_client(struct prof_isolate *isolate, enum prof_client c
     pthread_mutex_unlock(&isolate->lock);
     for (struct prof_thread *thread = isolate->threads; thread; thread = thread->next)
         prof_handler_wait_out(thread);
-    pthread_join(sender->id, NULL);
+    join_sender(sender);
     pthread_mutex_lock(&isolate->lock);
 
     prof_drain(isolate);

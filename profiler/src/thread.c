@@ -88,6 +88,13 @@ bool prof_thread_signal(struct prof_thread *thread, enum prof_action action)
            0;
 }
 
+/* No answer will come. On some kernels a timer whose signal is discarded never fires again. */
+void prof_thread_after_discard(struct prof_thread *thread)
+{
+    thread->unanswered = RETRY_PERIODS - 1;
+    prof_thread_arm(thread);
+}
+
 /* Returns whether it was blocked before. */
 static bool mask_signal(const struct prof_thread *thread, int how)
 {

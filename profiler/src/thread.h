@@ -64,5 +64,7 @@ enum prof_action {
 
 /* Returns whether a signal went out. */
 bool prof_thread_signal(struct prof_thread *thread, enum prof_action action);
+/* Lets ticks go on at once, when pending signals have been discarded. */
+void prof_thread_after_discard(struct prof_thread *thread);
 
 #endif

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <link.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -88,7 +89,12 @@ bool profsymbols_name_native(void *data, uintptr_t address, struct prof_native *
         return false;
 
     uintptr_t function = profsymbols_read_eh_frame(address, native);
+    int state;
+
+    /* It may read a file, and the core's lock is held. */
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
     const char *name = name_of(&search);
+    pthread_setcancelstate(state, &state);
 
     snprintf(label, sizeof label, "+0x%" PRIxPTR,
              (function ? function : address) - search.object->base);

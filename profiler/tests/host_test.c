@@ -209,6 +209,29 @@ static void a_thread_may_be_cancelled_during_a_tick(void)
     end();
 }
 
+static void *stop_with_a_cancellation_pending(void *stopped)
+{
+    pthread_cancel(pthread_self());
+    prof_profile_stop(isolate, "p", stopped);
+    return NULL;
+}
+
+static void a_stop_is_no_cancellation_point(void)
+{
+    CU_ASSERT_FATAL(begin((struct prof_options){.interval_ns = NEVER_NS}));
+    for (long round = 0; round < rounds; round++) {
+        struct prof_profile *stopped = NULL;
+        pthread_t thread;
+
+        CU_ASSERT_FATAL(pthread_create(&thread, NULL, stop_with_a_cancellation_pending, &stopped) ==
+                        0);
+        pthread_join(thread, NULL);
+        CU_ASSERT_FATAL(stopped && prof_profile_start(isolate, "p", NULL) == PROF_OK);
+        prof_profile_free(stopped);
+    }
+    end();
+}
+
 /* The C library gives it the pthread_t of the last thread that was joined. */
 static void *succeed_and_end_attached(void *is_right)
 {
@@ -415,20 +438,88 @@ static void a_program_spawned_after_a_stop_has_the_default_action(void)
     }
 }
 
-static void a_failed_exec_leaves_a_cpu_timer_running(void)
+static void await_pending(int signal)
 {
     sigset_t pending;
 
+    while (sigpending(&pending) == 0 && !sigismember(&pending, signal))
+        continue;
+}
+
+/* A real-time signal is not sent again while one is unanswered, but a discarded one never will be.
+ * The sender is held back from the pair on, so one period later a signal must have gone out. */
+static void a_failed_exec_does_not_stall_a_real_time_signal(void)
+{
+    sigset_t set;
+
+    sigemptyset(&set);
+    sigaddset(&set, SIGRTMIN);
+    CU_ASSERT_FATAL(
+        begin((struct prof_options){.interval_ns = OFTEN_NS, .signal = (uint8_t)SIGRTMIN}) &&
+        attach(&self));
+    pthread_sigmask(SIG_BLOCK, &set, NULL);
+    for (long round = 0; round < rounds; round++) {
+        await_pending(SIGRTMIN);
+        prof_exec_begin();
+
+        uint64_t sent = counter(PROF_SENT_BY_PROCESSOR), lost = counter(PROF_LOST_UNANSWERED);
+
+        prof_exec_end();
+        while (counter(PROF_LOST_UNANSWERED) < lost + 2)
+            sched_yield();
+        CU_ASSERT_FATAL(counter(PROF_SENT_BY_PROCESSOR) > sent);
+    }
+    pthread_sigmask(SIG_UNBLOCK, &set, NULL);
+    end();
+}
+
+static void fail_an_exec_with_a_cpu_tick_pending(void)
+{
     CU_ASSERT_FATAL(begin((struct prof_options){.interval_ns = OFTEN_NS, .cpu_time = true}) &&
                     attach(&self));
     prof_wait_begin(self, NULL);
-    while (sigpending(&pending) == 0 && !sigismember(&pending, SIGPROF))
-        continue;
+    await_pending(SIGPROF);
     prof_exec_begin();
     prof_exec_end();
     prof_wait_end(self);
     for (uint64_t goal = counter(PROF_QUEUED) + 2; counter(PROF_QUEUED) < goal;)
         continue;
+    end();
+}
+
+/* Beside an isolate on the wall clock, the timer's signal is discarded too. */
+static void a_failed_exec_leaves_a_cpu_timer_running(void)
+{
+    struct prof_isolate *other = NULL;
+
+    fail_an_exec_with_a_cpu_tick_pending();
+    CU_ASSERT_FATAL(prof_isolate_create(&(struct prof_options){0}, &other) == PROF_OK);
+    fail_an_exec_with_a_cpu_tick_pending();
+    prof_isolate_destroy(other);
+}
+
+static enum prof_supplied fork_and_wait(void *status, struct prof_own_frames *frames,
+                                        bool in_handler)
+{
+    (void)frames, (void)in_handler;
+
+    pid_t child = fork();
+
+    if (child == 0)
+        _exit(7);
+    *(int *)status = status_of(child);
+    return PROF_SUPPLIED_ALL;
+}
+
+static void the_supplier_of_frames_may_fork(void)
+{
+    int status = 0;
+    struct prof_thread_fields fields = {.supply_frames = fork_and_wait, .data = &status};
+
+    CU_ASSERT_FATAL(begin((struct prof_options){.interval_ns = NEVER_NS}) &&
+                    prof_thread_attach(isolate, &fields, &self) == PROF_OK);
+    CU_ASSERT_EQUAL(prof_sample_now(self, NULL), PROF_OK);
+    CU_ASSERT_EQUAL(status, W_EXITCODE(7, 0));
     end();
 }
 
@@ -473,5 +564,6 @@ SUITE(TEST(a_collector_may_park_a_thread_by_a_signal),
       TEST(another_signal_leaves_sigprof_alone), TEST(only_an_announced_wait_runs_its_course),
       TEST(exec_while_profiling_spares_the_new_program),
       TEST(a_program_spawned_after_a_stop_has_the_default_action),
-      TEST(a_failed_exec_leaves_a_cpu_timer_running),
+      TEST(a_failed_exec_does_not_stall_a_real_time_signal), TEST(the_supplier_of_frames_may_fork),
+      TEST(a_stop_is_no_cancellation_point), TEST(a_failed_exec_leaves_a_cpu_timer_running),
       TEST(each_part_of_a_profile_has_its_own_losses))
