@@ -9,7 +9,7 @@ root=$(realpath "$(dirname "$0")/../../..")
 # those in a yaml block whose first line is `# NAME.yaml`.
 furnish() {
     mkdir build
-    ln -s "$profsim" build/profsim
+    ln -s "$profsim" "$profsim-gperftools" build
     cp -r "$root/scenarios" .
     awk '/^```/ { file = "" } opened && /^# [a-z-]+\.yaml$/ { file = $2 } file { print > file }
         { opened = /^```yaml/ }' "$1"
@@ -19,7 +19,7 @@ furnish() {
 transcript() {
     awk '/^```/ { block = substr($0, 4); shown = 0; next }
         block == "sh" && /^(build\/)?profsim / { print "$ " $0 }
-        block == "console" && /^\$ / { shown = /^\$ (build\/)?profsim / }
+        block == "console" && /^\$ / { shown = /^\$ (build\/)?profsim[ -]/ }
         shown && NF && $0 != "..." { print }' "$1"
 }
 
@@ -43,7 +43,12 @@ follows() {
 }
 
 test_the_readme() {
-    follows "$root/README.md" 3
+    if [[ -x $profsim-gperftools ]]; then
+        follows "$root/README.md" 3
+    else
+        grep -v '^\$ build/profsim-gperftools' "$root/README.md" >page.md
+        follows page.md 2
+    fi
 }
 
 test_the_lessons() {
