@@ -151,8 +151,10 @@ static void on_truth(struct page_watch *watch, const struct run_event *event)
         const struct sim_stack *stack =
             &stacks->items[watch->stacks.count + 1 - SIM_PSEUDO_FRAME_COUNT];
 
-        timeline_push(&watch->stacks, timeline_stack_of(stack->caller), stack->routine->name,
-                      stack->inlined);
+        timeline_push(&watch->stacks, timeline_stack_of(stack->caller),
+                      (struct detail_call){.name = stack->routine->name,
+                                           .inlined = stack->inlined,
+                                           .place = DETAIL_PLACE_OF(stack->routine)});
     }
     lane_now(watch, event->thread->index)->stack =
         pseudo ? pseudo : timeline_stack_of(truth->stack);
@@ -173,7 +175,8 @@ static void on_begin(struct page_watch *watch, const struct run *run)
     watch->scenario = run->scenario;
     watch->stacks = timeline_stacks_create();
     for (size_t pseudo = 1; pseudo < SIM_PSEUDO_FRAME_COUNT; pseudo++)
-        timeline_push(&watch->stacks, 0, sim_pseudo_frame_names[pseudo], false);
+        timeline_push(&watch->stacks, 0,
+                      (struct detail_call){.name = sim_pseudo_frame_names[pseudo]});
     for (const struct run_thread *thread = run->threads; watch->lanes.count < run->thread_count;
          thread++)
         *SIM_PUSH(watch->lanes) = (struct lane){

@@ -47,8 +47,10 @@ static struct detail_frame describe_frame(const struct sim_vm_frame *frame)
         struct sim_line_row at = row;
 
         function = code_leave_function(code, &row);
-        *SIM_PUSH(described.calls) =
-            (struct detail_call){.name = function->name, .line = at.line, .inlined = at.inline_id};
+        *SIM_PUSH(described.calls) = (struct detail_call){.name = function->name,
+                                                          .line = at.line,
+                                                          .inlined = at.inline_id,
+                                                          .place = DETAIL_PLACE_OF(function)};
     }
     return described;
 }
@@ -138,7 +140,8 @@ static void add_truth(struct tick_detail *detail, const struct sim_stacks *stack
         *SIM_PUSH(detail->truth) =
             (struct detail_call){.name = stacks->items[id].routine->name,
                                  .line = id == truth->stack ? truth->line : 0,
-                                 .inlined = stacks->items[id].inlined};
+                                 .inlined = stacks->items[id].inlined,
+                                 .place = DETAIL_PLACE_OF(stacks->items[id].routine)};
 }
 
 struct tick_detail *tick_detail_recall(const struct run_event *event, const struct tick *tick)

@@ -44,11 +44,21 @@ struct detail_word {
     uint32_t frame; /* the physical frame that holds it */
 };
 
+/* Where a function is defined. */
+struct detail_place {
+    const char *script; /* NULL if the place is not known */
+    int32_t line, column;
+};
+
+/* Of a routine, a sim_function or a prof_function. */
+#define DETAIL_PLACE_OF(function) \
+    ((struct detail_place){(function)->script, (function)->line, (function)->column})
+
 struct detail_call {
     const char *name;
-    int32_t line;                         /* or 0 */
-    bool inlined;                         /* into the next; never set in a sample */
-    const struct prof_function *function; /* only in an import, whose names may repeat */
+    int32_t line;              /* or 0 */
+    bool inlined;              /* into the next; never set in a sample */
+    struct detail_place place; /* not known in the sample of a run */
 };
 
 typedef SIM_ARRAY(struct detail_call) detail_call_list;

@@ -6,7 +6,7 @@ type Verdict = 'exact' | 'partial' | 'declined' | 'wrong' | 'unjudged';
 interface RunPage {
   kind: 'run';
   title: string;
-  run: Run | null; // null for an imported log, which has no truth
+  run: Run | null; // null for an imported profile, which has no truth
   counters: [name: string, count: number][];
   profiles: Profile[];
   timeline: TimelineData;
@@ -66,7 +66,7 @@ interface Call {
   name: string;
   line?: number; // being run
   inlined?: boolean;
-  place?: [script: string, line: number, column: number]; // of its definition; only in an import
+  place?: [script: string, line: number, column: number]; // of its definition; a run's samples have none
   gap?: boolean; // it stands for the frames that a timeline leaves out
 }
 

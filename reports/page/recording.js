@@ -1,5 +1,5 @@
 // A timeline's data, unpacked for drawing and for stepping.
-import { formatTime, printedName } from './format.js';
+import { formatTime } from './format.js';
 import { identify } from './functions.js';
 
 /** @typedef {Recording['ticks'][number]} Tick */
@@ -18,11 +18,8 @@ export function firstIndex(list, passes) {
 
 export class Recording {
   /** @param {RunPage} page */
-  constructor({ timeline: data, run, profiles }) {
+  constructor({ timeline: data, run }) {
     this.data = data;
-    // A run's calls bear only their names, which a scenario does not repeat.
-    /** @type {Map<string, Call['place']>} */
-    this.places = new Map(profiles.flatMap((profile) => profile.functions ?? []).map(([name, ...place]) => [name, place]));
     /** @type {Map<Call, import('./functions.js').Identity>} */
     this.identities = new Map();
     this.violationMarks = (run?.violations ?? []).map(([check, , timeNs]) => ({ timeNs, lengthNs: 0, kind: 'violation', text: `violation ${check}` }));
@@ -50,7 +47,7 @@ export class Recording {
 
   /** @param {Call} call */
   identityOf(call) {
-    const [script, line, column] = call.place ?? this.places.get(printedName(call.name)) ?? [];
+    const [script, line, column] = call.place ?? [];
     const identity = this.identities.get(call) ?? identify(call.name, script, line, column);
     this.identities.set(call, identity);
     return identity;

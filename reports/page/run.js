@@ -1,4 +1,4 @@
-// The page of one run, or of an imported log.
+// The page of one run, or of an imported profile.
 import { remember, remembered } from './address.js';
 import { choice, element, legend, listen, section, table, tableRow } from './dom.js';
 import { flameView } from './flame.js';
@@ -93,7 +93,7 @@ export function runPage(page, profileFirst = false) {
   const timeline = new Timeline(recording, page.run !== null, (index) => ticks.choose(index));
   const ticks = tickView(recording, page.run, (tick) => timeline.show(tick));
   const { chooser, views } = profileViews(page);
-  const hasTimes = page.run !== null || recording.ticks.length > 0; // folded stacks have none
+  const hasTimes = page.run !== null || recording.threads.some((thread) => thread.endNs > thread.startNs); // folded stacks and pprof have none
   const sections = hasTimes ? [timeline.view, ...(profileFirst ? [...views, ticks.view] : [ticks.view, ...views])] : views;
   const counters = page.counters.map(([name, count]) => tableRow([name, formatCount(count)]));
 

@@ -251,6 +251,22 @@ runTests({
     assert.deepEqual(await texts('#flames h3'), ['Sampled: 7 samples; 28.6% found']);
   },
 
+  async 'gives each call of a run its own file'(tools) {
+    await showRun(tools, {
+      functions: {
+        a: { name: 'run', script: 'physics.js', line: 4, body: [{ work: '1500us' }] },
+        b: { name: 'run', script: 'draw.js', line: 9, body: [{ work: '1500us' }] },
+      },
+      isolates: { app: [{ call: 'a' }, { call: 'b' }] },
+    });
+    for (const [tick, share, where] of [[1, 0.25, 'physics.js:4'], [2, 0.75, 'draw.js:9']]) {
+      await tools.open('a.html', `#tick=${tick}`);
+      await tools.page.reload();
+      assert.deepEqual(await tools.texts('#truth .where, #walk .where'), [where, where]);
+      assert.match(await pointAt(tools.page, share, 56), new RegExp(`^run ${where}`));
+    }
+  },
+
   async 'shows why a plain walk loses the caller in a prologue'(tools) {
     await showRun(tools, {
       functions: { main: [{ call: 'caller' }], caller: [{ signal: 'prologue' }, { call: 'leaf' }], leaf: [] },
@@ -341,9 +357,15 @@ runTests({
     assert.deepEqual(await texts('#sample li'), ['<b>parse</b>a.js:1']);
     assert.equal(await page.locator('#truth, .gauge, .verdict').count(), 0);
     fs.writeFileSync('a.folded', 'main;parse 3\n');
-    profsim(0, 'import', 'a.folded', '-o', 'a.html');
-    await open('a.html');
-    assert.deepEqual(await texts('h2'), ['Flame graph', 'Functions'], 'it has no times');
+    profsim(0, 'import', 'v8.log', '-o', 'a.pprof');
+    fs.writeFileSync('a.cpuprofile', JSON.stringify({ samples: [2, 2], timeDeltas: [0, 0],
+      nodes: [{ id: 1, callFrame: { functionName: '(root)' }, children: [2] }, { id: 2, callFrame: { functionName: 'f' } }] }));
+    for (const file of ['a.folded', 'a.pprof', 'a.cpuprofile']) {
+      profsim(0, 'import', file, '-o', `${file}.html`);
+      await open(`${file}.html`, '#tick=1');
+      assert.deepEqual(await texts('h2'), ['Flame graph', 'Functions'], `${file} has no times`);
+      assert.doesNotMatch(await page.locator('body').innerText(), /No time passes|no tick|imported log/);
+    }
   },
 
   async 'draws a failed check as a difference'({ profsim, open, text, texts, rows, page }) {

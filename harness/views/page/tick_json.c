@@ -15,10 +15,9 @@ static json_t *list_part(struct page_parts *parts, json_t *rows, size_t total)
 
 json_t *tick_json_call(struct page_parts *parts, const struct detail_call *call)
 {
-    const struct prof_function *function = call->function;
-    json_t *place = function ? json_pack("[oii]", report_json_string(function->script),
-                                         function->line, function->column)
-                             : NULL;
+    struct detail_place at = call->place;
+    json_t *place =
+        at.script ? json_pack("[oii]", report_json_string(at.script), at.line, at.column) : NULL;
 
     return page_part(parts,
                      json_pack("{so si sb so*}", "name", report_json_string(call->name), "line",

@@ -10,14 +10,12 @@ timeline_stack_list timeline_stacks_create(void)
     return (timeline_stack_list){sim_alloc(1, sizeof(struct timeline_stack)), 1, 1};
 }
 
-struct timeline_stack *timeline_push(timeline_stack_list *stacks, uint32_t caller, const char *name,
-                                     bool inlined)
+void timeline_push(timeline_stack_list *stacks, uint32_t caller, struct detail_call call)
 {
     uint32_t depth = stacks->items[caller].depth + 1;
     uint32_t outer = depth > TIMELINE_OUTER ? stacks->items[caller].outer : (uint32_t)stacks->count;
 
-    *SIM_PUSH(*stacks) = (struct timeline_stack){name, NULL, caller, depth, outer, inlined};
-    return SIM_LAST(*stacks);
+    *SIM_PUSH(*stacks) = (struct timeline_stack){call, caller, depth, outer};
 }
 
 /* Adds the stack's innermost `count` frames, outermost first. */
@@ -26,15 +24,8 @@ static void add_frames(struct page_parts *parts, json_t *rows, const timeline_st
 {
     size_t at = json_array_size(rows);
 
-    for (; count > 0; count--, id = stacks->items[id].caller) {
-        const struct timeline_stack *frame = &stacks->items[id];
-
-        json_array_insert_new(
-            rows, at,
-            tick_json_call(parts, &(struct detail_call){.name = frame->name,
-                                                        .inlined = frame->inlined,
-                                                        .function = frame->function}));
-    }
+    for (; count > 0; count--, id = stacks->items[id].caller)
+        json_array_insert_new(rows, at, tick_json_call(parts, &stacks->items[id].call));
 }
 
 /* Returns the part that lists the stack's rows, outermost first. */
@@ -100,7 +91,7 @@ static json_t *sample_part(struct page_parts *parts, const struct report_profile
 
         if (detail.sample_total++ < DETAIL_CALLS_MAX)
             *SIM_PUSH(detail.sample) =
-                (struct detail_call){.name = function->name, .function = function};
+                (struct detail_call){.name = function->name, .place = DETAIL_PLACE_OF(function)};
     }
 
     json_t *part = tick_json_result(parts, &detail);
@@ -120,8 +111,9 @@ json_t *timeline_of_samples(const struct report_profile *profile)
     for (uint32_t id = 1; id < profile->node_count; id++) {
         const struct prof_function *function = &profile->functions[profile->nodes[id].function];
 
-        timeline_push(&stacks, profile->nodes[id].parent, function->name, false)->function =
-            function;
+        timeline_push(
+            &stacks, profile->nodes[id].parent,
+            (struct detail_call){.name = function->name, .place = DETAIL_PLACE_OF(function)});
     }
     while (profile->listed_count >> level > KEPT_SHARE_MAX)
         level++;

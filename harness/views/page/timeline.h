@@ -4,6 +4,7 @@
 
 #include "views/page/document.h"
 #include "views/page/thinning.h"
+#include "views/tick_detail.h"
 
 enum {
     TIMELINE_SPANS_MAX = 60000, /* over all threads */
@@ -16,20 +17,17 @@ enum {
 
 /* The stacks that spans name. Number 0 is the empty one, and a caller comes before its callees. */
 struct timeline_stack {
-    const char *name;
-    const struct prof_function *function; /* where names may repeat, or else NULL */
+    struct detail_call call; /* the innermost */
     uint32_t caller, depth;
     uint32_t outer; /* this stack, cut to TIMELINE_OUTER frames */
-    bool inlined;
 };
 
 typedef SIM_ARRAY(struct timeline_stack) timeline_stack_list;
 
 /* Returns a list of the empty stack alone, whose `items` are to be freed. */
 timeline_stack_list timeline_stacks_create(void);
-/* Adds the stack that is `caller` with one more frame, and returns it. */
-struct timeline_stack *timeline_push(timeline_stack_list *stacks, uint32_t caller, const char *name,
-                                     bool inlined);
+/* Adds the stack that is `caller` with one more frame. */
+void timeline_push(timeline_stack_list *stacks, uint32_t caller, struct detail_call call);
 /* Takes `marks`. */
 json_t *timeline_thread_json(struct page_parts *parts, const char *name, const struct spans *spans,
                              const timeline_stack_list *stacks, json_t *marks);
