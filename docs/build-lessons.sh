@@ -108,11 +108,22 @@ index_page() {
     printf '</article>\n</main>\n</body>\n</html>\n'
 }
 
+# Writes a file for each section. A line of code is no heading, and a fence must be closed.
+split_guide() {
+    tr -d '\r' <"$guide" | prefix=$work/section- awk '
+        !file || (!fence && /^## /) { close(file); file = sprintf("%s%04d", ENVIRON["prefix"], count++) }
+        { print >file; sub(/^ ? ? ?/, "") }
+        fence { if (index($0, fence) == 1 && /^(`+|~+)[ \t]*$/) fence = ""; next }
+        /^(```+[^`]*$|~~~)/ { match($0, /^(`+|~+)/); fence = substr($0, 1, RLENGTH) }
+        END { exit fence != "" }'
+}
+
 mkdir -p -- "$out"
 work=$(mktemp -d "$(realpath -- "$out")/.work-XXXXXX")
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/site"
-tr -d '\r' <"$guide" | csplit --quiet --elide-empty-files --digits 4 --prefix "$work/section-" - '/^## /' '{*}'
+[[ -r $guide ]] || fail 'cannot read it'
+split_guide || fail 'a code fence is never closed'
 
 lessons=() commands=() names=() others=()
 for section in "$work"/section-*; do
@@ -121,7 +132,9 @@ for section in "$work"/section-*; do
         others+=("$section")
     # These words go unquoted into JSON, HTML and addresses.
     elif [[ $command =~ ^(run|hunt)\ ([[:alnum:]][[:alnum:]_-]*)(\ --[[:alnum:]_.,=-]+)*$ ]]; then
-        lessons+=("$section") commands+=("$command") names+=("${BASH_REMATCH[2]}")
+        name=${BASH_REMATCH[2]}
+        [[ " index ${names[*]} " != *" $name "* ]] || fail "two pages would be '$name.html'; copy the scenario to another name"
+        lessons+=("$section") commands+=("$command") names+=("$name")
     else
         fail "'$command' is not: run|hunt NAME --OPTION=VALUE,VALUE..."
     fi

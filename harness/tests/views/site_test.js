@@ -100,9 +100,18 @@ runTests({
     assert.match(await text('#headline'), /^Tick 2 at 1 ms/);
   },
 
+  async 'takes no line of code for a heading'({ command, open, texts }) {
+    fs.writeFileSync('guide.md', ['# A', '## B', '<!-- page: run 01-sample -->', '````sh', '```', '## one', '````', '~~~', '## two', '~~~', 'The end.', ''].join('\n'));
+    build(0, command, 'guide.md');
+    await open('built/01-sample.html');
+    assert.deepEqual(await texts('article pre, article p'), ['```\n## one\n', '## two\n', 'The end.']);
+  },
+
   async 'leaves the site alone if a lesson is bad'({ command }) {
     fs.mkdirSync('built');
-    for (const [line, cause] of [['run 01-sample --seed="', /is not: run/], ['run 01-sample --seed=1,x', /--seed=x/], ['run none', /no scenario for 'none'/]]) {
+    for (const [line, cause] of [['run 01-sample --seed="', /is not: run/], ['run 01-sample --seed=1,x', /--seed=x/], ['run none', /no scenario for 'none'/],
+      ['run index', /two pages would be 'index.html'/], ['run 01-sample -->\n## C\n<!-- page: hunt 01-sample', /two pages would be '01-sample.html'/],
+      ['run 01-sample -->\n```\n## C\n<!-- page: run none', /fence is never closed/]]) {
       fs.writeFileSync('guide.md', `# A\n## B\n<!-- page: ${line} -->\n`);
       assert.match(build(2, command, 'guide.md'), cause);
       assert.deepEqual(fs.readdirSync('built'), []);
