@@ -18,6 +18,8 @@ enum {
     /* A longer profile is scaled down, so that its scenario stays quick to run. */
     TICKS_MAX = 100000,
     SAMPLED_FRAMES_MAX = 100000000,
+    SCRIPT_BYTES_MAX = 4096,
+    CUT_BYTES = 60,
     POSITION_MAX = 100000000,
     DEPTH_SETTING_MAX = 100000
 };
@@ -100,14 +102,33 @@ static void add_body(struct sim_text *out, struct writer *writer, const struct r
     }
 }
 
+/* Of the text's beginning, in whole characters. */
+static int cut_length(const char *text)
+{
+    int length = (int)strnlen(text, CUT_BYTES);
+
+    while (length > 0 && (text[length] & 0xc0) == 0x80)
+        length--;
+    return length;
+}
+
+/* A data: URL holds a whole program. It is cut, and its hash keeps it apart from others. */
+static void add_script(struct sim_text *out, const char *script)
+{
+    SIM_AUTO struct sim_text cut = {0};
+
+    if (strlen(script) > SCRIPT_BYTES_MAX)
+        sim_text_printf(&cut, "%.*s...%016" PRIx64, cut_length(script), script,
+                        sim_hash_string(script));
+    add_value(out, "    script: ", cut.count ? cut.items : script);
+}
+
 /* A long name is cut, since it stands in full under `name`. */
 static const char *new_key(struct writer *writer, const char *name)
 {
     SIM_AUTO struct sim_text key = {0};
-    int length = (int)strnlen(name, 60);
+    int length = cut_length(name);
 
-    while (length > 0 && (name[length] & 0xc0) == 0x80)
-        length--;
     sim_text_printf(&key, "%.*s", length, name);
 
     uint64_t *copies = sim_map_at(&writer->copies, sim_hash_string(sim_text_string(&key)) | 1);
@@ -135,7 +156,7 @@ static struct call define(struct writer *writer, const struct report_stack *stac
     }
     add_value(&text, "    name: ", name_of(stack));
     if (*function->script)
-        add_value(&text, "    script: ", function->script);
+        add_script(&text, function->script);
     if (function->line > 1 && function->line <= POSITION_MAX)
         sim_text_printf(&text, "    line: %" PRId32 "\n", function->line);
     if (function->column > 1 && function->column <= POSITION_MAX)
