@@ -1,6 +1,7 @@
 /* Parses JSON, tells which kind of profile it holds, and finds the place of a wrong value. */
 #include "read/json.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define BLANKS " \t\r\n"
@@ -120,17 +121,38 @@ static bool read_document(const struct report_document *document, struct report_
                                   json_number_value(json_object_get(root, "startTime")), profile);
 }
 
+/* A trace in array form may lack its last bracket, so that a program can be killed as it writes. */
+static json_t *load_open_array(const struct report_input *input, bool *failed)
+{
+    size_t size = input->size;
+
+    while (size > 0 && strchr(BLANKS ",", input->text[size - 1]))
+        size--;
+
+    char *closed = malloc(size + 1);
+    *failed |= !closed;
+    if (!closed)
+        return NULL;
+    memcpy(closed, input->text, size);
+    closed[size] = ']';
+
+    json_t *root = json_loadb(closed, size + 1, FLAGS, NULL);
+    free(closed);
+    return root;
+}
+
 static bool read_json(struct report_input *input, struct report_profile *profile)
 {
     json_error_t error;
     struct report_document document = {input, json_loadb(input->text, input->size, FLAGS, &error)};
+    bool is_cut = !document.root && json_error_code(&error) == json_error_premature_end_of_input;
 
+    if (is_cut && *skip_separators(input->text) == '[')
+        document.root = load_open_array(input, &profile->failed);
     if (!document.root)
         return report_refuse(input, input->text + (error.position > 0 ? error.position - 1 : 0),
                              "cannot read this as JSON: %s",
-                             json_error_code(&error) == json_error_premature_end_of_input
-                                 ? "the file is cut short"
-                                 : error.text);
+                             is_cut ? "the file is cut short" : error.text);
 
     bool ok = read_document(&document, profile);
     json_decref(document.root);
