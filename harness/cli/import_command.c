@@ -85,7 +85,6 @@ static enum status import_main(const void *data, const word_list *operands, stru
     bool piped = strcmp(path, "-") == 0;
     struct subject_options subject = {0};
     struct input input = {.path = path,
-                          .name = piped ? "<stdin>" : path,
                           .options = &arguments->input,
                           .list_samples = format && format->lists_samples,
                           .subject = to_scenario ? &subject : NULL};

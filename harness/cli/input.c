@@ -74,7 +74,9 @@ static bool read_log(struct input *input, struct line_reader *reader, struct sim
     input->is_log = true;
     input->profile = result.profile;
     input->counters = result.counters;
-    sim_text_free(&result.error);
+    result.profile = NULL;
+    result.counters.items = NULL;
+    import_result_free(&result);
     return input->profile;
 }
 
@@ -123,10 +125,21 @@ static bool read_scenario(struct input *input, const struct sim_source *source,
     return input->profile;
 }
 
+/* JSON is also YAML, so only reading it tells a profile from a scenario. */
+static bool reads_as_profile(const struct sim_source *source, const struct report_reader *reader)
+{
+    struct report_input given = {.text = source->text, .size = source->size, .title = ""};
+    struct report_profile *profile = report_read(reader, &given);
+    bool reads = profile;
+
+    report_profile_free(profile);
+    return reads;
+}
+
 static bool is_scenario(const struct sim_source *source, const struct report_reader *reader)
 {
     if (report_has_extension(source->path, ".yaml") || report_has_extension(source->path, ".yml"))
-        return true;
+        return !reader || !reads_as_profile(source, reader);
     for (const char *key = source->text; !reader && (key = strstr(key, "isolates:")); key++)
         if ((key == source->text || key[-1] == '\n') && strchr(" \t\r\n", key[strlen("isolates:")]))
             return true;
@@ -255,6 +268,7 @@ bool input_read(struct input *input, struct sim_text *messages)
     struct line_reader stream;
     struct stat status;
 
+    input->name = piped ? "<stdin>" : input->path;
     if (fd < 0) {
         file_error(messages, input->name, "cannot read it: %s", strerror(errno));
         return false;

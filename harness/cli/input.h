@@ -23,7 +23,6 @@ struct input_options {
 
 struct input {
     const char *path; /* "-" is standard input */
-    const char *name; /* for messages */
     const struct input_options *options;
     bool list_samples;
     const struct subject_options *subject; /* for a scenario, or NULL to refuse one */
@@ -31,6 +30,7 @@ struct input {
 
     /* What was read. Of a scenario it is the truth, in nanoseconds. */
     struct report_profile *profile;
+    const char *name; /* for messages */
     bool is_scenario, is_log;
     uint64_t total;
     char unit[32]; /* of the hits, if a file's are not samples */

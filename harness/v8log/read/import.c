@@ -6,6 +6,7 @@
 #include "v8log/read/lines.h"
 #include "workers/progress.h"
 
+#include <ctype.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -370,6 +371,16 @@ void import_v8_log(const struct import_request *request, struct import_result *r
     free_importer(&stream.importer);
 }
 
+/* As a line of folded stacks does, whatever its first frame is called. */
+static bool ends_in_count(struct span line)
+{
+    while (line.end > line.at && isspace((unsigned char)line.end[-1]))
+        line.end--;
+    while (line.end > line.at && (isdigit((unsigned char)line.end[-1]) || line.end[-1] == '.'))
+        line.end--;
+    return line.end > line.at && isblank((unsigned char)line.end[-1]);
+}
+
 /* A log may have lost its beginning, so any of its first lines will do. */
 bool import_recognizes(struct span head)
 {
@@ -382,7 +393,8 @@ bool import_recognizes(struct span head)
         const char *end = memchr(head.at, '\n', span_length(head));
 
         for (size_t i = 0; i < SIM_COUNT(beginnings); i++)
-            if (take_text(&head, beginnings[i]) && !take_char(&head, ' '))
+            if (take_text(&head, beginnings[i]) && !take_char(&head, ' ') &&
+                !ends_in_count((struct span){head.at, end ? end : head.end}))
                 return true;
         if (!end)
             break;
@@ -394,7 +406,6 @@ bool import_recognizes(struct span head)
 bool import_is_v8_log(const char *path)
 {
     struct line_reader reader;
-    struct span line;
     struct stat status;
     int fd =
         stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
@@ -403,7 +414,7 @@ bool import_is_v8_log(const char *path)
         return false;
     lines_open(&reader, fd);
 
-    bool is_log = lines_next(&reader, &line) == LINE_WHOLE && take_text(&line, "v8-version,");
+    bool is_log = import_recognizes(lines_peek(&reader, 0));
     lines_close(&reader);
     close(fd);
     return is_log;

@@ -31,7 +31,7 @@ struct import_result {
 void import_v8_log(const struct import_request *request, struct import_result *result);
 /* Says whether a file that begins with these bytes is a log. */
 bool import_recognizes(struct span head);
-/* Says whether that is a regular file which begins as a log does. */
+/* The same, of a path. It reads only a regular file. */
 bool import_is_v8_log(const char *path);
 void import_result_free(struct import_result *result);
 
