@@ -18,11 +18,13 @@ struct arguments {
     struct input_options input;
     struct option_number top;
     const char *max_distance, *title, *format, *output;
+    bool by_place;
 };
 
 static const struct option_spec options[] = {
     OPTION("max-distance", max_distance, "X",
            "fail if the distance is more than this, from 0 to 1"),
+    OPTION("by-place", by_place, NULL, "match frames by file and line as well as by name"),
     OPTION("top", top, "N", "list this many stacks, not 10"),
     OPTION("format", format, "NAME", "how to print the comparison", .choices = format_summary_name),
     OPTION("output", output, "FILE", "write the comparison there", .written = true, .letter = 'o'),
@@ -38,12 +40,12 @@ static const struct option_spec options[] = {
 static void add_side(struct sim_text *out, const char *label, const struct input *side)
 {
     if (side->is_scenario)
-        sim_text_add_line(out, "%s%s, %s of true time", label, side->path,
+        sim_text_add_line(out, "%s%s, %s of true time", label, side->name,
                           sim_duration(side->total).text);
     else if (*side->unit)
-        sim_text_add_line(out, "%s%s, %" PRIu64 " %s", label, side->path, side->total, side->unit);
+        sim_text_add_line(out, "%s%s, %" PRIu64 " %s", label, side->name, side->total, side->unit);
     else
-        sim_text_add_line(out, "%s%s, %" PRIu64 " sample%s", label, side->path, side->total,
+        sim_text_add_line(out, "%s%s, %" PRIu64 " sample%s", label, side->name, side->total,
                           side->total == 1 ? "" : "s");
 }
 
@@ -101,7 +103,7 @@ static enum status compare(const struct arguments *arguments, const struct input
                            double limit, struct sim_text *errors)
 {
     struct report_comparison *comparison =
-        sim_allocated(report_compare(sides[0].profile, sides[1].profile));
+        sim_allocated(report_compare(sides[0].profile, sides[1].profile, arguments->by_place));
     uint64_t top = arguments->top.given ? arguments->top.value : DEFAULT_TOP;
     size_t shown = SIM_MIN(top, comparison->difference_count);
     SIM_AUTO struct sim_text out = {0};
@@ -132,7 +134,6 @@ static bool parse_limit(const char *text, double *limit)
 static bool read_side(struct input *side, const struct arguments *arguments,
                       struct sim_text *errors)
 {
-    side->name = side->path;
     side->options = &arguments->input;
     side->subject = &arguments->subject;
     side->title = arguments->title;

@@ -3,7 +3,9 @@
 #include "report/distance.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,6 +18,28 @@ char *report_compared_name(const char *name)
          end && isspace((unsigned char)end[-1]);)
         *--end = '\0';
     return printed;
+}
+
+static char *spell_name(const struct prof_function *function)
+{
+    return report_compared_name(function->name);
+}
+
+/* Line 1 counts as no line, since a scenario's function always has one. */
+static char *spell_name_and_place(const struct prof_function *function)
+{
+    char *name = spell_name(function), *script = report_printed_name(function->script);
+    char line[sizeof ":2147483647"] = "";
+
+    if (function->line > 1)
+        snprintf(line, sizeof line, ":%" PRId32, function->line);
+
+    char *spelt = name && script ? malloc(strlen(name) + 1 + strlen(script) + sizeof line) : NULL;
+    if (spelt)
+        sprintf(spelt, "%s%s%s%s", name, *script || *line ? " " : "", script, line);
+    free(name);
+    free(script);
+    return spelt;
 }
 
 static int largest_first(const void *left, const void *right)
@@ -56,10 +80,11 @@ static void measure(struct report_comparison *comparison, const struct report_st
 }
 
 struct report_comparison *report_compare(const struct report_profile *a,
-                                         const struct report_profile *b)
+                                         const struct report_profile *b, bool by_place)
 {
     /* B takes the place of the truth in the view. */
-    struct report_stacks *stacks = report_stacks_by_name(a, b, report_compared_name);
+    struct report_stacks *stacks =
+        report_stacks_by_name(a, b, by_place ? spell_name_and_place : spell_name);
     struct report_comparison *comparison =
         stacks ? calloc(1, sizeof *comparison + stacks->count * sizeof *comparison->differences)
                : NULL;

@@ -112,16 +112,21 @@ char *report_printed_name(const char *name)
     return printed;
 }
 
+static char *printed_name_of(const struct prof_function *function)
+{
+    return report_printed_name(function->name);
+}
+
 /* What makes two functions one. */
 struct likeness {
-    char *(*spell)(const char *name);
+    report_spelling *spell;
     bool by_place;
 };
 
 static uint32_t add_stack(struct report_profile *merged, uint32_t parent,
                           const struct prof_function *function, struct likeness likeness)
 {
-    char *name = likeness.spell(function->name);
+    char *name = likeness.spell(function);
     struct prof_function key = {.name = name};
 
     if (likeness.by_place) {
@@ -176,6 +181,14 @@ static bool has_namesakes(const struct report_profile *profile, bool *failed)
     return found;
 }
 
+static bool has_scripts(const struct report_profile *profile)
+{
+    for (uint32_t id = 0; id < profile->function_count; id++)
+        if (*profile->functions[id].script)
+            return true;
+    return false;
+}
+
 static void add_truth(struct report_stacks *stacks, const struct report_profile *truth,
                       const uint32_t *ids, uint32_t sampled_count, bool gives_places)
 {
@@ -223,7 +236,8 @@ static struct report_stacks *merge_alike(const struct report_profile *profile,
         return NULL;
 
     bool gives_places = likeness.by_place && truth && !has_namesakes(truth, &merged->failed);
-    likeness.by_place &= !truth || has_namesakes(profile, &merged->failed);
+    likeness.by_place &= !truth || has_namesakes(profile, &merged->failed) ||
+                         (!gives_places && has_scripts(profile));
 
     uint32_t *ids = add_stacks(merged, profile, likeness), sampled_count = merged->node_count;
     uint32_t *true_ids = truth ? add_stacks(merged, truth, likeness) : NULL;
@@ -253,7 +267,7 @@ static struct report_stacks *merge_alike(const struct report_profile *profile,
 
 struct report_stacks *report_stacks_by_name(const struct report_profile *profile,
                                             const struct report_profile *truth,
-                                            char *(*spell)(const char *name))
+                                            report_spelling *spell)
 {
     return merge_alike(profile, truth, (struct likeness){spell, false});
 }
@@ -261,13 +275,13 @@ struct report_stacks *report_stacks_by_name(const struct report_profile *profile
 struct report_stacks *report_stacks_by_function(const struct report_profile *profile,
                                                 const struct report_profile *truth)
 {
-    return merge_alike(profile, truth, (struct likeness){report_printed_name, true});
+    return merge_alike(profile, truth, (struct likeness){printed_name_of, true});
 }
 
 struct report_stacks *report_stacks_create(const struct report_profile *profile,
                                            const struct report_profile *truth)
 {
-    return report_stacks_by_name(profile, truth, report_printed_name);
+    return report_stacks_by_name(profile, truth, printed_name_of);
 }
 
 char *report_stacks_path(const struct report_stacks *stacks, const struct report_stack *stack)

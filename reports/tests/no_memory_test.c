@@ -76,7 +76,7 @@ static bool read_and_compare(void)
     }
 
     struct report_comparison *comparison =
-        sides[0] && sides[1] ? report_compare(sides[0], sides[1]) : NULL;
+        sides[0] && sides[1] ? report_compare(sides[0], sides[1], true) : NULL;
     bool ok = comparison != NULL;
     if (ok)
         report_comparison_free(comparison);

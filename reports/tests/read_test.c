@@ -28,7 +28,7 @@ static struct report_profile *read_text(const char *text)
 static double compare(const char *a_text, const char *b_text, const char *rows)
 {
     struct report_profile *a = read_text(a_text), *b = read_text(b_text);
-    struct report_comparison *comparison = must(report_compare(a, b));
+    struct report_comparison *comparison = must(report_compare(a, b, false));
     double distance = comparison->distance;
     char *text;
     size_t size;

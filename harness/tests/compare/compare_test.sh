@@ -174,6 +174,77 @@ test_what_is_written_is_read_back() {
     distance 0 a.yaml misnamed.yaml
 }
 
+# two_callbacks SCRIPT HITS SCRIPT HITS: a .cpuprofile of two functions with no name, at lines 4 and 9.
+two_callbacks() {
+    printf '{"nodes":[{"id":1,"callFrame":{"functionName":"(root)"},"children":[2,3]}'
+    printf ',{"id":%s,"callFrame":{"functionName":"","url":"%s","lineNumber":%s},"hitCount":%s}' \
+        2 "$1" 3 "$2" 3 "$3" 8 "$4"
+    printf ']}\n'
+}
+
+test_frames_can_be_matched_by_place() {
+    two_callbacks a.js 9 b.js 1 >a
+    two_callbacks a.js 1 b.js 9 >b
+    distance 0 a b
+    distance 0.8 a b --by-place
+    has_line "$out" ' 90.00%   10.00%   -80.00%  (anonymous) a.js:4'
+    exits 0 import a -o a.yaml
+    distance 0 a a.yaml --by-place
+    two_callbacks a.js 9 a.js 1 >a
+    two_callbacks a.js 1 a.js 9 >b
+    distance 0.8 a b --by-place
+}
+
+test_functions_of_one_name_stay_apart_when_one_is_never_sampled() {
+    printf '%s\n' 'functions:' '  a: {name: run, script: physics.js, line: 4, body: [{work: 900us}]}' \
+        '  b: {name: run, script: draw.js, line: 9, body: [{work: 100us}]}' \
+        'isolates: {app: [{call: a}, {call: b}, {call: a}, {call: b}]}' >a.yaml
+    exits 0 run a.yaml
+    grep -Eq '2 +100.0% +10.0% +run  draw.js:9$' "$out" || fail 'draw.js lacks its tenth'
+    grep -Eq '0 +- +90.0% +run  physics.js:4' "$out" || fail 'physics.js lacks its nine tenths'
+}
+
+test_long_scripts_are_shortened_and_stay_apart() {
+    local url
+    url=data:text/javascript,$(printf '%070000d' 0)
+    two_callbacks "${url}a" 9 "${url}b" 1 >a
+    exits 0 import a -o a.yaml
+    distance 0 a a.yaml
+    same "$(grep 'script: .*data:text/javascript,000' a.yaml | sort -u | wc -l)" 2
+}
+
+test_a_trace_in_array_form_needs_no_last_bracket() {
+    local ending events='[{"name":"Profile","id":"1","pid":1,"args":{"data":{"startTime":0}}},
+{"name":"ProfileChunk","id":"1","pid":1,"args":{"data":{"timeDeltas":[5,5],"cpuProfile":{"samples":[2,2],"nodes":
+[{"id":1,"callFrame":{"functionName":"(root)"}},{"id":2,"parent":1,"callFrame":{"functionName":"f"}}]}}}}'
+    for ending in ']' '' $',\n'; do
+        exits 0 import - --format folded <<<"$events$ending"
+        same "$(<"$out")" 'f 2'
+    done
+    exits 2 import - <<<"$events,{"
+    has "$err" 'cut short'
+}
+
+test_content_counts_before_a_name_or_a_first_word() {
+    two_callbacks a.js 9 b.js 1 >a.yaml
+    exits 0 import a.yaml --format folded
+    same "$(<"$out")" '(anonymous) 10'
+    echo '{"functions": {"nodes": [{"work": "1ms"}]}, "isolates": {"app": [{"call": "nodes"}]}}' >b.yaml
+    distance 0 b.yaml - <<<'nodes 1'
+    for line in 'profiler,x;b 1' 'code-creation,x 2' 'tick,0x1;b 3'; do
+        exits 0 import - --format folded <<<"$line"
+        same "$(<"$out")" "$line"
+    done
+}
+
+test_standard_input_has_one_name() {
+    echo "$folded" >a
+    exits 2 compare a - </dev/null
+    has "$err" '<stdin>:1:1: error: '
+    exits 0 compare a - --format json <<<"$folded"
+    has "$out" '"-"'
+}
+
 test_a_trace_is_the_sum_of_its_threads() {
     exits 0 import "$trace" --format folded
     same "$(<"$out")" $'(anonymous) 1\nmain 2\nmain;parse 2'
@@ -222,7 +293,7 @@ test_a_scenario_keeps_to_the_limits() {
     printf '%s\n' 'a 1000' "a;$(printf '%070000d' 0)x 9" >a
     exits 0 import a -o a.yaml
     has "$err" 'the lightest stacks (0.89% of the time) went to their callers'
-    exits 0 compare a a.yaml --max-distance 0.01
+    exits 0 compare a a.yaml --by-place --max-distance 0.01
     sed -i 's/ 9$/ 11/' a
     exits 2 import a -o b.yaml
     has "$err" 'no scenario within 0.01'

@@ -16,7 +16,7 @@ static void check_profile(const struct report_profile *profile, size_t size)
     if (hits == 0)
         return;
 
-    struct report_comparison *comparison = report_compare(profile, profile);
+    struct report_comparison *comparison = report_compare(profile, profile, true);
     REQUIRE(comparison && comparison->difference_count == 0);
     REQUIRE(comparison->stacks->items[REPORT_ROOT].total == hits);
     report_comparison_free(comparison);

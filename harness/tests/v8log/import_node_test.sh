@@ -81,13 +81,32 @@ test_functions_of_one_name_and_time_in_cxx() {
     exits 0 import v8.log --format folded --root derive
     (($(ticks_in '[(]unresolved[)]') * 10 < $(ticks_in ''))) || fail 'time in C++ has no name'
     exits 0 import v8.log -o real.yaml
-    exits 0 compare v8.log real.yaml --max-distance 0
+    exits 0 compare v8.log real.yaml --by-place --max-distance 0
 }
 
 test_a_cpuprofile_and_a_trace_of_one_run() {
     gives 0 node --cpu-prof --cpu-prof-name=a.cpuprofile \
         --trace-event-categories disabled-by-default-v8.cpu_profiler "$here/workloads/namesakes.js"
     exits 0 compare a.cpuprofile node_trace.1.log --only '*namesakes.js' --max-distance 0.3
+}
+
+test_the_guides_first_command_keeps_a_worker_and_the_main_thread() {
+    local words log
+    cat >app.js <<'END'
+const { Worker, isMainThread } = require('node:worker_threads');
+function inMain() { for (let i = 0; i < 2e8; i++); }
+function inWorker() { for (let i = 0; i < 2e8; i++); }
+if (isMainThread) new Worker(__filename).on('online', inMain);
+else inWorker();
+END
+    read -ra words < <(grep -m 1 '^    node ' "$here/../../../docs/v8-logs.md")
+    gives 0 "${words[@]}"
+    for log in isolate-*-v8*.log; do
+        exits 0 import "$log" --format folded --only inMain --only inWorker --leaves
+        lacks "$err" 'overwritten'
+        cut -d ' ' -f 1 "$out" | paste -sd + >>found
+    done
+    same "$(sort found)" $'inMain\ninWorker'
 }
 
 test_names_as_node_writes_them() {

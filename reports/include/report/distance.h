@@ -22,10 +22,11 @@ struct report_comparison {
  * (anonymous). Returns a string to free, or NULL if there is no memory. */
 char *report_compared_name(const char *name);
 
-/* Stacks match by those names. Each profile's hits must add up to between 1 and 2^64 - 1. The
- * result must not outlive either, and is NULL if one has failed or there is no memory. */
+/* Stacks match by those names, to which `by_place` adds the file and line. Each profile's hits must
+ * add up to between 1 and 2^64 - 1. The result must not outlive either, and is NULL if one has
+ * failed or there is no memory. */
 struct report_comparison *report_compare(const struct report_profile *a,
-                                         const struct report_profile *b);
+                                         const struct report_profile *b, bool by_place);
 void report_comparison_free(struct report_comparison *comparison);
 
 #endif

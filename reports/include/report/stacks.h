@@ -28,23 +28,26 @@ struct report_stacks {
     uint32_t children[];           /* of all the stacks */
 };
 
+/* Returns a string to free, or NULL if there is no memory. */
+typedef char *report_spelling(const struct prof_function *function);
+
 /* Each of these returns NULL if a profile has failed or there is no memory. */
 
 /* A stack for each node, under the node's id. Children are in the order of their ids. */
 struct report_stacks *report_stacks_of_nodes(const struct report_profile *profile);
-/* Nodes whose stacks are spelt alike are one, and a function is its name alone. `spell` returns a
- * string to free, or NULL. `truth` may be NULL. Hits on the root itself go to a child named (root),
+/* Nodes whose stacks are spelt alike are one, and a function is its spelling alone.
+ * `truth` may be NULL. Hits on the root itself go to a child named (root),
  * so that every hit has a stack. Children are sorted by total, then by true total, largest first;
  * then by name and place. */
 struct report_stacks *report_stacks_by_name(const struct report_profile *profile,
                                             const struct report_profile *truth,
-                                            char *(*spell)(const char *name));
+                                            report_spelling *spell);
 /* The same, by printed names. */
 struct report_stacks *report_stacks_create(const struct report_profile *profile,
                                            const struct report_profile *truth);
 /* The same, but functions of one name stay apart if they are defined in different places. A
- * profiler need not give places, so one that has told no two apart is matched with its truth by
- * name. */
+ * profiler need not give places, so it is matched with its truth by name unless it has told two
+ * apart, or the truth has such functions and the profiler gives scripts. */
 struct report_stacks *report_stacks_by_function(const struct report_profile *profile,
                                                 const struct report_profile *truth);
 void report_stacks_free(struct report_stacks *stacks);
