@@ -461,7 +461,8 @@ enum prof_error prof_code_bailed_out(struct prof_isolate *isolate, uintptr_t sta
 /* ---- Samples that the VM takes itself ----
  *
  * These walk the calling thread's stack as a tick would. `registers` may be NULL if the thread has
- * published an exit frame or an anchor, or is outside managed code. None adds a hit. */
+ * published an exit frame or an anchor, or is outside managed code. With no_entry_frames they are
+ * needed: getcontext gives them, as REG_RIP, REG_RSP and REG_RBP. None adds a hit. */
 
 struct prof_registers {
     uintptr_t pc, sp, fp;

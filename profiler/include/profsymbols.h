@@ -14,9 +14,9 @@ extern "C" {
 
 /* ---- C code in this process ---- */
 
-/* Ready for prof_options.name_native; it ignores `data`. The name is as the linker knows it, and a
- * function whose symbol was stripped goes by its address in its file, as in "+0x1a2b0". The strings
- * hold until the thread's next call. Each file's symbols are read once, and kept. */
+/* Ready for prof_options.name_native; it ignores `data`. The name is the linker's, so mangled, and
+ * a function whose symbol was stripped goes by its address in its file, as in "+0x1a2b0". The
+ * strings hold until the thread's next call. Each file's symbols are read once, and kept. */
 bool profsymbols_name_native(void *data, uintptr_t address, struct prof_native *native);
 
 /* Sets only the frame rule and its offsets, from .eh_frame, and reads no file. A thread's first

@@ -34,6 +34,8 @@ static bool options_are_valid(const struct prof_options *options)
            AT_MOST(options->signal, NSIG - 1) &&
            REQUIRE(!(PROF_FAULT_SIGNALS >> options->signal % 64 & 1),
                    "options->signal is that of a fault") &&
+           REQUIRE(options->signal != SIGKILL && options->signal != SIGSTOP,
+                   "options->signal cannot be caught") &&
            AT_MOST(options->stack_bytes, INT32_MAX);
 }
 

@@ -352,6 +352,8 @@ static void another_signal_leaves_sigprof_alone(void)
     struct prof_options options = {.interval_ns = OFTEN_NS, .signal = SIGSEGV};
 
     CU_ASSERT_EQUAL(prof_isolate_create(&options, &isolate), PROF_INVALID);
+    options.signal = SIGKILL;
+    CU_ASSERT_EQUAL(prof_isolate_create(&options, &isolate), PROF_INVALID);
     options.signal = (uint8_t)SIGRTMIN;
     for (int cpu_time = 0; cpu_time < 2; cpu_time++) {
         theirs = 0;

@@ -30,12 +30,16 @@ thread_local struct session {
 } self;
 
 // The walk needs the rules of builtins and of C++, but their time goes to the JavaScript that
-// called.
-bool hide_native(void *, uintptr_t address, prof_native *native)
+// called. Where the walk must stop, as in some of OpenSSL's assembly, the function stands in for
+// that.
+bool hide_native(void *data, uintptr_t address, prof_native *native)
 {
+    if (!find_builtin_rule(address, native) &&
+        (!profsymbols_frame_rule(address, native) || native->rule == PROF_FRAME_UNTRUSTED))
+        return profsymbols_name_native(data, address, native);
     native->function.name = "";
     native->function.kind = PROF_HIDDEN;
-    return find_builtin_rule(address, native) || profsymbols_frame_rule(address, native);
+    return true;
 }
 
 bool show_native(void *data, uintptr_t address, prof_native *native)

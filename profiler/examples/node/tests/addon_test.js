@@ -105,6 +105,12 @@ test("V8's own profiler runs beside it", () => {
     [true, true]);
 });
 
+test('assembly that cannot be unwound keeps its ticks', () => {
+  const { stderr } = run([...flags, '-e', 'crypto.pbkdf2Sync("a", "b", 300000, 32, "sha512")']);
+  const [, resolved, ticks] = stderr.match(/(\d+) of (\d+) ticks resolved/).map(Number);
+  assert.ok(ticks - resolved <= 5 + 0.2 * ticks, stderr);
+});
+
 test('C++ is named on request', () => {
   const { profiles } = run([...flags, workload, '50'], { PROFILE_NATIVE: '1' });
   assert.ok(calls(profiles[0]).some((call) => call.includes('_ZN2v8')));
