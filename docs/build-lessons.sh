@@ -5,7 +5,8 @@
 #     <!-- page: run 03-lockstep --set=sampler.jitter=0ms,999us --seed=1,2,3 -->
 #
 # That names `run` or `hunt`, a file in SCENARIOS, and options. Each option with several values
-# becomes a control, which starts at the first. The rest of the guide goes into the index.
+# becomes a control, which starts at the first. The page opens at the tick of the lesson's first
+# `--explain`. The rest of the guide goes into the index.
 set -euo pipefail
 shopt -s inherit_errexit
 export LC_ALL=C
@@ -57,15 +58,17 @@ add_runs() {
     fi
 }
 
-# lesson_data COMMAND NAME OPTION...
+# lesson_data TICK COMMAND NAME OPTION...
 lesson_data() {
-    local option name values controls='' runs
+    local tick=$1 option name values controls='' runs
+    shift
     for option in "${@:3}"; do
         name=${option%=*} values=${option##*=}
         [[ $option != *,* ]] || controls+=",[\"${name##*[-=.]}\",[\"${values//,/\",\"}\"]]"
     done
     runs=$(add_runs '' "$1 $2.yaml" "${@:3}")
-    printf '{"kind":"lesson","controls":[%s],"runs":{%s}}' "${controls#,}" "${runs//$'\n'/,}"
+    printf '{"kind":"lesson","tick":"%s","controls":[%s],"runs":{%s}}' \
+        "$tick" "${controls#,}" "${runs//$'\n'/,}"
 }
 
 # begin_page TITLE LINKS: the style, and the policy that forbids the network, are a run's.
@@ -82,10 +85,11 @@ links_of() {
 }
 
 lesson_page() {
-    local words data
+    local words data tick
     read -ra words <<<"${commands[$1]}"
     cp -- "$scenarios/${names[$1]}.yaml" "$work/site/" || fail "no scenario for '${names[$1]}'"
-    data=$(lesson_data "${words[@]}")
+    tick=$(sed -nE '/^\$ .* --explain [0-9]+$/ { s/.* //p; q }' "${lessons[$1]}")
+    data=$(lesson_data "$tick" "${words[@]}")
     begin_page "$(title_of "${lessons[$1]}")" "$(links_of "$1")"
     tail -n +2 "${lessons[$1]}" | markdown
     printf '</article>\n<div id="try"><noscript>The controls need JavaScript.</noscript></div>\n'

@@ -125,6 +125,7 @@ interface StoryLine {
 // Written by docs/build-lessons.sh, into a page that already holds the lesson's text.
 interface Lesson {
   kind: 'lesson';
+  tick: string; // the one that the text explains, or ''
   controls: [name: string, values: string[]][]; // the first value is the scenario's own
   runs: Record<string, { command: string; page: RunPage | HuntPage }>; // by the values, joined with spaces
 }

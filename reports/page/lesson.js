@@ -5,7 +5,7 @@ import { huntPage } from './lanes.js';
 import { runPage } from './run.js';
 
 /** @param {Lesson} lesson */
-export function showLesson({ controls, runs }) {
+export function showLesson({ tick, controls, runs }) {
   const result = element('div');
   const choosers = controls.map(([name, values]) => choice(name.replaceAll('_', ' '), values, (index) => {
     remember({ [name]: values[index], tick: '', profile: '' });
@@ -32,6 +32,7 @@ export function showLesson({ controls, runs }) {
 
   document.getElementById('try')?.append(
     element('div', { id: 'controls', class: 'bar' }, element('h2', {}, 'Try it'), choosers.map(({ view }) => view)), result);
+  if (tick && !location.hash) remember({ tick });
   addEventListener('hashchange', follow);
   follow();
 }

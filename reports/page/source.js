@@ -2,7 +2,7 @@
 import { element, fill, panel, scroller } from './dom.js';
 
 const SOURCE_LINES_AROUND = 500;
-const SOURCE_LEGEND = 'The marked line is the action that the thread had last begun. A “script line” is a line of the simulated script, not of this YAML file.';
+const SOURCE_LEGEND = 'At a tick, the marked line is the action that the thread had last begun. A “script line” is a line of the simulated script, not of this YAML file.';
 
 /** @param {string} text */
 export function sourceView(text) {

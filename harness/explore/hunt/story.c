@@ -157,7 +157,11 @@ static void add_store(struct shared_notes *shared, struct note note, const char 
                       const struct sim_store *store)
 {
     const struct note *made = NULL;
+    char value[sizeof "0xffffffffffffffff"];
 
+    /* A large one is likely an address. */
+    snprintf(value, sizeof value, store->value > UINT32_MAX ? "%#" PRIx64 : "%" PRIu64,
+             store->value);
     for (uint64_t i = 0; store->thread_point && i < shared->count && i < NOTES_MAX; i++)
         if (shared->notes[i].thread_point == store->thread_point &&
             shared->notes[i].thread_id == store->thread_id)
@@ -168,10 +172,10 @@ static void add_store(struct shared_notes *shared, struct note note, const char 
     if (made)
         memcpy(note.sites, made->sites, sizeof note.sites);
     if (store->thread_point)
-        set_text(&note, "  %s %" PRIu64 ", from this %s store by '%s'", lead, store->value,
-                 orders[store->order], made ? made->line.thread : "a thread");
+        set_text(&note, "  %s %s, from this %s store by '%s'", lead, value, orders[store->order],
+                 made ? made->line.thread : "a thread");
     else
-        set_text(&note, "  %s %" PRIu64 ", the value that it started with", lead, store->value);
+        set_text(&note, "  %s %s, the value that it started with", lead, value);
     add_note(shared, &note);
 }
 

@@ -68,6 +68,8 @@ runTests({
       assert.equal(await overflow(page), 0, title);
       assert.equal(await overflow(page, 'article pre >> nth=0'), 0, title);
       await checkLinks(page);
+      const explained = /--explain (\d+)/.exec(section);
+      if (explained) assert.match(await text('#headline'), new RegExp(`^Tick ${explained[1]} `));
 
       const [control, value, selector, before, after] = CHANGES[i];
       if (hasWeakMemory || !title.includes('stale read')) assert.match(await text(selector), before);
