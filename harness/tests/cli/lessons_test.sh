@@ -57,7 +57,7 @@ test_the_lessons() {
     if grep -q __asan_init "$profsim"; then
         sed -i '/^## .* A stale read/,/^<!-- page/d' page.md
     fi
-    follows page.md 31
+    follows page.md 30
 }
 
 test_lines_out_of_order_are_noticed() {
