@@ -37,7 +37,8 @@ static int walk_code_event(struct profsim_thread *thread, const struct sim_code_
     code->start = event->code->start;
     code->size = event->code->size;
     code->row_count = event->code->frame_row_count;
-    memcpy(code + 1, event->code->frame_rows, row_bytes);
+    if (row_bytes)
+        memcpy(code + 1, event->code->frame_rows, row_bytes);
     while (!__atomic_compare_exchange_n(&walk_newest_code, &code->older, code, false,
                                         __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
         continue;

@@ -53,7 +53,8 @@ test_the_watchdog_finds_a_hang() {
     exits 1 check . --update -j2 --timeout 0
     has "$err" "on 'child-hang (child)'"
     has "$err" 'error: hang at 0ns: '
-    has "$err" ', in hang unruly.c:'
+    # With a point in each block, the loop spends most of its time in the simulator.
+    grep -q __asan_init "$profsim" || has "$err" ', in hang unruly.c:'
     has_line "$out" '1 passed, 2 failed'
 }
 

@@ -16,7 +16,9 @@ static int notice(struct profsim_thread *thread, const struct sim_notice *notice
     return 0;
 }
 
-static void sample(struct profsim_thread *thread, struct sim_registers at)
+/* The bug is to end in a plain crash, with a sanitizer too. */
+__attribute__((no_sanitize("address", "undefined"))) static void
+sample(struct profsim_thread *thread, struct sim_registers at)
 {
     const struct sim_coroutine *coroutine = running;
     uintptr_t end = coroutine && !field_bug ? coroutine->stack_high : (uintptr_t)thread->data;
