@@ -294,16 +294,15 @@ static void release(void *state)
     kept_ticks_free(&watch->ticks);
 }
 
-const struct view html_view = {
-    "html",
-    {".html", ".htm"},
-    .lists_samples = true,
-    .write = write_html,
-    .kinds = EVENT_BIT(EVENT_BEGIN) | EVENT_BIT(EVENT_END) | EVENTS_OF_SIGNALS |
-             EVENT_BIT(SIM_THREAD_ENDED) | EVENT_BIT(EVENT_CODE) | EVENT_BIT(EVENT_TRUTH) |
-             EVENT_BIT(EVENT_STARTING) | EVENT_BIT(EVENT_START_FAILED) | EVENT_BIT(EVENT_STOPPED) |
-             EVENT_BIT(EVENT_TICK) | EVENT_BIT(EVENT_WALKED) | EVENT_BIT(EVENT_VERDICT) |
-             TALLY_EVENTS,
-    .on_event = on_event,
-    .state_size = sizeof(struct page_watch),
-    .release = release};
+const struct view html_view = {"html",
+                               {".html", ".htm"},
+                               .lists_samples = true,
+                               .write = write_html,
+                               .kinds = EVENT_BIT(EVENT_BEGIN) | EVENTS_OF_SIGNALS |
+                                        EVENT_BIT(SIM_THREAD_ENDED) | EVENT_BIT(EVENT_CODE) |
+                                        EVENT_BIT(EVENT_TRUTH) | EVENT_BIT(EVENT_STARTING) |
+                                        EVENT_BIT(EVENT_START_FAILED) | EVENT_BIT(EVENT_STOPPED) |
+                                        EVENT_BIT(EVENT_WALKED) | TALLY_EVENTS,
+                               .on_event = on_event,
+                               .state_size = sizeof(struct page_watch),
+                               .release = release};

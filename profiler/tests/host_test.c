@@ -40,6 +40,7 @@ static void await_more(enum prof_counter which)
 
 static void await(sem_t *semaphore)
 {
+    /* A collector's handler does park its thread so. NOLINTNEXTLINE(bugprone-signal-handler) */
     while (sem_wait(semaphore) != 0)
         continue;
 }

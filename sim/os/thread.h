@@ -39,9 +39,9 @@ struct sim_thread {
     uint32_t id;
     pid_t tid;
     uint32_t handle; /* from sim_thread_take_handle, or 0 */
+    uint32_t children;
     const char *name;
     char short_name[SIM_SHORT_NAME_BYTES]; /* from pthread_setname_np */
-    uint32_t children;
 
     const struct sim_thread *suspender; /* or NULL */
     const bool *may_be_suspended;
@@ -86,10 +86,10 @@ struct sim_thread {
     struct sim_pending pending;
     struct sim_signal_wait *signal_wait; /* until it ends or a handler begins */
     unsigned handler_depth;              /* not counting those for traps */
-    struct sim_handler *handler;         /* the innermost that is running */
-    int guest_depth;        /* calls into the guest, less its calls back; stand-ins are none */
-    stack_t altstack;       /* its size is 0 while it is disabled */
-    uintptr_t altstack_low; /* while it really runs on one, or else 0 */
+    int guest_depth;             /* calls into the guest, less its calls back; stand-ins are none */
+    struct sim_handler *handler; /* the innermost that is running */
+    stack_t altstack;            /* its size is 0 while it is disabled */
+    uintptr_t altstack_low;      /* while it really runs on one, or else 0 */
 
     /* From here on it is not zeroed for a new thread: these own storage. */
     struct sim_text first_name;

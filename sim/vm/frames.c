@@ -89,17 +89,18 @@ uint32_t vm_level_above(const struct vm_frame *frame)
 
 void vm_enter(struct vm_thread *thread, struct vm_code *code, const struct sim_action *call)
 {
-    const struct vm_frame *caller = thread->frames.count > 0 ? vm_top(thread) : NULL;
+    bool called = thread->frames.count > 0;
+    const struct vm_frame *caller = called ? vm_top(thread) : NULL;
     struct vm_frame frame = {
-        .code = code, .level = caller ? vm_level_above(caller) : 0, .call = call};
+        .code = code, .level = called ? vm_level_above(caller) : 0, .call = call};
 
-    if (code->loop && thread->own_stack && caller && vm_is_interpreted(caller)) {
+    if (code->loop && thread->own_stack && called && vm_is_interpreted(caller)) {
         frame.shared = true;
         frame.return_slot = caller->return_slot;
         frame.index =
             (uint32_t)(vm_find_op(code->layout, OP_PUSH_RECORD) - code->layout->instructions.items);
     } else {
-        vm_push(thread, caller ? vm_return_address(caller) : 0);
+        vm_push(thread, called ? vm_return_address(caller) : 0);
         frame.return_slot = thread->shown.cpu->sp;
     }
     *SIM_PUSH(thread->frames) = frame;

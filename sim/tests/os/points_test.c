@@ -35,6 +35,7 @@ static void use_every_operation(void)
     CU_ASSERT_FALSE(atomic_flag_test_and_set(&flag));
     CU_ASSERT_TRUE(atomic_flag_test_and_set_explicit(&flag, memory_order_acquire));
     atomic_flag_clear(&flag);
+    escaped = NULL;
 }
 
 static void every_operation_is_a_point(void)
@@ -61,6 +62,7 @@ static void nest_operations(void)
     escaped = pointers;
     atomic_store(next++, atomic_load_explicit(&pointers[1], memory_order_acquire) + 1);
     CU_ASSERT(next == pointers + 1 && *atomic_load(first) == 'b');
+    escaped = NULL;
 }
 
 static void operands_are_evaluated_once_and_before_the_point(void)
