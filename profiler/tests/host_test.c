@@ -86,7 +86,10 @@ static void end(void)
     signal(SIGPROF, SIG_DFL);
 }
 
-static void tick(pthread_t thread)
+/* A cancellation would leave AddressSanitizer's marks on the stack. */
+#define MAY_BE_CANCELLED __attribute__((no_sanitize("address")))
+
+MAY_BE_CANCELLED static void tick(pthread_t thread)
 {
     pthread_sigqueue(thread, SIGPROF, (union sigval){.sival_ptr = prof_signal_value()});
 }
@@ -183,7 +186,7 @@ static void stay_until_resumed(void)
 }
 
 /* As the C library has it during a call that blocks. */
-static void *wait_to_be_cancelled(void *unused)
+MAY_BE_CANCELLED static void *wait_to_be_cancelled(void *unused)
 {
     struct prof_thread *thread = NULL;
 

@@ -25,7 +25,7 @@ test_a_race_repeats_past_a_breakpoint() {
 
 test_a_backtrace_in_a_handler_shows_what_was_really_interrupted() {
     scenario a.yaml
-    gives 0 gdb -nx -batch -ex 'break on_signal' -ex run -ex backtrace \
+    gives 0 gdb -nx -batch -ex 'break src/handler.c:on_signal' -ex run -ex backtrace \
         --args "$profsim" run a.yaml --profiler core
     matches "$out" '^#[0-9].* vm_interpret '
 }
