@@ -5,6 +5,7 @@ extern "C" {
 #include "../jit/files.h"
 }
 
+#include <atomic>
 #include <cinttypes>
 #include <csignal>
 #include <node.h>
@@ -165,8 +166,17 @@ void stop(const v8::FunctionCallbackInfo<v8::Value> &)
 
 NODE_MODULE_INIT()
 {
+    // Threads count from 0 as they start. Node has numbers too, but loading its worker_threads
+    // takes longer than all else that is done here.
+    static std::atomic<uint32_t> threads;
+    v8::Isolate *v8 = context->GetIsolate();
+
     (void)module;
+    exports
+        ->Set(context, v8::String::NewFromUtf8Literal(v8, "thread"),
+              v8::Integer::NewFromUnsigned(v8, threads++))
+        .Check();
     NODE_SET_METHOD(exports, "start", start);
     NODE_SET_METHOD(exports, "stop", stop);
-    node::AddEnvironmentCleanupHook(context->GetIsolate(), finish, nullptr);
+    node::AddEnvironmentCleanupHook(v8, finish, nullptr);
 }

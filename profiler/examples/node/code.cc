@@ -7,6 +7,7 @@
 #include <mutex>
 #include <profsymbols.h>
 #include <string>
+#include <vector>
 
 namespace
 {
@@ -73,23 +74,38 @@ description describe(string_view label)
     return describe_function(label.substr(label.find(':') + 1));
 }
 
-// V8 tells nothing of its frames, so the rows come from the instructions.
+// V8 tells nothing of its frames, so the rows come from the instructions. Most code is one more
+// copy of the interpreter's entry, and has the rows of the last.
+const std::vector<prof_frame_row> &rows_of(string_view bytes, bool baseline)
+{
+    thread_local std::string last_bytes;
+    thread_local std::vector<prof_frame_row> last_rows;
+
+    if (bytes != last_bytes) {
+        size_t count;
+        prof_frame_row *rows = profsymbols_infer_rows(bytes.data(), bytes.size(), baseline, &count);
+
+        last_bytes = bytes;
+        last_rows.assign(rows, rows + count);
+        if (!rows)
+            last_rows.push_back({0, PROF_FRAME_UNTRUSTED, 0, 0, false, 0});
+        free(rows);
+    }
+    return last_rows;
+}
+
 void add_code(prof_isolate *core, uintptr_t start, size_t size, const description &what)
 {
-    static const prof_frame_row unknown = {0, PROF_FRAME_UNTRUSTED, 0, 0, false, 0};
-    size_t row_count;
-    prof_frame_row *rows =
-        profsymbols_infer_rows(reinterpret_cast<void *>(start), size, what.baseline, &row_count);
+    const auto &rows = rows_of({reinterpret_cast<const char *>(start), size}, what.baseline);
     prof_code code = {};
 
     code.start = start;
     code.size = size;
     code.function = {what.name.c_str(), what.script.c_str(), what.kind, 0,
                      what.line,         what.column,         nullptr,   {}};
-    code.frame_rows = rows ? rows : &unknown;
-    code.frame_row_count = rows ? row_count : 1;
+    code.frame_rows = rows.data();
+    code.frame_row_count = rows.size();
     prof_code_created(core, &code); // If it fails, ticks there count as lost.
-    free(rows);
 }
 
 prof_isolate *core_of(v8::Isolate *v8)

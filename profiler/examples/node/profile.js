@@ -6,10 +6,10 @@
 // shows C++ too, come from the environment.
 'use strict';
 const path = require('node:path');
-const { isMainThread, threadId } = require('node:worker_threads');
 
 /**
  * @type {{
+ *   thread: number,
  *   start(path: string, intervalUs: number, showNatives: boolean): void,
  *   stop(): void,
  * }}
@@ -25,7 +25,7 @@ function refuse(message) {
 // Without the first, interpreted functions all look alike. Without the second, builtins run at
 // addresses that no event tells of.
 for (const flag of ['--interpreted-frames-native-stack', '--no-short-builtin-calls']) {
-  if (isMainThread && !process.execArgv.includes(flag)) refuse(`start node with ${flag}`);
+  if (addon.thread === 0 && !process.execArgv.includes(flag)) refuse(`start node with ${flag}`);
 }
 
 const { PROFILE_PREFIX = 'node', PROFILE_INTERVAL_US = '1000', PROFILE_NATIVE } = process.env;
@@ -33,6 +33,6 @@ if (!/^[1-9]\d{1,8}$/.test(PROFILE_INTERVAL_US)) {
   refuse(`PROFILE_INTERVAL_US takes a number from 10 to 999999999, not '${PROFILE_INTERVAL_US}'`);
 }
 
-addon.start(path.resolve(`${PROFILE_PREFIX}.${process.pid}.${threadId}`),
+addon.start(path.resolve(`${PROFILE_PREFIX}.${process.pid}.${addon.thread}`),
   Number(PROFILE_INTERVAL_US), PROFILE_NATIVE === '1');
 process.on('exit', addon.stop);
