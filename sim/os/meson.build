@@ -74,7 +74,7 @@ if cc.has_function('__isoc23_sscanf')
   }
 endif
 
-# Each has a __wrap_ function. The groups follow the table in docs/simulated-os.md.
+# Each has a __wrap_ function.
 wrapped_calls = unmodelled_calls + '''
   __errno_location syscall dlopen dlclose dlsym dlvsym flockfile ftrylockfile funlockfile
   dl_iterate_phdr _dl_find_object backtrace __register_atfork

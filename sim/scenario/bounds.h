@@ -1,4 +1,4 @@
-/* Every limit on a scenario. docs/scenarios.md states them for users. */
+/* Every limit on a scenario. docs/scenarios.md sends users here. */
 #ifndef SIM_BOUNDS_H
 #define SIM_BOUNDS_H
 
