@@ -7,6 +7,7 @@
 #include "sim/document.h"
 #include "sim/map.h"
 #include "sim/scenario.h"
+#include "sim/unicode.h"
 #include "workers/program.h"
 
 #include <inttypes.h>
@@ -102,14 +103,17 @@ static void add_body(struct sim_text *out, struct writer *writer, const struct r
     }
 }
 
-/* Of the text's beginning, in whole characters. */
+/* Of the text's beginning, in whole characters. It ends before a byte that is not UTF-8, since YAML
+ * would read that back as some other name's character. */
 static int cut_length(const char *text)
 {
-    int length = (int)strnlen(text, CUT_BYTES);
+    size_t length = 0, bytes;
+    uint32_t code;
 
-    while (length > 0 && (text[length] & 0xc0) == 0x80)
-        length--;
-    return length;
+    while (text[length] && (bytes = sim_utf8_read(text + length, &code)) &&
+           length + bytes <= CUT_BYTES)
+        length += bytes;
+    return (int)length;
 }
 
 /* A data: URL holds a whole program. It is cut, and its hash keeps it apart from others. */

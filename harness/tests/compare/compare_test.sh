@@ -213,6 +213,13 @@ test_long_scripts_are_shortened_and_stay_apart() {
     same "$(grep 'script: .*data:text/javascript,000' a.yaml | sort -u | wc -l)" 2
 }
 
+test_a_name_in_latin_1_beside_its_twin_in_utf_8() {
+    printf 'main;caf\xe9 1\nmain;caf\xc3\xa9 3\n' >a
+    exits 0 import a -o a.yaml
+    exits 0 run a.yaml --format folded
+    has_line "$out" 'main;café 4'
+}
+
 test_a_trace_in_array_form_needs_no_last_bracket() {
     local ending events='[{"name":"Profile","id":"1","pid":1,"args":{"data":{"startTime":0}}},
 {"name":"ProfileChunk","id":"1","pid":1,"args":{"data":{"timeDeltas":[5,5],"cpuProfile":{"samples":[2,2],"nodes":
