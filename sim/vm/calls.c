@@ -149,8 +149,7 @@ void vm_return(struct vm_thread *thread, const struct vm_instruction *instructio
     (void)instruction;
     vm_pop(thread);
     if (--thread->frames.count == 0) {
-        thread->shown.cpu->pc = thread->vm->runtime;
-        thread->shown.cpu->caller.pc = 0;
+        thread->shown.cpu->pc = thread->vm->outermost;
         return;
     }
     if (left->layout->routine && !left->loop)

@@ -31,12 +31,7 @@ enum {
     DW_CFA_restore = 0xc0, /* likewise */
 
     DW_OP_deref = 0x06,
-    DW_OP_const8u = 0x0e,
-    DW_OP_mul = 0x1e,
-    DW_OP_plus = 0x22,
     DW_OP_plus_uconst = 0x23,
-    DW_OP_eq = 0x29,
-    DW_OP_lit0 = 0x30,
     DW_OP_breg = 0x70, /* likewise */
     DW_OP_nop = 0x96,
 };
@@ -167,8 +162,6 @@ void vm_add_unwind_table(const struct vm_code *code)
     add_table(code->start, layout->info.size, rules);
 }
 
-/* With no caller, the runtime returns to the outermost code and not to 0. unw_backtrace would
- * remember for good that stacks end in the runtime. */
 void vm_add_runtime_tables(uintptr_t runtime, size_t size, uintptr_t outermost)
 {
     bytes none = {0}, rules = {0};
@@ -177,10 +170,6 @@ void vm_add_runtime_tables(uintptr_t runtime, size_t size, uintptr_t outermost)
     add_table(outermost, 1, none);
 
     PUT(&rules, DW_CFA_def_cfa, R12, 0, DW_CFA_val_expression, RBP, 2, DW_OP_breg + R13, 0);
-    /* rbx + (rbx == 0) * (outermost + 1) */
-    PUT(&rules, DW_CFA_val_expression, RETURN_ADDRESS, 17, DW_OP_breg + RBX, 0, DW_OP_breg + RBX, 0,
-        DW_OP_lit0, DW_OP_eq, DW_OP_const8u);
-    put(&rules, &(uint64_t){outermost + 1}, 8);
-    PUT(&rules, DW_OP_mul, DW_OP_plus);
+    PUT(&rules, DW_CFA_val_expression, RETURN_ADDRESS, 2, DW_OP_breg + RBX, 0);
     add_table(runtime, size, rules);
 }

@@ -13,7 +13,7 @@ static void prepare_stack(struct vm_thread *thread)
     vm_fill_with_junk(cpu->stack_high - bytes, bytes);
     thread->shown.stack_low = cpu->stack_low;
     thread->shown.stack_high = cpu->stack_high;
-    cpu->pc = thread->vm->runtime;
+    cpu->pc = thread->vm->outermost;
     cpu->sp = cpu->stack_high - 8 * sizeof(uintptr_t);
     cpu->fp = 0;
 }
@@ -112,10 +112,12 @@ static void launch(struct sim_vm *vm, struct vm_isolate *isolate)
     }
 }
 
-static void announce_c_code(const struct sim_vm *vm, uintptr_t start, size_t size)
+static void announce_c_code(const struct sim_vm *vm, uintptr_t start, size_t size, bool outermost)
 {
+    const struct sim_function hidden = {.name = "", .script = "", .kind = SIM_CODE_HIDDEN};
+
     if (vm->config.hooks.c_code)
-        vm->config.hooks.c_code(&(struct sim_code){start, size, .function.kind = SIM_CODE_HIDDEN});
+        vm->config.hooks.c_code(&(struct sim_code){start, size, hidden, .outermost = outermost});
 }
 
 void sim_vm_run(struct sim_vm *vm)
@@ -124,11 +126,11 @@ void sim_vm_run(struct sim_vm *vm)
 
     vm->runtime = (uintptr_t)sim_memory_map(RUNTIME_BYTES);
     vm_fill_with_traps(vm->runtime, RUNTIME_BYTES);
-    /* Every thread that runs no script stands where this one does. */
-    announce_c_code(vm, sim_thread_cpu(sim_thread_self())->pc, 1);
-    announce_c_code(vm, vm->runtime, RUNTIME_BYTES);
+    vm->outermost = sim_thread_cpu(sim_thread_self())->pc;
+    announce_c_code(vm, vm->outermost, 1, true);
+    announce_c_code(vm, vm->runtime, RUNTIME_BYTES, false);
     if (vm->config.unwind_tables)
-        vm_add_runtime_tables(vm->runtime, RUNTIME_BYTES, sim_thread_cpu(sim_thread_self())->pc);
+        vm_add_runtime_tables(vm->runtime, RUNTIME_BYTES, vm->outermost);
     for (uint32_t i = 0; i < count; i++)
         launch(vm, &vm->isolates[i]);
     for (uint32_t i = 0; i < count; i++)

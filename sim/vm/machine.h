@@ -145,7 +145,8 @@ struct sim_vm {
     struct sim_arena arena;
     struct sim_stacks stacks;
     struct vm_isolate *isolates;
-    uintptr_t runtime; /* C code of the VM's own, of which no profiler is told */
+    uintptr_t runtime;   /* C code of the VM's own, of which no profiler is told */
+    uintptr_t outermost; /* the pc of every thread while it runs no script */
     uint64_t steps;
     bool plain_steps; /* none has a price or a hook */
 };
@@ -335,7 +336,6 @@ static inline struct vm_code *vm_code_hold(struct vm_code *code)
 /* ---- eh_frame.c ---- */
 
 void vm_add_unwind_table(const struct vm_code *code);
-/* `outermost` is the pc of every thread that runs no script. */
 void vm_add_runtime_tables(uintptr_t runtime, size_t size, uintptr_t outermost);
 
 /* ---- functions.c: which code a function has ---- */
