@@ -10,6 +10,19 @@
 
 static struct vm vm;
 
+/* It must hold the first refusal. libc hands out the lowest key that is free. */
+static void a_refusal_leaves_no_key_behind(void)
+{
+    pthread_key_t before, after;
+
+    CU_ASSERT_FATAL(pthread_key_create(&before, NULL) == 0);
+    pthread_key_delete(before);
+    REFUSED(prof_log_stop(NULL), "isolate is NULL");
+    CU_ASSERT_FATAL(pthread_key_create(&after, NULL) == 0);
+    pthread_key_delete(after);
+    CU_ASSERT_EQUAL(after, before);
+}
+
 static void bad_options_are_refused(void)
 {
     struct prof_isolate *isolate = NULL;
@@ -129,6 +142,7 @@ static void lists_have_names_and_ends(void)
     CU_ASSERT_STRING_EQUAL(prof_error_text((enum prof_error)1000), "unknown error");
 }
 
-SUITE(TEST(bad_options_are_refused), TEST(bad_code_is_refused_and_evicts_nothing),
-      TEST(missing_arguments_are_refused), TEST(each_thread_has_its_own_message),
-      TEST(starts_and_stops_out_of_turn_are_refused), TEST(lists_have_names_and_ends))
+SUITE(TEST(a_refusal_leaves_no_key_behind), TEST(bad_options_are_refused),
+      TEST(bad_code_is_refused_and_evicts_nothing), TEST(missing_arguments_are_refused),
+      TEST(each_thread_has_its_own_message), TEST(starts_and_stops_out_of_turn_are_refused),
+      TEST(lists_have_names_and_ends))
