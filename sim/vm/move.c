@@ -122,7 +122,8 @@ static void patch_thread(struct vm_thread *thread, struct vm_thread *owner, stru
                          struct vm_code *to)
 {
     vm_step(thread, SIM_STEP_MOVE);
-    if (owner != thread && !owner->parked)
+    /* A handler that has begun since the event may need the old copy, unless the world stands. */
+    if (owner != thread && !(thread->isolate->world_stopped ? owner->parked : is_at_rest(owner)))
         return;
     patch_frames(thread, owner, &owner->frames, from, to);
     for (size_t i = 0; i < owner->coroutines.count && from->holders > 1; i++)
