@@ -47,6 +47,8 @@ void ledger_take_truth(struct tick *tick, const struct sim_vm_thread *vm)
     tick->state = (uint8_t)vm->published.state;
     tick->tag = (uint8_t)vm->published.tag;
     tick->corrupted = vm->corrupted;
+    tick->for_program = vm->action && vm->action->verb == SIM_SIGNAL &&
+                        vm->action->signal.time == SIM_SIGNAL_PROGRAM;
     tick->registers = (struct sim_registers){cpu->pc, cpu->sp, cpu->fp};
     tick->word_count = words < EVIDENCE_WORDS ? (uint32_t)words : EVIDENCE_WORDS;
     if (words >= EVIDENCE_WORDS) /* A constant size is copied in line. */

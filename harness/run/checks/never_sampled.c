@@ -54,6 +54,8 @@ static void on_time(struct state *state, const struct run_event *event)
 
 static bool was_wanted(const struct run_isolate *isolate, const struct tick *tick)
 {
+    if (tick->for_program)
+        return false;
     SIM_EACH (recording, isolate->recordings)
         if (recording_encloses(*recording, tick))
             return true;
