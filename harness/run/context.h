@@ -128,6 +128,11 @@ struct run {
     size_t thread_count;
 };
 
+static inline bool run_hides_natives(const struct sim_scenario *scenario, unsigned claims)
+{
+    return scenario->vm.unannounced_natives && claims & PROFSIM_FINDS_NATIVES;
+}
+
 /* Says whether the scenario itself keeps any profiler from an exact sample of this tick. */
 static inline bool tick_is_limited(const struct run *run, const struct tick *tick)
 {

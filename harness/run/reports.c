@@ -67,6 +67,9 @@ const struct sim_code *reports_find_native(uintptr_t address)
     sim_host_leave(was_guest);
     if (code && code->outermost)
         return reports.run->settings.no_entry_frames ? code : NULL;
+    /* A native that is announced may stand where other code stood at the tick. */
+    if (!run_hides_natives(reports.run->scenario, reports.run->adapter->claims))
+        return NULL;
     return code && code->function.kind == SIM_CODE_NATIVE ? code : NULL;
 }
 

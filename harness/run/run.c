@@ -19,11 +19,6 @@ static struct whole {
     struct children children;
 } whole;
 
-static bool hides_natives(const struct sim_scenario *scenario, unsigned claims)
-{
-    return scenario->vm.unannounced_natives && claims & PROFSIM_FINDS_NATIVES;
-}
-
 static struct profsim_settings settings_of(const struct sim_scenario *scenario, unsigned claims)
 {
     static const enum profsim_walker walkers[] = {[SIM_WALKER_AUTO] = PROFSIM_WALKER_AUTO,
@@ -44,7 +39,7 @@ static struct profsim_settings settings_of(const struct sim_scenario *scenario, 
         .abrupt_teardown = scenario->vm.abrupt_teardown && claims & PROFSIM_DISCARDS_PROFILES,
         .no_entry_frames = no_entry_frames,
         .find_native =
-            no_entry_frames || hides_natives(scenario, claims) ? reports_find_native : NULL};
+            no_entry_frames || run_hides_natives(scenario, claims) ? reports_find_native : NULL};
 }
 
 static void add_threads(struct run *run, struct sim_arena *arena)
@@ -195,7 +190,7 @@ void run_scenario(const struct run_request *request, struct run_result *result)
         .compiler = own_compiler ? own_compiler : request->compiler,
         .seed = request->seed,
         .safepoints = scenario->sampler.safepoints && !request->sweep,
-        .unannounced_natives = hides_natives(scenario, adapter->claims),
+        .unannounced_natives = run_hides_natives(scenario, adapter->claims),
         .no_entry_frames = run.settings.no_entry_frames,
         .unwind_tables = scenario->vm.unwind_tables || adapter->claims & PROFSIM_UNWIND_TABLES,
         .hooks = hooks,
