@@ -43,6 +43,9 @@ static void on_time(struct state *state, const struct run_event *event)
     if (state->due || !event->thread->attached || event->isolate->running_count == 0 ||
         sim_os_deviated() || scenario->sampler.safepoints)
         return;
+    /* An announced wait gets no signal, and a pause may stop whoever would count it. */
+    if (event->thread->waiting && event->run->drain_was_paused)
+        return;
 
     struct profiled *profiled = &state->by_thread.items[event->thread->index];
 
