@@ -27,7 +27,7 @@ struct tick {
     struct sim_place place;
     uint8_t state, tag;
     bool corrupted, reported;
-    bool for_program; /* which raised it for its own use */
+    bool wanted; /* a profile or the log ran, and the program did not raise it for its own use */
 
     /* What the profiler had to go on. */
     struct sim_registers registers;

@@ -47,8 +47,6 @@ void ledger_take_truth(struct tick *tick, const struct sim_vm_thread *vm)
     tick->state = (uint8_t)vm->published.state;
     tick->tag = (uint8_t)vm->published.tag;
     tick->corrupted = vm->corrupted;
-    tick->for_program = vm->action && vm->action->verb == SIM_SIGNAL &&
-                        vm->action->signal.time == SIM_SIGNAL_PROGRAM;
     tick->registers = (struct sim_registers){cpu->pc, cpu->sp, cpu->fp};
     tick->word_count = words < EVIDENCE_WORDS ? (uint32_t)words : EVIDENCE_WORDS;
     if (words >= EVIDENCE_WORDS) /* A constant size is copied in line. */
@@ -60,6 +58,7 @@ void ledger_take_truth(struct tick *tick, const struct sim_vm_thread *vm)
 static struct tick *add_tick(struct ledger *ledger, const struct run_thread *thread)
 {
     struct tick *tick = SIM_PUSH(ledger->queues[thread->index]);
+    const struct sim_action *action = thread->vm->action;
 
     tick->number = ledger->run->tick_count;
     tick->sweep_step = thread->sweep_step;
@@ -67,6 +66,9 @@ static struct tick *add_tick(struct ledger *ledger, const struct run_thread *thr
     tick->entered = events_next_moment();
     tick->left = NOT_YET;
     tick->reported = false;
+    tick->wanted =
+        (thread->isolate->running_count > 0 || thread->isolate->logging) &&
+        !(action && action->verb == SIM_SIGNAL && action->signal.time == SIM_SIGNAL_PROGRAM);
     ledger_take_truth(tick, thread->vm);
     thread->isolate->ticks_waiting++;
     EMIT(EVENT_TICK, .thread = thread, .tick = tick);

@@ -55,16 +55,6 @@ static void on_time(struct state *state, const struct run_event *event)
                      scenario->sampler.granularity_ns + scenario->sampler.latency_ns;
 }
 
-static bool was_wanted(const struct run_isolate *isolate, const struct tick *tick)
-{
-    if (tick->for_program)
-        return false;
-    SIM_EACH (recording, isolate->recordings)
-        if (recording_encloses(*recording, tick))
-            return true;
-    return isolate->logging && tick->entered > isolate->log_changed;
-}
-
 static void on_verdict(const struct checker *checker, const struct run_event *event)
 {
     const struct judgement *judgement = event->judgement;
@@ -75,8 +65,7 @@ static void on_verdict(const struct checker *checker, const struct run_event *ev
     if (event->run->adapter->safepoint && event->thread->last_safepoint < judgement->tick->entered)
         return;
     state->declined +=
-        was_wanted(event->thread->isolate, judgement->tick) &&
-        !tick_is_limited(event->run, judgement->tick) &&
+        judgement->tick->wanted && !tick_is_limited(event->run, judgement->tick) &&
         (judgement->tick->step == SIM_STEP_BODY || judgement->tick->step == SIM_STEP_NATIVE);
 }
 
