@@ -170,7 +170,8 @@ static enum status conclude(const struct arguments *arguments, const struct subj
 
 static bool settings_are_valid(const struct hunt_target *target, struct sim_text *errors)
 {
-    struct sim_scenario *first = numbered_scenario(target, 0, errors);
+    SIM_AUTO struct sim_text text = {0};
+    struct sim_scenario *first = numbered_scenario(target, 0, &text, errors);
     bool valid = first != NULL;
 
     sim_scenario_free(first);

@@ -120,13 +120,22 @@ static void consult_corpus(struct plan *plan, struct corpus *corpus)
     plan->refused = plan->recipe->refused;
 }
 
-struct sim_scenario *numbered_scenario(const struct hunt_target *target, uint64_t number,
-                                       struct sim_text *errors)
+static struct sim_scenario *draw_scenario(const struct hunt_target *target, uint64_t number,
+                                          struct sim_text *text, struct sim_text *errors)
 {
-    SIM_AUTO struct sim_text text = {0};
+    sim_text_free(text);
+    generate_scenario(text, target->seed, number, target->adapter);
+    return sim_scenario_parse("(generated)", text->items, text->count, &target->overrides, errors);
+}
 
-    generate_scenario(&text, target->seed, number, target->adapter);
-    return sim_scenario_parse("(generated)", text.items, text.count, &target->overrides, errors);
+struct sim_scenario *numbered_scenario(const struct hunt_target *target, uint64_t number,
+                                       struct sim_text *text, struct sim_text *errors)
+{
+    SIM_AUTO struct sim_text first_errors = {0};
+    struct sim_scenario *scenario = draw_scenario(target, number, text, &first_errors);
+
+    /* Once in a long while, loops and calls multiply past the limit on steps. */
+    return scenario ? scenario : draw_scenario(target, ~number, text, errors);
 }
 
 void numbered_work(struct batch *batch, void *data)
@@ -140,9 +149,11 @@ void numbered_work(struct batch *batch, void *data)
         uint64_t number = batch->shared->label = numbered_run_at(hunt, place);
 
         if (!hunt->target.scenario && (!generated || number % RUNS_PER_GENERATED == 0)) {
+            SIM_AUTO struct sim_text text = {0}, errors = {0};
+
             sim_scenario_free(generated);
-            generated = numbered_scenario(&hunt->target, number / RUNS_PER_GENERATED,
-                                          &(struct sim_text){0});
+            generated =
+                numbered_scenario(&hunt->target, number / RUNS_PER_GENERATED, &text, &errors);
             if (!generated)
                 abort(); /* The hunt then shows the text, and what is wrong with it. */
             batch_set_scenario(batch, generated);

@@ -1,3 +1,4 @@
+#include "adapters/adapters.h"
 #include "explore/hunt/hunt.h"
 #include "suite.h"
 
@@ -105,6 +106,22 @@ static void other_shapes_of_vm_go_only_to_adapters_that_claim_them(void)
     }
 }
 
-SUITE(TEST(other_shapes_of_vm_go_only_to_adapters_that_claim_them),
+/* A long hunt met this one. A change to the generator will need another. */
+static void one_that_is_past_the_limit_on_steps_is_drawn_again(void)
+{
+    const struct hunt_target target = {.seed = 3, .adapter = &core_adapter};
+    const uint64_t number = 13395;
+    SIM_AUTO struct sim_text text = {0}, errors = {0};
+
+    generate_scenario(&text, target.seed, number, target.adapter);
+    CU_ASSERT_PTR_NULL(sim_scenario_parse("generated", text.items, text.count, NULL, &errors));
+
+    struct sim_scenario *scenario = numbered_scenario(&target, number, &text, &errors);
+    CU_ASSERT_PTR_NOT_NULL(scenario);
+    sim_scenario_free(scenario);
+}
+
+SUITE(TEST(one_that_is_past_the_limit_on_steps_is_drawn_again),
+      TEST(other_shapes_of_vm_go_only_to_adapters_that_claim_them),
       TEST(an_unwinder_gets_missing_tables_in_place_of_damaged_stacks),
       TEST(all_load_and_together_use_every_verb), TEST(a_scenario_follows_from_its_seed_and_number))
