@@ -36,6 +36,7 @@ struct table {
     uint64_t code_factor;
     int64_t data_factor;
     uintptr_t address; /* where `row` begins */
+    uintptr_t sought;
     struct row row, first, remembered[REMEMBERED_MAX];
     size_t remembered_count;
 };
@@ -78,6 +79,23 @@ static void skip_block(struct table *table)
     uint64_t bytes = read_unsigned(table);
 
     table->next += bytes;
+}
+
+/* The one expression that is read is the linker's, for the stubs of a PLT. It says that each has 16
+ * bytes, and has pushed a word from some byte on: rsp + 8 + ((rip & 15) >= N) * 8. */
+static void define_cfa_by_expression(struct table *table)
+{
+    static const uint8_t before_n[] = {11, 0x77, 8, 0x80, 0, 0x3f, 0x1a};
+    static const uint8_t after_n[] = {0x2a, 0x33, 0x24, 0x22};
+    const uint8_t *block = table->next, *n = block + sizeof before_n, literal_zero = 0x30;
+
+    skip_block(table);
+    table->row.base = UINT64_MAX;
+    if (*block != *before_n || memcmp(block, before_n, sizeof before_n) != 0 ||
+        memcmp(n + 1, after_n, sizeof after_n) != 0)
+        return;
+    table->row.base = DWARF_RSP;
+    table->row.offset = literal_zero + table->sought % 16 >= *n ? 2 * WORD : WORD;
 }
 
 static void place(struct table *table, uint64_t number, int64_t where)
@@ -166,8 +184,7 @@ static bool run_instruction(struct table *table)
         table->row.offset = (int64_t)read_unsigned(table);
         return true;
     case 0x0f: /* def_cfa_expression */
-        skip_block(table);
-        table->row.base = UINT64_MAX;
+        define_cfa_by_expression(table);
         return true;
     case 0x2e: /* GNU_args_size */
         read_unsigned(table);
@@ -215,7 +232,7 @@ static size_t run_cie(struct table *table, const uint8_t *cie)
     return address_bytes;
 }
 
-static bool run_fde(struct table *table, const uint8_t *fde, uintptr_t address)
+static bool run_fde(struct table *table, const uint8_t *fde)
 {
     const uint8_t *end = open_entry(table, fde), *id = table->next;
     size_t address_bytes = run_cie(table, id - read_fixed(table, 4));
@@ -224,7 +241,7 @@ static bool run_fde(struct table *table, const uint8_t *fde, uintptr_t address)
         return false;
     table->next = id + 4 + 2 * address_bytes; /* past the function's start and size */
     skip_block(table);
-    return run_until(table, end, address);
+    return run_until(table, end, table->sought);
 }
 
 static struct prof_frame_row rule_of(struct row row)
@@ -256,9 +273,9 @@ uintptr_t profsymbols_read_eh_frame(uintptr_t address, struct prof_native *nativ
     if (!fde)
         return 0;
 
-    struct table table = {.address = (uintptr_t)bases.function};
+    struct table table = {.address = (uintptr_t)bases.function, .sought = address};
     struct prof_frame_row row = {.rule = PROF_FRAME_UNTRUSTED};
-    if (run_fde(&table, fde, address))
+    if (run_fde(&table, fde))
         row = rule_of(table.row);
     native->rule = row.rule;
     native->return_offset = row.return_offset;

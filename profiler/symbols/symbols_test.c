@@ -21,6 +21,12 @@ __asm__(".pushsection .text\n .type sample, @function\n"
         "first: nop\n .cfi_endproc\n .size sample, . - sample\n"
         "sample_end: int3\n .popsection");
 
+/* Two stubs of a PLT, with the expression that GNU ld writes for them. */
+extern const char stubs[];
+__asm__(".pushsection .text\n .balign 16\n stubs: .cfi_startproc\n"
+        ".cfi_escape 0x0f, 11, 0x77, 8, 0x80, 0, 0x3f, 0x1a, 0x3b, 0x2a, 0x33, 0x24, 0x22\n"
+        ".fill 32, 1, 0x90\n .cfi_endproc\n .popsection");
+
 static struct prof_native described(const void *address)
 {
     struct prof_native native = {.function.name = "", .rule = PROF_FRAME_UNTRUSTED};
@@ -52,6 +58,9 @@ static void rules_come_from_the_unwind_table(void)
     CU_ASSERT_EQUAL(described(popped).rule, PROF_FRAME_ABSENT);
     CU_ASSERT_EQUAL(described(lost).rule, PROF_FRAME_UNTRUSTED);
     CU_ASSERT_EQUAL(described(first).rule, PROF_FRAME_OUTERMOST);
+    for (size_t i = 0; i < 32; i++)
+        CU_ASSERT_EQUAL(described(stubs + i).rule,
+                        i % 16 < 11 ? PROF_FRAME_ABSENT : PROF_FRAME_PUSHED);
 }
 
 /* ---- Files ---- */
