@@ -11,6 +11,10 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
+enum {
+    MOST_LATENESS_MS = 50 /* of a real timer */
+};
+
 typedef SIM_ARRAY(int) fd_list;
 
 void sim_descriptor_link(int fd, char link[SIM_LINK_BYTES])
@@ -149,7 +153,10 @@ static struct sim_file *copy_timerfd(int fd, int *copy)
     timerfd_gettime(fd, &setting);
 
     uint64_t interval_ns = sim_timespec_ns(&setting.it_interval);
-    bool armed = sim_timespec_ns(&setting.it_value) || read_field(fd, "ticks:", 10);
+    /* One that is due but has yet to fire reads as if it were off, so only a wait can tell. */
+    bool armed =
+        sim_timespec_ns(&setting.it_value) || poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1,
+                                                   interval_ns ? MOST_LATENESS_MS : 0) > 0;
 
     /* How much of its time is left depends on the real clock. */
     if (armed && !interval_ns)

@@ -1,8 +1,8 @@
 os_rig = static_library('osrig', 'rig.c',
   c_args: host_args, include_directories: sim_include, dependencies: suite_dep)
 
-foreach name : ['choice', 'ending', 'files', 'handler', 'leftover', 'machine', 'refusal',
-    'signal', 'time', 'unsafe']
+foreach name : ['choice', 'ending', 'files', 'handler', 'late_timer', 'leftover', 'machine',
+    'refusal', 'signal', 'time', 'unsafe']
   test('os-' + name, executable(name + '_test', name + '_test.c', c_args: host_args + guest_args,
       link_with: os_rig, dependencies: [suite_dep, sim_os_dep]),
     suite: 'sim')
