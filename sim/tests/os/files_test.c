@@ -219,7 +219,10 @@ static void lock_twice(void)
 
 static void a_wait_for_a_fifo_or_a_file_lock_is_refused(void)
 {
-    snprintf(text, sizeof text, "%s/profsim-files-%d", P_tmpdir, getpid());
+    char scratch[] = P_tmpdir "/profsim-files-XXXXXX";
+
+    CU_ASSERT_PTR_NOT_NULL_FATAL(mkdtemp(scratch));
+    snprintf(text, sizeof text, "%s/file", scratch);
     CU_ASSERT_FATAL(mkfifo(text, 0600) == 0);
     assert_ends(open_fifo, SIM_UNMODELLED, "called open to wait for the other end of");
     unlink(text);
@@ -227,6 +230,7 @@ static void a_wait_for_a_fifo_or_a_file_lock_is_refused(void)
     ends[0] = open(text, O_RDWR | O_CREAT | O_EXCL, 0600);
     ends[1] = open(text, O_RDWR);
     unlink(text);
+    rmdir(scratch);
     assert_ends(lock_twice, SIM_UNMODELLED, "called fcntl to wait for a lock");
     close(ends[0]);
     close(ends[1]);
