@@ -23,13 +23,6 @@ void sim_out_of_memory(void)
     _exit(2);
 }
 
-static void *or_exit(void *block)
-{
-    if (!block)
-        sim_out_of_memory();
-    return block;
-}
-
 void *sim_alloc_touched(size_t count, size_t size)
 {
     void *volatile block = sim_resize(NULL, count, size); /* or the compiler would call calloc */
@@ -41,7 +34,7 @@ void *sim_alloc(size_t count, size_t size)
 {
     /* glibc's calloc passes over its quickest cache. */
     return count * size <= SIM_QUICK_BYTES ? sim_alloc_touched(count, size)
-                                           : or_exit(calloc(count, size));
+                                           : sim_allocated(calloc(count, size));
 }
 
 void *sim_resize(void *block, size_t count, size_t size)
@@ -50,7 +43,7 @@ void *sim_resize(void *block, size_t count, size_t size)
 
     if (__builtin_mul_overflow(count ? count : 1, size, &bytes))
         sim_out_of_memory();
-    return or_exit(block ? realloc(block, bytes) : malloc(bytes));
+    return sim_allocated(block ? realloc(block, bytes) : malloc(bytes));
 }
 
 char *sim_copy_string(const char *text)

@@ -311,7 +311,7 @@ void sim_signal_send_as(struct sim_thread *thread, int signal, int code, void *v
     struct sim_origin origin = sim_origin_of_call(code);
 
     origin.value.sival_ptr = value;
-    if (signal < 1 || signal >= SIM_SIGNAL_LIMIT)
+    if (!sim_signal_is_valid(signal))
         sim_stop(SIM_UNMODELLED, signal, "the simulator does not model signal %d", signal);
     thread->delayed &= ~sim_signal_bit(signal);
     sim_raise(thread, signal, &origin, 0);

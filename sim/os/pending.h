@@ -16,6 +16,12 @@ enum {
 #define SIM_LIBC_SIGNALS (sim_signal_bit(SIM_FIRST_REALTIME) * 3)
 #define SIM_UNBLOCKABLE (sim_signal_bit(SIGKILL) | sim_signal_bit(SIGSTOP))
 
+/* As the kernel sees it. libc also refuses those that it keeps for itself. */
+static inline bool sim_signal_is_valid(int signal)
+{
+    return signal > 0 && signal < SIM_SIGNAL_LIMIT;
+}
+
 static inline uint64_t sim_signal_bit(int signal)
 {
     return (uint64_t)1 << (signal - 1);

@@ -53,7 +53,7 @@ void sim_signals_begin(void)
         store_action(sim_kernel.config.reset_signal, &(struct sigaction){.sa_handler = SIG_DFL});
     int signal = sim_kernel.config.handled_signal;
 
-    if (signal > 0 && signal < SIM_SIGNAL_LIMIT)
+    if (sim_signal_is_valid(signal))
         store_action(signal, &sim_program_action);
 }
 

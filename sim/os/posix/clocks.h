@@ -9,7 +9,8 @@
 
 enum {
     SIM_NS_PER_US = 1000,
-    SIM_NS_PER_S = 1000000000
+    SIM_NS_PER_S = 1000000000,
+    SIM_NS_PER_CLOCK_TICK = SIM_NS_PER_S / 100 /* the unit of times() and of /proc */
 };
 
 /* Returns NULL if there is no such clock, as for a thread that has ended. One that is not modelled

@@ -137,10 +137,4 @@ void sim_file_call_end(struct sim_call outer, bool was_point);
 /* What a _FORTIFY_SOURCE form calls when the buffer is too small. */
 _Noreturn void __chk_fail(void);
 
-/* Gives the guest the errno of a real call, if that failed. */
-static inline long sim_real_result(long returned)
-{
-    return returned == -1 ? sim_errno_result(errno) : returned;
-}
-
 #endif

@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 enum {
-    NS_PER_CLOCK_TICK = SIM_NS_PER_S / 100,
     /* The real sizes differ from run to run. */
     MAPPED_PAGES = 16384,
     RESIDENT_PAGES = 4096,
@@ -63,7 +62,7 @@ static void describe_stat(struct sim_text *out, const struct sim_thread *thread,
     sim_text_printf(out,
                     ") %c %d %d %d 0 -1 0 0 0 0 0 %" PRIu64 " 0 0 0 20 0 %u 0 0 %d %d %" PRIu64,
                     is_running(thread) ? 'R' : 'S', sim_kernel.parent_pid, SIM_PID, SIM_PARENT_PID,
-                    cpu_ns / NS_PER_CLOCK_TICK, sim_proc_thread_count(),
+                    cpu_ns / SIM_NS_PER_CLOCK_TICK, sim_proc_thread_count(),
                     MAPPED_PAGES * PAGE_KB * 1024, RESIDENT_PAGES, UINT64_MAX);
     sim_text_printf(out, " 0 0 0 0 0 %" PRIu64 " %" PRIu64 " 0 0 0 0 0 %d %d",
                     thread->pending.arrived & INT_MAX, thread->blocked & INT_MAX,

@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 enum {
-    NS_PER_TICK = SIM_NS_PER_S / 100,
     DEFAULT_SLACK_NS = 50000,
     MOST_QUIET_READS = 1000
 };
@@ -68,9 +67,9 @@ SIM_STAND_IN(SIM_NO_POINT, clock_t, times, (struct tms * spent), (spent))
 {
     pass_point_if_looping();
     if (spent)
-        *spent =
-            (struct tms){.tms_utime = (clock_t)(sim_clock_read(&sim_process_clock) / NS_PER_TICK)};
-    return (clock_t)(sim_now() / NS_PER_TICK);
+        *spent = (struct tms){
+            .tms_utime = (clock_t)(sim_clock_read(&sim_process_clock) / SIM_NS_PER_CLOCK_TICK)};
+    return (clock_t)(sim_now() / SIM_NS_PER_CLOCK_TICK);
 }
 
 SIM_STAND_IN(SIM_PLAIN, clock_t, clock, (void), ())
@@ -89,8 +88,8 @@ SIM_STAND_IN(SIM_NO_POINT, ssize_t, process_vm_readv,
     if (!pid || !sim_task_of(pid))
         return sim_errno_result(ESRCH);
 
-    ssize_t copied = __real_process_vm_readv(getpid(), to, to_count, from, from_count, flags);
-    return copied < 0 ? sim_errno_result(errno) : copied;
+    return sim_real_result(
+        __real_process_vm_readv(getpid(), to, to_count, from, from_count, flags));
 }
 
 static int exchange_name(int option, char *name)
@@ -132,11 +131,8 @@ SIM_STAND_IN(SIM_NO_POINT, int, prctl, (int option, long a, long b, long c, long
     case PR_SET_THP_DISABLE:
     case PR_SET_VMA:
     case PR_TASK_PERF_EVENTS_DISABLE:
-    case PR_TASK_PERF_EVENTS_ENABLE: {
-        int returned = __real_prctl(option, a, b, c, d);
-
-        return returned == -1 ? sim_errno_result(errno) : returned;
-    }
+    case PR_TASK_PERF_EVENTS_ENABLE:
+        return (int)sim_real_result(__real_prctl(option, a, b, c, d));
     default:
         sim_stop_call(SIM_UNMODELLED, "with the option %d", option);
     }

@@ -4,12 +4,6 @@
 
 #include "pending.h"
 
-/* As the kernel sees it. libc also refuses those that it keeps for itself. */
-static inline bool sim_signal_is_valid(int signal)
-{
-    return signal > 0 && signal < SIM_SIGNAL_LIMIT;
-}
-
 /* As rt_sigprocmask. Returns 0 or an error number. */
 int sim_change_mask(int how, const uint64_t *set, uint64_t *old);
 /* As rt_sigtimedwait, but for `may_be_stopped`: with that, a hunt may end the wait with EINTR, as a

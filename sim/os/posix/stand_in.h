@@ -97,6 +97,12 @@ static inline int sim_errno_result(int error)
     return error ? -1 : 0;
 }
 
+/* Gives the guest the errno of a real call, if that failed. */
+static inline long sim_real_result(long returned)
+{
+    return returned == -1 ? sim_errno_result(errno) : returned;
+}
+
 /* Thread handles look like addresses, since guests hash them and reserve the small values. */
 #define SIM_FIRST_HANDLE ((pthread_t)0x7e0000000000)
 #define SIM_HANDLE_STRIDE ((pthread_t)0x1040)

@@ -179,11 +179,8 @@ static _Noreturn void refuse(long number)
 
 static long run(const struct sim_body *body, long number, const long a[6])
 {
-    if (body == &passed_on) {
-        long returned = __real_syscall(number, a[0], a[1], a[2], a[3], a[4], a[5]);
-
-        return returned == -1 ? sim_errno_result(errno) : returned;
-    }
+    if (body == &passed_on)
+        return sim_real_result(__real_syscall(number, a[0], a[1], a[2], a[3], a[4], a[5]));
 
     /* Each argument has a register to itself, whatever its type, and a spare one does no harm. */
     long returned = ((long (*)(long, long, long, long, long, long))body->run)(a[0], a[1], a[2],
