@@ -57,6 +57,15 @@ static void run_further_thread(void *argument)
     run_script(thread);
 }
 
+void vm_start_default_profile(struct vm_thread *thread)
+{
+    struct sim_action start = {.verb = SIM_START,
+                               .text = thread->shown.isolate->script->name,
+                               .start.max_samples = UINT64_MAX};
+
+    thread->vm->config.hooks.start(&thread->shown, &start);
+}
+
 static void run_first_thread(void *argument)
 {
     struct vm_thread *thread = argument;
@@ -73,9 +82,7 @@ static void run_first_thread(void *argument)
         isolate->stubs[stub] = layout ? vm_code_create(thread, layout) : NULL;
     }
     if (!config->scenario->has_start)
-        config->hooks.start(&thread->shown, &(struct sim_action){.verb = SIM_START,
-                                                                 .text = script->name,
-                                                                 .start.max_samples = UINT64_MAX});
+        vm_start_default_profile(thread);
 
     for (uint32_t i = 1; i < script->thread_count; i++)
         spawn(&isolate->threads[i], run_further_thread);

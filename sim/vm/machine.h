@@ -374,6 +374,11 @@ void vm_replace_on_stack(struct vm_thread *thread, struct vm_code *code);
 /* Leaves the thread at the end of the try that catches it. */
 vm_action_fn vm_do_throw;
 
+/* ---- isolates.c ---- */
+
+/* Starts the profile that an isolate has if the scenario starts none. */
+void vm_start_default_profile(struct vm_thread *thread);
+
 /* ---- process.c ---- */
 
 /* Spends the action's duration, with the locks that it holds and the restarts that it suffers. */

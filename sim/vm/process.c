@@ -112,10 +112,7 @@ bool vm_fork(struct vm_thread *thread, const struct sim_action *action)
         sim_step(sim_step_names[thread->shown.step]); /* The child has used up the last point. */
     sim_fork_call_handlers(in_child ? SIM_IN_CHILD : SIM_IN_PARENT, &handlers);
     if (in_child && !config->scenario->has_start && !action->fork_execs)
-        config->hooks.start(&thread->shown,
-                            &(struct sim_action){.verb = SIM_START,
-                                                 .text = thread->shown.isolate->script->name,
-                                                 .start.max_samples = UINT64_MAX});
+        vm_start_default_profile(thread);
     return in_child;
 }
 
