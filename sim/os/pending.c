@@ -1,7 +1,6 @@
 #include "pending.h"
 
 #include "event.h"
-#include "sanitizers.h"
 #include "scheduler.h"
 #include "signals.h"
 #include "sim/random.h"

@@ -3,11 +3,10 @@
 #include "event.h"
 #include "faults.h"
 #include "handler.h"
-#include "mode.h"
 #include "program.h"
+#include "weak.h"
 
 #include <stdio.h>
-#include <string.h>
 
 /* The real process's actions are read once each, when they are first needed. */
 static struct sigaction originals[SIM_SIGNAL_LIMIT], actions[SIM_SIGNAL_LIMIT];

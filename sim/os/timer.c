@@ -1,7 +1,6 @@
 #include "timer.h"
 
 #include "pending.h"
-#include "sim/memory.h"
 #include "thread.h"
 
 #include <sys/time.h>

@@ -102,7 +102,7 @@ static void add_thread(struct totals *totals, const struct sim_loader *loader,
     totals->thread_count++;
 }
 
-bool sim_validate_run(struct sim_loader *loader, const struct sim_cost *costs, uint64_t code)
+void sim_validate_run(struct sim_loader *loader, const struct sim_cost *costs, uint64_t code)
 {
     const struct sim_scenario *scenario = loader->scenario;
     struct totals totals = {0};
@@ -120,8 +120,7 @@ bool sim_validate_run(struct sim_loader *loader, const struct sim_cost *costs, u
             sim_cost_finish(&cost, isolate, thread, scenario, code);
             add_thread(&totals, loader, &cost, &shared, isolate->thread_count);
             if (!validate_totals(loader, &totals, thread->routine->place))
-                return false;
+                return;
         }
     }
-    return true;
 }

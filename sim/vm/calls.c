@@ -1,7 +1,7 @@
 /* Calls and returns, within managed code and across its border. */
 #include "machine.h"
 
-void vm_enter_stub(struct vm_thread *thread, enum vm_stub stub, const struct sim_action *call)
+static void enter_stub(struct vm_thread *thread, enum vm_stub stub, const struct sim_action *call)
 {
     vm_enter(thread, vm_code_hold(thread->isolate->stubs[stub]), call);
 }
@@ -35,7 +35,7 @@ static void call_from_managed_code(struct vm_thread *thread, const struct sim_ac
     if (call->verb != SIM_NATIVE)
         enter_routine(thread, call->routine, call, call->call.depth);
     else if (call->routine->exit == SIM_EXIT_FRAME)
-        vm_enter_stub(thread, VM_EXIT_STUB, call);
+        enter_stub(thread, VM_EXIT_STUB, call);
     else if (call->routine->exit == SIM_EXIT_FAST)
         enter_fast_native(thread, call);
     else
@@ -45,7 +45,7 @@ static void call_from_managed_code(struct vm_thread *thread, const struct sim_ac
 static void call_switch_stub(struct vm_thread *thread, const struct sim_action *action)
 {
     if (vm_will_switch(thread, action))
-        vm_enter_stub(thread, VM_SWITCH_STUB, action);
+        enter_stub(thread, VM_SWITCH_STUB, action);
     else
         vm_advance(thread);
 }
@@ -53,13 +53,13 @@ static void call_switch_stub(struct vm_thread *thread, const struct sim_action *
 void vm_begin_coroutine(struct vm_thread *thread, const struct vm_instruction *instruction)
 {
     (void)instruction;
-    vm_enter_stub(thread, VM_ENTRY_STUB, vm_top(thread)->call);
+    enter_stub(thread, VM_ENTRY_STUB, vm_top(thread)->call);
 }
 
 void vm_end_coroutine(struct vm_thread *thread, const struct vm_instruction *instruction)
 {
     (void)instruction;
-    vm_enter_stub(thread, VM_SWITCH_STUB, NULL);
+    enter_stub(thread, VM_SWITCH_STUB, NULL);
 }
 
 void vm_call(struct vm_thread *thread, const struct vm_instruction *instruction)
@@ -71,11 +71,11 @@ void vm_call(struct vm_thread *thread, const struct vm_instruction *instruction)
     if (call->verb == SIM_RESUME || call->verb == SIM_YIELD)
         call_switch_stub(thread, call);
     else if (call->call.by_collector)
-        vm_enter_stub(thread, VM_COLLECTOR_STUB, call);
+        enter_stub(thread, VM_COLLECTOR_STUB, call);
     else if (call->routine->kind == SIM_ROUTINE_INTERNAL)
         enter_routine(thread, call->routine, call, 0);
     else if (from_c)
-        vm_enter_stub(thread, VM_ENTRY_STUB, call);
+        enter_stub(thread, VM_ENTRY_STUB, call);
     else
         call_from_managed_code(thread, call);
 }
@@ -95,7 +95,7 @@ void vm_call_c(struct vm_thread *thread, const struct vm_instruction *instructio
     if (call->verb == SIM_NATIVE)
         vm_enter(thread, vm_current_code(thread, call->routine), call);
     else
-        vm_enter_stub(thread, VM_ENTRY_STUB, call);
+        enter_stub(thread, VM_ENTRY_STUB, call);
 }
 
 void vm_recurse(struct vm_thread *thread, const struct vm_instruction *instruction)

@@ -302,7 +302,6 @@ void vm_free_coroutines(struct vm_thread *thread);
 
 /* ---- calls.c ---- */
 
-void vm_enter_stub(struct vm_thread *thread, enum vm_stub stub, const struct sim_action *call);
 void vm_begin_coroutine(struct vm_thread *thread, const struct vm_instruction *instruction);
 void vm_end_coroutine(struct vm_thread *thread, const struct vm_instruction *instruction);
 void vm_pop_record(struct vm_thread *thread, const struct vm_instruction *instruction);

@@ -99,8 +99,8 @@ SIM_RAW_FORM(SIM_PLAIN, futex,
         deadline_ns = sim_add_ns(sim_now(), sim_timespec_ns(time));
     else
         sim_deadline(realtime ? CLOCK_REALTIME : CLOCK_MONOTONIC, time, &deadline_ns);
-    return sim_errno_result(wait_on(word, is_private, value, bitset, deadline_ns, time != NULL,
-                                    realtime && command != FUTEX_WAIT));
+    return sim_errno_result(
+        wait_on(word, is_private, value, bitset, deadline_ns, time != NULL, realtime));
 }
 
 void sim_futex_reset(void)

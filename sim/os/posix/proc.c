@@ -1,7 +1,6 @@
 #include "proc.h"
 
 #include "clocks.h"
-#include "signals.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

@@ -16,14 +16,13 @@
     } while (0)
 
 enum {
-    RIG_KINDS = SIM_UNMODELLED + 1,
     RIG_TICKS_KEPT = 64
 };
 
 extern struct rig {
     struct sim_os_result result;
-    uint64_t counts[RIG_KINDS];
-    char texts[RIG_KINDS][400]; /* of the last event of each kind */
+    uint64_t counts[SIM_OS_EVENT_COUNT];
+    char texts[SIM_OS_EVENT_COUNT][400]; /* of the last event of each kind */
     struct {
         uint64_t at_ns;
         uint32_t thread_id;

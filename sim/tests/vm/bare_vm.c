@@ -50,12 +50,6 @@ static void ignore_time(struct sim_vm_thread *thread, uint64_t ns, bool on_cpu)
     (void)on_cpu;
 }
 
-static void ignore_event(void *data, const struct sim_os_event *event)
-{
-    (void)data;
-    (void)event;
-}
-
 static void run_vm(void *data)
 {
     sim_vm_run(data);
@@ -80,7 +74,7 @@ void run_bare(const char *text, struct watchers watchers)
     watching = watchers;
     live.count = 0;
     vm = sim_vm_create(&config);
-    sim_os_run(&(struct sim_os_config){.on_event = ignore_event}, run_vm, vm, &result);
+    sim_os_run(&(struct sim_os_config){0}, run_vm, vm, &result);
     CU_ASSERT(result.finished);
     sim_vm_free(vm);
     sim_compiler_free(config.compiler);
