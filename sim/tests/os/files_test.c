@@ -316,12 +316,6 @@ static void a_handler_may_do_all_but_wait_and_use_streams(void)
     }
 }
 
-static size_t count_calls(void *count, const struct sim_choice *choice)
-{
-    *(int *)count += choice->point == SIM_AT_CALL;
-    return 0;
-}
-
 static void use_ordinary_files(void)
 {
     int fd = memfd_create("test", 0), other = open("/proc/self/maps", O_RDONLY);
@@ -335,7 +329,7 @@ static void ordinary_files_are_no_points(void)
 {
     int points = 0;
 
-    rig_run_guest((struct sim_os_config){.choose = count_calls, .chooser = &points},
+    rig_run_guest((struct sim_os_config){.choose = rig_count_calls, .chooser = &points},
                   use_ordinary_files);
     CU_ASSERT_EQUAL(points, 0);
 }

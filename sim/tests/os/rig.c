@@ -77,6 +77,12 @@ void rig_run_guest_every_way(void (*guest)(void))
     }
 }
 
+size_t rig_count_calls(void *count, const struct sim_choice *choice)
+{
+    *(int *)count += choice->point == SIM_AT_CALL;
+    return 0;
+}
+
 struct sim_thread *rig_spawn(const char *name, void (*host)(void))
 {
     return sim_thread_spawn(name, 128 << 10, call, (void *)host);

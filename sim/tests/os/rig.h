@@ -36,6 +36,9 @@ void rig_run_guest(struct sim_os_config config, void (*guest)(void));
 /* Runs the guest on the default schedule and on many random ones. It must finish and tidy up. */
 void rig_run_guest_every_way(void (*guest)(void));
 
+/* A chooser that takes every default, and counts the points in stand-ins in an int. */
+size_t rig_count_calls(void *count, const struct sim_choice *choice);
+
 struct sim_thread *rig_spawn(const char *name, void (*host)(void));
 /* From host code: installs a handler for SIGPROF, or one that does nothing if it is NULL. */
 void rig_handle(void (*handler)(int));

@@ -124,18 +124,13 @@ static void each_is_reported_once_in_a_handler(void)
     }
 }
 
-static size_t count_calls(void *count, const struct sim_choice *choice)
-{
-    *(int *)count += choice->point == SIM_AT_CALL;
-    return 0;
-}
-
 static void elsewhere_each_is_unseen_but_for_its_block(void)
 {
     for (const struct call *call = calls; call < calls + SIM_COUNT(calls); call++) {
         int points = 0;
 
-        run_call(call, (struct sim_os_config){.choose = count_calls, .chooser = &points}, false);
+        run_call(call, (struct sim_os_config){.choose = rig_count_calls, .chooser = &points},
+                 false);
         CU_ASSERT(reports() == 0 && points == 0 && rig.result.resources == 0);
         CU_ASSERT_EQUAL(rig.result.bytes_left, call->bytes);
     }
