@@ -51,7 +51,8 @@ struct sim_thread {
     struct sim_fiber *fiber; /* NULL once it has ended */
     struct sim_link in_ready, in_living;
     struct sim_call call;
-    struct sim_wait *wait; /* the innermost, since a handler may wait too */
+    struct sim_wait *wait;  /* the innermost, since a handler may wait too */
+    uint64_t points_passed; /* counted only for a chooser */
     uint32_t spin_points, spin_limit, spin_rounds;
     uint32_t usage_reads; /* by times and getrusage, at the instant below */
     uint64_t usage_read_ns;
@@ -78,11 +79,10 @@ struct sim_thread {
     } scheduling; /* what it has asked for, which changes nothing in the order of events */
 
     /* Sets of signals. */
-    uint64_t blocked;       /* by its mask */
-    uint64_t held;          /* by sim_signals_hold */
-    uint64_t points_passed; /* counted only for a chooser */
-    uint64_t delayed;       /* by a chooser */
-    uint64_t offered;       /* by the process */
+    uint64_t blocked; /* by its mask */
+    uint64_t held;    /* by sim_signals_hold */
+    uint64_t delayed; /* by a chooser */
+    uint64_t offered; /* by the process */
     struct sim_pending pending;
     struct sim_signal_wait *signal_wait; /* until it ends or a handler begins */
     unsigned handler_depth;              /* not counting those for traps */

@@ -63,8 +63,8 @@ struct sim_body {
 /* The linker also wraps a function of the program's own, which may share only its name. */
 #define SIM_IS_OWN(name) sim_is_program_code((const void *)__real_##name)
 
-/* Heads the function that stands in for a call. It runs as host code, after a point. A call that
- * was once not wrapped at all still reaches a function of the program's own. */
+/* Heads the function that stands in for a call. It runs as host code, after a point. With
+ * SIM_NO_POINT, a function of that name that the program has is called in its place. */
 #define SIM_STAND_IN(kind, type, name, parameters, arguments)                                     \
     SIM_STAND_IN_UNLESS((kind) == SIM_NO_POINT && SIM_IS_OWN(name), kind, type, name, parameters, \
                         arguments)

@@ -19,7 +19,7 @@ struct refusal {
     const char *error; /* the first line of the only error */
 };
 
-/* A scenario that uses every key and every verb. */
+/* A scenario that uses every section and most verbs. */
 extern const char every_feature[];
 
 /* Ends the test if the text does not load. */
