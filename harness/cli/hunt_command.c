@@ -170,8 +170,7 @@ static enum status conclude(const struct arguments *arguments, const struct subj
 
 static bool settings_are_valid(const struct hunt_target *target, struct sim_text *errors)
 {
-    SIM_AUTO struct sim_text text = {0};
-    struct sim_scenario *first = numbered_scenario(target, 0, &text, errors);
+    struct sim_scenario *first = numbered_scenario(target, 0, NULL, errors);
     bool valid = first != NULL;
 
     sim_scenario_free(first);

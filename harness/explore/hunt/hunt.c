@@ -169,12 +169,9 @@ static void keep_finding(struct hunt_state *state, const struct reply *reply, co
            records + reply->record_count * sizeof(struct run_record) +
                reply->run_count * sizeof(uint64_t),
            sizeof finding->schedule);
-    if (!state->hunt->target.scenario) {
-        SIM_AUTO struct sim_text errors = {0};
-
+    if (!state->hunt->target.scenario)
         sim_scenario_free(numbered_scenario(&state->hunt->target, reply->label / RUNS_PER_GENERATED,
-                                            &finding->generated, &errors));
-    }
+                                            &finding->generated, NULL));
 }
 
 static void note_bounds_done(struct hunt_state *state, size_t job)

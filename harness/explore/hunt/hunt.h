@@ -86,7 +86,8 @@ uint64_t numbered_runs_in_shard(const struct hunt *hunt);
 uint64_t numbered_run_at(const struct hunt *hunt, uint64_t place);
 /* The first place from this one on that does not split a block, as no job may. */
 uint64_t numbered_boundary(const struct hunt *hunt, uint64_t place);
-/* Loads the generated scenario of that number, as sim_scenario_parse does, and gives its text. */
+/* Loads the generated scenario of that number, as sim_scenario_parse does, and adds its text to
+ * `text`. That and `errors` may be NULL. */
 struct sim_scenario *numbered_scenario(const struct hunt_target *target, uint64_t number,
                                        struct sim_text *text, struct sim_text *errors);
 /* `data` is a struct numbered_runs. */

@@ -120,10 +120,12 @@ static void consult_corpus(struct plan *plan, struct corpus *corpus)
     plan->refused = plan->recipe->refused;
 }
 
+/* Replaces both texts. */
 static struct sim_scenario *draw_scenario(const struct hunt_target *target, uint64_t number,
                                           struct sim_text *text, struct sim_text *errors)
 {
-    sim_text_free(text);
+    sim_text_clear(text);
+    sim_text_clear(errors);
     generate_scenario(text, target->seed, number, target->adapter);
     return sim_scenario_parse("(generated)", text->items, text->count, &target->overrides, errors);
 }
@@ -131,11 +133,18 @@ static struct sim_scenario *draw_scenario(const struct hunt_target *target, uint
 struct sim_scenario *numbered_scenario(const struct hunt_target *target, uint64_t number,
                                        struct sim_text *text, struct sim_text *errors)
 {
-    SIM_AUTO struct sim_text first_errors = {0};
-    struct sim_scenario *scenario = draw_scenario(target, number, text, &first_errors);
+    SIM_AUTO struct sim_text drawn = {0}, refusal = {0};
+    struct sim_scenario *scenario = draw_scenario(target, number, &drawn, &refusal);
 
-    /* Once in a long while, loops and calls multiply past the limit on steps. */
-    return scenario ? scenario : draw_scenario(target, ~number, text, errors);
+    /* Once in a long while, loops and calls multiply past the limit on steps. Any other refusal is
+     * a mistake in the settings or in the generator, which a second draw would hide. */
+    if (!scenario && strstr(sim_text_string(&refusal), "--max-steps"))
+        scenario = draw_scenario(target, ~number, &drawn, &refusal);
+    if (text)
+        sim_text_add(text, drawn.items);
+    if (errors)
+        sim_text_add(errors, sim_text_string(&refusal));
+    return scenario;
 }
 
 void numbered_work(struct batch *batch, void *data)
@@ -149,11 +158,8 @@ void numbered_work(struct batch *batch, void *data)
         uint64_t number = batch->shared->label = numbered_run_at(hunt, place);
 
         if (!hunt->target.scenario && (!generated || number % RUNS_PER_GENERATED == 0)) {
-            SIM_AUTO struct sim_text text = {0}, errors = {0};
-
             sim_scenario_free(generated);
-            generated =
-                numbered_scenario(&hunt->target, number / RUNS_PER_GENERATED, &text, &errors);
+            generated = numbered_scenario(&hunt->target, number / RUNS_PER_GENERATED, NULL, NULL);
             if (!generated)
                 abort(); /* The hunt then shows the text, and what is wrong with it. */
             batch_set_scenario(batch, generated);

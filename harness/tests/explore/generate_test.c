@@ -116,12 +116,27 @@ static void one_that_is_past_the_limit_on_steps_is_drawn_again(void)
     generate_scenario(&text, target.seed, number, target.adapter);
     CU_ASSERT_PTR_NULL(sim_scenario_parse("generated", text.items, text.count, NULL, &errors));
 
-    struct sim_scenario *scenario = numbered_scenario(&target, number, &text, &errors);
+    struct sim_scenario *scenario = numbered_scenario(&target, number, NULL, NULL);
     CU_ASSERT_PTR_NOT_NULL(scenario);
     sim_scenario_free(scenario);
 }
 
-SUITE(TEST(one_that_is_past_the_limit_on_steps_is_drawn_again),
+static void one_that_is_refused_for_another_reason_is_kept(void)
+{
+    const struct hunt_target target = {
+        .seed = 1,
+        .adapter = &plain,
+        .overrides = {(const char *[]){"vm.frame=sp"}, .setting_count = 1}};
+    SIM_AUTO struct sim_text first = {0}, given = {0}, errors = {0};
+
+    generate_scenario(&first, target.seed, 0, target.adapter);
+    CU_ASSERT_PTR_NULL(numbered_scenario(&target, 0, &given, &errors));
+    CU_ASSERT_STRING_EQUAL(sim_text_string(&given), first.items);
+    CU_ASSERT_PTR_NOT_NULL(strstr(sim_text_string(&errors), "did you mean 'frames'"));
+}
+
+SUITE(TEST(one_that_is_refused_for_another_reason_is_kept),
+      TEST(one_that_is_past_the_limit_on_steps_is_drawn_again),
       TEST(other_shapes_of_vm_go_only_to_adapters_that_claim_them),
       TEST(an_unwinder_gets_missing_tables_in_place_of_damaged_stacks),
       TEST(all_load_and_together_use_every_verb), TEST(a_scenario_follows_from_its_seed_and_number))
