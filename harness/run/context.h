@@ -100,7 +100,8 @@ struct run_isolate {
     /* Written by driver.c. */
     size_t occasions_waiting; /* for the adapter's callback to return */
     bool logging;
-    uint64_t log_changed; /* the moment; NOT_YET while it changes */
+    uint64_t log_changed;      /* the moment; NOT_YET while it changes */
+    uint64_t drain_resumed_ns; /* the end of the latest pause, or 0; NOT_YET during one */
 
     /* Written by recordings.c. */
     SIM_ARRAY(struct recording *) recordings; /* the open ones */

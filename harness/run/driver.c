@@ -219,11 +219,21 @@ static void switch_log(struct sim_vm_thread *vm, const struct sim_notice *notice
     end_change(vm);
 }
 
+static void note_drain(struct run_isolate *isolate, bool resumes)
+{
+    driver.run->drain_was_paused |= !resumes;
+    if (!resumes)
+        isolate->drain_resumed_ns = NOT_YET;
+    else if (isolate->drain_resumed_ns == NOT_YET)
+        isolate->drain_resumed_ns = sim_now();
+}
+
 static void notice(struct sim_vm_thread *vm, const struct sim_notice *notice)
 {
     if (!driven(vm)->accepted)
         return;
-    driver.run->drain_was_paused |= notice->kind == SIM_NOTICE_DRAIN && !notice->on;
+    if (notice->kind == SIM_NOTICE_DRAIN)
+        note_drain(isolate_of(vm), notice->on);
     if (notice->kind == SIM_NOTICE_LOG && (driver.adapter->claims & PROFSIM_TICK_LOG)) {
         switch_log(vm, notice);
     } else if (notice->kind == SIM_NOTICE_SAMPLE || notice->kind == SIM_NOTICE_ALLOCATION) {

@@ -154,7 +154,8 @@ static bool fork_run(struct sim_vm_thread *thread)
     for (uint32_t i = 0; i < run->scenario->isolate_count; i++) {
         struct run_isolate *isolate = &run->isolates[i];
 
-        *isolate = (struct run_isolate){isolate->shown, i, .threads = isolate->threads};
+        *isolate = (struct run_isolate){isolate->shown, i, isolate->threads,
+                                        .drain_resumed_ns = isolate->drain_resumed_ns};
     }
     whole.request.unswept_totals = NULL;
     whole.request.progress = (struct run_listener){0};

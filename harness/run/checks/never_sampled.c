@@ -43,12 +43,14 @@ static void on_time(struct state *state, const struct run_event *event)
     if (state->due || !event->thread->attached || event->isolate->running_count == 0 ||
         sim_os_deviated() || scenario->sampler.safepoints)
         return;
-    /* An announced wait gets no signal, and a pause may stop whoever would count it. */
-    if (event->thread->waiting && event->run->drain_was_paused)
-        return;
 
     struct profiled *profiled = &state->by_thread.items[event->thread->index];
 
+    /* An announced wait gets no signal, and a pause during it may stop whoever would count it. */
+    if (event->thread->waiting && event->thread->wait_began_ns < event->isolate->drain_resumed_ns) {
+        profiled->ns = 0;
+        return;
+    }
     profiled->ns += event->ns;
     state->due = profiled->ns / INTERVALS_AWAITED / profiled->slowest_every >=
                  scenario->sampler.interval_ns + scenario->sampler.jitter_ns +

@@ -1,4 +1,5 @@
 /* Each check fires, and fires alone, on a profiler that is sound but for one bug. */
+#include "adapters/adapters.h"
 #include "trial.h"
 
 #include <errno.h>
@@ -451,7 +452,36 @@ static void the_programs_own_handler_must_be_back(void)
     run_result_free(&result);
 }
 
-SUITE(TEST(a_signal_that_sigwait_accepts_is_not_lost), TEST(a_realtime_signal_is_named),
+#define LONG_WAIT "{idle: 4500us, announced: true}"
+
+static void a_pause_excuses_no_wait_after_it_or_in_another_isolate(void)
+{
+    struct profsim_adapter silent = sound_adapter;
+
+    silent.claims = PROFSIM_DOES_NO_HARM;
+    CU_ASSERT(trial_fires("isolates: {app: [{drain: pause}, {drain: resume}, " LONG_WAIT "]}",
+                          &silent, CHECK_NEVER_SAMPLED, "no signal was handled"));
+    CU_ASSERT(trial_fires("isolates: {other: [{drain: pause}], app: [" LONG_WAIT "]}", &silent,
+                          CHECK_NEVER_SAMPLED, "no signal was handled"));
+}
+
+/* In each, every tick falls in a wait under a pause, so the core takes no sample. */
+static void a_pause_excuses_the_waits_that_it_overlaps(void)
+{
+    static const char *const scenarios[] = {
+        "isolates: {app: {body: [{drain: pause}, " LONG_WAIT "], "
+        "threads: {other: {after: 4200us, body: [{drain: resume}]}}}}",
+        "isolates: {app: [{drain: pause}, {work: 100us}, {repeat: 5, do: [{work: 800us}, "
+        "{idle: 200us, announced: true}]}]}",
+        "isolates: {app: [{drain: pause}, {fork: [{start: child}, " LONG_WAIT "]}]}"};
+
+    for (size_t i = 0; i < SIM_COUNT(scenarios); i++)
+        CU_ASSERT(trial_fires(scenarios[i], &core_adapter, CHECK_NEVER_SAMPLED, ""));
+}
+
+SUITE(TEST(a_pause_excuses_no_wait_after_it_or_in_another_isolate),
+      TEST(a_pause_excuses_the_waits_that_it_overlaps),
+      TEST(a_signal_that_sigwait_accepts_is_not_lost), TEST(a_realtime_signal_is_named),
       TEST(the_programs_own_handler_must_be_back),
       TEST(sampling_with_an_undeclared_signal_is_named), TEST(a_sound_profiler_fires_none),
       TEST(every_check_fires_alone), TEST(a_violation_has_the_time_and_line_of_its_tick))
