@@ -36,13 +36,11 @@ static struct detail_frame describe_frame(const struct sim_vm_frame *frame)
     bool returns = frame->return_address && !code->interpreted;
     struct detail_frame described = {.address =
                                          returns ? frame->return_address : frame->instruction,
-                                     .fp = frame->fp,
                                      .code = code_block_of(code),
-                                     .rule = rule_at(code, frame->instruction),
+                                     .remark = remark_on(frame, rule_at(code, frame->instruction)),
                                      .hidden = frame->hidden,
                                      .interpreted = code->interpreted && !frame->hidden};
 
-    described.remark = remark_on(frame, described.rule);
     for (const struct sim_function *function = NULL; function != &code->function;) {
         struct sim_line_row at = row;
 

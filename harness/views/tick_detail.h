@@ -66,13 +66,11 @@ typedef SIM_ARRAY(struct detail_call) detail_call_list;
 /* A physical frame, from the VM's own records: what a faultless walk finds. */
 struct detail_frame {
     uintptr_t address; /* the innermost's instruction, or the return address into this one */
-    uintptr_t fp;      /* what fp is once the frame is built */
     struct code_block code;
-    enum sim_frame_rule rule; /* at that address */
-    const char *remark;       /* in a few words, on how a walk finds it or its caller; or NULL */
-    bool hidden;              /* a stub or the script: on no true stack */
-    bool interpreted;         /* so the address is in its bytecode */
-    detail_call_list calls;   /* the functions inlined there, then the code's own */
+    const char *remark;     /* in a few words, on how a walk finds it or its caller; or NULL */
+    bool hidden;            /* a stub or the script: on no true stack */
+    bool interpreted;       /* so the address is in its bytecode */
+    detail_call_list calls; /* the functions inlined there, then the code's own */
 };
 
 struct tick_detail {
