@@ -84,7 +84,7 @@ enum status show_write(struct show *show, const struct run_result *result, struc
     /* This replaces profiles, so nothing may point into them yet. JSON has a key for losses. */
     SIM_EACH (profile, result->profiles)
         if (show->view != &json_view && !report_profile_show_losses(&profile->sampled))
-            sim_allocated(NULL);
+            sim_out_of_memory();
     showing->result = result;
     if (titles_select(&result->profiles, showing->title, &showing->titles, "profsim", errors) &&
         output_open(&output, show->path)) {

@@ -200,7 +200,7 @@ void diff_unified(struct sim_text *out, const char *path, const char *expected, 
         add_heading(out, "+++ ", path, "actual");
     }
     while (at_change(&was, &now, at)) {
-        size_t context = at.was < CONTEXT_LINES ? at.was : CONTEXT_LINES;
+        size_t context = SIM_MIN(at.was, CONTEXT_LINES);
         struct position end = hunk_end(&was, &now, at);
 
         add_hunk(out, &was, &now, (struct position){at.was - context, at.now - context}, end);

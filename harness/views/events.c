@@ -37,10 +37,9 @@ static size_t widest_thread(const struct run *run)
     for (size_t i = 0; i < run->thread_count; i++) {
         size_t width = add_name(&name, run->threads[i].shown.name);
 
-        widest = width > widest ? width : widest;
+        widest = SIM_MAX(widest, width);
     }
-    widest += HELPER_SUFFIX_WIDTH;
-    return widest < THREAD_WIDTH_MAX ? widest : THREAD_WIDTH_MAX;
+    return SIM_MIN(widest + HELPER_SUFFIX_WIDTH, THREAD_WIDTH_MAX);
 }
 
 /* Each line is flushed, so that the list of a run that crashes reaches up to the crash. */

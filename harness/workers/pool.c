@@ -203,7 +203,7 @@ static uint64_t wait_for_output(struct progress *progress)
             read_channel(progress->running.items[i / CHANNEL_COUNT], i % CHANNEL_COUNT);
 
     uint64_t spent_ns = pool_now_ns() - start_ns;
-    return spent_ns < most_ns ? spent_ns : most_ns;
+    return SIM_MIN(spent_ns, most_ns);
 }
 
 static void tend_workers(struct progress *progress)
@@ -259,7 +259,7 @@ void pool_run(const struct pool *pool)
     struct progress progress = {
         .pool = pool,
         .wanted = pool->job_count,
-        .ring_size = pool->job_count < JOBS_AHEAD_MAX ? pool->job_count : JOBS_AHEAD_MAX,
+        .ring_size = SIM_MIN(pool->job_count, JOBS_AHEAD_MAX),
         .worker_count = pool->worker_count ? pool->worker_count : pool_cpu_count(),
     };
 

@@ -22,7 +22,7 @@ void story_describe(struct sim_text *out, const struct story *story)
     size_t thread_width = 0, source_width = 0;
 
     SIM_EACH (line, story->lines) {
-        thread_width = strlen(line->thread) > thread_width ? strlen(line->thread) : thread_width;
+        thread_width = SIM_MAX(thread_width, strlen(line->thread));
         if (strlen(line->source) <= ALIGNED_MAX)
             source_width = SIM_MAX(source_width, strlen(line->source));
     }
