@@ -28,7 +28,7 @@ struct survey {
     struct violation violations[CHECK_COUNT]; /* of that seed, but with the count of all */
 };
 
-/* Each run has a fork of its own. One that does not come back ends the survey, with a status other
+/* The runs are made in forks. One that does not come back ends the survey, with a status other
  * than OK and a message in `errors`. */
 enum status survey_run(struct survey *survey, struct sim_text *errors);
 void survey_free(struct survey *survey);

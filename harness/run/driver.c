@@ -409,14 +409,14 @@ static void sweep_step(struct sim_vm_thread *vm)
     TELL(drain, shown(vm));
 }
 
-/* ---- The child of a fork ---- */
-
 static void tear_down(void)
 {
     if (driver.set_up)
         TELL(teardown, );
     reports_finish();
 }
+
+/* ---- The child of a fork ---- */
 
 void driver_enter_child(struct sim_vm_thread *vm, struct recordings *recordings)
 {
@@ -469,6 +469,8 @@ static void child_ends(struct sim_vm_thread *vm, bool execs)
     }
     sim_exit(tidies);
 }
+
+/* ---- The whole run ---- */
 
 struct sim_vm_hooks driver_begin(struct run *run, const struct run_request *request,
                                  struct run_result *result, struct recordings *recordings,

@@ -1,6 +1,5 @@
-/* A stack may be true of several
- * kinds of delivery, and the other way round, so taking the first that fits could blame a sound
- * profiler. This is a maximum flow, found by augmenting paths. */
+/* A stack may be true of several kinds of delivery, and the other way round, so taking the first
+ * that fits could blame a sound profiler. This is a maximum flow, found by augmenting paths. */
 #include "run/pairing.h"
 
 /* Deliveries that no sample can tell apart. */

@@ -1,6 +1,7 @@
 /* A token is "v1-" and then numbers, each in base 32 with four bits to a digit and a fifth that
- * says that more follow: the flags, the refused resource, four numbers for each deviation, and a
- * sum. If any deviation is at a minor point, a flag says so, and each has a fifth number. */
+ * says that more follow: the flags, the refused resource, the count of deviations, four numbers for
+ * each, and a sum. If any deviation is at a minor point, a flag says so, and each has a fifth
+ * number. */
 #include "explore/hunt/schedule.h"
 
 #include <string.h>

@@ -11,7 +11,7 @@ void summary_add_text(struct sim_text *out, const struct hunt *hunt,
 void summary_add_unreached(struct sim_text *out, const struct hunt *hunt,
                            const struct hunt_result *result);
 void summary_add_json(json_t *object, const struct hunt *hunt, const struct hunt_result *result);
-/* Adds a warning for each kind of point that the hunt should have met and did not. */
+/* Warns of what was left untested: no runs, runs cut short, or a kind of point never met. */
 void summary_add_warnings(struct sim_text *out, const struct hunt *hunt,
                           const struct hunt_result *result);
 
