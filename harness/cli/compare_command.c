@@ -137,7 +137,7 @@ static bool read_side(struct input *side, const struct arguments *arguments,
     side->options = &arguments->input;
     side->subject = &arguments->subject;
     side->title = arguments->title;
-    return output_is_not_input(arguments->output, side->path) && input_read(side, errors) &&
+    return input_survives(side, arguments->output) && input_read(side, errors) &&
            input_has_samples(side, errors);
 }
 

@@ -81,17 +81,14 @@ static enum status import_main(const void *data, const word_list *operands, stru
     bool to_scenario = asks_for_scenario(arguments);
     const struct view *format =
         to_scenario ? NULL : show_choose(arguments->format, arguments->output, errors);
-    const char *path = operands->items[0];
-    bool piped = strcmp(path, "-") == 0;
     struct subject_options subject = {0};
-    struct input input = {.path = path,
+    struct input input = {.path = operands->items[0],
                           .options = &arguments->input,
                           .list_samples = format && format->lists_samples,
                           .subject = to_scenario ? &subject : NULL};
     enum status status = STATUS_BAD;
 
-    if ((!format && !to_scenario) ||
-        !output_is_not_input(arguments->output, piped ? "/dev/stdin" : path))
+    if ((!format && !to_scenario) || !input_survives(&input, arguments->output))
         return STATUS_BAD;
     if (format && format->timing != VIEW_AT_END)
         return program_error("only a run can be written as %s; choose another --format",

@@ -1,6 +1,7 @@
 #include "cli/input.h"
 
 #include "adapters/adapters.h"
+#include "cli/output.h"
 #include "report/filter.h"
 #include "report/read.h"
 #include "sim/encoding.h"
@@ -259,6 +260,12 @@ static bool read_stream(struct input *input, struct line_reader *stream, bool to
     bool ok = read_text(input, &source, messages);
     sim_arena_free(&arena);
     return ok;
+}
+
+bool input_survives(const struct input *input, const char *output_path)
+{
+    return output_is_not_input(output_path,
+                               strcmp(input->path, "-") == 0 ? "/dev/stdin" : input->path);
 }
 
 bool input_read(struct input *input, struct sim_text *messages)

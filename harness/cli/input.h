@@ -37,6 +37,9 @@ struct input {
     run_counter_list counters;
 };
 
+/* As output_is_not_input, but it knows that "-" reads whichever file standard input is. */
+bool input_survives(const struct input *input, const char *output_path);
+
 /* Each of these adds its warnings and errors to `messages`. */
 
 /* Only a log may have no samples. */

@@ -204,6 +204,14 @@ test_functions_of_one_name_stay_apart_when_one_is_never_sampled() {
     grep -Eq '0 +- +90.0% +run  physics.js:4' "$out" || fail 'physics.js lacks its nine tenths'
 }
 
+test_the_output_does_not_replace_the_file_on_standard_input() {
+    echo 'main 1' | tee a >b
+    # shellcheck disable=SC2094 # the slip that is to be refused
+    exits 2 compare - b -o a <a
+    has "$err" 'that would overwrite the input'
+    has_line a 'main 1'
+}
+
 test_long_scripts_are_shortened_and_stay_apart() {
     local url
     url=data:text/javascript,$(printf '%070000d' 0)
