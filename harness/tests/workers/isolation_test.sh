@@ -58,19 +58,32 @@ test_the_watchdog_finds_a_hang() {
     has_line "$out" '1 passed, 2 failed'
 }
 
+descendants() {
+    local child
+    for child in $(<"/proc/$1/task/$1/children"); do
+        echo "$child"
+        descendants "$child"
+    done
+}
+
 test_workers_die_with_the_command() {
+    local workers pid
     habit hang
     mkdir tmp
     TMPDIR=$PWD/tmp "$profsim" check . --update --junit out.xml >"$out" 2>"$err" &
-    until [[ -s hanging.pid ]]; do sleep 0.02; done
+    until [[ -d hanging ]]; do sleep 0.02; done
+    workers=$(descendants $!)
     kill $!
     wait $!
-    for _ in {1..250}; do
-        grep -qs '^State:.[^Z]' "/proc/$(<hanging.pid)/status" || break
-        sleep 0.02
+    [[ $workers ]] || fail 'it had no worker'
+    for pid in $workers; do
+        for _ in {1..250}; do
+            grep -qs '^State:.[^ZX]' "/proc/$pid/status" || continue 2
+            sleep 0.02
+        done
+        fail "worker $pid is still there"
     done
-    lacks <(cat "/proc/$(<hanging.pid)/status" 2>&1) 'R (running)'
-    same "$(find . -type f | LC_ALL=C sort | paste -sd ' ')" './hang.yaml ./hanging.pid'
+    same "$(find . -type f)" ./hang.yaml
 }
 
 test_what_a_profiler_prints_goes_to_standard_error() {

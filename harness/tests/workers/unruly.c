@@ -80,12 +80,7 @@ static void block(void)
 
 static void hang(void)
 {
-    FILE *file = fopen("hanging.pid", "w");
-
-    if (file) {
-        fprintf(file, "%d\n", (int)getpid());
-        fclose(file);
-    }
+    mkdir("hanging", 0777);
     for (volatile bool stuck = true; stuck;)
         continue;
 }
