@@ -1,12 +1,9 @@
 #!/usr/bin/env bash
 # An adapter in C++, against the installed library. Takes the command, the source and the compiler.
 cxx=$3
-if ! "$cxx" -x c++ -fsyntax-only - <<<'#include <new>' 2>/dev/null; then
-    echo "$cxx is missing"
-    exit 77
-fi
 # shellcheck source=installed.sh
 source "$(dirname "$0")/installed.sh"
+needs_header "$cxx" new
 
 test_the_headers_work_and_new_is_watched() {
     cat >adapter.cc <<'END'

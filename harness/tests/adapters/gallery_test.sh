@@ -5,13 +5,10 @@
 c_compiler=$3
 cxx_compiler=$4
 runs=${RUNS:-200}
-if ! pkg-config --exists luajit ||
-    ! "$cxx_compiler" -x c++ -fsyntax-only - <<<'#include <gperftools/profiler.h>' 2>/dev/null; then
-    echo "LuaJIT, gperftools or $cxx_compiler is missing"
-    exit 77
-fi
 # shellcheck source=installed.sh
 source "$(dirname "$0")/installed.sh"
+pkg-config --exists luajit || skip 'no LuaJIT'
+needs_header "$cxx_compiler" gperftools/profiler.h
 data=$(pkg-config --variable=prefix profsim)/share/profsim
 
 cc() {

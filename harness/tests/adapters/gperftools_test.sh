@@ -1,11 +1,8 @@
 #!/usr/bin/env bash
 # Takes the command, the top of the source, and profsim-gperftools if it was built.
-if (($# < 3)); then
-    echo "gperftools' libprofiler is missing"
-    exit 77
-fi
 # shellcheck source=../cli/lib.sh
 source "$(dirname "$0")/../cli/lib.sh"
+(($# >= 3)) || skip 'no gperftools'
 root=$(realpath "$2")
 profsim=$(realpath "$3")
 

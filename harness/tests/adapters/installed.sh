@@ -8,6 +8,11 @@ PKG_CONFIG_PATH=$(dirname "$(find "$scratch/root" -name profsim.pc)")
 export PKG_CONFIG_PATH
 sed -i "s|^prefix=|&$scratch/root|" "$PKG_CONFIG_PATH"/*.pc
 
+# needs_header CXX HEADER: skips the whole file unless that compiler is there and has it.
+needs_header() {
+    "$1" -x c++ -fsyntax-only - <<<"#include <$2>" 2>/dev/null || skip "no $1, or no <$2>"
+}
+
 # builds COMPILER... -- PACKAGE...: with the flags of those packages last.
 builds() {
     local command=() flags

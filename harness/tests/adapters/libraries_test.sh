@@ -1,13 +1,10 @@
 #!/usr/bin/env bash
 # A profiler in a shared library. Takes the command, the source and the C++ compiler.
 cxx=$3
-if ! "$cxx" -x c++ -fsyntax-only - <<<'#include <new>' 2>/dev/null; then
-    echo "$cxx is missing"
-    exit 77
-fi
 library_source=$(realpath "$(dirname "$0")/library.cc")
 # shellcheck source=installed.sh
 source "$(dirname "$0")/installed.sh"
+needs_header "$cxx" new
 
 read -ra cflags < <(pkg-config --cflags profsim)
 "$cxx" -std=c++20 -shared -fPIC "${cflags[@]}" "$library_source" -o "$scratch/libwhole.so" || exit 1

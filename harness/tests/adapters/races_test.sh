@@ -1,14 +1,10 @@
 #!/usr/bin/env bash
 # Hunts the races of races.cc through the installed library. Takes the command.
-for cxx in g++ clang++; do
-    if ! "$cxx" -x c++ -fsyntax-only - <<<'#include <new>' 2>/dev/null; then
-        echo "$cxx is missing"
-        exit 77
-    fi
-done
 races=$(realpath "$(dirname "$0")/races.cc")
 # shellcheck source=installed.sh
 source "$(dirname "$0")/installed.sh"
+needs_header g++ new
+needs_header clang++ new
 read -ra cflags < <(pkg-config --cflags profsim)
 
 # hunts STATUS RACE [OPTION...]

@@ -10,6 +10,20 @@ out=$scratch/out
 err=$scratch/err
 unset NO_COLOR
 
+# Skips the whole file, in the way that meson knows.
+skip() {
+    echo "skipped: $1"
+    exit 77
+}
+
+# needs PROGRAM...
+needs() {
+    local program
+    for program; do
+        command -v "$program" >/dev/null || skip "no $program"
+    done
+}
+
 # For tests that crash on purpose: profsim reports that, and AddressSanitizer keeps to its other errors.
 expect_crashes() {
     export ASAN_OPTIONS=${ASAN_OPTIONS:+$ASAN_OPTIONS:}handle_segv=0

@@ -6,14 +6,6 @@ source "$(dirname "${BASH_SOURCE[0]}")/../cli/lib.sh"
 
 expect_crashes
 
-# Skips the whole file, in the way that meson knows, if the program is missing.
-needs() {
-    command -v "$1" >/dev/null || {
-        echo "skipped: no $1"
-        exit 77
-    }
-}
-
 # plant BUG: writes bug.yaml, in which planted.c has that bug.
 plant() {
     echo "isolates: {$1: []}" >bug.yaml

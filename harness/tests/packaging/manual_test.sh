@@ -1,11 +1,8 @@
 #!/usr/bin/env bash
 # The installed manual page.
-if ! command -v mandb >/dev/null; then
-    echo 'skipped: there is no man'
-    exit 77
-fi
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
+needs mandb
 
 # render WIDTH
 render() {

@@ -1,14 +1,11 @@
 #!/usr/bin/env bash
 # Usage: import_node_test.sh PROFSIM PRINT_TICKS
 # Imports logs that node writes now, and holds them to V8's own processor.
-if ! command -v node >/dev/null; then
-    echo 'skipped: there is no node'
-    exit 77
-fi
 here=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
 print_ticks=$(realpath "$2")
 # shellcheck source=../cli/lib.sh
 source "$here/../cli/lib.sh"
+needs node
 
 # record WORKLOAD [NODE_FLAG]...: leaves v8.log.
 record() {

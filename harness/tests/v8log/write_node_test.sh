@@ -3,9 +3,7 @@
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/../cli/lib.sh"
 
-for peer in node jq; do
-    command -v "$peer" >/dev/null || { echo "skipped: no $peer" && exit 77; }
-done
+needs node jq
 
 # Leaves node's report in `report` and its JSON in `json`, for the scenario on standard input.
 process() {

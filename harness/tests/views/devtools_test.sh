@@ -4,7 +4,7 @@
 source "$(dirname "$0")/fixtures.sh"
 needs node jq
 model=$here/../../../.ci/node_modules/@paulirish/trace_engine/models/cpu_profile/CPUProfileDataModel.js
-[[ -f $model ]] || { echo 'skipped: run npm ci --prefix .ci' && exit 77; }
+[[ -f $model ]] || skip 'run npm ci --prefix .ci'
 
 # Leaves in `seen` what the model makes of a.yaml's profile.
 load() {

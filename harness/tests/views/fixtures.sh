@@ -4,13 +4,6 @@ here=$(realpath "$(dirname "$0")")
 # shellcheck source=../cli/lib.sh
 source "$here/../cli/lib.sh"
 
-needs() {
-    local peer
-    for peer; do
-        command -v "$peer" >/dev/null || { echo "skipped: no $peer" && exit 77; }
-    done
-}
-
 # holds FILE FILTER JSON
 holds() {
     same "$(jq -c "$2" "$1")" "$3"

@@ -3,10 +3,8 @@
 # shellcheck source-path=SCRIPTDIR
 jit_host=$(realpath "$2")
 cxx=$3
-for peer in "$cxx" jq; do
-    command -v "$peer" >/dev/null || { echo "skipped: no $peer" && exit 77; }
-done
 source "$(dirname "$0")/../adapters/installed.sh"
+needs "$cxx" jq
 libdir=$(pkg-config --variable=libdir profreport)
 
 test_it_exports_one_symbol() {

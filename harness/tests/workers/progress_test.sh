@@ -3,10 +3,7 @@
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/../cli/lib.sh"
 
-if ! command -v script >/dev/null; then
-    echo 'skipped: there is no script command to make a terminal with'
-    exit 77
-fi
+needs script
 
 # shows PATTERN COMMAND: starts it on a terminal with minutes of work, and types Ctrl-C on seeing that.
 shows() {
