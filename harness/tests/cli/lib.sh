@@ -46,6 +46,11 @@ exits() {
     gives "$1" "$profsim" "${@:2}"
 }
 
+# on_terminal STATUS ARGUMENTS: takes those as one string, and leaves the whole screen in $out.
+on_terminal() {
+    gives "$1" env TERM=xterm SHELL="$BASH" script -qec "${profsim@Q} $2" /dev/null </dev/null
+}
+
 has() {
     grep -qaF -- "$2" "$1" || fail "${1##*/} lacks: $2"
 }
@@ -70,6 +75,13 @@ scenario() {
         'isolates:' '  app: [{call: main}]' "${@:2}" >"$1"
 }
 
+# two_calls FILE [LINE]...: no time passes. The naive profiler gets 3 of its samples wrong.
+two_calls() {
+    mkdir -p "$(dirname "$1")"
+    printf '%s\n' 'functions: {main: [{call: leaf}], leaf: []}' 'isolates: {app: [{call: main}]}' \
+        "${@:2}" >"$1"
+}
+
 # two_titles FILE [LINE]...: f runs for 2 ticks under `outer` alone, then for 2 under `inner` too.
 two_titles() {
     printf '%s\n' 'functions: {f: [{work: 2ms}]}' \
@@ -82,6 +94,10 @@ follow() {
     command=$(sed -n "s/^  $2: //p" "$out" "$err" | head -n 1)
     [[ $command ]] || fail "no command after '$2'"
     gives "$1" bash -c "$command"
+}
+
+printed_token() {
+    sed -n 's/^  to repeat: .* --replay //p' "$err" | head -n 1
 }
 
 run_tests() {

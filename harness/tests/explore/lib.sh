@@ -27,10 +27,6 @@ total() {
     grep -ohE "\"$1\": ?[0-9]+" "${@:2}" | awk -F: '{ sum += $2 } END { print sum + 0 }'
 }
 
-printed_token() {
-    sed -n 's/^  to repeat: .* --replay //p' "$err" | head -n 1
-}
-
 # deviations N: the story has that many.
 deviations() {
     same "$(grep -c '^>' "$err")" "$1"

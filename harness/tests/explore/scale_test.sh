@@ -82,7 +82,7 @@ test_the_progress_line_is_for_a_terminal() {
     scenario a.yaml
     exits 0 hunt a.yaml --time 0.7
     lacks "$err" $'\r'
-    gives 0 env SHELL="$BASH" script -qec "${profsim@Q} hunt a.yaml --time 0.7" /dev/null </dev/null
+    on_terminal 0 'hunt a.yaml --time 0.7'
     matches "$out" $'\r[0-9]+s: [0-9]+ runs?, [0-9]+ distinct schedules'
 }
 

@@ -3,13 +3,6 @@
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
 
-# two_calls FILE [LINE]...: no time passes. The naive profiler gets 3 of its samples wrong.
-two_calls() {
-    mkdir -p "$(dirname "$1")"
-    printf '%s\n' 'functions: {main: [{call: leaf}], leaf: []}' 'isolates: {app: [{call: main}]}' \
-        "${@:2}" >"$1"
-}
-
 # at_top KEY: a number at the top level of the last JSON output.
 at_top() {
     sed -n "s/^  \"$1\": \([0-9]*\).*/\1/p" "$out"

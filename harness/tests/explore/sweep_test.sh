@@ -9,11 +9,6 @@ row() {
     awk -v kind="$1" '$1 == kind { print $2, $3, $4, $5 }' "$out"
 }
 
-# No time passes, so every sample is the sweep's own.
-two_calls() {
-    printf '%s\n' 'functions: {main: [{call: leaf}], leaf: []}' 'isolates: {app: [{call: main}]}' >"$1"
-}
-
 # The command that a failed sweep offers shows the same step, stacks and memory, and only that.
 repeats() {
     local first

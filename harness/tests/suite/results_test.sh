@@ -42,9 +42,9 @@ test_tap() {
     lacks "$out" $'\e'
 }
 
-# on_terminal ARGUMENTS: as one string.
-on_terminal() {
-    gives 1 env TERM=xterm SHELL="$BASH" script -qec "${profsim@Q} $1" /dev/null </dev/null
+# fails_on_terminal ARGUMENTS: as one string.
+fails_on_terminal() {
+    on_terminal 1 "$1"
     has "$out" '0 passed, 1 failed'
 }
 
@@ -58,11 +58,11 @@ test_colour_only_on_a_terminal() {
         echo 'skipped the rest: there is no script command to make a terminal with'
         return
     fi
-    on_terminal 'check .'
+    fails_on_terminal 'check .'
     has "$out" $'\e[31mFAIL'
-    on_terminal 'check . --color never'
+    fails_on_terminal 'check . --color never'
     lacks "$out" $'\e['
-    NO_COLOR=1 on_terminal 'check .'
+    NO_COLOR=1 fails_on_terminal 'check .'
     lacks "$out" $'\e['
 }
 

@@ -46,8 +46,7 @@ test_a_replay_lists_the_failing_schedule() {
     exits 0 run a.yaml --profiler naive --events
     lacks "$out" default-action
     exits 1 hunt a.yaml --profiler naive
-    exits 1 run a.yaml --profiler naive --events \
-        --replay "$(sed -n 's/^  to repeat: .* --replay //p' "$err" | head -n 1)"
+    exits 1 run a.yaml --profiler naive --events --replay "$(printed_token)"
     has "$out" default-action
 }
 

@@ -59,7 +59,7 @@ test_folded_escapes_controls_only_for_a_terminal() {
     printf '%s\n' 'functions: {"a;\e[2J": [{work: 2ms}]}' 'isolates: {app: [{call: "a;\e[2J"}]}' >a.yaml
     exits 0 run a.yaml --format folded
     has_line "$out" $'a:\e[2J 2'
-    gives 0 env SHELL="$BASH" script -qec "${profsim@Q} run a.yaml --format folded" /dev/null </dev/null
+    on_terminal 0 'run a.yaml --format folded'
     has "$out" 'a:\x1b[2J 2'
     exits 0 run a.yaml
     has "$out" 'a:\x1b[2J'
@@ -92,7 +92,7 @@ test_an_unknown_extension_is_refused() {
 test_pprof_is_kept_from_a_terminal() {
     command -v script >/dev/null || return 0
     scenario a.yaml
-    gives 2 env SHELL="$BASH" script -qec "${profsim@Q} run a.yaml --format pprof" /dev/null </dev/null
+    on_terminal 2 'run a.yaml --format pprof'
     has "$out" 'pprof is binary'
 }
 
