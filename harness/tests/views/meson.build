@@ -4,7 +4,7 @@ foreach name : ['formats', 'pprof', 'devtools', 'names']
     suite: 'exports', timeout: 300)
 endforeach
 test('exports-library', bash, args: [files('library_test.sh'), profsim_exe, jit_host, cxx_name],
-  depends: [libprofsim, profcore, profreport], suite: 'exports', timeout: 300)
+  depends: installed_targets, suite: 'exports', timeout: 300)
 
 test('thinning', executable('thinning_test', 'thinning_test.c', c_args: host_args,
     dependencies: [suite_dep, harness_dep]),
