@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #define ROUNDS 10
+#define HOUR_NS UINT64_C(3600000000000)
 
 /* The thread that forks is in the first, and a worker in each. */
 static struct prof_isolate *isolates[2];
@@ -172,6 +173,30 @@ static void a_callback_may_fork(void)
     prof_isolate_destroy(isolates[0]);
 }
 
+static enum prof_supplied fork_in_supplier(void *status, struct prof_own_frames *frames,
+                                           bool in_handler)
+{
+    (void)frames, (void)in_handler;
+    *(int *)status = status_of_child(succeed);
+    return PROF_SUPPLIED_ALL;
+}
+
+static void the_supplier_of_frames_may_fork(void)
+{
+    int status = -1;
+    struct prof_options options = {.interval_ns = HOUR_NS};
+    struct prof_thread_fields fields = {.supply_frames = fork_in_supplier, .data = &status};
+
+    CU_ASSERT_FATAL(prof_isolate_create(&options, &isolates[0]) == PROF_OK);
+    CU_ASSERT_EQUAL(prof_profile_start(isolates[0], "p", NULL), PROF_OK);
+    CU_ASSERT_EQUAL(prof_thread_attach(isolates[0], &fields, &self), PROF_OK);
+    CU_ASSERT_EQUAL(prof_sample_now(self, NULL), PROF_OK);
+    CU_ASSERT_EQUAL(status, 0);
+    CU_ASSERT(stop_with_every_tick());
+    prof_thread_detach(self);
+    prof_isolate_destroy(isolates[0]);
+}
+
 /* It runs first, so that the handlers are there before any isolate. */
 static void the_programs_own_fork_handlers_may_call_the_library(void)
 {
@@ -183,6 +208,6 @@ static void the_programs_own_fork_handlers_may_call_the_library(void)
 }
 
 SUITE(TEST(the_programs_own_fork_handlers_may_call_the_library), TEST(a_callback_may_fork),
-      TEST(a_child_goes_on_and_takes_a_profile_of_its_own),
+      TEST(the_supplier_of_frames_may_fork), TEST(a_child_goes_on_and_takes_a_profile_of_its_own),
       TEST(the_program_that_a_child_executes_is_not_killed),
       TEST(that_program_has_the_default_action_even_after_a_stop))

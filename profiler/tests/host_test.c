@@ -25,7 +25,7 @@ static struct prof_thread *self;
 
 /* Run once, by the next tick, from inside the core's handler. */
 static void (*_Atomic interruption)(void);
-static atomic_bool interrupting, stack_is_lost;
+static atomic_bool interrupting;
 
 static uint64_t counter(enum prof_counter which)
 {
@@ -55,7 +55,7 @@ static enum prof_supplied supply_frames(void *data, struct prof_own_frames *fram
         interrupt();
         interrupting = false;
     }
-    return stack_is_lost ? PROF_SUPPLIED_SOME : PROF_SUPPLIED_ALL;
+    return PROF_SUPPLIED_ALL;
 }
 
 static bool attach(struct prof_thread **thread)
@@ -504,52 +504,6 @@ static void a_failed_exec_leaves_a_cpu_timer_running(void)
     prof_isolate_destroy(other);
 }
 
-static enum prof_supplied fork_and_wait(void *status, struct prof_own_frames *frames,
-                                        bool in_handler)
-{
-    (void)frames, (void)in_handler;
-
-    pid_t child = fork();
-
-    if (child == 0)
-        _exit(7);
-    *(int *)status = status_of(child);
-    return PROF_SUPPLIED_ALL;
-}
-
-static void the_supplier_of_frames_may_fork(void)
-{
-    int status = 0;
-    struct prof_thread_fields fields = {.supply_frames = fork_and_wait, .data = &status};
-
-    CU_ASSERT_FATAL(begin((struct prof_options){.interval_ns = NEVER_NS}) &&
-                    prof_thread_attach(isolate, &fields, &self) == PROF_OK);
-    CU_ASSERT_EQUAL(prof_sample_now(self, NULL), PROF_OK);
-    CU_ASSERT_EQUAL(status, W_EXITCODE(7, 0));
-    end();
-}
-
-/* ---- Losses ---- */
-
-static void each_part_of_a_profile_has_its_own_losses(void)
-{
-    CU_ASSERT_FATAL(begin((struct prof_options){.interval_ns = NEVER_NS}) && attach(&self));
-    for (long round = 0; round < rounds; round++) {
-        struct prof_profile *part = NULL;
-
-        for (int i = 0; i < 4; i++) {
-            stack_is_lost = i < 3;
-            tick(pthread_self());
-        }
-        CU_ASSERT_FATAL(prof_profile_take(isolate, "p", &part) == PROF_OK);
-        CU_ASSERT_EQUAL(prof_profile_info(part)->hit_count, 1);
-        CU_ASSERT_EQUAL(prof_profile_info(part)->lost_count, 3);
-        prof_profile_free(part);
-    }
-    prof_thread_detach(self);
-    prof_isolate_destroy(isolate);
-}
-
 __attribute__((constructor)) static void set_up(void)
 {
     const char *text = getenv("HOST_ROUNDS");
@@ -570,6 +524,5 @@ SUITE(TEST(a_collector_may_park_a_thread_by_a_signal),
       TEST(another_signal_leaves_sigprof_alone), TEST(only_an_announced_wait_runs_its_course),
       TEST(exec_while_profiling_spares_the_new_program),
       TEST(a_program_spawned_after_a_stop_has_the_default_action),
-      TEST(a_failed_exec_does_not_stall_a_real_time_signal), TEST(the_supplier_of_frames_may_fork),
-      TEST(a_stop_is_no_cancellation_point), TEST(a_failed_exec_leaves_a_cpu_timer_running),
-      TEST(each_part_of_a_profile_has_its_own_losses))
+      TEST(a_failed_exec_does_not_stall_a_real_time_signal), TEST(a_stop_is_no_cancellation_point),
+      TEST(a_failed_exec_leaves_a_cpu_timer_running))

@@ -126,6 +126,24 @@ static void profiles_have_their_own_interval_and_cap(void)
     prof_profile_free(profile);
 }
 
+static void each_part_of_a_profile_has_its_own_losses(void)
+{
+    begin_in_a((struct prof_options){0}, (struct prof_profile_options){0});
+    for (int round = 0; round < 50; round++) {
+        struct prof_profile *part = NULL;
+
+        for (int i = 0; i < 4; i++) {
+            vm.registers.pc = i < 3 ? STUB + AT_JUNK : A + AT_BODY;
+            vm_tick(&vm);
+        }
+        CU_ASSERT_FATAL(prof_profile_take(vm.isolate, "p", &part) == PROF_OK);
+        CU_ASSERT_EQUAL(prof_profile_info(part)->hit_count, 1);
+        CU_ASSERT_EQUAL(prof_profile_info(part)->lost_count, 3);
+        prof_profile_free(part);
+    }
+    vm_close(&vm);
+}
+
 static void listed_samples_are_small_and_never_go_back(void)
 {
     struct prof_sample_list list = {0};
@@ -176,5 +194,6 @@ static void deopts_and_allocations_mark_their_nodes(void)
 
 SUITE(TEST(the_tree_follows_the_stacks), TEST(each_calling_line_can_have_its_own_node),
       TEST(profiles_have_their_own_interval_and_cap),
+      TEST(each_part_of_a_profile_has_its_own_losses),
       TEST(listed_samples_are_small_and_never_go_back),
       TEST(deopts_and_allocations_mark_their_nodes))
