@@ -58,7 +58,9 @@ void vm_exit(struct vm *vm, uintptr_t callee);
 void vm_tick(struct vm *vm);
 /* Flushes, and returns the samples since the last call, with "; " between them. */
 const char *vm_samples(struct vm *vm);
-/* A prof_sample_fn that adds to those. */
+/* Takes a tick in the test's own `vm`, and compares those samples. */
+#define SAMPLES_AS(text) CU_ASSERT_STRING_EQUAL((vm_tick(&vm), vm_samples(&vm)), text)
+/* A prof_sample_fn that adds to the samples. */
 void vm_note(void *data, const struct prof_sample *sample);
 
 #endif

@@ -14,8 +14,6 @@ enum {
 static struct vm vm;
 static unsigned questions;
 
-#define SAMPLES_AS(text) CU_ASSERT_STRING_EQUAL((vm_tick(&vm), vm_samples(&vm)), text)
-
 static bool name_native(void *data, uintptr_t address, struct prof_native *native)
 {
     static const char *const names[] = {"x", "y", "z", NULL};

@@ -17,8 +17,6 @@ static struct vm vm;
 static struct prof_own_frame own[16]; /* innermost first, until one with no address */
 static enum prof_supplied own_end;
 
-#define SAMPLES_AS(text) CU_ASSERT_STRING_EQUAL((vm_tick(&vm), vm_samples(&vm)), text)
-
 static enum prof_supplied supply(void *data, struct prof_own_frames *frames, bool in_handler)
 {
     (void)data, (void)in_handler;

@@ -7,14 +7,7 @@
 
 static struct vm vm;
 
-#define SAMPLES_AS(text) CU_ASSERT_STRING_EQUAL(sample(), text)
 #define COUNTED(counter, count) CU_ASSERT_EQUAL(prof_counter(vm.isolate, counter), count)
-
-static const char *sample(void)
-{
-    vm_tick(&vm);
-    return vm_samples(&vm);
-}
 
 static void begin(struct prof_options options)
 {
@@ -221,7 +214,8 @@ static void corrupt_words_never_lose_the_leaf(void)
         uintptr_t saved = *word;
 
         *word = junk(&seed);
-        wrong_leaves += sample()[0] != 'c';
+        vm_tick(&vm);
+        wrong_leaves += vm_samples(&vm)[0] != 'c';
         *word = saved;
     }
     CU_ASSERT_EQUAL(wrong_leaves, 0);
