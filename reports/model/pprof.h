@@ -1,8 +1,9 @@
-/* The numbers of the fields in pprof's profile.proto. */
+/* The numbers of the wire types, and of the fields in pprof's profile.proto. */
 #ifndef REPORT_PPROF_H
 #define REPORT_PPROF_H
 
 /* clang-format off */
+enum { WIRE_VARINT, WIRE_FIXED64, WIRE_BYTES, WIRE_FIXED32 = 5 };
 enum { PROFILE_SAMPLE_TYPE = 1, PROFILE_SAMPLE, PROFILE_MAPPING, PROFILE_LOCATION, PROFILE_FUNCTION,
        PROFILE_STRING, PROFILE_DURATION = 10, PROFILE_PERIOD_TYPE, PROFILE_PERIOD,
        PROFILE_DEFAULT_TYPE = 14, PROFILE_FIELD_MAX = 31 /* with room for later ones */ };

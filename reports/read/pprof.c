@@ -10,10 +10,6 @@
 #include <string.h>
 
 enum {
-    WIRE_VARINT = 0,
-    WIRE_FIXED64 = 1,
-    WIRE_BYTES = 2,
-    WIRE_FIXED32 = 5,
     /* Samples share locations, so a few bytes could stand for any number of frames. */
     STEPS_PER_BYTE_MAX = 512
 };

@@ -1,5 +1,6 @@
 #include "write/protobuf.h"
 
+#include "model/pprof.h"
 #include "model/storage.h"
 #include "model/varint.h"
 #include "write/escape.h"
@@ -8,8 +9,6 @@
 #include <string.h>
 
 enum {
-    WIRE_VARINT = 0,
-    WIRE_BYTES = 2,
     BLOCK_BYTES = 16384,
     GZIP_WINDOW_BITS = 15 + 16, /* zlib's own gzip header has no time and no name in it */
     GZIP_MEMORY_LEVEL = 8,
