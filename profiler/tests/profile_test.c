@@ -3,8 +3,6 @@
 #include "fake_vm.h"
 #include "isolate.h"
 
-#include <stdlib.h>
-
 static struct vm vm;
 
 static void begin_in_a(struct prof_options isolate_options, struct prof_profile_options options)

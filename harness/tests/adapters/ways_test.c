@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
-#include <unistd.h>
 
 #define SIGNALS_IN_MAIN \
     "functions: {main: [{signal: now}, {signal: now}]}\nisolates: {app: [{call: main}]}\n"
