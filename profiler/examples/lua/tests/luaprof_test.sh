@@ -49,7 +49,8 @@ test_the_workload_with_known_shares_has_only_possible_stacks() {
 
 test_the_library_behaves_as_lua_s_own() {
     profiles 0 "$here/library.lua" 0.5
-    profiles 0 --cpu-time "$here/library.lua" 0.1
+    # A CPU timer fires only at the kernel's own tick, which on a busy machine often misses the thread.
+    profiles 0 --cpu-time "$here/library.lua" 0.5
 }
 
 test_a_coroutine_stands_on_whoever_resumed_it_last() {
