@@ -64,7 +64,7 @@ const char *sim_parse_duration(const char *text, uint64_t *ns)
     if (*text == '-')
         return "it cannot be negative";
     if (strstr(text, ".."))
-        return "only work, gc and idle take a range, and it has two ends";
+        return "only the time that an action spends may be a range, which has two ends";
     if (*end == '.' && strspn(end + 1, digits) > 0)
         end += 1 + strspn(end + 1, digits);
     if (end == text)
