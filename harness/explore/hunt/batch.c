@@ -4,6 +4,7 @@
 #include "workers/guard.h"
 #include "workers/interrupt.h"
 #include "workers/pool.h"
+#include "workers/program.h"
 #include "workers/snapshot.h"
 
 #include <fcntl.h>
@@ -91,6 +92,7 @@ static void run_here(struct batch *batch, const struct plan *plan)
 
     struct run_request request = {.scenario = batch->target.scenario,
                                   .adapter = adapter_for_hunt(batch->target.adapter),
+                                  .resets_signal = batch->target.adapter != program_profiler(0),
                                   .seed = batch->target.seed,
                                   .compiler = batch->compiler,
                                   .checks_only = true};

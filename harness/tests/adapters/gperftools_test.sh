@@ -49,6 +49,9 @@ test_the_timers_ticks_do_not_blur_a_sweep() {
 # gperftools installs its handler before main. That must not catch the late signal of `naive`.
 test_another_profiler_does_not_inherit_its_handler() {
     exits 0 check "$root/scenarios/naive/late-signal.yaml"
+    sed '/^expect/,$d' "$root/scenarios/naive/late-signal.yaml" >a.yaml
+    exits 1 hunt a.yaml --runs 1 --shrink-time 1ms
+    has "$err" 'Run 1 ends in default-action'
 }
 
 # Nor does it install it again, so one that the program installs takes every tick, as on Linux.
