@@ -629,7 +629,7 @@ struct prof_node {
     uintptr_t reserved[1];
 };
 
-/* Fills in the node, for an id below node_count. Ids follow the order of creation. */
+/* Fills in the node, or zeros from node_count on. Ids follow the order of creation. */
 void prof_profile_node(const struct prof_profile *profile, uint32_t id, struct prof_node *node);
 
 /* One listed sample, and a place in the list. Times never go backwards. */

@@ -68,7 +68,7 @@ static struct prof_symbol *find_or_add(struct prof_hash_table *table,
     uint64_t hash = hash_of(function);
 
     for (struct prof_link *link = prof_hash_table_chain(table, hash); link; link = link->next)
-        if (link->hash == hash && are_same(&((struct prof_symbol *)link)->function, function))
+        if (are_same(&((struct prof_symbol *)link)->function, function))
             return (struct prof_symbol *)link;
 
     struct prof_symbol *symbol =

@@ -125,7 +125,6 @@ static void keep_only(const struct prof_walk *walk, uintptr_t pc)
 static void keep_innermost(struct prof_walk *walk)
 {
     prof_rules_follow_registers(walk, 0);
-    walk->tick->count = walk->tick->count > 0;
     keep_only(walk, 0);
 }
 
