@@ -1,6 +1,6 @@
 /* The VM hands out an isolate's addresses upwards, and reuses a block only from its start. So each
  * block is one slot for good, and an isolate's slots in order of first use are in order of address.
- */
+ * A free block may be joined to the one before it, whose code may then cover its slot. */
 #include "run/code_map.h"
 
 #include <dlfcn.h>
@@ -13,7 +13,8 @@ struct code_version {
 
 struct code_slot {
     struct code_version newest;
-    size_t position; /* in its isolate */
+    size_t position;  /* in its isolate */
+    uint64_t covered; /* a moment, or NOT_YET */
 };
 
 struct isolate_code {
@@ -37,7 +38,7 @@ static size_t slots_up_to(const struct code_map *map, uintptr_t address)
     return low;
 }
 
-/* Returns the only slot that may hold the address, or NULL. */
+/* Returns the last slot that starts at or before the address, or NULL. */
 static struct code_slot *slot_at(const struct code_map *map, uintptr_t address)
 {
     size_t count = slots_up_to(map, address);
@@ -52,6 +53,7 @@ static struct code_slot *add_slot(struct code_map *map, struct isolate_code *iso
     size_t index = slots_up_to(map, start), later = map->slots.count - index;
 
     slot->position = isolate->slots.count;
+    slot->covered = NOT_YET;
     *SIM_PUSH(isolate->slots) = slot;
     *SIM_PUSH(map->slots) = slot;
     memmove(&map->slots.items[index + 1], &map->slots.items[index], later * sizeof slot);
@@ -70,6 +72,15 @@ static void place(struct code_map *map, struct isolate_code *isolate, const stru
         older = sim_arena_copy(&map->arena, &slot->newest, sizeof slot->newest);
     isolate->live_count += slot->newest.freed != NOT_YET;
     slot->newest = (struct code_version){*code, events_next_moment(), NOT_YET, older};
+    for (size_t i = slot->position + 1; i < isolate->slots.count; i++) {
+        struct code_slot *next = isolate->slots.items[i];
+
+        if (next->newest.code.start - code->start >= code->size)
+            break;
+        isolate->live_count -= next->newest.freed == NOT_YET;
+        next->newest.freed = SIM_MIN(next->newest.freed, slot->newest.created);
+        next->covered = SIM_MIN(next->covered, slot->newest.created);
+    }
 }
 
 void code_map_apply(struct code_map *map, const struct run_event *event)
@@ -125,14 +136,29 @@ const struct sim_function *code_leave_function(const struct sim_code *code,
     return &inlined->function;
 }
 
+static const struct code_version *version_at(const struct code_slot *slot, uintptr_t address,
+                                             uint64_t moment)
+{
+    const struct code_version *at = &slot->newest;
+
+    while (at && (at->created > moment || address - at->code.start >= at->code.size))
+        at = at->older;
+    return at;
+}
+
 const struct sim_code *code_map_find(const struct code_map *map, uintptr_t address, uint64_t moment)
 {
-    const struct code_slot *slot = slot_at(map, address);
+    const struct code_version *found = NULL;
 
-    for (const struct code_version *at = slot ? &slot->newest : NULL; at; at = at->older)
-        if (at->created <= moment && address - at->code.start < at->code.size)
-            return moment == CODE_LATEST || moment < at->freed ? &at->code : NULL;
-    return NULL;
+    for (size_t i = slots_up_to(map, address); i-- > 0;) {
+        const struct code_version *at = version_at(map->slots.items[i], address, moment);
+
+        if (at && (!found || at->created > found->created))
+            found = at;
+        if (map->slots.items[i]->covered >= moment)
+            break;
+    }
+    return found && (moment == CODE_LATEST || moment < found->freed) ? &found->code : NULL;
 }
 
 static void add_frames(struct code_map *map, const struct sim_code *code, uintptr_t address,

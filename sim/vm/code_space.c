@@ -116,18 +116,39 @@ struct vm_code *vm_code_create(struct vm_thread *thread, const struct vm_layout 
     return code;
 }
 
+/* Packed code joins a free block just before it, if that is the latest of its size. So new code may
+ * cover several that are dead. */
+static struct vm_code *join_neighbour(struct vm_thread *thread, struct vm_code *code)
+{
+    struct vm_code **free_code = thread->isolate->free_code;
+
+    for (uint32_t size_class = 0; size_class < VM_SIZE_CLASSES; size_class++) {
+        struct vm_code *before = free_code[size_class];
+
+        if (before && before->start + before->block_bytes == code->start &&
+            before->block_bytes + code->block_bytes <= CHUNK_BYTES) {
+            free_code[size_class] = before->next_free;
+            before->block_bytes += code->block_bytes;
+            return before;
+        }
+    }
+    return code;
+}
+
 void vm_code_release(struct vm_thread *thread, struct vm_code *code)
 {
     if (--code->holders > 0)
         return;
     if (!code->free_unannounced)
         vm_code_announce(thread, code, (struct sim_code_event){.change = SIM_CODE_FREED});
-
-    struct vm_code **free_code = &thread->isolate->free_code[class_of(code->block_bytes)];
     vm_fill_with_traps(code->start, code->layout->info.size);
     if (thread->vm->config.unwind_tables)
         sim_unwind_table_remove(code->start);
     sim_memory_poison(code->start, code->block_bytes);
+    if (thread->vm->config.scenario->vm.packed)
+        code = join_neighbour(thread, code);
+
+    struct vm_code **free_code = &thread->isolate->free_code[class_of(code->block_bytes)];
     code->next_free = *free_code;
     *free_code = code;
     thread->isolate->has_freed_code = true;
