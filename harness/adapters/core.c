@@ -4,7 +4,9 @@
 #include "adapters/core_profile.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The VM describes code in the same terms as the core, so its tables are passed on as they are. */
 #define SAME(sim, prof, field)                                                      \
@@ -22,10 +24,6 @@ _Static_assert((int)SIM_CODE_SYNTHETIC == PROF_SYNTHETIC &&
 
 _Static_assert(sizeof(struct prof_coroutine) <= sizeof((struct sim_coroutine *)0)->data,
                "a coroutine must have room for the core's record");
-
-enum {
-    STACK_BYTES_PER_FRAME = 256 /* with any stubs, and a coroutine's record in the copy */
-};
 
 #define NAME_OF(constant, name) name,
 static const char *const counters[] = {PROF_COUNTERS(NAME_OF) NULL};
@@ -142,7 +140,7 @@ static void teardown(void)
 /* Where a setting is the default that profcore.h gives, it is left to the core. */
 #define UNLESS_DEFAULT(setting, documented) ((setting) == (documented) ? 0 : (setting))
 
-static int isolate_created(struct profsim_isolate *shown)
+static int create_isolate(struct profsim_isolate *shown, int signal)
 {
     static const enum prof_walker walkers[] = {[PROFSIM_WALKER_AUTO] = PROF_WALKER_AUTO,
                                                [PROFSIM_WALKER_NATIVE] = PROF_WALKER_NATIVE,
@@ -170,10 +168,10 @@ static int isolate_created(struct profsim_isolate *shown)
         .on_sample = on_sample,
         .data = isolate,
         .name_native = settings->find_native ? name_native : NULL,
+        .stack_bytes = settings->stack_bytes,
         .no_entry_frames = settings->no_entry_frames,
+        .signal = (uint8_t)signal,
     };
-    if (settings->interpreter || settings->no_frame_pointer)
-        options.stack_bytes = (settings->max_depth + 2) * STACK_BYTES_PER_FRAME;
     if (settings->interpreter == SIM_MACHINE_STACK) {
         options.layout.bytecode = SIM_SLOT_BYTECODE;
         options.layout.bytecode_offset = SIM_SLOT_BYTECODE_OFFSET;
@@ -189,15 +187,20 @@ static int isolate_created(struct profsim_isolate *shown)
     return (int)error;
 }
 
+static int isolate_created(struct profsim_isolate *isolate)
+{
+    return create_isolate(isolate, 0);
+}
+
 static void isolate_destroyed(struct profsim_isolate *isolate)
 {
     if (!isolate->settings->abrupt_teardown)
         prof_log_stop(core_of(isolate));
-    for (enum prof_counter counter = 0; counters[counter]; counter++) {
+    for (enum prof_counter counter = 0; prof_counter_name(counter); counter++) {
         uint64_t count = counter == PROF_LOST_STRAY ? 0 : prof_counter(core_of(isolate), counter);
 
         if (count > 0)
-            profsim_report_counter(counters[counter], count);
+            profsim_report_counter(prof_counter_name(counter), count);
     }
     prof_isolate_destroy(core_of(isolate));
     free(isolate->data);
@@ -233,18 +236,34 @@ static void thread_ending(struct profsim_thread *thread)
     prof_thread_detach(thread->data);
 }
 
+enum {
+    LOAN_BYTES = 64
+};
+
+/* The VM's strings last for the whole run, and would hide that the core had not copied one. */
+static const char *lend(char loan[LOAN_BYTES], const char *text)
+{
+    size_t bytes = strlen(text) + 1;
+
+    return bytes <= LOAN_BYTES ? memcpy(loan, text, bytes) : text;
+}
+
 static enum prof_error code_created(struct prof_isolate *core, const struct sim_code *code)
 {
     /* The core would take code with no rules to keep a frame pointer. */
     static const struct prof_frame_row unknown = {.rule = PROF_FRAME_UNTRUSTED};
     bool has_rules = code->frame_row_count > 0;
+    struct prof_function function = function_of(&code->function);
+    char name[LOAN_BYTES], script[LOAN_BYTES];
 
+    function.name = lend(name, function.name);
+    function.script = *function.script ? lend(script, function.script) : NULL;
     return prof_code_created(
         core,
         &(struct prof_code){
             .start = code->start,
             .size = code->size,
-            .function = function_of(&code->function),
+            .function = function,
             .frame_rows = has_rules ? (const struct prof_frame_row *)code->frame_rows : &unknown,
             .frame_row_count = has_rules ? code->frame_row_count : 1,
             .line_rows = (const struct prof_line_row *)code->line_rows,
@@ -376,12 +395,12 @@ static int notice(struct profsim_thread *thread, const struct sim_notice *notice
         prof_wait_begin(thread->data, needs_registers(thread) ? &registers : NULL);
     if (notice->kind == SIM_NOTICE_WAIT && !notice->on)
         prof_wait_end(thread->data);
-    if (!thread->data)
-        return 0;
     if (notice->kind == SIM_NOTICE_RESUME)
         enter_coroutine(thread, notice->coroutine);
     if (notice->kind == SIM_NOTICE_YIELDED)
         prof_coroutine_left(thread->data);
+    if (!thread->data)
+        return 0;
     if (notice->kind == SIM_NOTICE_SAMPLE)
         return (int)prof_sample_now(thread->data, needs_registers(thread) ? &registers : NULL);
     if (notice->kind == SIM_NOTICE_ALLOCATION)
@@ -458,11 +477,47 @@ const struct profsim_adapter core_adapter = {
     .drain = drain,
 };
 
-/* ---- The core as Lua embeds it: under SIM_OWN_STACK, each tick waits for a safepoint ---- */
+/* ---- The core embedded the other way, where it offers a choice. Under SIM_OWN_STACK each tick
+ * waits for a safepoint, as in Lua. The signal is a real-time one, and a thread that ends with no
+ * warning is detached by the embedder's own destructor. ---- */
+
+static pthread_key_t own_key;
+
+static void detach(void *thread)
+{
+    prof_thread_detach(thread);
+}
+
+static int setup_deferred(const struct profsim_settings *settings)
+{
+    int error = setup(settings);
+
+    return error ? error : pthread_key_create(&own_key, detach);
+}
+
+static void teardown_deferred(void)
+{
+    pthread_key_delete(own_key);
+    teardown();
+}
+
+static int isolate_created_deferred(struct profsim_isolate *isolate)
+{
+    return create_isolate(isolate, SIGRTMIN);
+}
 
 static int thread_started_deferred(struct profsim_thread *thread)
 {
-    return attach(thread, core_frames_later);
+    int error = attach(thread, core_frames_later);
+
+    pthread_setspecific(own_key, thread->data);
+    return error;
+}
+
+static void thread_ending_deferred(struct profsim_thread *thread)
+{
+    pthread_setspecific(own_key, NULL);
+    thread_ending(thread);
 }
 
 static int code_event_deferred(struct profsim_thread *thread, const struct sim_code_event *event)
@@ -494,7 +549,12 @@ __attribute__((constructor)) static void derive_deferred_adapter(void)
     *adapter = core_adapter;
     adapter->name = "core-deferred";
     adapter->claims &= ~(unsigned)(PROFSIM_TICK_LOG | PROFSIM_RAW_TICKS);
+    adapter->signal = SIGRTMIN;
+    adapter->setup = setup_deferred;
+    adapter->teardown = teardown_deferred;
+    adapter->isolate_created = isolate_created_deferred;
     adapter->thread_started = thread_started_deferred;
+    adapter->thread_ending = thread_ending_deferred;
     adapter->code_event = code_event_deferred;
     adapter->notice = notice_deferred;
     adapter->safepoint = safepoint;

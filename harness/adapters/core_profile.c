@@ -27,13 +27,8 @@ static void report_counts(struct profsim_isolate *isolate, uint32_t id,
 }
 
 /* Returns its hits. */
-static uint64_t report_node(struct profsim_isolate *isolate, const struct prof_profile *profile,
-                            uint32_t id)
+static uint64_t report_node(struct profsim_isolate *isolate, uint32_t id, struct prof_node node)
 {
-    struct prof_node node;
-
-    prof_profile_node(profile, id, &node);
-
     struct profsim_node reported = {.parent = node.parent,
                                     .call_line = node.call_line,
                                     .inlined = node.inlined,
@@ -52,13 +47,14 @@ bool core_hand_over(struct profsim_isolate *isolate, const struct prof_profile *
     const struct prof_profile_info *info = prof_profile_info(profile);
     const uint64_t *state_hits = info->state_hits, *tag_hits = info->tag_hits;
     uint64_t hits = 0, listed = 0;
+    uint32_t nodes = 0;
 
     profsim_report_profile(isolate, &(struct profsim_profile){.start_ns = info->start_ns,
                                                               .end_ns = info->end_ns,
                                                               .interval_ns = info->interval_ns,
                                                               .lost = info->lost_count});
-    for (uint32_t id = 0; id < info->node_count; id++)
-        hits += report_node(isolate, profile, id);
+    for (struct prof_node node; prof_profile_node(profile, nodes, &node), node.function; nodes++)
+        hits += report_node(isolate, nodes, node);
     for (unsigned label = 0; label <= UINT8_MAX; label++) {
         if (label < 64 && state_hits[label])
             COUNT(STATE, state_hits[label], .label = (uint8_t)label);
@@ -68,6 +64,6 @@ bool core_hand_over(struct profsim_isolate *isolate, const struct prof_profile *
     for (struct prof_cursor at = {0}; prof_profile_next_sample(profile, &at); listed++)
         profsim_report_listed(
             isolate, &(struct profsim_listed){at.time_ns, at.node, at.state, .tag = at.tag});
-    return hits == info->hit_count && listed == info->listed_count &&
+    return nodes == info->node_count && hits == info->hit_count && listed == info->listed_count &&
            info->cpu_time == isolate->settings->cpu_time && strcmp(info->title, title) == 0;
 }

@@ -41,6 +41,9 @@ struct profsim_settings {
     /* Only under PROFSIM_NO_ENTRY_FRAMES: entry_fp and exit_fp stay 0. find_native is then set, and
      * also finds the outermost code. */
     bool no_entry_frames;
+    /* How much of the stack to copy at a tick, for a walk by frame rules. Unless the scenario says,
+     * it is enough for max_depth frames if the VM's shape needs such a walk, and otherwise 0. */
+    uint32_t stack_bytes;
     uintptr_t reserved[6];
 };
 
@@ -123,7 +126,8 @@ enum profsim_claim {
     PROFSIM_SURVIVES_FORK = 1 << 26,
     /* It shares the process well. A thread may end with no thread_ending. The program's own signals
      * reach the handler that the profiler displaced, and it is given SIM_NOTICE_WAIT and
-     * SIM_NOTICE_EXEC. Under PROFSIM_PROFILES, each profile says how many ticks it lost. */
+     * SIM_NOTICE_EXEC. Its handler has SA_RESTART and SA_ONSTACK, and blocks no fault. Under
+     * PROFSIM_PROFILES, each profile says how many ticks it lost. */
     PROFSIM_DOES_NO_HARM = 1 << 29,
     PROFSIM_NO_ENTRY_FRAMES = 1 << 30, /* it can walk without entry_fp and exit_fp */
 };

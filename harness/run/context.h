@@ -138,7 +138,8 @@ static inline bool run_hides_natives(const struct sim_scenario *scenario, unsign
 static inline bool tick_is_limited(const struct run *run, const struct tick *tick)
 {
     return run->rules.stacks->items[tick->truth.stack].depth > run->settings.max_depth ||
-           tick->corrupted || run->settings.walker == PROFSIM_WALKER_PC_ONLY;
+           tick->corrupted || run->settings.walker == PROFSIM_WALKER_PC_ONLY ||
+           run->scenario->profiler.stack_bytes != UINT64_MAX;
 }
 
 /* How many of its ticks a profile that has stopped shows as lost. */

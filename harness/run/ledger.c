@@ -300,6 +300,7 @@ void ledger_record(struct ledger *ledger, const struct run_thread *thread,
         counts->excused_by_step[tick->step]++;
     } else if (verdict != VERDICT_WRONG && verdict != VERDICT_EXACT &&
                (tick_is_limited(ledger->run, tick) ||
+                (ledger->run->resource_refused && !thread->attached) ||
                 is_forced_loss(ledger->run, judgement->reason))) {
         counts->limited++;
         counts->limited_by_step[tick->step]++;

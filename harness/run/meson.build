@@ -2,6 +2,7 @@ harness_sources += files(
   'checks/checks.c',
   'checks/dead_thread.c',
   'checks/fatal.c',
+  'checks/handler_action.c',
   'checks/handler_calls.c',
   'checks/handler_errno.c',
   'checks/handler_left.c',

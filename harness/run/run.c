@@ -19,6 +19,19 @@ static struct whole {
     struct children children;
 } whole;
 
+static uint32_t stack_bytes_of(const struct sim_scenario *scenario)
+{
+    enum {
+        BYTES_PER_FRAME = 256 /* with any stubs, and a record of each coroutine */
+    };
+
+    if (scenario->profiler.stack_bytes != UINT64_MAX)
+        return (uint32_t)scenario->profiler.stack_bytes;
+    if (!scenario->vm.interpreter && !scenario->vm.no_frame_pointer)
+        return 0;
+    return (scenario->profiler.max_depth + 2) * BYTES_PER_FRAME;
+}
+
 static struct profsim_settings settings_of(const struct sim_scenario *scenario, unsigned claims)
 {
     static const enum profsim_walker walkers[] = {[SIM_WALKER_AUTO] = PROFSIM_WALKER_AUTO,
@@ -32,6 +45,7 @@ static struct profsim_settings settings_of(const struct sim_scenario *scenario, 
         .cpu_time = claims_clock ? claims & PROFSIM_CPU_TIME : scenario->sampler.cpu_clock,
         .max_depth = scenario->profiler.max_depth,
         .ring_ticks = scenario->profiler.ring,
+        .stack_bytes = stack_bytes_of(scenario),
         .walker = walkers[scenario->profiler.walker],
         .caller_lines = scenario->profiler.caller_lines,
         .interpreter = scenario->vm.interpreter,
@@ -89,6 +103,8 @@ static void simulate(const struct run *run, const struct run_request *request, s
                                    .latency_ns = scenario->sampler.latency_ns,
                                    .signal_first = scenario->sampler.signal_first,
                                    .handled_signal = scenario->vm.handler ? run->signal : 0,
+                                   .handler_wants_info =
+                                       scenario->vm.handler == SIM_SIGINFO_HANDLER,
                                    .reset_signal = request->resets_signal ? run->signal : 0,
                                    .on_event = on_os_event,
                                    .choose = request->choose,

@@ -3,6 +3,8 @@
 #include "run/checks/checks.h"
 #include "run/event.h"
 
+#include <signal.h>
+
 static struct sharing {
     struct run *run;
     bool may_be_fatal; /* an exec or a displacement may have brought the default action back */
@@ -69,15 +71,21 @@ void sharing_send_tick(struct sim_vm_thread *vm, struct sim_thread *target)
  * nobody is to blame. */
 void sharing_program_signal(struct sim_vm_thread *vm)
 {
+    static const int codes[] = {[SIM_BY_ITIMER] = SI_KERNEL,
+                                [SIM_BY_TIMER] = SI_TIMER,
+                                [SIM_BY_RAISE] = SI_TKILL,
+                                [SIM_BY_KILL] = SI_USER,
+                                [SIM_BY_SIGQUEUE] = SI_QUEUE};
     const struct run *run = sharing.run;
     const struct run_counter *merged = &run->counters->items[OS_MERGED];
     uint64_t merged_before = merged->count;
 
-    if (!run->scenario->vm.handler || run->scenario->sampler.safepoints || !is_claimed())
+    if (sim_signal_has_default_action(run->signal) || run->scenario->sampler.safepoints ||
+        !is_claimed())
         return;
     EMIT(EVENT_SCRIPTED_SIGNAL, .thread = vm->data);
-    if (sim_signal_for_program(run->signal) == 0 && merged->count == merged_before &&
-        !sim_os_deviated())
+    if (sim_signal_for_program(run->signal, codes[vm->action->signal.sender]) == 0 &&
+        run->scenario->vm.handler && merged->count == merged_before && !sim_os_deviated())
         check_fire(checker_of(CHECK_IGNORED_SIGNAL), vm->os,
                    "the program raised %s for its own use, and its handler did not run",
                    sim_signal_name(run->signal));
@@ -85,12 +93,11 @@ void sharing_program_signal(struct sim_vm_thread *vm)
 
 void sharing_displace(struct sim_vm_thread *vm, bool on)
 {
-    (void)vm;
     if (!is_claimed())
         return;
     sharing.may_be_fatal = true;
     sharing.run->signal_meddlers += on ? 1 : -1u;
     /* If the profiler is changing the action too, either may undo the other for good. */
     sharing.run->signal_meddlers += sharing.execs > 0;
-    sim_signal_displace(sharing.run->signal, on);
+    sim_signal_displace(sharing.run->signal, on, vm->action->displace_chains);
 }

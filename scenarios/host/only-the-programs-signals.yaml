@@ -1,7 +1,7 @@
 about: >
   The program raises the signal three times for its own use, in a profile too short for a tick. Each
   is passed on, and that the run has no sample is no fault.
-vm: {handler: true}
+vm: {handler: plain}
 isolates:
   app: [{signal: program}, {signal: program}, {signal: program}]
 expect:

@@ -1,11 +1,11 @@
 about: >
   The program had a handler for the signal first, and raises it ten times for its own use. Each of those
   reaches its handler, and none is a tick.
-vm: {handler: true}
+vm: {handler: plain}
 functions:
   main:
     - repeat: 5
-      do: [{work: 300us}, {signal: program}, {signal: program}, {work: 700us}]
+      do: [{work: 300us}, {signal: program}, {signal: program, by: raise}, {work: 700us}]
 isolates:
   app: [{call: main}]
 expect:

@@ -1,7 +1,7 @@
 about: >
   An isolate is destroyed with two profiles and the log running, and ticks waiting. It leaves no
   thread or memory behind, and the other isolate keeps the handler and every tick.
-vm: {teardown: abrupt, handler: true}
+vm: {teardown: abrupt, handler: plain}
 functions:
   f: [{work: 2ms}]
   g: [{work: 5ms}]

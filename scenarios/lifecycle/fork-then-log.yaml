@@ -1,7 +1,7 @@
 about: >
   The parent logs, is profiled, and has a handler of its own. Its child starts with neither client, so a
   signal there is no tick. It then has each in turn.
-vm: {handler: true}
+vm: {handler: plain}
 isolates:
   app:
     - {start: parent}

@@ -1,7 +1,7 @@
 about: >
   The program has a handler of its own. It is displaced while a profile or the log runs, takes the
   signal in between, and is back at the end.
-vm: {handler: true}
+vm: {handler: plain}
 functions:
   first: [{work: 2ms}]
   second: [{work: 3ms}]

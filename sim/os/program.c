@@ -5,17 +5,48 @@
 
 static uint64_t handler_runs;
 static unsigned displacements;
-static struct sigaction displaced;
+static struct sigaction displaced, displacing;
 static int displaced_signal;
+static void (*chained)(int, siginfo_t *, void *);
 
-/* A guest may chain to it, so it is a real function. */
+/* A guest may chain to these, so they are real functions. */
 SIM_UNSANITIZED static void count_run(int signal)
 {
     (void)signal;
     handler_runs++;
 }
 
-const struct sigaction sim_program_action = {.sa_handler = count_run, .sa_flags = SA_RESTART};
+/* One that is called without its arguments has not had the signal. */
+SIM_UNSANITIZED static void count_run_with_info(int signal, siginfo_t *info, void *context)
+{
+    handler_runs += info && context && info->si_signo == signal;
+}
+
+SIM_UNSANITIZED static void count_and_chain(int signal, siginfo_t *info, void *context)
+{
+    count_run_with_info(signal, info, context);
+    chained(signal, info, context);
+}
+
+static const struct sigaction plain = {.sa_handler = count_run, .sa_flags = SA_RESTART},
+                              with_info = {.sa_sigaction = count_run_with_info,
+                                           .sa_flags = SA_RESTART | SA_SIGINFO};
+
+const struct sigaction *sim_program_action(void)
+{
+    return sim_kernel.config.handler_wants_info ? &with_info : &plain;
+}
+
+bool sim_program_takes(const struct sigaction *action, siginfo_t *info)
+{
+    if (action->sa_handler == count_run)
+        count_run(info->si_signo);
+    else if (action->sa_sigaction == count_run_with_info)
+        count_run_with_info(info->si_signo, info, &(ucontext_t){0});
+    else
+        return false;
+    return true;
+}
 
 void sim_program_begin(void)
 {
@@ -28,21 +59,35 @@ bool sim_program_has_displaced(int signal)
     return signal == displaced_signal;
 }
 
-uint64_t sim_signal_for_program(int signal)
+uint64_t sim_signal_for_program(int signal, int code)
 {
     uint64_t before = handler_runs;
 
-    sim_signal_send_as(sim_kernel.current, signal, SI_KERNEL, NULL);
+    sim_signal_send_as(sim_kernel.current, signal, code, NULL);
     return handler_runs - before;
 }
 
-void sim_signal_displace(int signal, bool on)
+/* It keeps the mask and the flags, on which the handler that it calls may depend. */
+static struct sigaction chaining_to(struct sigaction action)
+{
+    if (!(action.sa_flags & SA_SIGINFO) || action.sa_handler == SIG_IGN ||
+        action.sa_handler == SIG_DFL || action.sa_sigaction == count_run_with_info)
+        return *sim_program_action();
+    if (action.sa_sigaction != count_and_chain)
+        chained = action.sa_sigaction;
+    action.sa_sigaction = count_and_chain;
+    return action;
+}
+
+void sim_signal_displace(int signal, bool on, bool chains)
 {
     if (on && displacements++ == 0) {
         displaced_signal = signal;
         displaced = *sim_signal_action(signal);
-        sim_signal_set_action(signal, &sim_program_action);
-    } else if (!on && --displacements == 0 && sim_signal_action(signal)->sa_handler == count_run) {
+        displacing = chains ? chaining_to(displaced) : *sim_program_action();
+        sim_signal_set_action(signal, &displacing);
+    } else if (!on && --displacements == 0 &&
+               sim_signal_action(signal)->sa_handler == displacing.sa_handler) {
         sim_signal_set_action(signal, &displaced);
     }
 }

@@ -53,7 +53,7 @@ void sim_signals_begin(void)
     int signal = sim_kernel.config.handled_signal;
 
     if (sim_signal_is_valid(signal))
-        store_action(signal, &sim_program_action);
+        store_action(signal, sim_program_action());
 }
 
 static bool ignores(void (*handler)(int), int signal)
@@ -125,9 +125,7 @@ static unsigned deliver(struct sim_thread *self)
     const struct sigaction *action = sim_program_action_for(&info);
     void (*handler)(int) = action->sa_handler;
 
-    if (handler == sim_program_action.sa_handler)
-        handler(signal);
-    if (ignores(handler, signal) || handler == sim_program_action.sa_handler) {
+    if (ignores(handler, signal) || sim_program_takes(action, &info)) {
         sim_emit(&(struct sim_os_event){SIM_SIGNAL_DISCARDED, self, signal, 1, NULL});
         return 0;
     }
@@ -170,10 +168,10 @@ void sim_signals_finish(struct sim_os_result *result)
         void (*handler)(int) = actions[signal].sa_handler;
         void (*first)(int) =
             signal == sim_kernel.config.reset_signal ? SIG_DFL : originals[signal].sa_handler;
-        bool restored =
-            signal == sim_kernel.config.handled_signal
-                ? handler == sim_program_action.sa_handler && actions[signal].sa_flags == SA_RESTART
-                : handler == first || handler == SIG_IGN;
+        bool restored = signal == sim_kernel.config.handled_signal
+                            ? handler == sim_program_action()->sa_handler &&
+                                  actions[signal].sa_flags == sim_program_action()->sa_flags
+                            : handler == first || handler == SIG_IGN;
 
         if (!result->signal_left && !restored && !sim_program_has_displaced(signal))
             result->signal_left = signal;

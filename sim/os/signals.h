@@ -22,7 +22,6 @@ struct sim_signal_wait {
     struct sim_pending *source;
 };
 
-const struct sigaction *sim_signal_action(int signal);
 void sim_signal_set_action(int signal, const struct sigaction *action);
 bool sim_signal_is_ignored(int signal);
 bool sim_signal_began_ignored(int signal); /* when the run did */

@@ -25,6 +25,7 @@ enum {
     SIM_MAX_TAGS = 255, /* besides "default" */
     SIM_MAX_SAMPLE_DEPTH = 100000,
     SIM_MAX_RING = 65536,
+    SIM_MAX_STACK_COPY = 65536,
     SIM_MAX_RING_FRAMES = 1 << 24,
 };
 

@@ -112,6 +112,8 @@ static void finish_signal(const struct sim_action_input *in, struct sim_action *
 {
     uint64_t index = read_key(in, action, "signal").number;
 
+    if (index != 2 && sim_node_find(in->mapping, "by"))
+        sim_error(in->loader, in->value->place, "'by' goes only with 'signal: program'");
     if (index >= 3) {
         action->signal.time = SIM_SIGNAL_AT_STEP;
         action->signal.kind = (enum sim_step_kind)(index - 3);
@@ -182,6 +184,9 @@ static void validate_corrupt(const struct sim_action_input *in, const struct sim
     /* Take an unknown word for one that suits the place, so as not to blame the place too. */
     if (unknown ? routine->kind == SIM_ROUTINE_NATIVE : action->corrupt.word == SIM_EXIT_FP)
         require(in, action, sim_has_exit_frame(routine), "only a native has an exit-fp to corrupt");
+    else if (action->corrupt.word == SIM_FP_REGISTER || action->corrupt.word == SIM_SP_REGISTER)
+        require(in, action, sim_has_managed_frame(routine) || sim_has_exit_frame(routine),
+                "only a function, builtin, regexp or native can corrupt this register");
     else
         require(in, action, sim_has_managed_frame(routine),
                 "only a function, builtin or regexp can corrupt this word");
@@ -398,7 +403,10 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
     [SIM_SIGNAL] = {
         VERB({"signal", "Places extra signals: here, on the helper thread, here for the program's "
               "own handler, or at each step of the next run of steps of this kind.", TYPE(WORD), WORDS_OF(signal_times),
-              .what = "step kind"}),
+              .what = "step kind"},
+             {"by", "How the program sends its own.",
+              ONE_OF("setitimer", "timer", "raise", "kill", "sigqueue"), .what = "way to send",
+              TO(signal.sender)}),
         .finish = finish_signal, .also_in = SIM_ANYWHERE,
         .cost.requests = 1, .add_cost = cost_of_signal},
     [SIM_REPEAT] = {
@@ -451,7 +459,9 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
               .what = "outcome"})},
     [SIM_DISPLACE] = {
         VERB({"displace", "Works this long with a handler of the program's in the profiler's place.",
-              TYPE(DURATIONS), TO(duration_ns)})},
+              TYPE(DURATIONS), TO(duration_ns)},
+             {"chains", "That handler goes on to call the profiler's.", BOOLEAN(false),
+              TO(displace_chains)})},
     [SIM_END] = {KEYS({.name = "end"})},
 };
 /* clang-format on */

@@ -47,7 +47,8 @@ static const struct abbreviation {
     ['V'] = {"state: (embedder|managed|native)", .shapes = PROFSIM_WRONG_STATES},
     ['X'] = {"", .shapes = PROFSIM_PROCESS},
     ['A'] = {", announced: true", .claims = PROFSIM_DOES_NO_HARM},
-    ['H'] = {"(signal: program|exec: fails|displace: D|move: F, others: signalled)",
+    ['H'] = {"(signal: program, by: (setitimer|timer|raise|kill|sigqueue)|exec: fails|"
+             "displace: D(|, chains: true)|move: F, others: signalled)",
              .claims = PROFSIM_DOES_NO_HARM},
     ['T'] = {"(||\n        ending: abrupt)", .claims = PROFSIM_DOES_NO_HARM},
 };
@@ -98,7 +99,8 @@ static const struct {
      "corrupt: (return-address|saved-fp|fp|sp|entry-fp|saved-exit-fp), "
      "with: (junk|zero|loop|stale|outer|unaligned|last|beyond), do: [{work: D}]"},
     {1, IN_NATIVE,
-     "corrupt: exit-fp, with: (junk|zero|loop|stale|outer|unaligned), do: [{work: D}]"},
+     "corrupt: (exit-fp|exit-fp|fp|sp), with: (junk|zero|loop|stale|outer|unaligned), do: [{work: "
+     "D}]"},
 };
 
 static unsigned draw(struct generator *generator, unsigned bound)
@@ -253,9 +255,10 @@ void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number,
         "(|||||, granularity: 2ms)(|||||, clock: cpu)(|||||||, delivery: safepoint)}\n"
         "profiler: {max_depth: (64|64|64|3), ring: (64|8|2|1)(||||, walker: "
         "(native|native|pc-only))"
-        "(||, lines: caller)}\n"
+        "(||, lines: caller)(|||||||, stack_bytes: (60|200|500))}\n"
         "vm: {helper: (false|false|true)(||||, prices: {step: 20us})(|, code: packed)"
-        "(||, natives: unannounced)(|||, handler: true)(|||||, teardown: abrupt)(||M|O)WE}\n"
+        "(||, natives: unannounced)(|||, handler: (plain|siginfo))(|||||, teardown: "
+        "abrupt)(||M|O)WE}\n"
         "functions:\n"
         "  leaf: {UR(|||bailout: too big, )body: [{work: D}]}\n"
         "  stub: {kind: stub, body: [{work: D}]}\n"

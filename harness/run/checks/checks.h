@@ -22,6 +22,7 @@
     X(CHECK_HANDLER_ALLOCATION, "handler-allocation", handler_allocation_check) \
     X(CHECK_HANDLER_UNSAFE, "handler-unsafe", handler_unsafe_check)             \
     X(CHECK_HANDLER_ERRNO, "handler-errno", handler_errno_check)                \
+    X(CHECK_HANDLER_ACTION, "handler-action", handler_action_check)             \
     X(CHECK_DEADLOCK, "deadlock", deadlock_check)                               \
     X(CHECK_SPIN, "spin", spin_check)                                           \
     X(CHECK_LIVELOCK, "livelock", livelock_check)                               \

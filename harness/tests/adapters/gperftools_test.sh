@@ -56,7 +56,7 @@ test_another_profiler_does_not_inherit_its_handler() {
 
 # Nor does it install it again, so one that the program installs takes every tick, as on Linux.
 test_the_programs_own_handler_displaces_it() {
-    scenario a.yaml 'vm: {handler: true}'
+    scenario a.yaml 'vm: {handler: plain}'
     exits 1 run a.yaml --format folded
     same "$(cat "$out")" ''
     has "$err" "error: ignored-signal at 1ms: a tick was discarded because its signal is ignored or goes to the program's own"

@@ -162,6 +162,31 @@ static void forget_handler(void)
     sigaction(SIGUSR1, &action, NULL);
 }
 
+static void install_again(int flags, int (*make_mask)(sigset_t *))
+{
+    struct sigaction action;
+
+    sigaction(SIGPROF, NULL, &action);
+    action.sa_flags = flags;
+    make_mask(&action.sa_mask);
+    sigaction(SIGPROF, &action, NULL);
+}
+
+static void forget_restart(void)
+{
+    install_again(SA_ONSTACK, sigemptyset);
+}
+
+static void forget_altstack(void)
+{
+    install_again(SA_RESTART, sigemptyset);
+}
+
+static void block_every_signal(void)
+{
+    install_again(SA_RESTART | SA_ONSTACK, sigfillset);
+}
+
 static void forget_timer(void)
 {
     timer_t timer;
@@ -263,6 +288,9 @@ static const struct bug bugs[] = {
     {CHECK_HANDLER_ALLOCATION, .in_handler = allocate},
     {CHECK_HANDLER_UNSAFE, .in_handler = read_environment},
     {CHECK_HANDLER_ERRNO, .in_handler = spoil_errno},
+    {CHECK_HANDLER_ACTION, .at_start = forget_restart, .claims = PROFSIM_DOES_NO_HARM},
+    {CHECK_HANDLER_ACTION, .at_start = forget_altstack, .claims = PROFSIM_DOES_NO_HARM},
+    {CHECK_HANDLER_ACTION, .at_start = block_every_signal, .claims = PROFSIM_DOES_NO_HARM},
     {CHECK_DEADLOCK, .at_start = wait_for_ever},
     {CHECK_SPIN, .at_start = yield_for_ever},
     {CHECK_LIVELOCK, .at_start = tick_every_ms,
@@ -446,7 +474,7 @@ static void a_realtime_signal_is_named(void)
 /* The sound profiler leaves the signal ignored, which will not do here. */
 static void the_programs_own_handler_must_be_back(void)
 {
-    struct run_result result = trial_run("vm: {handler: true}\n" MAIN_AND_PARSE, &sound_adapter);
+    struct run_result result = trial_run("vm: {handler: plain}\n" MAIN_AND_PARSE, &sound_adapter);
 
     CU_ASSERT(trial_says(&result.violations[CHECK_HANDLER_LEFT].message, "is not back"));
     run_result_free(&result);

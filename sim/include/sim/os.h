@@ -8,6 +8,7 @@
 #ifndef SIM_OS_H
 #define SIM_OS_H
 
+#include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -197,7 +198,8 @@ struct sim_os_config {
     bool signal_first;  /* a signal for the process that goes to a busy thread goes to the oldest,
                            not to a seeded pick among the busy ones */
     int handled_signal; /* the program has a handler for it, or 0; what that takes is discarded */
-    int reset_signal;   /* it starts with its default action, whatever the process has; or 0 */
+    bool handler_wants_info; /* the program's handlers have SA_SIGINFO */
+    int reset_signal;        /* it starts with its default action, whatever the process has; or 0 */
 
     /* Both run as host code, and must not wait. */
     void (*on_event)(void *data, const struct sim_os_event *event);
@@ -325,12 +327,13 @@ void sim_thread_share_view(const struct sim_thread *from, const struct sim_threa
 void sim_signal_send(struct sim_thread *thread, int signal);
 /* The same, but as by pthread_sigqueue. */
 void sim_signal_queue(struct sim_thread *thread, int signal, void *value);
-/* Raises it for the caller as the program's own setitimer would. Returns how often the program's
+/* Raises it for the caller as the program would, with this si_code. Returns how often the program's
  * handler has run by the time that this returns. */
-uint64_t sim_signal_for_program(int signal);
+uint64_t sim_signal_for_program(int signal, int code);
 /* Puts the program's handler in the place of the present action, or the latter back. Such spans may
- * overlap. An action that was set meanwhile stays. */
-void sim_signal_displace(int signal, bool on);
+ * overlap. An action that was set meanwhile stays. One that `chains` goes on to call the guest's
+ * handler, if that has SA_SIGINFO. */
+void sim_signal_displace(int signal, bool on, bool chains);
 /* Stops a thread as a collector does, by a signal whose handler waits until the caller resumes its
  * threads. The handler returns at once if `*may_wait` is false by then. */
 void sim_thread_suspend(struct sim_thread *thread, const bool *may_wait);
@@ -370,6 +373,7 @@ void sim_os_on_real_fork(void (*in_child)(void));
 /* The caller goes on alone, as a new program: with the interval timers, its mask and what is
  * pending or ignored, and with no handler. */
 void sim_exec(void);
+const struct sigaction *sim_signal_action(int signal);
 bool sim_signal_has_default_action(int signal);
 /* Says whether the caller blocks the signal, or the guest has made the process ignore it. */
 bool sim_signal_is_masked_or_ignored(int signal);

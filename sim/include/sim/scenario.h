@@ -81,6 +81,20 @@ enum sim_signal_time {
     SIM_SIGNAL_PROGRAM, /* now, for the program's own handler */
 };
 
+enum sim_sender {
+    SIM_BY_ITIMER,
+    SIM_BY_TIMER,
+    SIM_BY_RAISE,
+    SIM_BY_KILL,
+    SIM_BY_SIGQUEUE,
+};
+
+enum sim_program_handler {
+    SIM_NO_HANDLER,
+    SIM_PLAIN_HANDLER,
+    SIM_SIGINFO_HANDLER,
+};
+
 /* What a move does about the isolate's other threads. */
 enum sim_others {
     SIM_OTHERS_RUNNING, /* their frames go on in the old copy */
@@ -133,6 +147,7 @@ struct sim_action {
         struct {
             enum sim_signal_time time;
             enum sim_step_kind kind;
+            enum sim_sender sender; /* of the program's own */
         } signal;
         uint8_t tag; /* an index into the scenario's tags */
         struct {
@@ -149,6 +164,7 @@ struct sim_action {
             bool forward;
         } clock;
         bool fork_execs;
+        bool displace_chains;
     };
 };
 
@@ -306,6 +322,7 @@ struct sim_scenario {
         const char *name; /* or NULL */
         struct sim_place name_place;
         uint32_t max_depth, ring;
+        uint64_t stack_bytes; /* UINT64_MAX if none was given */
         enum sim_walker walker;
         bool caller_lines; /* lines: leaf or caller */
     } profiler;
@@ -315,8 +332,8 @@ struct sim_scenario {
         bool no_frame_pointer; /* frames: fp or sp */
         bool unwind_tables;
         bool helper;
-        bool packed;  /* code: spaced or packed */
-        bool handler; /* the program has one of its own for the sampling signal */
+        bool packed;                      /* code: spaced or packed */
+        enum sim_program_handler handler; /* for the sampling signal */
         bool unannounced_natives, abrupt_teardown, no_entry_frames;
     } vm;
     struct {
