@@ -478,8 +478,8 @@ const struct profsim_adapter core_adapter = {
 };
 
 /* ---- The core embedded the other way, where it offers a choice. Under SIM_OWN_STACK each tick
- * waits for a safepoint, as in Lua. The signal is a real-time one, and a thread that ends with no
- * warning is detached by the embedder's own destructor. ---- */
+ * waits for a safepoint, as in Lua. The signal is a real-time one, stubs are reported only if they
+ * must be, and a thread that ends with no warning is detached by the embedder's destructor. ---- */
 
 static pthread_key_t own_key;
 
@@ -522,6 +522,11 @@ static void thread_ending_deferred(struct profsim_thread *thread)
 
 static int code_event_deferred(struct profsim_thread *thread, const struct sim_code_event *event)
 {
+    const struct profsim_settings *settings = thread->isolate->settings;
+
+    if (event->code->function.kind == SIM_CODE_HIDDEN && !settings->stack_bytes &&
+        !settings->find_native && settings->walker != PROFSIM_WALKER_NATIVE)
+        return 0;
     if (event->change == SIM_CODE_CREATED || event->change == SIM_CODE_MOVED)
         core_frames_note(event->code, function_of(&event->code->function));
     return code_event(thread, event);
