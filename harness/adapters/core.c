@@ -171,6 +171,7 @@ static int create_isolate(struct profsim_isolate *shown, int signal)
         .stack_bytes = settings->stack_bytes,
         .no_entry_frames = settings->no_entry_frames,
         .signal = (uint8_t)signal,
+        .by_timer = settings->by_timer,
     };
     if (settings->interpreter == SIM_MACHINE_STACK) {
         options.layout.bytecode = SIM_SLOT_BYTECODE;

@@ -41,6 +41,7 @@ struct profsim_settings {
     /* Only under PROFSIM_NO_ENTRY_FRAMES: entry_fp and exit_fp stay 0. find_native is then set, and
      * also finds the outermost code. */
     bool no_entry_frames;
+    bool by_timer; /* for a profiler that can tick from a thread of its own or by kernel timers */
     /* How much of the stack to copy at a tick, for a walk by frame rules. Unless the scenario says,
      * it is enough for max_depth frames if the VM's shape needs such a walk, and otherwise 0. */
     uint32_t stack_bytes;

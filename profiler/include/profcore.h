@@ -259,6 +259,10 @@ struct prof_options {
      * name_native must know them, and a stack is whole only if it reaches PROF_FRAME_OUTERMOST. */
     bool no_entry_frames;
     uint8_t signal; /* default SIGPROF; a real-time one will do, but none that a fault raises */
+    /* Tick by a kernel timer for each thread on the wall clock too, and wake the profiler's thread
+     * only when the rings are half full. That costs less, but nothing holds a timer back: ticks of
+     * an announced wait are lost, and an interval far below 1 ms can starve the thread. */
+    bool by_timer;
     uintptr_t reserved[6];
 };
 

@@ -101,7 +101,7 @@ enum prof_error prof_thread_attach(struct prof_isolate *isolate,
         return PROF_NO_MEMORY;
     self->isolate = isolate;
     self->id = pthread_self();
-    self->kernel_id = isolate->options.cpu_time ? gettid() : 0;
+    self->kernel_id = prof_isolate_has_timers(isolate) ? gettid() : 0;
     self->stack.fields = *fields;
 
     enum prof_error error = measure_stack(self);

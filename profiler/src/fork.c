@@ -40,11 +40,11 @@ static void unlock_all(void)
 
 /* ---- exec ---- */
 
-/* An exec itself deletes CPU timers and their signals, but not what a sender has sent. */
+/* An exec itself deletes timers and their signals, but not what a sender has sent. */
 static bool must_discard(int signal)
 {
     for (const struct prof_isolate *isolate = isolates; isolate; isolate = isolate->next)
-        if (isolate->options.signal == signal && !isolate->options.cpu_time &&
+        if (isolate->options.signal == signal && !prof_isolate_has_timers(isolate) &&
             !isolate->options.offline)
             return true;
     return false;
@@ -113,7 +113,7 @@ static void keep_only(struct prof_isolate *isolate, struct prof_thread *self)
     }
     if (self && self->isolate == isolate) {
         self->next = NULL;
-        self->kernel_id = isolate->options.cpu_time ? gettid() : 0;
+        self->kernel_id = prof_isolate_has_timers(isolate) ? gettid() : 0;
         isolate->threads = self;
     }
 }

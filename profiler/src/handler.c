@@ -63,7 +63,9 @@ static void answer(struct prof_thread *thread, const siginfo_t *info, const ucon
     atomic_store_explicit(&thread->requested, false, memory_order_relaxed);
     prof_count(counters, PROF_SIGNALS);
     if (info->si_code == SI_TIMER && info->si_overrun > 0)
-        prof_count_many(counters, PROF_LOST_MISSED, (uint64_t)info->si_overrun);
+        prof_count_many(counters,
+                        thread->isolate->options.cpu_time ? PROF_LOST_MISSED : PROF_LOST_UNANSWERED,
+                        (uint64_t)info->si_overrun);
     thread->last_signal = (sig_atomic_t)take_tick(thread, context);
     prof_count(counters, (enum prof_counter)thread->last_signal);
     /* Release: this run is done with the ring, which a stop may now free. */

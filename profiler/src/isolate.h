@@ -77,6 +77,12 @@ void prof_count_stray(void);
 void prof_isolate_take_control(struct prof_isolate *isolate);
 void prof_isolate_yield_control(struct prof_isolate *isolate);
 
+/* Otherwise a sender makes the ticks. */
+static inline bool prof_isolate_has_timers(const struct prof_isolate *isolate)
+{
+    return isolate->options.cpu_time || isolate->options.by_timer;
+}
+
 static inline const struct prof_tick *prof_isolate_walk(struct prof_isolate *isolate,
                                                         const struct prof_tick *tick,
                                                         enum prof_walker walker)

@@ -37,11 +37,20 @@ static void signal_threads(const struct prof_sender *sender, enum prof_action ac
                     is_processor(sender) ? PROF_SENT_BY_PROCESSOR : PROF_SENT_BY_SAMPLER, sent);
 }
 
+/* With nothing to send, a sender need only keep the rings from filling. */
+static uint64_t period_of(const struct prof_options *options)
+{
+    uint64_t ticks = options->by_timer ? (options->ring_ticks + 1) / 2 : 1;
+
+    return options->interval_ns > PROF_INTERVAL_MAX_NS / ticks ? PROF_INTERVAL_MAX_NS
+                                                               : options->interval_ns * ticks;
+}
+
 static void serve_period(const struct prof_sender *sender)
 {
     struct prof_isolate *isolate = sender->isolate;
     struct prof_sampler *sampler = &isolate->sampler;
-    uint64_t interval_ns = isolate->options.interval_ns, now_ns = prof_now_ns();
+    uint64_t interval_ns = period_of(&isolate->options), now_ns = prof_now_ns();
 
     if (now_ns < sampler->deadline_ns)
         return;
@@ -50,7 +59,7 @@ static void serve_period(const struct prof_sender *sender)
 
     enum prof_action action = prof_handler_action(isolate->options.signal);
     prof_count_many(&isolate->counters, PROF_DISPLACED, action != PROF_ACTION_OURS);
-    if (!isolate->options.cpu_time) {
+    if (!prof_isolate_has_timers(isolate)) {
         prof_count_many(&isolate->counters, PROF_LOST_MISSED, missed);
         signal_threads(sender, action);
     }
@@ -134,7 +143,7 @@ static enum prof_error activate(struct prof_isolate *isolate, uint64_t now_ns)
     if (error)
         return error;
     isolate->sampler.active = true;
-    isolate->sampler.deadline_ns = now_ns + isolate->options.interval_ns;
+    isolate->sampler.deadline_ns = now_ns + period_of(&isolate->options);
     for (struct prof_thread *thread = isolate->threads; thread && !error; thread = thread->next)
         error = prof_thread_open(thread);
     return error;

@@ -26,11 +26,12 @@ static bool create_timer(struct prof_thread *thread)
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
                              .sigev_signo = thread->isolate->options.signal,
                              .sigev_value.sival_ptr = prof_signal_value()};
-    clockid_t clock;
+    clockid_t clock = CLOCK_MONOTONIC;
 
     event.sigev_notify_thread_id = thread->kernel_id;
-    thread->has_timer = pthread_getcpuclockid(thread->id, &clock) == 0 &&
-                        timer_create(clock, &event, &thread->timer) == 0;
+    thread->has_timer =
+        (!thread->isolate->options.cpu_time || pthread_getcpuclockid(thread->id, &clock) == 0) &&
+        timer_create(clock, &event, &thread->timer) == 0;
     return thread->has_timer;
 }
 
@@ -42,15 +43,25 @@ enum prof_error prof_thread_open(struct prof_thread *thread)
     thread->tick_count = 0;
     if (!prof_tick_ring_open(&thread->ring, options->ring_ticks, slot_bytes))
         return PROF_NO_MEMORY;
-    return !options->cpu_time || create_timer(thread) ? PROF_OK : PROF_SYSTEM;
+    return !prof_isolate_has_timers(thread->isolate) || create_timer(thread) ? PROF_OK
+                                                                             : PROF_SYSTEM;
 }
 
+/* On the wall clock, all of an isolate's timers keep the phase of its deadline. */
 void prof_thread_arm(struct prof_thread *thread)
 {
-    struct timespec interval = prof_timespec(thread->isolate->options.interval_ns);
+    const struct prof_isolate *isolate = thread->isolate;
+    uint64_t interval_ns = isolate->options.interval_ns, first_ns = interval_ns;
+    bool absolute = !isolate->options.cpu_time;
 
-    if (thread->has_timer)
-        timer_settime(thread->timer, 0, &(struct itimerspec){interval, interval}, NULL);
+    if (!thread->has_timer)
+        return;
+    if (absolute) {
+        first_ns += prof_now_ns();
+        first_ns -= (first_ns - isolate->sampler.deadline_ns % interval_ns) % interval_ns;
+    }
+    timer_settime(thread->timer, absolute ? TIMER_ABSTIME : 0,
+                  &(struct itimerspec){prof_timespec(interval_ns), prof_timespec(first_ns)}, NULL);
 }
 
 /* Returns whether the last signal is unanswered. */

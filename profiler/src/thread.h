@@ -21,7 +21,7 @@ struct prof_thread {
     /* Fixed while it is attached. */
     struct prof_isolate *isolate;
     pthread_t id;
-    pid_t kernel_id; /* only with cpu_time */
+    pid_t kernel_id; /* only for a timer */
     struct prof_stack stack;
 
     /* Shared with its handler. */
@@ -48,7 +48,7 @@ struct prof_thread {
 
 /* The isolate must be locked for these. */
 
-/* Gets what the thread needs to be sampled: a ring, and with cpu_time a timer. */
+/* Gets what the thread needs to be sampled: a ring, and perhaps a timer. */
 enum prof_error prof_thread_open(struct prof_thread *thread);
 /* Sets its timer going, if it has one. */
 void prof_thread_arm(struct prof_thread *thread);

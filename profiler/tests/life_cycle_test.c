@@ -8,6 +8,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 #define WORKERS 3
 
@@ -96,6 +97,25 @@ static void both_clocks_tick_and_a_stop_keeps_every_tick(void)
         CU_ASSERT_EQUAL(count(&rig, PROF_SENT_BY_PROCESSOR) == 0, cpu_time);
         audit_and_destroy(&rig);
     }
+}
+
+/* The profiler's thread must still drain: the ring would hold only two of these ticks. */
+static void a_timer_ticks_on_the_wall_clock(void)
+{
+    struct rig rig = {0};
+    struct prof_options options = {
+        .by_timer = true, .ring_ticks = 2, .on_sample = count_sample, .data = &rig};
+
+    CU_ASSERT_FATAL(prof_isolate_create(&options, &rig.isolate) == PROF_OK);
+    CU_ASSERT_FATAL(attach(&rig, &rig.thread) == PROF_OK);
+    prof_profile_start(rig.isolate, "p", NULL);
+    while (count(&rig, PROF_RESOLVED) < 5)
+        usleep(1000);
+
+    uint64_t hits = stop(&rig, "p");
+    CU_ASSERT_EQUAL(hits, count(&rig, PROF_QUEUED));
+    CU_ASSERT_EQUAL(count(&rig, PROF_SENT_BY_PROCESSOR), 0);
+    audit_and_destroy(&rig);
 }
 
 static void the_parts_of_a_taken_profile_abut_and_hold_every_tick(void)
@@ -227,7 +247,7 @@ static void the_handler_stays_only_while_some_isolate_needs_it(void)
     audit_and_destroy(&quiet);
 }
 
-SUITE(TEST(both_clocks_tick_and_a_stop_keeps_every_tick),
+SUITE(TEST(both_clocks_tick_and_a_stop_keeps_every_tick), TEST(a_timer_ticks_on_the_wall_clock),
       TEST(the_parts_of_a_taken_profile_abut_and_hold_every_tick),
       TEST(the_log_and_a_profile_hand_over), TEST(threads_come_and_go_across_starts_and_stops),
       TEST(the_handler_stays_only_while_some_isolate_needs_it))

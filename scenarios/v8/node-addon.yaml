@@ -3,6 +3,7 @@ about: >
   code that dies, and moves code only while it collects. The walk goes by frame rules, through the
   C code between two functions, and a worker has an isolate of its own.
 vm: {entry_frames: private, interpreter: machine-stack, natives: unannounced}
+profiler: {timer: true}
 functions:
   onTimer: [{call: third}, {native: runInContext, do: [{call: twoThirds}]}]
   third: [{work: 1ms}]

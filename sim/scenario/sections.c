@@ -35,6 +35,8 @@ static const struct sim_key profiler_keys[] = {
      TO(profiler.ring)},
     {"stack_bytes", "How much of the stack a tick copies, if not as much as the VM's shape needs.",
      NUMBER(0, SIM_MAX_STACK_COPY, UINT64_MAX), TO(profiler.stack_bytes)},
+    {"timer", "Asks for ticks from kernel timers, and not from a thread.", BOOLEAN(false),
+     TO(profiler.by_timer)},
     {"walker", "How stacks are walked.", ONE_OF("auto", "native", "pc-only"), TO(profiler.walker)},
     {"lines", "caller also tells nodes apart by the line that called them.",
      ONE_OF("leaf", "caller"), .what = "line mode", TO(profiler.caller_lines)},

@@ -255,7 +255,7 @@ void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number,
         "(|||||, granularity: 2ms)(|||||, clock: cpu)(|||||||, delivery: safepoint)}\n"
         "profiler: {max_depth: (64|64|64|3), ring: (64|8|2|1)(||||, walker: "
         "(native|native|pc-only))"
-        "(||, lines: caller)(|||||||, stack_bytes: (60|200|500))}\n"
+        "(||, lines: caller)(|||||, timer: true)(|||||||, stack_bytes: (60|200|500))}\n"
         "vm: {helper: (false|false|true)(||||, prices: {step: 20us})(|, code: packed)"
         "(||, natives: unannounced)(|||, handler: (plain|siginfo))(|||||, teardown: "
         "abrupt)(||M|O)WE}\n"

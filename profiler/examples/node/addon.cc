@@ -120,6 +120,7 @@ prof_error begin(uint64_t interval_ns, bool show_natives)
     options.name_native = show_natives ? show_native : hide_native;
     options.gc_states = 1 << COLLECTING;
     options.interval_ns = interval_ns;
+    options.by_timer = interval_ns >= 1000000;
     options.signal = static_cast<uint8_t>(SIGRTMIN + 4); // V8's own profiler has SIGPROF
 
     prof_thread_fields fields = {};
