@@ -86,13 +86,16 @@ void prof_thread_close(struct prof_thread *thread)
 }
 
 /* A signal to a stranger's handler spoils its counts, and real-time signals pile up. So while one
- * of those is unanswered, another goes out only now and then, in case the first was swallowed. */
+ * of those is unanswered, another goes out only now and then, in case the first was swallowed, or
+ * when the handler has changed. */
 bool prof_thread_signal(struct prof_thread *thread, enum prof_action action)
 {
     int signal = thread->isolate->options.signal;
     bool sparing = action == PROF_ACTION_OTHER || signal >= SIGRTMIN;
+    bool still_waits = set_requested(thread, true) && action == thread->action;
 
-    thread->unanswered = set_requested(thread, true) ? thread->unanswered + 1 : 0;
+    thread->unanswered = still_waits ? thread->unanswered + 1 : 0;
+    thread->action = action;
     if (action == PROF_ACTION_DEFAULT || (sparing && thread->unanswered % RETRY_PERIODS != 0))
         return false;
     return pthread_sigqueue(thread->id, signal, (union sigval){.sival_ptr = prof_signal_value()}) ==

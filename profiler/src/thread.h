@@ -11,6 +11,13 @@
 #include <sys/types.h>
 #include <time.h>
 
+/* Whose the signal's action is. */
+enum prof_action {
+    PROF_ACTION_OURS,
+    PROF_ACTION_OTHER, /* which may or may not call ours */
+    PROF_ACTION_DEFAULT,
+};
+
 /* A thread's place in a drain. */
 struct prof_merge {
     size_t waiting;
@@ -39,7 +46,8 @@ struct prof_thread {
     struct prof_array put_off; /* ticks that have left the ring, and wait for a safepoint */
     timer_t timer;
     bool has_timer;
-    unsigned unanswered; /* periods in a row */
+    unsigned unanswered;     /* periods in a row */
+    enum prof_action action; /* in the latest period */
     struct {
         bool on, has_registers, was_blocked;
         struct prof_registers registers;
@@ -54,13 +62,6 @@ enum prof_error prof_thread_open(struct prof_thread *thread);
 void prof_thread_arm(struct prof_thread *thread);
 /* Undoes an open, if there was one. The ring must be empty, and out of the handler's reach. */
 void prof_thread_close(struct prof_thread *thread);
-
-/* Whose the signal's action is. */
-enum prof_action {
-    PROF_ACTION_OURS,
-    PROF_ACTION_OTHER, /* which may or may not call ours */
-    PROF_ACTION_DEFAULT,
-};
 
 /* Returns whether a signal went out. */
 bool prof_thread_signal(struct prof_thread *thread, enum prof_action action);
