@@ -48,22 +48,34 @@ static struct vm_code *new_block(struct vm_thread *thread, const struct sim_code
     return code;
 }
 
+/* Takes the list's latest block. If that is too small, it is joined to those that were freed just
+ * before it, as far as they stand just before it, so new code may cover several that are dead. */
+static struct vm_code *take_latest(struct vm_code **list, size_t size)
+{
+    struct vm_code *code = *list;
+    uintptr_t end = code->start + code->block_bytes;
+
+    for (; end - code->start < size; code = code->next_free)
+        if (!code->next_free ||
+            code->next_free->start + code->next_free->block_bytes != code->start)
+            return NULL;
+    *list = code->next_free;
+    code->block_bytes = end - code->start;
+    sim_memory_unpoison(code->start, code->block_bytes);
+    return code;
+}
+
 static struct vm_code *take_block(struct vm_thread *thread, const struct sim_code *info)
 {
-    struct vm_code **free_code = thread->isolate->free_code;
+    struct vm_code **free_code = thread->isolate->free_code, *code;
+    bool packed = thread->vm->config.scenario->vm.packed;
 
-    if (!thread->isolate->has_freed_code ||
-        (thread->vm->config.scenario->vm.packed && info->function.kind == SIM_CODE_NATIVE))
+    if (!thread->isolate->has_freed_code || (packed && info->function.kind == SIM_CODE_NATIVE))
         return new_block(thread, info);
-    for (uint32_t size_class = class_of(info->size); size_class < VM_SIZE_CLASSES; size_class++) {
-        struct vm_code *code = free_code[size_class];
-
-        if (code && code->block_bytes >= info->size) {
-            free_code[size_class] = code->next_free;
-            sim_memory_unpoison(code->start, code->block_bytes);
+    for (uint32_t size_class = packed ? 0 : class_of(info->size); size_class < VM_SIZE_CLASSES;
+         size_class++)
+        if (free_code[size_class] && (code = take_latest(&free_code[size_class], info->size)))
             return code;
-        }
-    }
     return new_block(thread, info);
 }
 
@@ -116,25 +128,6 @@ struct vm_code *vm_code_create(struct vm_thread *thread, const struct vm_layout 
     return code;
 }
 
-/* Packed code joins a free block just before it, if that is the latest of its size. So new code may
- * cover several that are dead. */
-static struct vm_code *join_neighbour(struct vm_thread *thread, struct vm_code *code)
-{
-    struct vm_code **free_code = thread->isolate->free_code;
-
-    for (uint32_t size_class = 0; size_class < VM_SIZE_CLASSES; size_class++) {
-        struct vm_code *before = free_code[size_class];
-
-        if (before && before->start + before->block_bytes == code->start &&
-            before->block_bytes + code->block_bytes <= CHUNK_BYTES) {
-            free_code[size_class] = before->next_free;
-            before->block_bytes += code->block_bytes;
-            return before;
-        }
-    }
-    return code;
-}
-
 void vm_code_release(struct vm_thread *thread, struct vm_code *code)
 {
     if (--code->holders > 0)
@@ -145,8 +138,6 @@ void vm_code_release(struct vm_thread *thread, struct vm_code *code)
     if (thread->vm->config.unwind_tables)
         sim_unwind_table_remove(code->start);
     sim_memory_poison(code->start, code->block_bytes);
-    if (thread->vm->config.scenario->vm.packed)
-        code = join_neighbour(thread, code);
 
     struct vm_code **free_code = &thread->isolate->free_code[class_of(code->block_bytes)];
     code->next_free = *free_code;
