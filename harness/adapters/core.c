@@ -525,6 +525,7 @@ static int code_event_deferred(struct profsim_thread *thread, const struct sim_c
 {
     const struct profsim_settings *settings = thread->isolate->settings;
 
+    /* A walk by frame rules or through C frames needs the stubs. */
     if (event->code->function.kind == SIM_CODE_HIDDEN && !settings->stack_bytes &&
         !settings->find_native && settings->walker != PROFSIM_WALKER_NATIVE)
         return 0;

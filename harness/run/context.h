@@ -27,7 +27,8 @@ struct tick {
     struct sim_place place;
     uint8_t state, tag;
     bool corrupted, reported;
-    bool wanted; /* a profile or the log ran, and the program did not raise it for its own use */
+    bool wanted;      /* a profile or the log ran */
+    bool for_program; /* which raised it for its own use */
 
     /* What the profiler had to go on. */
     struct sim_registers registers;
@@ -134,12 +135,27 @@ static inline bool run_hides_natives(const struct sim_scenario *scenario, unsign
     return scenario->vm.unannounced_natives && claims & PROFSIM_FINDS_NATIVES;
 }
 
+/* How much of the stack a tick must copy to show so many frames, if it is to be copied at all. */
+static inline uint32_t run_stack_bytes_for(const struct sim_scenario *scenario, uint32_t depth)
+{
+    enum {
+        BYTES_PER_FRAME = 256 /* with any stubs, and a record of each coroutine */
+    };
+    bool asked = scenario->profiler.stack_bytes > 0 && scenario->profiler.stack_bytes != UINT64_MAX;
+
+    return asked || scenario->vm.interpreter || scenario->vm.no_frame_pointer
+               ? (depth + 2) * BYTES_PER_FRAME
+               : 0;
+}
+
 /* Says whether the scenario itself keeps any profiler from an exact sample of this tick. */
 static inline bool tick_is_limited(const struct run *run, const struct tick *tick)
 {
-    return run->rules.stacks->items[tick->truth.stack].depth > run->settings.max_depth ||
-           tick->corrupted || run->settings.walker == PROFSIM_WALKER_PC_ONLY ||
-           run->scenario->profiler.stack_bytes != UINT64_MAX;
+    uint32_t depth = run->rules.stacks->items[tick->truth.stack].depth;
+
+    return depth > run->settings.max_depth || tick->corrupted || tick->for_program ||
+           run->settings.walker == PROFSIM_WALKER_PC_ONLY ||
+           run->settings.stack_bytes < run_stack_bytes_for(run->scenario, depth);
 }
 
 /* How many of its ticks a profile that has stopped shows as lost. */

@@ -66,9 +66,9 @@ static struct tick *add_tick(struct ledger *ledger, const struct run_thread *thr
     tick->entered = events_next_moment();
     tick->left = NOT_YET;
     tick->reported = false;
-    tick->wanted =
-        (thread->isolate->running_count > 0 || thread->isolate->logging) &&
-        !(action && action->verb == SIM_SIGNAL && action->signal.time == SIM_SIGNAL_PROGRAM);
+    tick->wanted = thread->isolate->running_count > 0 || thread->isolate->logging;
+    tick->for_program =
+        action && action->verb == SIM_SIGNAL && action->signal.time == SIM_SIGNAL_PROGRAM;
     ledger_take_truth(tick, thread->vm);
     thread->isolate->ticks_waiting++;
     EMIT(EVENT_TICK, .thread = thread, .tick = tick);

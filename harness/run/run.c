@@ -19,19 +19,6 @@ static struct whole {
     struct children children;
 } whole;
 
-static uint32_t stack_bytes_of(const struct sim_scenario *scenario)
-{
-    enum {
-        BYTES_PER_FRAME = 256 /* with any stubs, and a record of each coroutine */
-    };
-
-    if (scenario->profiler.stack_bytes != UINT64_MAX)
-        return (uint32_t)scenario->profiler.stack_bytes;
-    if (!scenario->vm.interpreter && !scenario->vm.no_frame_pointer)
-        return 0;
-    return (scenario->profiler.max_depth + 2) * BYTES_PER_FRAME;
-}
-
 static struct profsim_settings settings_of(const struct sim_scenario *scenario, unsigned claims)
 {
     static const enum profsim_walker walkers[] = {[SIM_WALKER_AUTO] = PROFSIM_WALKER_AUTO,
@@ -46,7 +33,9 @@ static struct profsim_settings settings_of(const struct sim_scenario *scenario, 
         .max_depth = scenario->profiler.max_depth,
         .ring_ticks = scenario->profiler.ring,
         .by_timer = scenario->profiler.by_timer,
-        .stack_bytes = stack_bytes_of(scenario),
+        .stack_bytes = scenario->profiler.stack_bytes != UINT64_MAX
+                           ? (uint32_t)scenario->profiler.stack_bytes
+                           : run_stack_bytes_for(scenario, scenario->profiler.max_depth),
         .walker = walkers[scenario->profiler.walker],
         .caller_lines = scenario->profiler.caller_lines,
         .interpreter = scenario->vm.interpreter,

@@ -68,7 +68,7 @@ void sharing_send_tick(struct sim_vm_thread *vm, struct sim_thread *target)
 }
 
 /* It must be taken at once, which safepoints rule out. If it merges with a tick that is on its way,
- * nobody is to blame. */
+ * nobody is to blame. It is not sent if it would kill the process, or look like a scripted tick. */
 void sharing_program_signal(struct sim_vm_thread *vm)
 {
     static const int codes[] = {[SIM_BY_ITIMER] = SI_KERNEL,
@@ -81,7 +81,7 @@ void sharing_program_signal(struct sim_vm_thread *vm)
     uint64_t merged_before = merged->count;
 
     if (sim_signal_has_default_action(run->signal) || run->scenario->sampler.safepoints ||
-        !is_claimed())
+        !is_claimed() || (vm->action->signal.sender == SIM_BY_RAISE && !run->adapter->signal_value))
         return;
     EMIT(EVENT_SCRIPTED_SIGNAL, .thread = vm->data);
     if (sim_signal_for_program(run->signal, codes[vm->action->signal.sender]) == 0 &&

@@ -37,21 +37,19 @@ const struct sigaction *sim_program_action(void)
     return sim_kernel.config.handler_wants_info ? &with_info : &plain;
 }
 
-bool sim_program_takes(const struct sigaction *action, siginfo_t *info)
+bool sim_program_takes(const struct sigaction *action)
 {
-    if (action->sa_handler == count_run)
-        count_run(info->si_signo);
-    else if (action->sa_sigaction == count_run_with_info)
-        count_run_with_info(info->si_signo, info, &(ucontext_t){0});
-    else
-        return false;
-    return true;
+    bool is_own = action->sa_handler == sim_program_action()->sa_handler;
+
+    handler_runs += is_own;
+    return is_own;
 }
 
 void sim_program_begin(void)
 {
     displacements = 0;
     displaced_signal = 0;
+    chained = NULL;
 }
 
 bool sim_program_has_displaced(int signal)

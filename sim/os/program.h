@@ -7,8 +7,8 @@
 
 /* What the program has for the sampling signal, if it uses that too. */
 const struct sigaction *sim_program_action(void);
-/* Runs the action's handler and returns true, if it is one of the program's that calls no guest. */
-bool sim_program_takes(const struct sigaction *action, siginfo_t *info);
+/* If that is the action, counts a run of its handler and returns true. */
+bool sim_program_takes(const struct sigaction *action);
 
 void sim_program_begin(void);
 /* If so, the guest is not to blame for the action that is left at the end. */

@@ -125,7 +125,7 @@ static unsigned deliver(struct sim_thread *self)
     const struct sigaction *action = sim_program_action_for(&info);
     void (*handler)(int) = action->sa_handler;
 
-    if (ignores(handler, signal) || sim_program_takes(action, &info)) {
+    if (ignores(handler, signal) || sim_program_takes(action)) {
         sim_emit(&(struct sim_os_event){SIM_SIGNAL_DISCARDED, self, signal, 1, NULL});
         return 0;
     }

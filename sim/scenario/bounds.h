@@ -27,6 +27,7 @@ enum {
     SIM_MAX_RING = 65536,
     SIM_MAX_STACK_COPY = 65536,
     SIM_MAX_RING_FRAMES = 1 << 24,
+    SIM_MAX_RING_BYTES = 1 << 27,
 };
 
 enum {

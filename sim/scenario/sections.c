@@ -33,7 +33,9 @@ static const struct sim_key profiler_keys[] = {
      TO(profiler.max_depth)},
     {"ring", "The slots in the tick ring.", NUMBER(1, SIM_MAX_RING, SIM_USUAL_RING),
      TO(profiler.ring)},
-    {"stack_bytes", "How much of the stack a tick copies, if not as much as the VM's shape needs.",
+    {"stack_bytes",
+     "How much of the stack a tick copies, if not as much as the VM's shape needs. With 0 there is "
+     "no copy, and under own-stack the core then shows only interpreted frames.",
      NUMBER(0, SIM_MAX_STACK_COPY, UINT64_MAX), TO(profiler.stack_bytes)},
     {"timer", "Asks for ticks from kernel timers, and not from a thread.", BOOLEAN(false),
      TO(profiler.by_timer)},
@@ -112,6 +114,8 @@ const char *sim_section_of(const char *key)
 {
     if (sim_find_key(sampler_keys, key))
         return "sampler";
+    if (sim_find_key(vm_keys, key))
+        return "vm";
     return sim_find_key(profiler_keys, key) ? "profiler" : NULL;
 }
 
@@ -139,6 +143,10 @@ static void finish_profiler(struct sim_loader *loader, const struct sim_node *no
         (uint64_t)scenario->profiler.ring * scenario->profiler.max_depth > SIM_MAX_RING_FRAMES)
         sim_error(loader, ring->place, "ring x max_depth exceeds the limit of %d frames",
                   SIM_MAX_RING_FRAMES);
+    if (ring && scenario->profiler.stack_bytes != UINT64_MAX &&
+        scenario->profiler.ring * scenario->profiler.stack_bytes > SIM_MAX_RING_BYTES)
+        sim_error(loader, ring->place, "ring x stack_bytes exceeds the limit of %d bytes",
+                  SIM_MAX_RING_BYTES);
     loader->traces_all_classes = !classes;
     for (uint32_t i = 0; classes && i < count; i++)
         if (sim_peek_text(loader, &classes->items[i], "a class"))

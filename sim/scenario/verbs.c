@@ -404,7 +404,8 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
         VERB({"signal", "Places extra signals: here, on the helper thread, here for the program's "
               "own handler, or at each step of the next run of steps of this kind.", TYPE(WORD), WORDS_OF(signal_times),
               .what = "step kind"},
-             {"by", "How the program sends its own.",
+             {"by", "How the program sends its own. With no vm.handler, the core takes one from "
+              "raise or kill for a tick.",
               ONE_OF("setitimer", "timer", "raise", "kill", "sigqueue"), .what = "way to send",
               TO(signal.sender)}),
         .finish = finish_signal, .also_in = SIM_ANYWHERE,
@@ -432,7 +433,9 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
               ONE_OF("return-address", "saved-fp", "fp", "sp", "exit-fp", "entry-fp",
                      "saved-exit-fp"),
               .what = "word to corrupt", .fallback = UINT64_MAX, TO(corrupt.word)},
-             {"with", "What the word holds meanwhile.",
+             {"with", "What the word holds meanwhile. loop is the frame's own address, stale one below "
+              "sp, outer that of the frame two further out, last the stack's last word, and beyond "
+              "the next.",
               ONE_OF("junk", "zero", "loop", "stale", "outer", "unaligned", "last", "beyond"),
               .what = "damage", TO(corrupt.damage)},
              DO(true)),
@@ -460,7 +463,7 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
     [SIM_DISPLACE] = {
         VERB({"displace", "Works this long with a handler of the program's in the profiler's place.",
               TYPE(DURATIONS), TO(duration_ns)},
-             {"chains", "That handler goes on to call the profiler's.", BOOLEAN(false),
+             {"chains", "That handler goes on to call the profiler's, if that has SA_SIGINFO.", BOOLEAN(false),
               TO(displace_chains)})},
     [SIM_END] = {KEYS({.name = "end"})},
 };

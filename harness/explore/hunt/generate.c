@@ -99,8 +99,8 @@ static const struct {
      "corrupt: (return-address|saved-fp|fp|sp|entry-fp|saved-exit-fp), "
      "with: (junk|zero|loop|stale|outer|unaligned|last|beyond), do: [{work: D}]"},
     {1, IN_NATIVE,
-     "corrupt: (exit-fp|exit-fp|fp|sp), with: (junk|zero|loop|stale|outer|unaligned), do: [{work: "
-     "D}]"},
+     "corrupt: (exit-fp|exit-fp|fp|sp), "
+     "with: (junk|zero|loop|stale|outer|unaligned), do: [{work: D}]"},
 };
 
 static unsigned draw(struct generator *generator, unsigned bound)
@@ -257,8 +257,8 @@ void generate_scenario(struct sim_text *out, uint64_t seed, uint64_t number,
         "(native|native|pc-only))"
         "(||, lines: caller)(|||||, timer: true)(|||||||, stack_bytes: (60|200|500))}\n"
         "vm: {helper: (false|false|true)(||||, prices: {step: 20us})(|, code: packed)"
-        "(||, natives: unannounced)(|||, handler: (plain|siginfo))(|||||, teardown: "
-        "abrupt)(||M|O)WE}\n"
+        "(||, natives: unannounced)(|||, handler: (plain|siginfo))"
+        "(|||||, teardown: abrupt)(||M|O)WE}\n"
         "functions:\n"
         "  leaf: {UR(|||bailout: too big, )body: [{work: D}]}\n"
         "  stub: {kind: stub, body: [{work: D}]}\n"

@@ -106,19 +106,27 @@ static void other_shapes_of_vm_go_only_to_adapters_that_claim_them(void)
     }
 }
 
-/* A long hunt met this one. A change to the generator will need another. */
+/* The limit is so low that many pass it. */
 static void one_that_is_past_the_limit_on_steps_is_drawn_again(void)
 {
-    const struct hunt_target target = {.seed = 3, .adapter = &core_adapter};
-    const uint64_t number = 13395;
-    SIM_AUTO struct sim_text text = {0}, errors = {0};
+    const struct hunt_target target = {
+        .seed = 3, .adapter = &core_adapter, .overrides.max_steps = 5000};
+    unsigned replaced = 0;
 
-    generate_scenario(&text, target.seed, number, target.adapter);
-    CU_ASSERT_PTR_NULL(sim_scenario_parse("generated", text.items, text.count, NULL, &errors));
+    for (uint64_t number = 0; number < 50; number++) {
+        SIM_AUTO struct sim_text text = {0}, errors = {0};
 
-    struct sim_scenario *scenario = numbered_scenario(&target, number, NULL, NULL);
-    CU_ASSERT_PTR_NOT_NULL(scenario);
-    sim_scenario_free(scenario);
+        generate_scenario(&text, target.seed, number, target.adapter);
+
+        struct sim_scenario *first =
+            sim_scenario_parse("generated", text.items, text.count, &target.overrides, &errors);
+        struct sim_scenario *given = numbered_scenario(&target, number, NULL, NULL);
+
+        replaced += !first && given;
+        sim_scenario_free(first);
+        sim_scenario_free(given);
+    }
+    CU_ASSERT(replaced > 0);
 }
 
 static void one_that_is_refused_for_another_reason_is_kept(void)

@@ -20,9 +20,11 @@ figure() {
 
 # The log has the whole of every tick. So it differs from a profile that lost ticks or frames, that
 # takes only every Nth tick, that is discarded or a child's, or that is cut in the middle of an optimised frame.
+# With private entry frames, a profile also has C frames that the log leaves out.
 can_match() {
     "$profsim" run "$1" --profiler core -o run.json 2>/dev/null &&
         [[ $(figure declined) == 0 && $(figure wrong) == 0 && $(figure partial) == $(figure cut_depth) ]] &&
+        ! { grep -q 'entry_frames: private' "$1" && grep -q 'kind: internal' "$1"; } &&
         ! grep -q '"lost": [1-9]' run.json &&
         ! grep -q 'start:.*interval:\|teardown: abrupt\|fork:' "$1" && ! { [[ $(figure partial) != 0 ]] && grep -q inline: "$1"; }
 }

@@ -51,6 +51,10 @@ static void errors_of_sections(void)
          "s:1:23: error: expected a number from 1 to 100000, not 0"},
         {"profiler: {ring: 65536}" REST,
          "s:1:18: error: ring x max_depth exceeds the limit of 16777216 frames"},
+        {"profiler: {ring: 4096, stack_bytes: 65536}\nisolates: {app: []}",
+         "s:1:18: error: ring x stack_bytes exceeds the limit of 134217728 bytes"},
+        {"isolates: {app: [{signal: now, by: kill}]}",
+         "s:1:27: error: 'by' goes only with 'signal: program'"},
         {"vm: {helper: 1}" REST, "s:1:14: error: expected true or false, not '1'"},
         {"vm: {prices: {prolog: 1ns}}" REST,
          "s:1:15: error: no key named 'prolog'; did you mean 'prologue'?"});
@@ -132,6 +136,8 @@ static void errors_of_placement(void)
         {IN_FUNCTION("{corrupt: exit-fp, do: []}"),
          "s:2:3: error: only a native has an exit-fp to corrupt"},
         {IN_SCRIPT("{corrupt: sp, do: []}"),
+         "s:2:3: error: only a function, builtin, regexp or native can corrupt this register"},
+        {IN_SCRIPT("{corrupt: saved-fp, do: []}"),
          "s:2:3: error: only a function, builtin or regexp can corrupt this word"},
         {IN_FUNCTION("{do: [gc: 1s], corrupt: fp}"),
          "s:2:8: error: a corrupt block may hold only work, repeat, signal, sample, allocate and "
