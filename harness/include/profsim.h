@@ -45,7 +45,7 @@ struct profsim_settings {
     /* How much of the stack to copy at a tick, for a walk by frame rules. Unless the scenario says,
      * it is enough for max_depth frames if the VM's shape needs such a walk, and otherwise 0. */
     uint32_t stack_bytes;
-    uintptr_t reserved[6];
+    uintptr_t reserved[5];
 };
 
 struct profsim_isolate {
