@@ -9,11 +9,11 @@
 static int timer;
 
 /* The simulator gets this in place of libc's. It answers as Linux does for a late timer. */
-int timerfd_gettime(int fd, struct itimerspec *setting)
+int timerfd_gettime(int fd, struct itimerspec *otmr)
 {
-    int result = (int)syscall(SYS_timerfd_gettime, fd, setting);
+    int result = (int)syscall(SYS_timerfd_gettime, fd, otmr);
 
-    setting->it_value = (struct timespec){0};
+    otmr->it_value = (struct timespec){0};
     return result;
 }
 
