@@ -235,8 +235,8 @@ void prof_handler_restore_defaults(void)
     for (int signal = 1; signal < NSIG; signal++) {
         if (uses[signal].left_ignored && sigaction(signal, NULL, &current) == 0 &&
             current.sa_handler == SIG_IGN)
-            sigaction(signal, &uses[signal].displaced, NULL);
-        uses[signal].left_ignored = false;
+            /* Only then is it forgotten: a handler that stands there may yet put SIG_IGN back. */
+            uses[signal].left_ignored = sigaction(signal, &uses[signal].displaced, NULL) != 0;
     }
 }
 
