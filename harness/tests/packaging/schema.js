@@ -102,7 +102,7 @@ test('the enumerated values are the same', () => {
 // Says whether the loader has nothing against the value itself, whatever it has against the rest.
 function takes({ errors }, column) {
   const atColumn = errors.split('\n').filter((line) => line.startsWith(`line:1:${column}: `));
-  const elsewhere = new RegExp(`unknown (${OPEN_KINDS.join('|')})$|ring x |goes only with`);
+  const elsewhere = new RegExp(`unknown (${OPEN_KINDS.join('|')})$|ring x max_depth`);
   return atColumn.every((error) => elsewhere.test(error));
 }
 
