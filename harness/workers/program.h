@@ -40,6 +40,12 @@ const char *program_name(void); /* as it was invoked */
 const struct profsim_adapter *program_profiler(size_t index);
 const char *program_profiler_name(size_t index);
 
+/* A handler that the process had before main is the default profiler's, and no other's. */
+static inline bool program_resets_signal_for(const struct profsim_adapter *adapter)
+{
+    return adapter != program_profiler(0);
+}
+
 /* Adds "PATH: error: MESSAGE", with control characters escaped. */
 void file_error(struct sim_text *out, const char *path, const char *format, ...) SIM_PRINTF(3, 4);
 

@@ -80,7 +80,7 @@ void subject_run(const struct subject *subject, struct run_request request,
 
     request.scenario = subject->scenario;
     request.adapter = request.choose ? adapter_for_hunt(subject->adapter) : subject->adapter;
-    request.resets_signal = subject->adapter != program_profiler(0);
+    request.resets_signal = program_resets_signal_for(subject->adapter);
     request.seed = subject->seed;
     sim_text_add_printable(&path, subject->path);
     guard_start(sim_text_string(&path), repeat_command);

@@ -92,7 +92,7 @@ static void run_here(struct batch *batch, const struct plan *plan)
 
     struct run_request request = {.scenario = batch->target.scenario,
                                   .adapter = adapter_for_hunt(batch->target.adapter),
-                                  .resets_signal = batch->target.adapter != program_profiler(0),
+                                  .resets_signal = program_resets_signal_for(batch->target.adapter),
                                   .seed = batch->target.seed,
                                   .compiler = batch->compiler,
                                   .checks_only = true};
