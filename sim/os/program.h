@@ -7,7 +7,7 @@
 
 /* What the program has for the sampling signal, if it uses that too. */
 const struct sigaction *sim_program_action(void);
-/* If that is the action, counts a run of its handler and returns true. */
+/* Says whether the action is the program's, and if so counts a run of its handler. */
 bool sim_program_takes(const struct sigaction *action);
 
 void sim_program_begin(void);
