@@ -7,7 +7,7 @@
 extern const struct profsim_adapter core_adapter, naive_adapter, relaxed_adapter;
 extern struct profsim_adapter deferred_core_adapter;
 /* The same source as the core's two, built with a call at each access. Those double the cost of a
- * tick, and only a run with a chooser needs them. */
+ * tick, and only a run with a chooser or with `check_races` needs them. */
 extern const struct profsim_adapter hunted_core_adapter;
 extern struct profsim_adapter hunted_deferred_core_adapter;
 

@@ -1,5 +1,6 @@
 harness_sources += files(
   'checks/checks.c',
+  'checks/data_race.c',
   'checks/dead_thread.c',
   'checks/fatal.c',
   'checks/handler_action.c',

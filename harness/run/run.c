@@ -105,6 +105,7 @@ static void simulate(const struct run *run, const struct run_request *request, s
                                    .access_points = request->access_points,
                                    .sites = request->sites,
                                    .learned = request->learned,
+                                   .finds_races = scenario->profiler.check_races,
                                    .refuse_resource = request->refuse_resource};
     struct sim_os_result os;
 

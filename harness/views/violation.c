@@ -10,12 +10,12 @@ void violation_add_detail(struct sim_text *out, const struct violation *violatio
     char source[SOURCE_BYTES];
 
     sim_text_add(out, sim_text_string(&violation->detail));
-    if (!violation->site.return_address)
-        return;
-    source_call_of(violation->site.return_address, source, sizeof source);
-    sim_text_printf(out, "%s ", violation->site.label);
-    sim_text_add_printable(out, source);
-    sim_text_add(out, "\n");
+    for (size_t i = 0; i < SIM_COUNT(violation->sites) && violation->sites[i].return_address; i++) {
+        source_call_of(violation->sites[i].return_address, source, sizeof source);
+        sim_text_printf(out, "%s ", violation->sites[i].label);
+        sim_text_add_printable(out, source);
+        sim_text_add(out, "\n");
+    }
 }
 
 static void describe(struct sim_text *out, const struct subject *subject, enum check check,

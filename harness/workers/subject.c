@@ -79,7 +79,9 @@ void subject_run(const struct subject *subject, struct run_request request,
     SIM_AUTO struct sim_text path = {0};
 
     request.scenario = subject->scenario;
-    request.adapter = request.choose ? adapter_for_hunt(subject->adapter) : subject->adapter;
+    request.adapter = request.choose || subject->scenario->profiler.check_races
+                          ? adapter_for_hunt(subject->adapter)
+                          : subject->adapter;
     request.resets_signal = program_resets_signal_for(subject->adapter);
     request.seed = subject->seed;
     sim_text_add_printable(&path, subject->path);

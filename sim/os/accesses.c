@@ -21,12 +21,14 @@ void sim_accesses_begin(void)
 {
     const struct sim_os_config *config = &sim_kernel.config;
 
-    sim_kernel.tracks_order = config->weak_memory || config->learned;
-    sim_kernel.accesses_unseen =
-        config->access_points || config->learned ? 0 : STRETCH_ACCESSES - WATCHED_ACCESSES;
+    sim_kernel.tracks_sharing = config->learned || config->finds_races;
+    sim_kernel.tracks_order = config->weak_memory || sim_kernel.tracks_sharing;
+    sim_kernel.accesses_unseen = config->access_points || sim_kernel.tracks_sharing
+                                     ? 0
+                                     : STRETCH_ACCESSES - WATCHED_ACCESSES;
     if (sim_kernel.tracks_order)
         sim_weak_begin();
-    if (config->learned)
+    if (sim_kernel.tracks_sharing)
         sim_sharing_begin();
 }
 
@@ -34,15 +36,24 @@ void sim_accesses_forget(const void *start, size_t bytes)
 {
     if (sim_kernel.tracks_order)
         sim_weak_forget(start, bytes);
-    if (sim_kernel.config.learned)
+    if (sim_kernel.tracks_sharing)
         sim_sharing_forget(start, bytes);
+}
+
+void sim_accesses_free(const void *start, size_t bytes)
+{
+    const struct sim_thread *self = sim_kernel.current;
+
+    if (sim_kernel.config.finds_races && self && self->call.site)
+        sim_sharing_note((uintptr_t)start, bytes, true, self->call.site);
+    sim_accesses_forget(start, bytes);
 }
 
 void sim_accesses_finish(void)
 {
     if (sim_kernel.config.learned)
         sim_sharing_finish(sim_kernel.config.learned);
-    sim_kernel.tracks_order = false;
+    sim_kernel.tracks_order = sim_kernel.tracks_sharing = false;
 }
 
 #ifndef SIM_TSAN
@@ -96,7 +107,7 @@ __attribute__((noinline)) static void examine_closely(const void *address, size_
 {
     if (is_watched())
         watch_for_spin((uintptr_t)address, writes, site);
-    if (sim_kernel.config.learned) {
+    if (sim_kernel.tracks_sharing) {
         sim_to_host();
         sim_sharing_note((uintptr_t)address, bytes, writes, site);
         sim_to_guest();
@@ -111,7 +122,7 @@ __attribute__((noinline)) static void examine(const void *address, size_t bytes,
 {
     if (sim_kernel.in_callback)
         sim_kernel.accesses--;
-    else if (sim_kernel.config.learned || is_watched())
+    else if (sim_kernel.tracks_sharing || is_watched())
         examine_closely(address, bytes, writes, site);
     else
         offer(writes, site);

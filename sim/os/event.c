@@ -30,7 +30,8 @@ static _Noreturn void stop(enum sim_os_event_kind kind, struct sim_thread *threa
 {
     if (!sim_kernel.stopped) {
         sim_kernel.stopped = true;
-        sim_emit(&(struct sim_os_event){kind, thread, signal, 1, sim_text_string(&sentence)});
+        sim_emit(
+            &(struct sim_os_event){kind, thread, signal, 1, .text = sim_text_string(&sentence)});
     }
     sim_text_clear(&sentence);
     sim_run_leave();

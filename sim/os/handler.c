@@ -217,7 +217,7 @@ static inline void leave(struct sim_thread *self, const struct sim_handler *hand
 
         guard_dead_stack(&self->cpu, sim_memory_unpoison);
         sim_emit(&(struct sim_os_event){SIM_HANDLER_LEFT, self, handler->signal,
-                                        returned && errno_after != ERRNO_CANARY, NULL});
+                                        .count = returned && errno_after != ERRNO_CANARY});
         self->guest_errno = errno_after == ERRNO_CANARY ? handler->guest_errno : errno_after;
         self->handler_depth--;
     }
@@ -235,7 +235,7 @@ void sim_handler_run(const struct sim_handling *handling, siginfo_t *info)
 
     enter(self, &handler, handling, info, NULL);
     self->handler_depth++;
-    sim_emit(&(struct sim_os_event){SIM_HANDLER_ENTERED, self, handler.signal, 1, NULL});
+    sim_emit(&(struct sim_os_event){SIM_HANDLER_ENTERED, self, handler.signal, .count = 1});
     self->guest_errno = ERRNO_CANARY;
     guard_dead_stack(&self->cpu, sim_memory_poison);
     run(self, &handler, handling->flags);

@@ -32,7 +32,8 @@ struct sim_kernel {
     } libc_locks[SIM_LIBC_LOCK_COUNT];
     int membarriers; /* the commands by which the guest has registered */
 
-    bool tracks_order; /* weak.c hears of what orders memory */
+    bool tracks_order;   /* weak.c hears of what orders memory */
+    bool tracks_sharing; /* and sharing.c of each plain access */
     /* The minor points since the last other one. So many accesses need not be looked at. */
     uint32_t accesses, loads, accesses_unseen;
 

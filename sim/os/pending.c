@@ -44,7 +44,7 @@ static void count(enum sim_os_event_kind kind, struct sim_thread *holder, int si
                   uint64_t times)
 {
     if (times)
-        sim_emit(&(struct sim_os_event){kind, holder, signal, times, NULL});
+        sim_emit(&(struct sim_os_event){kind, holder, signal, .count = times});
 }
 
 /* Returns the oldest, or NULL. */
@@ -262,7 +262,7 @@ void sim_raise(struct sim_thread *target, int signal, const struct sim_origin *o
 {
     if (target && target->state == SIM_ENDED) {
         sim_emit(&(struct sim_os_event){SIM_DEAD_THREAD_SIGNALLED, origin->sender, signal, 1,
-                                        target->name});
+                                        .text = target->name});
         return;
     }
     count(SIM_SIGNAL_RAISED, target, signal, origin->count);

@@ -1,5 +1,6 @@
 #include "sharing.h"
 
+#include "event.h"
 #include "fiber.h"
 #include "shadow.h"
 #include "sim/map.h"
@@ -19,6 +20,7 @@ struct access {
     uint32_t context; /* twice the thread's id, and one more in a handler */
     struct sim_stamp stamp;
     uint8_t bytes; /* a bit for each; 0 if there was no access */
+    bool writes;
 };
 
 struct word {
@@ -31,11 +33,27 @@ _Static_assert(sizeof((struct sim_sites){0}.most_sharing) == SIM_PAGE_BYTES, "on
 
 static struct sim_shadow words = {sizeof(struct word), .bucket_count = 1 << 13};
 static SIM_ARRAY(struct site {
+    const void *address;
     uint64_t key;
     uint64_t count;
     enum sim_sharing sharing;
+    bool reported;
 }) sites;
 static struct sim_map site_numbers; /* from 1 */
+
+static void report_race(const struct access *earlier, const struct access *later)
+{
+    struct site *site = &sites.items[later->site];
+    const char *text = !later->writes    ? "read what another thread had written"
+                       : earlier->writes ? "wrote what another thread had written"
+                                         : "wrote what another thread had read";
+
+    if (site->reported)
+        return;
+    site->reported = true;
+    sim_emit(&(struct sim_os_event){SIM_DATA_RACE, sim_kernel.current, .count = 1, .text = text,
+                                    .sites = {site->address, sites.items[earlier->site].address}});
+}
 
 static void compare(const struct access *earlier, const struct access *later)
 {
@@ -43,15 +61,18 @@ static void compare(const struct access *earlier, const struct access *later)
         return;
 
     /* Nothing that a thread does orders it with its own handler. */
-    bool ordered = earlier->context / 2 != later->context / 2 && sim_weak_precedes(earlier->stamp);
+    bool two_threads = earlier->context / 2 != later->context / 2;
+    bool ordered = two_threads && sim_weak_precedes(earlier->stamp);
     enum sim_sharing sharing = ordered ? SIM_SHARED_ACCESS : SIM_RACING_ACCESS;
     struct site *first = &sites.items[earlier->site], *second = &sites.items[later->site];
 
     first->sharing = SIM_MAX(first->sharing, sharing);
     second->sharing = SIM_MAX(second->sharing, sharing);
+    if (two_threads && !ordered && sim_kernel.config.finds_races)
+        report_race(earlier, later);
 }
 
-static void note_in_word(uintptr_t address, const struct access *access, bool writes)
+static void note_in_word(uintptr_t address, const struct access *access)
 {
     struct word *word = sim_shadow_find(&words, address);
     struct access *slot = NULL;
@@ -62,13 +83,13 @@ static void note_in_word(uintptr_t address, const struct access *access, bool wr
     }
     compare(&word->last[0], access);
     for (struct access *read = &word->last[1]; read < word->last + ACCESSES_KEPT; read++) {
-        if (writes)
+        if (access->writes)
             compare(read, access);
         else if (read->site == access->site && read->context == access->context)
             slot = read;
     }
     if (!slot)
-        slot = &word->last[writes ? 0 : 1 + word->reads++ % (ACCESSES_KEPT - 1)];
+        slot = &word->last[access->writes ? 0 : 1 + word->reads++ % (ACCESSES_KEPT - 1)];
     *slot = *access;
 }
 
@@ -78,7 +99,7 @@ void sim_sharing_note(uintptr_t address, size_t bytes, bool writes, const void *
     uint64_t *number = sim_map_at(&site_numbers, sim_sharing_key(site));
 
     if (*number == 0) {
-        *SIM_PUSH(sites) = (struct site){.key = sim_sharing_key(site)};
+        *SIM_PUSH(sites) = (struct site){site, .key = sim_sharing_key(site)};
         *number = sites.count;
     }
     sites.items[*number - 1].count++;
@@ -87,13 +108,13 @@ void sim_sharing_note(uintptr_t address, size_t bytes, bool writes, const void *
         return;
 
     struct access access = {(uint32_t)*number - 1, 2 * self->id + (self->handler_depth > 0),
-                            sim_weak_stamp(), 0};
+                            sim_weak_stamp(), .writes = writes};
 
     for (uintptr_t end = address + SIM_MIN(bytes, RANGE_BYTES_MAX), length; address < end;
          address += length) {
         length = SIM_MIN(end - address, WORD_BYTES - address % WORD_BYTES);
         access.bytes = (uint8_t)(((1u << length) - 1) << address % WORD_BYTES);
-        note_in_word(address - address % WORD_BYTES, &access, writes);
+        note_in_word(address - address % WORD_BYTES, &access);
     }
 }
 

@@ -1,5 +1,5 @@
 /* Finds the instructions whose plain accesses touch shared memory, so that a hunt can spend its
- * choices there. */
+ * choices there, and the data races among them. */
 #ifndef SIM_OS_SHARING_H
 #define SIM_OS_SHARING_H
 
@@ -34,7 +34,7 @@ static inline bool sim_sharing_reaches(const struct sim_sites *sites, const void
            sites->sharing[sim_sharing_slot(sites, sim_sharing_key(site))] >= least;
 }
 
-/* These are for a run whose config has `learned`. */
+/* These may be called only while sim_kernel.tracks_sharing is set. */
 void sim_sharing_begin(void);
 void sim_sharing_note(uintptr_t address, size_t bytes, bool writes, const void *site);
 void sim_sharing_forget(const void *start, size_t bytes);

@@ -126,7 +126,7 @@ static unsigned deliver(struct sim_thread *self)
     void (*handler)(int) = action->sa_handler;
 
     if (ignores(handler, signal) || sim_program_takes(action)) {
-        sim_emit(&(struct sim_os_event){SIM_SIGNAL_DISCARDED, self, signal, 1, NULL});
+        sim_emit(&(struct sim_os_event){SIM_SIGNAL_DISCARDED, self, signal, .count = 1});
         return 0;
     }
     if (handler == SIG_DFL && sim_fault_original(signal))

@@ -47,6 +47,7 @@ static struct lane {
     unsigned threads, threads_ever;
 } lanes[LANES];
 
+static uint32_t era;
 static struct sim_shadow objects = {sizeof(struct object), .bucket_count = 1024};
 static struct sim_shadow names = {sizeof(struct name), .bucket_count = 256};
 
@@ -83,6 +84,7 @@ static inline struct lane *current_lane(void)
 /* With no older store on record, every thread sees the newest. */
 static void forget_all(void)
 {
+    era++;
     for (struct lane *lane = lanes; lane < lanes + LANES; lane++) {
         lane->view = -lane->own;
         lane->fenced = lane->read = (view){0};
@@ -310,12 +312,12 @@ struct sim_stamp sim_weak_stamp(void)
 {
     int lane = sim_kernel.current->lane;
 
-    return (struct sim_stamp){lane, lanes[lane].view[lane]};
+    return (struct sim_stamp){(int16_t)lane, lanes[lane].view[lane], era};
 }
 
 bool sim_weak_precedes(struct sim_stamp stamp)
 {
-    return stamp.time <= current_lane()->view[stamp.lane];
+    return stamp.era != era || stamp.time <= current_lane()->view[stamp.lane];
 }
 
 /* ---- Comings and goings ---- */

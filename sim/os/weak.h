@@ -42,7 +42,8 @@ void sim_weak_acquire(const void *name);
 /* A stamp says how far the current thread has got, and the second whether that now happens before
  * the current thread. */
 struct sim_stamp {
-    int32_t lane, time;
+    int16_t lane, time;
+    uint32_t era; /* how often time had run out */
 };
 struct sim_stamp sim_weak_stamp(void);
 bool sim_weak_precedes(struct sim_stamp stamp);

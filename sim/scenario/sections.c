@@ -42,6 +42,8 @@ static const struct sim_key profiler_keys[] = {
     {"walker", "How stacks are walked.", ONE_OF("auto", "native", "pc-only"), TO(profiler.walker)},
     {"lines", "caller also tells nodes apart by the line that called them.",
      ONE_OF("leaf", "caller"), .what = "line mode", TO(profiler.caller_lines)},
+    {"check_races", "Turns on the check data-race, which makes a run slower.", BOOLEAN(false),
+     TO(profiler.check_races)},
     {"allocations", "The classes whose allocations are traced, if not all.", TYPE(NAMES)},
     {0}};
 

@@ -9,6 +9,7 @@
 #define RUN_CHECKS(X)                                                           \
     X(CHECK_PROFILER_ERROR, "profiler-error", profiler_error_check)             \
     X(CHECK_HEAP_OVERRUN, "heap-overrun", heap_overrun_check)                   \
+    X(CHECK_DATA_RACE, "data-race", data_race_check)                            \
     X(CHECK_WRONG_SAMPLE, "wrong-sample", wrong_sample_check)                   \
     X(CHECK_LOST_TICK, "lost-tick", lost_tick_check)                            \
     X(CHECK_IGNORED_SIGNAL, "ignored-signal", ignored_signal_check)             \
@@ -51,11 +52,11 @@ struct violation {
     struct sim_text message; /* one printable line */
     struct sim_text detail;  /* whole printable lines, or none */
 
-    /* A call in the profiler. To name it takes a process, so that waits until it is shown. */
+    /* Calls in the profiler. To name one takes a process, so that waits until it is shown. */
     struct violation_site {
         const char *label;          /* a literal, which holds across a fork as the address does */
         const void *return_address; /* or NULL */
-    } site;
+    } sites[2];
 };
 
 void violation_free(struct violation *violation);

@@ -12,7 +12,7 @@ static void on_call(const struct checker *checker, const struct run_event *event
                    sim_thread_name(event->os), event->os_event->text, dangers[event->kind]);
 
     if (first)
-        first->site = (struct violation_site){"called from", sim_thread_call_site(event->os)};
+        first->sites[0] = (struct violation_site){"called from", sim_thread_call_site(event->os)};
 }
 
 const struct check_spec handler_lock_check = {EVENT_BIT(SIM_HANDLER_LOCKED), .on_event = on_call};

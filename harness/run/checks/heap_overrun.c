@@ -8,7 +8,7 @@ static void on_overrun(const struct checker *checker, const struct run_event *ev
                    event->os_event->text, sim_thread_name(event->os));
 
     if (first)
-        first->site = (struct violation_site){"allocated in", sim_thread_call_site(event->os)};
+        first->sites[0] = (struct violation_site){"allocated in", sim_thread_call_site(event->os)};
 }
 
 const struct check_spec heap_overrun_check = {EVENT_BIT(SIM_HEAP_OVERRUN), .on_event = on_overrun};

@@ -12,7 +12,7 @@ static void on_end(const struct checker *checker, const struct run_event *event)
         checker, NULL, "at the end, %zu bytes in %zu of the profiler's blocks had not been freed",
         os->bytes_left, os->blocks_left);
     if (first)
-        first->site = (struct violation_site){
+        first->sites[0] = (struct violation_site){
             os->blocks_left > 1 ? "the oldest was allocated in" : "allocated in", os->block_site};
 }
 

@@ -92,8 +92,9 @@ static void on_sample(const struct checker *checker, const struct run_event *eve
     add_truth(&first->detail, &event->run->rules, &tick->truth);
     add_sample(&first->detail, event->run->rules.claims, event->judgement->sample);
     add_machine(&first->detail, tick);
-    first->site = (struct violation_site){"strayed at", code_map_stray(event->judgement->sample)};
-    if (first->site.return_address)
+    first->sites[0] =
+        (struct violation_site){"strayed at", code_map_stray(event->judgement->sample)};
+    if (first->sites[0].return_address)
         sim_text_add(&first->detail, code_map_stray_advice);
     if (event->judgement->guessed)
         sim_text_add(&first->detail, "Totals do not say which tick gave a stack: these two were "

@@ -121,6 +121,27 @@ void receive_bool()
     total++;
 }
 
+// These hand over plain data, so only `check_races` can tell a wrong order from a right one.
+int *parcel;
+
+void send_parcel()
+{
+    parcel = new int(1); // the plain write
+    ready = true;
+    while (!locked)
+        continue;
+    delete parcel; // the free
+    total++;
+}
+
+template <std::memory_order in, std::memory_order out> void take_parcel()
+{
+    while (!ready.load(in))
+        continue;
+    total += *parcel; // the plain read
+    locked.store(true, out);
+}
+
 // Each of the two adds one to `total` or to `count`.
 const struct race {
     const char *name;
@@ -132,6 +153,9 @@ const struct race {
     {"torn", update_pair<false>, interrupt},
     {"stale", publish<std::memory_order_relaxed>, receive<std::memory_order_relaxed>},
     {"stale-bool", publish_bool, receive_bool},
+    {"early-read", send_parcel, take_parcel<std::memory_order_relaxed, std::memory_order_release>},
+    {"early-free", send_parcel, take_parcel<std::memory_order_acquire, std::memory_order_relaxed>},
+    {"good-parcel", send_parcel, take_parcel<std::memory_order_acquire, std::memory_order_release>},
     {"good-std", increment, increment},
     {"good-atomic", builtin_increment, builtin_increment},
     {"good-sync", sync_increment, sync_increment},

@@ -23,9 +23,31 @@ finds() {
 
 # tells COMMENT TEXT: the story has that text at the line which has that comment.
 tells() {
-    local line
-    line=$(grep -n "// $1\$" "$races" | cut -d: -f1)
-    grep -qE "races\.cc:$line +$2" "$err" || fail "the story lacks '$2' at line $line"
+    grep -qE "races\.cc:$(line_of "$1") +$2" "$err" || fail "the story lacks '$2' at $1"
+}
+
+line_of() {
+    grep -n "// $1\$" "$races" | cut -d: -f1
+}
+
+# reports RACE TEXT LATER EARLIER: the last two are the comments at the accesses.
+reports() {
+    hunts 0 "$1" --runs 100
+    hunts 1 "$1" --set profiler.check_races=true
+    has "$err" 'Run 1 ends in data-race.'
+    follow 1 'to repeat'
+    has "$err" "$2, with nothing to order the two"
+    grep -qE "^  this access is in .*races\.cc:$(line_of "$3")\$" "$err" || fail "no $3"
+    grep -qE "^  the earlier one is in .*races\.cc:$(line_of "$4")\$" "$err" || fail "no $4"
+}
+
+check_data_races() {
+    local race
+    reports early-read 'read what another thread had written' 'the plain read' 'the plain write'
+    reports early-free 'wrote what another thread had read' 'the free' 'the plain read'
+    for race in parcel lock message; do
+        hunts 0 "good-$race" --runs 100 --set profiler.check_races=true
+    done
 }
 
 # tells_of_a_stale_load LOAD STORE OLD_VALUE NEW_VALUE
@@ -67,6 +89,7 @@ hunt_them_all() {
 one_command() {
     builds "$@" -Wall -Wextra -Werror "$races" -- profsim
     hunt_them_all
+    check_data_races
 }
 
 test_gcc_O0() { one_command g++ -O0; }

@@ -11,10 +11,11 @@ exec </dev/null
 declare -A commands=(
     [check]='check scenarios --fail-fast -j 1'
     [sweep]='sweep scenarios --profiler core --min-exact 99.5 -j 1'
+    [races]='hunt scenarios --runs 5 --set profiler.check_races=true --shrink-time 1ms -j 1'
     [generate]='hunt --generate --runs 10000 --shrink-time 1ms -j 1'
     [hunt]='hunt scenarios --runs 100 --shrink-time 1ms -j 1'
 )
-order=(check sweep generate hunt)
+order=(check sweep races generate hunt)
 memory_kib=$((2 * 1024 * 1024))
 
 refuse() {

@@ -146,6 +146,24 @@ static void forget_thread(void)
     start_thread();
 }
 
+/* What the compiler would call before a plain write, had this file the flags for it. */
+void __tsan_write8(volatile void *address);
+
+static void *write_block(void *argument)
+{
+    __tsan_write8(&block);
+    return argument;
+}
+
+static void write_beside_a_thread(void)
+{
+    pthread_t thread;
+
+    pthread_create(&thread, NULL, write_block, NULL);
+    write_block(NULL);
+    pthread_join(thread, NULL);
+}
+
 static void signal_joined_thread(void)
 {
     pthread_t thread = start_thread();
@@ -302,6 +320,8 @@ static const struct bug bugs[] = {
     {CHECK_TIMER_LEFT, .at_start = forget_timer},
     {CHECK_MEMORY_LEFT, .at_start = leak},
     {CHECK_HEAP_OVERRUN, .at_start = overrun},
+    {CHECK_DATA_RACE, .at_start = write_beside_a_thread,
+     .scenario = "{profiler: {check_races: true}, isolates: {app: []}}"},
     {CHECK_PROFILER_ERROR, .start_error = 1},
     {CHECK_PROFILER_ERROR, .at_start = report_unlisted_counter},
     {CHECK_MISUSE, .at_start = unlock_unheld},
@@ -389,8 +409,9 @@ static void every_check_fires_alone(void)
     bool tried[CHECK_COUNT] = {0};
 
     for (size_t i = 0; i < sizeof bugs / sizeof bugs[0]; i++) {
-        /* A sanitizer or Valgrind reports an overrun itself. */
-        if (bugs[i].check != CHECK_HEAP_OVERRUN || !sim_has_tool())
+        /* These two are left to a sanitizer or Valgrind. */
+        if ((bugs[i].check != CHECK_HEAP_OVERRUN && bugs[i].check != CHECK_DATA_RACE) ||
+            !sim_has_tool())
             assert_fires_alone(&bugs[i]);
         tried[bugs[i].check] = true;
     }

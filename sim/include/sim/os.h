@@ -48,6 +48,7 @@ enum {
     X(SIM_DEAD_THREAD_SIGNALLED, "dead-thread")   /* thread: the sender; text: the target */      \
     X(SIM_RESOURCE_REFUSED, "resource-refused")   /* text: the call that was made to fail */      \
     X(SIM_HEAP_OVERRUN, "heap-overrun")           /* text: where; the call site is the block's */ \
+    X(SIM_DATA_RACE, "data-race")                 /* text: what each of the two accesses did */   \
     /* The rest end the run. Each has a sentence as its text. */                                  \
     X(SIM_DEFAULT_ACTION, "default-action")                                                       \
     X(SIM_DEADLOCK, "deadlock")                                                                   \
@@ -69,7 +70,8 @@ struct sim_os_event {
     struct sim_thread *thread; /* whom it befell; NULL for a signal that the process holds */
     int signal;
     uint64_t count;
-    const char *text; /* holds only during the callback */
+    const char *text;     /* holds only during the callback */
+    const void *sites[2]; /* of a data race: this thread's access and the earlier one */
 };
 
 /* Such as "SIGPROF" or "SIGRTMIN+2", for any signal that an event can name. */
@@ -212,6 +214,7 @@ struct sim_os_config {
     enum sim_sharing access_points; /* offer choices at the plain accesses with so much sharing */
     const struct sim_sites *sites;  /* which says that, unless it is to be any or none */
     struct sim_sites *learned;      /* optional: where to put what this run shows of it */
+    bool finds_races;               /* emit SIM_DATA_RACE, once for each instruction */
     uint64_t refuse_resource; /* the guest's Nth allocation, thread or timer fails; 0 for none */
 };
 

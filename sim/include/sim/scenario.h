@@ -325,7 +325,7 @@ struct sim_scenario {
         uint64_t stack_bytes; /* UINT64_MAX if none was given */
         enum sim_walker walker;
         bool caller_lines; /* lines: leaf or caller */
-        bool by_timer;
+        bool by_timer, check_races;
     } profiler;
     struct {
         uint64_t price_ns[SIM_STEP_KIND_COUNT];

@@ -56,7 +56,7 @@ int sim_accept_signal(uint64_t set, siginfo_t *info, const struct timespec *time
     if (sim_pending_set(self) & wait.awaited) {
         wait.source = sim_pending_take(wait.awaited, info);
         SIM_ACQUIRE(wait.source);
-        sim_emit(&(struct sim_os_event){SIM_SIGNAL_ACCEPTED, self, info->si_signo, 1, NULL});
+        sim_emit(&(struct sim_os_event){SIM_SIGNAL_ACCEPTED, self, info->si_signo, .count = 1});
         return 0;
     }
 
