@@ -46,7 +46,7 @@ void ledger_take_truth(struct tick *tick, const struct sim_vm_thread *vm)
     tick->place = vm->action ? vm->action->place : (struct sim_place){0};
     tick->state = (uint8_t)vm->published.state;
     tick->tag = (uint8_t)vm->published.tag;
-    tick->corrupted = vm->corrupted;
+    tick->corrupted = vm->corrupted > 0;
     tick->registers = (struct sim_registers){cpu->pc, cpu->sp, cpu->fp};
     tick->word_count = words < EVIDENCE_WORDS ? (uint32_t)words : EVIDENCE_WORDS;
     if (words >= EVIDENCE_WORDS) /* A constant size is copied in line. */

@@ -79,7 +79,8 @@ static const char *surroundings_problem(const struct sim_body *body, unsigned re
     if (restricted & SIM_IN_INTERNAL && routine->kind == SIM_ROUTINE_INTERNAL)
         return "an internal may hold only work, repeat, signal and calls to internals";
     if (restricted & SIM_IN_CORRUPT && body->in_corrupt)
-        return "a corrupt block may hold only work, repeat, signal, sample, allocate and dump";
+        return "a corrupt block may hold only work, repeat, signal, sample, allocate, dump and "
+               "corrupt";
     return NULL;
 }
 

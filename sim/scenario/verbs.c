@@ -190,6 +190,9 @@ static void validate_corrupt(const struct sim_action_input *in, const struct sim
     else
         require(in, action, sim_has_managed_frame(routine),
                 "only a function, builtin or regexp can corrupt this word");
+    /* The word is found through entry-fp, which the outer block may have damaged. */
+    require(in, action, action->corrupt.word != SIM_SAVED_EXIT_FP || !in->body->in_corrupt,
+            "saved-exit-fp must be corrupted by the outermost corrupt block");
 }
 
 static void require_function(const struct sim_action_input *in, const struct sim_action *action,
@@ -439,7 +442,7 @@ const struct sim_verb_rule sim_verbs[SIM_END + 1] = {
               ONE_OF("junk", "zero", "loop", "stale", "outer", "unaligned", "last", "beyond"),
               .what = "damage", TO(corrupt.damage)},
              DO(true)),
-        .opens_block = true, .validate = validate_corrupt},
+        .opens_block = true, .also_in = SIM_IN_CORRUPT, .validate = validate_corrupt},
     [SIM_STATE] = {
         VERB({"state", "Publishes this state while the block runs, whatever is true.",
               ONE_OF("embedder", "managed", "native"), TO(state)},

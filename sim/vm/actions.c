@@ -273,12 +273,12 @@ static void do_corrupt(struct vm_thread *thread, const struct sim_action *action
     uintptr_t *word = word_to_corrupt(thread, action->corrupt.word);
 
     overwrite(thread, action, word, damage_of(thread, action->corrupt.damage, *word));
-    thread->shown.corrupted = true;
+    thread->shown.corrupted++;
 }
 
 static void end_corrupt(struct vm_thread *thread, const struct sim_action *opener)
 {
-    thread->shown.corrupted = false;
+    thread->shown.corrupted--;
     restore(thread, opener);
 }
 

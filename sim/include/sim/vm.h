@@ -28,7 +28,7 @@ struct sim_vm_thread {
     struct sim_truth truth;
     enum sim_step_kind step;
     const struct sim_action *action; /* the one most recently begun, or NULL */
-    bool corrupted;                  /* the scenario has damaged its stack on purpose */
+    uint32_t corrupted;              /* so many words of its stack are damaged on purpose */
     void *data;                      /* for the hooks */
 };
 

@@ -139,9 +139,11 @@ static void errors_of_placement(void)
          "s:2:3: error: only a function, builtin, regexp or native can corrupt this register"},
         {IN_SCRIPT("{corrupt: saved-fp, do: []}"),
          "s:2:3: error: only a function, builtin or regexp can corrupt this word"},
+        {IN_FUNCTION("{do: [{corrupt: saved-exit-fp, do: []}], corrupt: entry-fp}"),
+         "s:2:9: error: saved-exit-fp must be corrupted by the outermost corrupt block"},
         {IN_FUNCTION("{do: [gc: 1s], corrupt: fp}"),
-         "s:2:8: error: a corrupt block may hold only work, repeat, signal, sample, allocate and "
-         "dump"});
+         "s:2:8: error: a corrupt block may hold only work, repeat, signal, sample, allocate, "
+         "dump and corrupt"});
 }
 
 static void errors_of_control(void)
