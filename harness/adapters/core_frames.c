@@ -1,5 +1,6 @@
 #include "adapters/core_frames.h"
 
+#include <errno.h>
 #include <pthread.h>
 
 enum {
@@ -83,7 +84,9 @@ static enum prof_supplied supply(const struct profsim_thread *thread,
 enum prof_supplied core_frames_at_once(void *thread, struct prof_own_frames *frames,
                                        bool in_handler)
 {
-    (void)in_handler;
+    /* A VM's callback may make a call that fails, and leaves it to the core to restore errno. */
+    if (in_handler)
+        errno = EAGAIN;
     return supply(thread, frames, false);
 }
 
