@@ -128,8 +128,9 @@ enum profsim_claim {
     /* It shares the process well. A thread may end with no thread_ending. The program's own signals
      * reach the handler that the profiler displaced, even one that calls the profiler's in turn,
      * and it is given SIM_NOTICE_WAIT and SIM_NOTICE_EXEC. Its handler has SA_RESTART and
-     * SA_ONSTACK, and does not block SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP or SIGSYS. Under
-     * PROFSIM_PROFILES, each profile says how many ticks it lost. */
+     * SA_ONSTACK, and does not block SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP or SIGSYS. Its
+     * threads start with the program's signals blocked, and it uses no timer that it does not have.
+     * Under PROFSIM_PROFILES, each profile says how many ticks it lost. */
     PROFSIM_DOES_NO_HARM = 1 << 29,
     PROFSIM_NO_ENTRY_FRAMES = 1 << 30, /* it can walk without entry_fp and exit_fp */
 };

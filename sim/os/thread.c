@@ -246,7 +246,7 @@ void sim_threads_finish(struct sim_os_result *result)
     for (size_t i = 0; i < threads.used; i++) {
         struct sim_thread *thread = (struct sim_thread *)threads.members.items[i];
 
-        result->threads_left += thread->run_guest && !thread->gone && !thread->of_libc;
+        result->threads_left += sim_thread_is_of_guest(thread) && !thread->gone;
         if (thread->fiber)
             sim_fiber_discard(thread->fiber);
     }
@@ -282,6 +282,16 @@ struct sim_cpu *sim_thread_cpu(struct sim_thread *thread)
 void **sim_thread_data(struct sim_thread *thread)
 {
     return &thread->data;
+}
+
+bool sim_thread_is_of_guest(const struct sim_thread *thread)
+{
+    return thread->run_guest && !thread->of_libc;
+}
+
+bool sim_thread_blocks(const struct sim_thread *thread, int signal)
+{
+    return thread->blocked & sim_signal_bit(signal);
 }
 
 bool sim_thread_in_handler(const struct sim_thread *thread)

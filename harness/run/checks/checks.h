@@ -24,6 +24,8 @@
     X(CHECK_HANDLER_UNSAFE, "handler-unsafe", handler_unsafe_check)             \
     X(CHECK_HANDLER_ERRNO, "handler-errno", handler_errno_check)                \
     X(CHECK_HANDLER_ACTION, "handler-action", handler_action_check)             \
+    X(CHECK_THREAD_MASK, "thread-mask", thread_mask_check)                      \
+    X(CHECK_UNKNOWN_TIMER, "unknown-timer", unknown_timer_check)                \
     X(CHECK_DEADLOCK, "deadlock", deadlock_check)                               \
     X(CHECK_SPIN, "spin", spin_check)                                           \
     X(CHECK_LIVELOCK, "livelock", livelock_check)                               \

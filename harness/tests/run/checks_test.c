@@ -21,6 +21,7 @@ static const char scenario[] = "functions: {main: [\n"
                                "  {work: 2ms},\n"
                                "  {signal: now}]}\n"
                                "isolates: {app: [{call: main}, {work: 1ms}]}\n";
+static const char no_tick[] = "isolates: {app: []}";
 
 /* ---- Bugs in what is reported of a tick ---- */
 
@@ -146,6 +147,11 @@ static void forget_thread(void)
     start_thread();
 }
 
+static void start_and_join(void)
+{
+    pthread_join(start_thread(), NULL);
+}
+
 /* What the compiler would call before a plain write, had this file the flags for it. */
 void __tsan_write8(volatile void *address);
 
@@ -210,6 +216,15 @@ static void forget_timer(void)
     timer_t timer;
 
     timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_NONE}, &timer);
+}
+
+static void delete_timer_twice(void)
+{
+    timer_t timer;
+
+    timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_NONE}, &timer);
+    timer_delete(timer);
+    timer_delete(timer);
 }
 
 static void report_unlisted_counter(void)
@@ -309,6 +324,10 @@ static const struct bug bugs[] = {
     {CHECK_HANDLER_ACTION, .at_start = forget_restart, .claims = PROFSIM_DOES_NO_HARM},
     {CHECK_HANDLER_ACTION, .at_start = forget_altstack, .claims = PROFSIM_DOES_NO_HARM},
     {CHECK_HANDLER_ACTION, .at_start = block_every_signal, .claims = PROFSIM_DOES_NO_HARM},
+    {CHECK_THREAD_MASK, .at_start = start_and_join, .claims = PROFSIM_DOES_NO_HARM,
+     .scenario = no_tick},
+    {CHECK_UNKNOWN_TIMER, .at_start = delete_timer_twice, .claims = PROFSIM_DOES_NO_HARM,
+     .scenario = no_tick},
     {CHECK_DEADLOCK, .at_start = wait_for_ever},
     {CHECK_SPIN, .at_start = yield_for_ever},
     {CHECK_LIVELOCK, .at_start = tick_every_ms,
@@ -374,7 +393,10 @@ static void a_sound_profiler_fires_none(void)
                                           {.at_start = lock},
                                           {.at_start = allocate},
                                           {.at_start = read_environment},
-                                          {.at_start = spoil_errno}};
+                                          {.at_start = spoil_errno},
+                                          /* And these matter only under a claim. */
+                                          {.at_start = start_and_join},
+                                          {.at_start = delete_timer_twice}};
 
     for (size_t i = 0; i < sizeof harmless / sizeof harmless[0]; i++) {
         struct run_result result = run_with(&harmless[i]);

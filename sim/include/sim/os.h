@@ -49,6 +49,7 @@ enum {
     X(SIM_RESOURCE_REFUSED, "resource-refused")   /* text: the call that was made to fail */      \
     X(SIM_HEAP_OVERRUN, "heap-overrun")           /* text: where; the call site is the block's */ \
     X(SIM_DATA_RACE, "data-race")                 /* text: what each of the two accesses did */   \
+    X(SIM_UNKNOWN_TIMER, "unknown-timer")         /* text: the call that was given one */         \
     /* The rest end the run. Each has a sentence as its text. */                                  \
     X(SIM_DEFAULT_ACTION, "default-action")                                                       \
     X(SIM_DEADLOCK, "deadlock")                                                                   \
@@ -293,6 +294,8 @@ uint32_t sim_thread_index(const struct sim_thread *thread);
 struct sim_cpu *sim_thread_cpu(struct sim_thread *thread);
 void **sim_thread_data(struct sim_thread *thread); /* a word for the spawner; NULL at first */
 uint64_t sim_thread_cpu_ns(const struct sim_thread *thread);
+bool sim_thread_is_of_guest(const struct sim_thread *thread); /* that is, it made the thread */
+bool sim_thread_blocks(const struct sim_thread *thread, int signal);
 bool sim_thread_in_handler(const struct sim_thread *thread);
 /* During an event about a guest's call, its return address. A handler that ends in a tail call
  * leaves none, and then this is just past the handler's first byte. */

@@ -123,6 +123,15 @@ static struct sim_timer *find_timer(timer_t handle)
     return number >= 0 ? sim_timer_find((size_t)number + SIM_ITIMER_COUNT) : NULL;
 }
 
+static struct sim_timer *given_timer(timer_t handle)
+{
+    struct sim_timer *timer = find_timer(handle);
+
+    if (!timer)
+        sim_emit_text(SIM_UNKNOWN_TIMER, sim_kernel.current->call.name);
+    return timer;
+}
+
 /* Says whether the event is valid, and finds the thread that it names, if any. */
 static bool read_event(const struct sigevent *event, struct sim_thread **target)
 {
@@ -221,13 +230,13 @@ SIM_STAND_IN(SIM_PLAIN, int, timer_settime,
              (timer_t handle, int flags, const struct itimerspec *setting, struct itimerspec *old),
              (handle, flags, setting, old))
 {
-    return set(find_timer(handle), flags, setting, old);
+    return set(given_timer(handle), flags, setting, old);
 }
 
 SIM_STAND_IN(SIM_PLAIN, int, timer_gettime, (timer_t handle, struct itimerspec *setting),
              (handle, setting))
 {
-    const struct sim_timer *timer = find_timer(handle);
+    const struct sim_timer *timer = given_timer(handle);
 
     if (!timer || !setting)
         return sim_errno_result(timer ? EFAULT : EINVAL);
@@ -237,7 +246,7 @@ SIM_STAND_IN(SIM_PLAIN, int, timer_gettime, (timer_t handle, struct itimerspec *
 
 SIM_STAND_IN(SIM_PLAIN, int, timer_getoverrun, (timer_t handle), (handle))
 {
-    const struct sim_timer *timer = find_timer(handle);
+    const struct sim_timer *timer = given_timer(handle);
 
     return timer ? timer->overrun : sim_errno_result(EINVAL);
 }
@@ -245,7 +254,7 @@ SIM_STAND_IN(SIM_PLAIN, int, timer_getoverrun, (timer_t handle), (handle))
 /* A signal that it has raised stays pending, as in older kernels. */
 SIM_STAND_IN(SIM_PLAIN, int, timer_delete, (timer_t handle), (handle))
 {
-    struct sim_timer *timer = find_timer(handle);
+    struct sim_timer *timer = given_timer(handle);
 
     if (!timer)
         return sim_errno_result(EINVAL);
