@@ -156,7 +156,7 @@ try_original() {
             ((cpu_seconds[$command] *= 2))
         done
         ((cpu_seconds[$command] *= 2))
-        echo "profsim ${commands[$command]}: a hang after ${cpu_seconds[$command]} s of CPU" >&2
+        echo "Each process may take ${cpu_seconds[$command]} s of CPU in: profsim ${commands[$command]}" >&2
     done
     test=$(failing_test)
     [[ -z $test ]] || refuse "without a mutant, $test fails"
