@@ -11,7 +11,8 @@ extern struct profsim_adapter deferred_core_adapter;
 extern const struct profsim_adapter hunted_core_adapter;
 extern struct profsim_adapter hunted_deferred_core_adapter;
 
-static inline const struct profsim_adapter *adapter_for_hunt(const struct profsim_adapter *adapter)
+static inline const struct profsim_adapter *
+instrumented_adapter(const struct profsim_adapter *adapter)
 {
     if (adapter == &deferred_core_adapter)
         return &hunted_deferred_core_adapter;

@@ -37,8 +37,9 @@ struct run_totals {
 };
 
 struct run_result {
-    bool finished; /* if not, this process must not run that profiler again */
-    bool cpu_time; /* the profiler measured that, and not wall time */
+    bool finished;       /* if not, this process must not run that profiler again */
+    bool cpu_time;       /* the profiler measured that, and not wall time */
+    bool blind_to_races; /* as in struct sim_os_result */
     uint64_t end_ns, ticks, steps, sweep_steps, resources;
 
     run_profile_list profiles; /* in order of first start */

@@ -114,6 +114,7 @@ static void simulate(const struct run *run, const struct run_request *request, s
     result->finished = os.finished && os.threads_left == 0;
     result->end_ns = os.end_ns;
     result->ticks = run->tick_count;
+    result->blind_to_races = os.blind_to_races;
     result->resources = os.resources;
     result->steps = sim_vm_steps(vm) - run->parent_steps;
     if (run->in_child) /* What the other threads were using can never be freed. */

@@ -46,6 +46,8 @@ void outcome_judge(struct outcome *outcome, const struct subject *subject,
     }
     if (!failed && fired & allowed_checks(subject) && run_was_cut_short(result))
         outcome_remark(outcome, "which ended the run");
+    if (result->blind_to_races)
+        outcome_remark(outcome, "warning: check_races saw no plain access");
 }
 
 void outcome_pack(const struct outcome *outcome, struct sim_text *bytes)

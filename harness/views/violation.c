@@ -83,4 +83,9 @@ void violations_note_allowed(struct sim_text *out, const struct subject *subject
         sim_text_add_line(out,
                           "%s: warning: an allowed check ended the run, so the rest is untested",
                           subject->path);
+    if (result->blind_to_races)
+        sim_text_add_line(out,
+                          "%s: warning: check_races saw no plain access, so it could find nothing; "
+                          "compile the profiler with the flags from pkg-config",
+                          subject->path);
 }

@@ -16,7 +16,7 @@ check_set violations_describe(struct sim_text *out, const struct subject *subjec
  * "time". It adds nothing for a count of 0 or a check that is not allowed. */
 void violation_note_allowed(struct sim_text *out, const struct subject *subject, enum check check,
                             uint64_t count, const char *unit);
-/* Adds that for each check of a run, with its first message. */
+/* Adds that for each check of a run, with its first message, and warns of what went untested. */
 void violations_note_allowed(struct sim_text *out, const struct subject *subject,
                              const struct run_result *result);
 

@@ -80,7 +80,7 @@ void subject_run(const struct subject *subject, struct run_request request,
 
     request.scenario = subject->scenario;
     request.adapter = request.choose || subject->scenario->profiler.check_races
-                          ? adapter_for_hunt(subject->adapter)
+                          ? instrumented_adapter(subject->adapter)
                           : subject->adapter;
     request.resets_signal = program_resets_signal_for(subject->adapter);
     request.seed = subject->seed;

@@ -40,17 +40,24 @@ void sim_accesses_forget(const void *start, size_t bytes)
         sim_sharing_forget(start, bytes);
 }
 
-void sim_accesses_free(const void *start, size_t bytes)
+SIM_UNSANITIZED void sim_accesses_free(const void *start, size_t bytes, const void *site)
 {
-    const struct sim_thread *self = sim_kernel.current;
+    if (!sim_kernel.config.finds_races)
+        return;
 
-    if (sim_kernel.config.finds_races && self && self->call.site)
-        sim_sharing_note((uintptr_t)start, bytes, true, self->call.site);
-    sim_accesses_forget(start, bytes);
+    bool was_guest = sim_host_enter();
+
+    sim_sharing_free(start, bytes, site);
+    sim_host_leave(was_guest);
 }
 
-void sim_accesses_finish(void)
+void sim_accesses_finish(struct sim_os_result *result)
 {
+#ifndef SIM_TSAN /* which finds them itself */
+    result->blind_to_races = sim_kernel.config.finds_races && !sim_sharing_saw_any();
+#else
+    (void)result;
+#endif
     if (sim_kernel.config.learned)
         sim_sharing_finish(sim_kernel.config.learned);
     sim_kernel.tracks_order = sim_kernel.tracks_sharing = false;
@@ -157,7 +164,12 @@ ACCESSES(4)
 ACCESSES(8)
 ACCESSES(16)
 ACCESS(vptr_read, sizeof(void *), false)
-ACCESS(vptr_update, sizeof(void *), true)
+
+/* A destructor stores the pointer again while other threads may still make virtual calls. */
+HOOK(void, vptr_update, (const void *const *address, const void *value))
+{
+    NOTE(address, sizeof value, *address != value);
+}
 
 HOOK(void, read_range, (const void *address, size_t bytes))
 {

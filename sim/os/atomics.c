@@ -44,6 +44,8 @@ static inline bool begin(struct sim_atomic *operation, const char *name, const v
     *operation = (struct sim_atomic){at, 0, point, site, order & ORDER_MASK, bytes};
     if (!passed)
         sim_point_pass_as_host(SIM_AT_ATOMIC, name, site);
+    if (bytes > sizeof(uint64_t))
+        SIM_WEAK(order_only, operation);
     return sim_kernel.tracks_order && bytes <= sizeof(uint64_t);
 }
 

@@ -124,7 +124,7 @@ struct sim_block sim_heap_untrack(const void *address)
     blocks.items[*position - 1] = last;
     *position_of(last.address) = *position;
     *position = 0;
-    sim_accesses_free(block.address, block.bytes);
+    sim_accesses_forget(block.address, block.bytes);
     return block;
 }
 

@@ -67,7 +67,7 @@ static void finish(struct sim_os_result *result)
     /* A child that does not exit in order flushes none of the streams that it has inherited. */
     if (result->finished || sim_kernel.parent_pid == SIM_PARENT_PID)
         sim_descriptors_finish(result);
-    sim_accesses_finish();
+    sim_accesses_finish(result);
     sim_alarms_reset();
     sim_pending_finish(result);
     sim_signals_finish(result);

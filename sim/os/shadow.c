@@ -3,10 +3,12 @@
 #include "sim/os.h"
 
 static void forget_in(struct sim_shadow *shadow, struct sim_shadow_bucket *bucket, uintptr_t start,
-                      size_t bytes)
+                      size_t bytes, void (*last_look)(const void *record))
 {
     for (struct sim_shadow_entry **link = &bucket->first, *entry; (entry = *link);) {
         if (entry->address - start < bytes) {
+            if (last_look)
+                last_look(entry);
             *link = entry->next;
             entry->next = shadow->spare;
             shadow->spare = entry;
@@ -16,17 +18,18 @@ static void forget_in(struct sim_shadow *shadow, struct sim_shadow_bucket *bucke
     }
 }
 
-void sim_shadow_forget(struct sim_shadow *shadow, const void *start, size_t bytes)
+void sim_shadow_forget(struct sim_shadow *shadow, const void *start, size_t bytes,
+                       void (*last_look)(const void *record))
 {
     size_t span = bytes / SIM_SHADOW_GRAIN + 2;
 
     if (span < shadow->listed.count) {
         for (size_t i = 0; i < span; i++)
             forget_in(shadow, sim_shadow_bucket(shadow, (uintptr_t)start + i * SIM_SHADOW_GRAIN),
-                      (uintptr_t)start, bytes);
+                      (uintptr_t)start, bytes, last_look);
     } else {
         SIM_EACH (bucket, shadow->listed)
-            forget_in(shadow, *bucket, (uintptr_t)start, bytes);
+            forget_in(shadow, *bucket, (uintptr_t)start, bytes, last_look);
     }
 }
 
@@ -35,7 +38,7 @@ void sim_shadow_open(struct sim_shadow *shadow)
     if (!shadow->buckets)
         shadow->buckets = sim_alloc(shadow->bucket_count, sizeof *shadow->buckets);
     SIM_EACH (bucket, shadow->listed) {
-        forget_in(shadow, *bucket, 0, SIZE_MAX);
+        forget_in(shadow, *bucket, 0, SIZE_MAX, NULL);
         (*bucket)->listed = false;
     }
     shadow->listed.count = 0;

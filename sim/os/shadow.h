@@ -48,6 +48,8 @@ static inline void *sim_shadow_find(const struct sim_shadow *shadow, uintptr_t a
 void sim_shadow_open(struct sim_shadow *shadow);
 /* Returns a record whose other fields hold junk. It may be called in any mode. */
 void *sim_shadow_add(struct sim_shadow *shadow, uintptr_t address);
-void sim_shadow_forget(struct sim_shadow *shadow, const void *start, size_t bytes);
+/* Shows each record to `last_look`, if that is not NULL. */
+void sim_shadow_forget(struct sim_shadow *shadow, const void *start, size_t bytes,
+                       void (*last_look)(const void *record));
 
 #endif

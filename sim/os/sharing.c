@@ -7,6 +7,7 @@
 #include "thread.h"
 #include "weak.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -20,7 +21,11 @@ struct access {
     uint32_t context; /* twice the thread's id, and one more in a handler */
     struct sim_stamp stamp;
     uint8_t bytes; /* a bit for each; 0 if there was no access */
-    bool writes;
+    enum {
+        READ,
+        WRITE,
+        FREE
+    } kind;
 };
 
 struct word {
@@ -44,13 +49,14 @@ static struct sim_map site_numbers; /* from 1 */
 static void report_race(const struct access *earlier, const struct access *later)
 {
     struct site *site = &sites.items[later->site];
-    const char *text = !later->writes    ? "read what another thread had written"
-                       : earlier->writes ? "wrote what another thread had written"
-                                         : "wrote what another thread had read";
+    static const char *const verbs[] = {[READ] = "read", [WRITE] = "wrote", [FREE] = "freed"};
+    char text[64];
 
     if (site->reported)
         return;
     site->reported = true;
+    snprintf(text, sizeof text, "%s what another thread had %s", verbs[later->kind],
+             earlier->kind == READ ? "read" : "written");
     sim_emit(&(struct sim_os_event){SIM_DATA_RACE, sim_kernel.current, .count = 1, .text = text,
                                     .sites = {site->address, sites.items[earlier->site].address}});
 }
@@ -83,17 +89,17 @@ static void note_in_word(uintptr_t address, const struct access *access)
     }
     compare(&word->last[0], access);
     for (struct access *read = &word->last[1]; read < word->last + ACCESSES_KEPT; read++) {
-        if (access->writes)
+        if (access->kind == WRITE)
             compare(read, access);
         else if (read->site == access->site && read->context == access->context)
             slot = read;
     }
     if (!slot)
-        slot = &word->last[access->writes ? 0 : 1 + word->reads++ % (ACCESSES_KEPT - 1)];
+        slot = &word->last[access->kind == WRITE ? 0 : 1 + word->reads++ % (ACCESSES_KEPT - 1)];
     *slot = *access;
 }
 
-void sim_sharing_note(uintptr_t address, size_t bytes, bool writes, const void *site)
+static struct access access_at(const void *site)
 {
     const struct sim_thread *self = sim_kernel.current;
     uint64_t *number = sim_map_at(&site_numbers, sim_sharing_key(site));
@@ -102,14 +108,19 @@ void sim_sharing_note(uintptr_t address, size_t bytes, bool writes, const void *
         *SIM_PUSH(sites) = (struct site){site, .key = sim_sharing_key(site)};
         *number = sites.count;
     }
-    sites.items[*number - 1].count++;
+    return (struct access){(uint32_t)*number - 1, 2 * self->id + (self->handler_depth > 0),
+                           sim_weak_stamp(), .bytes = UINT8_MAX};
+}
+
+void sim_sharing_note(uintptr_t address, size_t bytes, bool writes, const void *site)
+{
+    struct access access = access_at(site);
+
+    access.kind = writes ? WRITE : READ;
+    sites.items[access.site].count++;
     /* A handler's frames lie where the thread's dead ones did. */
-    if (self->handler_depth && sim_fiber_holds(address))
+    if (sim_kernel.current->handler_depth && sim_fiber_holds(address))
         return;
-
-    struct access access = {(uint32_t)*number - 1, 2 * self->id + (self->handler_depth > 0),
-                            sim_weak_stamp(), .writes = writes};
-
     for (uintptr_t end = address + SIM_MIN(bytes, RANGE_BYTES_MAX), length; address < end;
          address += length) {
         length = SIM_MIN(end - address, WORD_BYTES - address % WORD_BYTES);
@@ -118,9 +129,26 @@ void sim_sharing_note(uintptr_t address, size_t bytes, bool writes, const void *
     }
 }
 
+static struct access freeing;
+
+static void compare_with_free(const void *record)
+{
+    const struct word *word = record;
+
+    for (size_t i = 0; i < ACCESSES_KEPT; i++)
+        compare(&word->last[i], &freeing);
+}
+
+void sim_sharing_free(const void *start, size_t bytes, const void *site)
+{
+    freeing = access_at(site);
+    freeing.kind = FREE;
+    sim_shadow_forget(&words, start, bytes, compare_with_free);
+}
+
 void sim_sharing_forget(const void *start, size_t bytes)
 {
-    sim_shadow_forget(&words, start, bytes);
+    sim_shadow_forget(&words, start, bytes, NULL);
 }
 
 void sim_sharing_begin(void)
@@ -128,6 +156,14 @@ void sim_sharing_begin(void)
     sim_shadow_open(&words);
     sim_map_free(&site_numbers);
     sites.count = 0;
+}
+
+bool sim_sharing_saw_any(void)
+{
+    SIM_EACH (site, sites)
+        if (site->count > 0)
+            return true;
+    return false;
 }
 
 void sim_sharing_finish(struct sim_sites *learned)

@@ -37,7 +37,9 @@ static inline bool sim_sharing_reaches(const struct sim_sites *sites, const void
 /* These may be called only while sim_kernel.tracks_sharing is set. */
 void sim_sharing_begin(void);
 void sim_sharing_note(uintptr_t address, size_t bytes, bool writes, const void *site);
+void sim_sharing_free(const void *start, size_t bytes, const void *site); /* forgets, too */
 void sim_sharing_forget(const void *start, size_t bytes);
+bool sim_sharing_saw_any(void); /* plain access */
 void sim_sharing_finish(struct sim_sites *learned);
 
 #endif

@@ -263,6 +263,14 @@ static void fence(struct lane *lane, int order)
     }
 }
 
+void sim_weak_order_only(const struct sim_atomic *operation)
+{
+    if (acquires(operation->order))
+        sim_weak_acquire((const void *)operation->address);
+    if (releases(operation->order))
+        sim_weak_release((const void *)operation->address);
+}
+
 void sim_weak_fence(int order)
 {
     fence(current_lane(), order);
@@ -352,6 +360,6 @@ void sim_weak_remove_thread(const struct sim_thread *thread)
 
 void sim_weak_forget(const void *start, size_t bytes)
 {
-    sim_shadow_forget(&objects, start, bytes);
-    sim_shadow_forget(&names, start, bytes);
+    sim_shadow_forget(&objects, start, bytes, NULL);
+    sim_shadow_forget(&names, start, bytes, NULL);
 }

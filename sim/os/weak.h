@@ -30,6 +30,7 @@ uint64_t sim_weak_load(const struct sim_atomic *load); /* returns what it sees *
 void sim_weak_load_newest(const struct sim_atomic *load);
 void sim_weak_store(const struct sim_atomic *store, uint64_t value);
 void sim_weak_update(const struct sim_atomic *update, uint64_t value); /* it reads, too */
+void sim_weak_order_only(const struct sim_atomic *operation); /* on an object too wide to keep */
 void sim_weak_fence(int order);
 
 /* Every thread passes a fence where it stands, between two of the current thread's. */
@@ -43,7 +44,7 @@ void sim_weak_acquire(const void *name);
  * the current thread. */
 struct sim_stamp {
     int16_t lane, time;
-    uint32_t era; /* how often time had run out */
+    uint32_t era; /* the lanes' 16-bit times start again in each, and all before is ordered */
 };
 struct sim_stamp sim_weak_stamp(void);
 bool sim_weak_precedes(struct sim_stamp stamp);

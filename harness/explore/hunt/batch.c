@@ -91,7 +91,7 @@ static void run_here(struct batch *batch, const struct plan *plan)
     chooser_begin(&chooser, plan, &shared->choices);
 
     struct run_request request = {.scenario = batch->target.scenario,
-                                  .adapter = adapter_for_hunt(batch->target.adapter),
+                                  .adapter = instrumented_adapter(batch->target.adapter),
                                   .resets_signal = program_resets_signal_for(batch->target.adapter),
                                   .seed = batch->target.seed,
                                   .compiler = batch->compiler,

@@ -6,18 +6,18 @@
 
 static void on_started(const struct checker *checker, const struct run_event *event)
 {
-    static const int programs[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGCHLD,
-                                   SIGALRM, SIGUSR1, SIGUSR2, SIGWINCH};
+    static const int program_signals[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGCHLD,
+                                          SIGALRM, SIGUSR1, SIGUSR2, SIGWINCH};
 
     if (!sim_thread_is_of_guest(event->os))
         return;
-    for (size_t i = 0; i < SIM_COUNT(programs); i++) {
-        if (sim_thread_blocks(event->os, programs[i]))
+    for (size_t i = 0; i < SIM_COUNT(program_signals); i++) {
+        if (sim_thread_blocks(event->os, program_signals[i]))
             continue;
         check_fire(checker, event->os,
-                   "the profiler's thread '%s' starts with %s unblocked, and so may take the "
-                   "program's; block all signals around pthread_create",
-                   sim_thread_name(event->os), sim_signal_name(programs[i]));
+                   "the profiler's thread '%s' starts with %s unblocked, and so may take a "
+                   "signal that was sent to the program; block all signals around pthread_create",
+                   sim_thread_name(event->os), sim_signal_name(program_signals[i]));
         return;
     }
 }

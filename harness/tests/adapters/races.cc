@@ -11,6 +11,9 @@ extern "C" int goes_wrong(profsim_isolate *isolate);
 
 #ifndef ADAPTER
 #include <atomic>
+#include <cstdlib>
+
+extern "C" void *__libc_malloc(size_t bytes);
 
 namespace
 {
@@ -18,6 +21,11 @@ namespace
 std::atomic<int> total, data;
 std::atomic<bool> locked, ready;
 int count;
+#ifdef __clang__ // which would call libatomic for 16 bytes
+long wide_flag;
+#else
+__int128_t wide_flag;
+#endif
 volatile int flag, low, high;
 volatile bool wrong;
 pthread_t first_thread;
@@ -122,24 +130,76 @@ void receive_bool()
 }
 
 // These hand over plain data, so only `check_races` can tell a wrong order from a right one.
-int *parcel;
+template <size_t alignment> struct alignas(alignment) parcel {
+    static parcel *sent;
+    char wrapping[1000];
+    int content;
+};
+template <size_t alignment> parcel<alignment> *parcel<alignment>::sent;
 
-void send_parcel()
+template <size_t alignment> void send_parcel()
 {
-    parcel = new int(1); // the plain write
+    parcel<alignment>::sent = new parcel<alignment>; // the plain write
+    parcel<alignment>::sent->content = 1;
     ready = true;
     while (!locked)
         continue;
-    delete parcel; // the free
+    delete parcel<alignment>::sent; // the free
     total++;
 }
 
-template <std::memory_order in, std::memory_order out> void take_parcel()
+template <size_t alignment, std::memory_order in, std::memory_order out> void take_parcel()
 {
     while (!ready.load(in))
         continue;
-    total += *parcel; // the plain read
+    total += parcel<alignment>::sent->content; // the plain read
     locked.store(true, out);
+}
+
+void send_by_wide_flag()
+{
+    count++;
+    __atomic_store_n(&wide_flag, 1, __ATOMIC_RELEASE);
+}
+
+void take_by_wide_flag()
+{
+    while (!__atomic_exchange_n(&wide_flag, 0, __ATOMIC_ACQUIRE))
+        continue;
+    count++;
+}
+
+// Its destructor stores the pointer to its virtual functions, which its thread has read.
+struct worker {
+    pthread_t thread{};
+
+    virtual void work()
+    {
+        total.fetch_add(1, std::memory_order_relaxed);
+    }
+    virtual ~worker()
+    {
+        pthread_join(thread, nullptr);
+    }
+};
+
+void outlive_a_virtual_call()
+{
+    auto *own = new worker;
+    auto work = [](void *self) -> void * { return static_cast<worker *>(self)->work(), nullptr; };
+
+    pthread_create(&own->thread, nullptr, work, own);
+    delete own;
+}
+
+// libc allocates this unseen, and gives both threads the same address.
+void use_own_block()
+{
+    char *block = static_cast<char *>(__libc_malloc(300));
+
+    *static_cast<volatile char *>(block) = 1;
+    free(block);
+    total.fetch_add(1, std::memory_order_relaxed);
 }
 
 // Each of the two adds one to `total` or to `count`.
@@ -153,9 +213,17 @@ const struct race {
     {"torn", update_pair<false>, interrupt},
     {"stale", publish<std::memory_order_relaxed>, receive<std::memory_order_relaxed>},
     {"stale-bool", publish_bool, receive_bool},
-    {"early-read", send_parcel, take_parcel<std::memory_order_relaxed, std::memory_order_release>},
-    {"early-free", send_parcel, take_parcel<std::memory_order_acquire, std::memory_order_relaxed>},
-    {"good-parcel", send_parcel, take_parcel<std::memory_order_acquire, std::memory_order_release>},
+    {"early-read", send_parcel<8>,
+     take_parcel<8, std::memory_order_relaxed, std::memory_order_release>},
+    {"early-free", send_parcel<8>,
+     take_parcel<8, std::memory_order_acquire, std::memory_order_relaxed>},
+    {"early-aligned", send_parcel<64>,
+     take_parcel<64, std::memory_order_acquire, std::memory_order_relaxed>},
+    {"good-parcel", send_parcel<8>,
+     take_parcel<8, std::memory_order_acquire, std::memory_order_release>},
+    {"good-block", use_own_block, use_own_block},
+    {"good-destructor", outlive_a_virtual_call, increment},
+    {"good-wide", send_by_wide_flag, take_by_wide_flag},
     {"good-std", increment, increment},
     {"good-atomic", builtin_increment, builtin_increment},
     {"good-sync", sync_increment, sync_increment},

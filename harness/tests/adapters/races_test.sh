@@ -44,8 +44,9 @@ reports() {
 check_data_races() {
     local race
     reports early-read 'read what another thread had written' 'the plain read' 'the plain write'
-    reports early-free 'wrote what another thread had read' 'the free' 'the plain read'
-    for race in parcel lock message; do
+    reports early-free 'freed what another thread had read' 'the free' 'the plain read'
+    reports early-aligned 'freed what another thread had read' 'the free' 'the plain read'
+    for race in parcel block destructor wide lock message; do
         hunts 0 "good-$race" --runs 100 --set profiler.check_races=true
     done
 }
@@ -105,6 +106,20 @@ test_a_saved_failure_outlives_an_edit_that_moves_its_access() {
     builds g++ edited.cc -- profsim
     gives 1 ./a.out check saved.yaml --update
     has "$out" 'of its hunt ends in profiler-error'
+}
+
+test_a_check_of_races_warns_if_it_can_see_nothing() {
+    echo '{profiler: {check_races: true}, isolates: {early-read: []}}' >blind.yaml
+    echo '#include <profsim.h>
+int main(int argc, char **argv) { static profsim_adapter a = {"a"}; return profsim_main(argc, argv, &a); }' >empty.cc
+    builds g++ empty.cc -- profsim
+    gives 0 ./a.out run blind.yaml
+    has "$err" 'warning: check_races saw no plain access'
+    gives 0 ./a.out check blind.yaml --update
+    has "$out" 'warning: check_races saw no plain access'
+    builds g++ "$races" -- profsim
+    gives 1 ./a.out run blind.yaml
+    lacks "$err" warning
 }
 
 test_a_linked_library() {

@@ -222,7 +222,8 @@ struct sim_os_config {
 struct sim_os_result {
     bool finished; /* main returned, and no event ended the run early */
     uint64_t end_ns;
-    uint64_t resources; /* allocations, threads and timers that the guest asked for */
+    bool blind_to_races; /* it was to find them, but no instrumented code ran */
+    uint64_t resources;  /* allocations, threads and timers that the guest asked for */
 
     /* What the guest left behind. */
     size_t threads_left; /* running, or ended but neither joined nor detached */

@@ -1,5 +1,6 @@
 /* The allocator. Blocks come from the real one, in ThreadSanitizer's sight, so that both sanitizers
  * know them as the guest's. */
+#include "accesses.h"
 #include "heap.h"
 #include "stand_in.h"
 
@@ -122,8 +123,17 @@ static bool fits(struct sim_block record)
                                  malloc_usable_size(record.address);
 }
 
+/* By its real size, since libc may have allocated it unseen. */
+static void note_free(void *block)
+{
+    if (sim_kernel.config.finds_races)
+        sim_accesses_free(block, malloc_usable_size(block), sim_kernel.current->call.site);
+}
+
 static void release(void *block)
 {
+    note_free(block);
+
     struct sim_block record = sim_heap_untrack(block);
 
     if (fits(record)) {
@@ -145,6 +155,7 @@ static void *resize(void *block, size_t bytes)
     struct sim_block old = sim_heap_find(block);
     if (fits(old))
         sim_heap_check(old);
+    note_free(block);
 
     char *moved = REQUEST(__real_realloc(block, sim_heap_with_guard(bytes)));
     if (!moved)

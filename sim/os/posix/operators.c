@@ -1,5 +1,6 @@
 /* C++'s operator new and delete, under their mangled names. A C function cannot throw, so these
  * requests are never refused. */
+#include "accesses.h"
 #include "heap.h"
 #include "stand_in.h"
 
@@ -37,6 +38,7 @@ static void delete_block(void (*real)(void *), const char *name, const void *sit
     }
 
     struct sim_call outer = sim_call_begin(name, site, SIM_ALLOCATES);
+    sim_accesses_free(block, sim_heap_find(block).bytes, site);
     sim_heap_check(sim_heap_untrack(block));
     sim_tsan_watch();
     release(block);
@@ -81,16 +83,18 @@ void __real_free(void *block);
         return sim_heap_note(block, bytes, __builtin_return_address(0));                        \
     }
 
-#define OTHER_DELETE(symbol, name)                                                     \
-    __attribute__((weak)) SIM_WRAPPER(void, symbol, (void *block, size_t b, size_t c)) \
-    {                                                                                  \
-        if (block)                                                                     \
-            sim_call_note(name, __builtin_return_address(0), SIM_ALLOCATES);           \
-        sim_heap_forget(block);                                                        \
-        if (__real_##symbol)                                                           \
-            __real_##symbol(block, b, c);                                              \
-        else                                                                           \
-            __real_free(block);                                                        \
+#define OTHER_DELETE(symbol, name)                                                             \
+    __attribute__((weak)) SIM_WRAPPER(void, symbol, (void *block, size_t b, size_t c))         \
+    {                                                                                          \
+        if (block)                                                                             \
+            sim_call_note(name, __builtin_return_address(0), SIM_ALLOCATES);                   \
+        if (sim_mode == SIM_GUEST)                                                             \
+            sim_accesses_free(block, sim_heap_find(block).bytes, __builtin_return_address(0)); \
+        sim_heap_forget(block);                                                                \
+        if (__real_##symbol)                                                                   \
+            __real_##symbol(block, b, c);                                                      \
+        else                                                                                   \
+            __real_free(block);                                                                \
     }
 
 #define OTHER_FORMS(take, give, brackets)                                                  \

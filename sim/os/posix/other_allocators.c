@@ -56,8 +56,10 @@ SIM_WRAPPER(char *, getcwd, (char *out, size_t size))
 
 SIM_WRAPPER(int, munmap, (void *start, size_t bytes))
 {
-    if (sim_mode == SIM_GUEST && !sim_is_linked_sanitizer(SITE))
+    if (sim_mode == SIM_GUEST && !sim_is_linked_sanitizer(SITE)) {
+        sim_accesses_free(start, bytes, SITE);
         sim_accesses_forget(start, bytes);
+    }
     return __real_munmap(start, bytes);
 }
 
