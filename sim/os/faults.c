@@ -80,7 +80,7 @@ static void on_fault(int signal, siginfo_t *info, void *context)
     if (info->si_code <= 0) /* It was sent, so it would not come again. */
         sim_fault_crash(signal);
     if (was_guest && is_handler(sim_signal_action(signal)) &&
-        !(sim_kernel.current->blocked & sim_signal_bit(signal)) && repeats.count < MOST_REPEATS &&
+        !sim_thread_blocks(sim_kernel.current, signal) && repeats.count < MOST_REPEATS &&
         !sim_fiber_is_full(sim_cpu_of_context(context).sp))
         install(signal, on_fault_again, 0, NULL);
     else

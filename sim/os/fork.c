@@ -126,7 +126,7 @@ void sim_exec(void)
 
 bool sim_signal_is_masked_or_ignored(int signal)
 {
-    return sim_kernel.current->blocked & sim_signal_bit(signal) ||
+    return sim_thread_blocks(sim_kernel.current, signal) ||
            (sim_signal_action(signal)->sa_handler == SIG_IGN && !sim_signal_began_ignored(signal));
 }
 

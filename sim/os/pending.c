@@ -68,10 +68,15 @@ static bool awaits(const struct sim_thread *thread, int signal)
     return wait && !wait->wait.outcome && wait->awaited & sim_signal_bit(signal);
 }
 
+bool sim_thread_blocks(const struct sim_thread *thread, int signal)
+{
+    return thread->blocked & sim_signal_bit(signal);
+}
+
 static bool accepts(const struct sim_thread *thread, int signal)
 {
     return thread->state != SIM_ENDED &&
-           (!(thread->blocked & sim_signal_bit(signal)) || awaits(thread, signal));
+           (!sim_thread_blocks(thread, signal) || awaits(thread, signal));
 }
 
 struct sim_thread *sim_main_thread(void)
@@ -275,7 +280,7 @@ void sim_raise(struct sim_thread *target, int signal, const struct sim_origin *o
         if (!latency_ns)
             sim_alarm_cancel(&queued->arrival);
     } else if (sim_signal_is_ignored(signal) &&
-               !((target ? target : sim_main_thread())->blocked & sim_signal_bit(signal))) {
+               !sim_thread_blocks(target ? target : sim_main_thread(), signal)) {
         /* A blocked one is kept, since the action may change before it is unblocked. */
         count_discarded(target, signal, origin->count);
         return;

@@ -289,11 +289,6 @@ bool sim_thread_is_of_guest(const struct sim_thread *thread)
     return thread->run_guest && !thread->of_libc;
 }
 
-bool sim_thread_blocks(const struct sim_thread *thread, int signal)
-{
-    return thread->blocked & sim_signal_bit(signal);
-}
-
 bool sim_thread_in_handler(const struct sim_thread *thread)
 {
     return thread->handler_depth > 0;

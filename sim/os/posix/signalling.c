@@ -185,7 +185,7 @@ static bool goes_to_sender(const struct sim_thread *target, int signal)
     if (target)
         return target == self;
     return self->in_living.next == &self->in_living ||
-           (self == sim_main_thread() && !(self->blocked & sim_signal_bit(signal)));
+           (self == sim_main_thread() && !sim_thread_blocks(self, signal));
 }
 
 static int send_signal(struct sim_thread *target, int signal, struct sim_origin origin)
